@@ -1,0 +1,62 @@
+cmake_minimum_required(VERSION 3.25)
+project(casemill VERSION 1.0.0 LANGUAGES CXX
+  DESCRIPTION "Solve, check, validate and generate programming-contest judge data")
+
+option(BUILD_TESTING "Build the tests (needs GoogleTest)" OFF)
+option(CASEMILL_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
+option(CASEMILL_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
+option(CASEMILL_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS ON)  # The standard library then treats __int128 as an integer.
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+# What every target shares: the include root and the warnings.
+add_library(casemill_options INTERFACE)
+add_library(casemill::options ALIAS casemill_options)
+target_include_directories(casemill_options INTERFACE "${PROJECT_SOURCE_DIR}")
+target_compile_options(casemill_options INTERFACE
+  -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor -Woverloaded-virtual
+  -Wno-missing-field-initializers
+  # GCC 12 reports impossible overlaps inside std::string (GCC bug 105329).
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-psabi>
+  $<$<BOOL:${CASEMILL_WERROR}>:-Werror>)
+
+include(GNUInstallDirs)
+
+add_subdirectory(solvers)
+add_subdirectory(io)
+add_subdirectory(configs)
+add_subdirectory(pipeline)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(CASEMILL_FUZZERS)
+  add_subdirectory(tests/fuzz)
+endif()
+if(CASEMILL_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
+
+install(FILES README.md TYPE DOC)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+install(DIRECTORY docs TYPE DOC)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The casemill authors")
+set(CPACK_PACKAGE_DESCRIPTION
+  "Batch-solves judges' test files, generates expected outputs and names the case
+on which a solution fails, with built-in solvers for impartial games.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, default-jdk-headless, g++, python3, rustc")
+include(CPack)

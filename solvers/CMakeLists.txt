@@ -1,0 +1,42 @@
+# A rule is registered by its line here: rules/NAME.cpp defines `RuleKind NAME_rule()`.
+set(rules
+  nim
+  towers
+  divisor
+  subtract
+  range
+  half
+  octal
+  unequal_split
+)
+list(TRANSFORM rules REPLACE ".+" "rules/\\0.cpp" OUTPUT_VARIABLE rule_sources)
+list(TRANSFORM rules REPLACE ".+" "\\0_rule()" OUTPUT_VARIABLE rule_calls)
+list(JOIN rule_calls ", " rule_calls)
+file(CONFIGURE OUTPUT rule_kinds.cpp CONTENT [[
+#include "solvers/rule.h"
+namespace casemill::solvers {
+RuleKind @rule_calls@;
+std::span<const RuleKind> rule_kinds() {
+  static const RuleKind kinds[] = {@rule_calls@};
+  return kinds;
+}
+}
+]] @ONLY)
+
+add_library(casemill_solvers STATIC
+  folds.cpp
+  game.cpp
+  moves.cpp
+  primality.cpp
+  prime_factors.cpp
+  short_lists.cpp
+  splitting_rule.cpp
+  tabulated_rule.cpp
+  trial_division.cpp
+  ${rule_sources}
+  "${CMAKE_CURRENT_BINARY_DIR}/rule_kinds.cpp"
+)
+add_library(casemill::solvers ALIAS casemill_solvers)
+
+# No TBB, spdlog or io here: solvers stay testable as plain functions.
+target_link_libraries(casemill_solvers PUBLIC casemill::options)

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <bit>
+#include <vector>
+
+#include "solvers/prime_factors.h"
+#include "solvers/rule.h"
+
+namespace casemill::solvers {
+
+// A rule whose values count prime factors: every odd one, and 2 at most `kMostTwos` times.
+template <int kMostTwos>
+class FactorRule : public Rule {
+ public:
+  [[nodiscard]] Grundy value(Heap heap) const final {
+    return heap - 1 < kSmall - 1 ? small_values()[heap] : large_value(heap);
+  }
+
+  [[nodiscard]] Grundy sum(std::span<const std::uint32_t> heaps) const final { return sum_of(heaps); }
+  [[nodiscard]] Grundy sum(std::span<const std::uint64_t> heaps) const final { return sum_of(heaps); }
+  [[nodiscard]] std::vector<Heap> traps(Heap largest) const final { return factoring_traps(largest); }
+
+ protected:
+  [[nodiscard]] static int value_of(const Divisor& n) {
+    return n.prime_factors - std::max(std::countr_zero(n.value) - kMostTwos, 0);
+  }
+
+ private:
+  // The first table fits the second-level cache and is quick to build; the next waits until it is needed.
+  static constexpr Heap kSmall = 1 << 17;
+  static constexpr Heap kMedium = 1 << 20;
+
+  template <Heap kSize>
+  static const std::uint8_t* table() {
+    static const std::vector<std::uint8_t> values = [] {
+      std::vector<std::uint8_t> counts = tabulate_prime_factor_counts(kSize);
+      for (Heap n = 2; n < kSize; n += 2) counts[n] = static_cast<std::uint8_t>(value_of({n, counts[n]}));
+      return counts;
+    }();
+    return values.data();
+  }
+  static const std::uint8_t* small_values() { return table<kSmall>(); }
+
+  [[gnu::noinline]] static Grundy large_value(Heap heap) {
+    if (heap == 0) throw UnusableHeap(UnusableHeap::Cause::kEmpty, heap);
+    return heap < kMedium ? table<kMedium>()[heap] : value_of({heap, count_prime_factors(heap)});
+  }
+
+  template <class T>
+  static Grundy sum_of(std::span<const T> heaps) {
+    const std::uint8_t* values = small_values();
+    Grundy total = 0;
+#pragma GCC unroll 4
+    for (const Heap heap : heaps) {
+      if (heap - 1 < kSmall - 1) [[likely]] {
+        total ^= values[heap];
+      } else {
+        total ^= large_value(heap);
+      }
+    }
+    return total;
+  }
+};
+
+}  // namespace casemill::solvers

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+
+namespace casemill::solvers {
+
+// The inverse of an odd number modulo 2^64. Each Newton step doubles the five correct bits.
+constexpr std::uint64_t inverse_of(std::uint64_t odd) {
+  std::uint64_t inverse = (3 * odd) ^ 2;
+  for (int step = 0; step < 4; ++step) inverse *= 2 - odd * inverse;
+  return inverse;
+}
+
+// Arithmetic modulo an odd n > 1 without division. A residue x is held as x * 2^64 mod n.
+class Montgomery {
+ public:
+  explicit Montgomery(std::uint64_t n) : n_(n), inverse_(inverse_of(n)), one_(-n % n) {}
+
+  [[nodiscard]] std::uint64_t modulus() const { return n_; }
+  [[nodiscard]] std::uint64_t one() const { return one_; }
+  [[nodiscard]] std::uint64_t from(std::uint64_t x) const {
+    return static_cast<std::uint64_t>(Wide{x} * one_ % n_);
+  }
+
+  [[nodiscard]] std::uint64_t add(std::uint64_t a, std::uint64_t b) const { return subtract(a, n_ - b); }
+
+  [[nodiscard]] std::uint64_t multiply(std::uint64_t a, std::uint64_t b) const {
+    const Wide product = Wide{a} * b;
+    const std::uint64_t quotient = static_cast<std::uint64_t>(product) * inverse_;
+    return subtract(static_cast<std::uint64_t>(product >> 64),
+                    static_cast<std::uint64_t>(Wide{quotient} * n_ >> 64));
+  }
+
+ private:
+  using Wide = unsigned __int128;
+
+  // By a mask, since a branch here would be missed half of the time.
+  [[nodiscard]] std::uint64_t subtract(std::uint64_t a, std::uint64_t b) const {
+    return a - b + (n_ & -static_cast<std::uint64_t>(a < b));
+  }
+
+  std::uint64_t n_;
+  std::uint64_t inverse_;
+  std::uint64_t one_;
+};
+
+}  // namespace casemill::solvers

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+
+namespace casemill::solvers {
+
+// Exact for every 64-bit value: a Miller-Rabin test whose bases no composite below 2^64 passes.
+//
+// Time:    O(log n) multiplications.
+// Threads: keeps no state.
+[[nodiscard]] bool is_prime(std::uint64_t n);
+
+// A divisor of n other than 1 and n, by Pollard's rho.
+//
+// Requires: n is odd and composite.
+// Time:     about n^(1/4) multiplications.
+[[nodiscard]] std::uint64_t find_divisor(std::uint64_t n);
+
+}  // namespace casemill::solvers

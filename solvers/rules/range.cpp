@@ -1,0 +1,91 @@
+// A move takes from `min` to `max`. The values rise by one every `min` heaps, and start again from 0
+// after `min + max`.
+#include <algorithm>
+#include <array>
+
+#include "solvers/rule.h"
+
+namespace casemill::solvers {
+namespace {
+
+class Range final : public Rule {
+ public:
+  explicit Range(const RuleParameters& parameters)
+      : min_(parameters.min), max_(parameters.max), cycle_(Count{min_} + max_) {}
+
+  [[nodiscard]] Grundy value(Heap heap) const override {
+    return (heap < cycle_ ? heap : heap % static_cast<Heap>(cycle_)) / min_;
+  }
+  [[nodiscard]] Grundy sum(std::span<const std::uint32_t> heaps) const override {
+    return sum_each(*this, heaps);
+  }
+  [[nodiscard]] Grundy sum(std::span<const std::uint64_t> heaps) const override {
+    return sum_each(*this, heaps);
+  }
+
+  void for_each_move(Heap heap, Grundy target, const RemainsVisitor& visit) const override {
+    for (const Interval& results : results_of(heap, target)) {
+      for (Count after = results.end; after > results.begin; --after) {
+        if (!visit({static_cast<Heap>(after - 1)})) return;
+      }
+    }
+  }
+
+  [[nodiscard]] Count count_moves(Heap heap, Grundy target) const override {
+    Count moves = 0;
+    for (const Interval& results : results_of(heap, target))
+      moves += std::max(results.end, results.begin) - results.begin;
+    return moves;
+  }
+
+  [[nodiscard]] std::optional<Heap> heap_with_value(Grundy value) const override {
+    const Count heap = Count{value} * min_;
+    if (heap >= cycle_ || heap > UINT64_MAX) return {};
+    return static_cast<Heap>(heap);
+  }
+
+  [[nodiscard]] std::vector<Heap> traps(Heap largest) const override {
+    std::vector<Heap> heaps;
+    for (const Count heap :
+         {Count{min_} - 1, Count{min_}, Count{max_}, cycle_ - 1, cycle_, largest - largest % cycle_}) {
+      if (heap <= largest) heaps.push_back(static_cast<Heap>(heap));
+    }
+    return heaps;
+  }
+
+ private:
+  struct Interval {
+    Count begin = 0;
+    Count end = 0;
+  };
+
+  // The heaps of value `target` within one move, higher interval first. One move spans less than a cycle,
+  // so it meets at most two.
+  [[nodiscard]] std::array<Interval, 2> results_of(Heap heap, Grundy target) const {
+    const Count offset = Count{target} * min_;
+    if (heap < min_ || offset >= cycle_) return {};
+    const Interval reach{heap - std::min(heap, max_), Count{heap - min_} + 1};
+    const auto within = [&](Count cycle_start) {
+      return Interval{std::max(reach.begin, cycle_start + offset),
+                      std::min(reach.end, cycle_start + std::min(offset + min_, cycle_))};
+    };
+    const Count lower_cycle = reach.begin - reach.begin % cycle_;
+    return {within(lower_cycle + cycle_), within(lower_cycle)};
+  }
+
+  Heap min_;
+  Heap max_;
+  Count cycle_;
+};
+
+}  // namespace
+
+RuleKind range_rule() {
+  return {.name = "range",
+          .parameters = {"min", "max"},
+          .make = make_rule<Range>,
+          .lists_moves = true,
+          .slides = true};
+}
+
+}  // namespace casemill::solvers

@@ -1,0 +1,175 @@
+#include "solvers/splitting_rule.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "solvers/vectorised.h"
+
+namespace casemill::solvers {
+namespace {
+
+using Value = TabulatedRule::Value;
+
+// Splits marked one by one before searching. Most rare values turn up among them.
+constexpr std::size_t kMarkedSplits = 512;
+constexpr std::size_t kSearchBlock = 256;
+// A vector search gets through about this many splits in the time that marking one takes.
+constexpr std::size_t kSearchSpeedUp = 8;
+
+// The smaller part of a split of `total` is at most this.
+std::size_t last_part(std::size_t total, bool unequal) {
+  return (unequal && total > 0 ? total - 1 : total) / 2;
+}
+
+// The Walsh-Hadamard transform of the histogram gives, for every mask, rare heaps minus common ones.
+unsigned sparsest_mask(std::span<const Value> values, std::size_t bound) {
+  std::vector<std::int64_t> excess(bound);
+  for (const Value value : values) ++excess[value];
+  for (std::size_t bit = 1; bit < bound; bit *= 2) {
+    for (std::size_t low = 0; low < bound; ++low) {
+      if ((low & bit) != 0) continue;
+      const std::int64_t high = excess[low | bit];
+      excess[low | bit] = excess[low] - high;
+      excess[low] += high;
+    }
+  }
+  return static_cast<unsigned>(std::ranges::min_element(excess) - excess.begin());
+}
+
+// The end of the first block of i below `count` with left[i] ^ right[i] == wanted, or 0 if none has it.
+CASEMILL_VECTORISED std::size_t find_pair(const Value* left, const Value* right, std::size_t count,
+                                          Value wanted) {
+  for (std::size_t start = 0; start < count; start += kSearchBlock) {
+    const std::size_t end = std::min(start + kSearchBlock, count);
+    Value closest = UINT16_MAX;
+    for (std::size_t i = start; i < end; ++i) closest = std::min<Value>(closest, left[i] ^ right[i] ^ wanted);
+    if (closest == 0) return end;
+  }
+  return 0;
+}
+
+}  // namespace
+
+// One stretch of the table, filled under one mask.
+class SplittingRule::Filler {
+ public:
+  Filler(const Moves& moves, std::span<Value> values, std::size_t known, std::int64_t& work)
+      : moves_(moves), values_(values), reversed_(values.size()), work_(work) {
+    unsigned all_bits = 0;
+    for (const Value value : values.first(known)) all_bits |= value;
+    seen_.resize(std::bit_ceil(all_bits + 1));
+    mask_ = sparsest_mask(values.first(known), seen_.size());
+    for (std::size_t heap = 0; heap < known; ++heap) record(heap, values[heap]);
+    for (std::size_t take = 0; take < moves.digits.size(); ++take) {
+      if ((moves.digits[take] & kTwoHeaps) != 0) splitting_takes_.push_back(take);
+    }
+  }
+
+  // False if the value does not fit.
+  bool fill(std::size_t heap) {
+    std::ranges::fill(seen_, 0);
+    mark_unsplit_moves(heap);
+    for (const std::size_t take : splitting_takes_) {
+      if (take < heap) mark_splits(heap - take);
+    }
+    std::size_t value = 0;
+    for (;; ++value) {
+      value = static_cast<std::size_t>(
+          std::find(seen_.begin() + static_cast<std::ptrdiff_t>(value), seen_.end(), 0) - seen_.begin());
+      if (value == seen_.size() || !is_rare(value) || !is_reached(heap, static_cast<Value>(value))) break;
+    }
+    work_ -= static_cast<std::int64_t>(value + moves_.digits.size() + 32);
+    if (value > UINT16_MAX) return false;
+    if (value == seen_.size()) seen_.resize(2 * value);
+    values_[heap] = static_cast<Value>(value);
+    record(heap, values_[heap]);
+    return true;
+  }
+
+ private:
+  struct RareHeap {
+    std::uint32_t heap;
+    Value value;
+  };
+
+  [[nodiscard]] bool is_rare(std::size_t value) const { return __builtin_parityl(value & mask_) == 0; }
+
+  void record(std::size_t heap, Value value) {
+    reversed_[reversed_.size() - 1 - heap] = value;
+    if (heap > 0 && is_rare(value)) rare_.push_back({static_cast<std::uint32_t>(heap), value});
+  }
+
+  void mark_unsplit_moves(std::size_t heap) {
+    for (std::size_t take = 1; take < moves_.digits.size() && take <= heap; ++take) {
+      if ((moves_.digits[take] & (take == heap ? kNothing : kOneHeap)) != 0) seen_[values_[heap - take]] = 1;
+    }
+  }
+
+  // Marks the first splits of `total`, and all that have a rare part.
+  void mark_splits(std::size_t total) {
+    // Locals, because a store to a byte could alias any member.
+    std::uint8_t* const seen = seen_.data();
+    const Value* const values = values_.data();
+    const std::size_t marked = std::min(last_part(total, moves_.unequal), kMarkedSplits);
+#pragma GCC unroll 4
+    for (std::size_t part = 1; part <= marked; ++part) seen[values[part] ^ values[total - part]] = 1;
+
+    const auto first = std::ranges::upper_bound(rare_, marked, {}, &RareHeap::heap);
+    const auto last = std::ranges::lower_bound(first, rare_.end(), total, {}, &RareHeap::heap);
+    const std::size_t forbidden = moves_.unequal && total % 2 == 0 ? total / 2 : 0;
+#pragma GCC unroll 4
+    for (const RareHeap rare : std::span(first, last)) {
+      if (rare.heap != forbidden) seen[rare.value ^ values[total - rare.heap]] = 1;
+    }
+    work_ -= static_cast<std::int64_t>(marked) + (last - first);
+  }
+
+  bool is_reached(std::size_t heap, Value wanted) {
+    return std::ranges::any_of(splitting_takes_, [&](std::size_t take) {
+      const std::size_t total = heap - std::min(take, heap);
+      const std::size_t last = last_part(total, moves_.unequal);
+      if (last <= kMarkedSplits) return false;
+      const std::size_t first = kMarkedSplits + 1;
+      const std::size_t count = last - kMarkedSplits;
+      const std::size_t found =
+          find_pair(&values_[first], &reversed_[reversed_.size() - 1 - (total - first)], count, wanted);
+      work_ -= static_cast<std::int64_t>((found != 0 ? found : count) / kSearchSpeedUp);
+      return found != 0;
+    });
+  }
+
+  const Moves& moves_;
+  std::span<Value> values_;
+  std::vector<Value> reversed_;  // So that both parts of successive splits are read forwards.
+  std::int64_t& work_;
+  std::vector<std::size_t> splitting_takes_;
+  std::vector<std::uint8_t> seen_;  // Its size is a power of two above every value.
+  std::vector<RareHeap> rare_;
+  unsigned mask_ = 0;
+};
+
+std::size_t SplittingRule::extend(std::span<Value> values, std::size_t from, std::int64_t& work) const {
+  Filler filler(moves_, values, from, work);
+  while (from < values.size() && work > 0 && filler.fill(from)) ++from;
+  return from;
+}
+
+void SplittingRule::for_each_move(Heap heap, Grundy target, const RemainsVisitor& visit) const {
+  std::ignore = value(heap);  // Proves the period, if this heap needs it.
+  const auto cycle = period();
+  for (Heap take = 0; take < moves_.digits.size() && take <= heap; ++take) {
+    const std::uint8_t digit = moves_.digits[take];
+    const Heap rest = heap - take;
+    if ((digit & (rest == 0 ? kNothing : kOneHeap)) != 0 && value(rest) == target && !visit({rest})) return;
+    if ((digit & kTwoHeaps) == 0) continue;
+    // Past one period, further splits only repeat the values of earlier ones.
+    const Heap last =
+        std::min<Heap>(last_part(rest, moves_.unequal), cycle ? cycle->start + cycle->length : rest);
+    for (Heap part = 1; part <= last; ++part) {
+      if ((value(part) ^ value(rest - part)) == target && !visit({part, 1, rest - part})) return;
+    }
+  }
+}
+
+}  // namespace casemill::solvers

@@ -1,0 +1,71 @@
+#include "solvers/tabulated_rule.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace casemill::solvers {
+
+Grundy TabulatedRule::sum(std::span<const std::uint32_t> heaps) const { return sum_each(*this, heaps); }
+Grundy TabulatedRule::sum(std::span<const std::uint64_t> heaps) const { return sum_each(*this, heaps); }
+
+std::optional<Period> TabulatedRule::period() const {
+  return periodic_ ? std::optional(period_) : std::nullopt;
+}
+
+Grundy TabulatedRule::value_past_table(Heap heap) const {
+  if (!periodic_) {
+    const std::scoped_lock lock(growing_);
+    // Where the reach is known beforehand, a heap past it is refused without doing the work first.
+    const bool hopeless = limits_.work == kNoWorkLimit && heap >= limits_.values;
+    if (hopeless) throw UnusableHeap(UnusableHeap::Cause::kOutOfReach, heap, limits_.values - 1);
+    while (heap >= known_ && !periodic_ && !exhausted_) grow();
+    if (heap >= known_ && !periodic_) throw UnusableHeap(UnusableHeap::Cause::kOutOfReach, heap, known_ - 1);
+  }
+  if (heap >= known_) heap = period_.start + (heap - period_.start) % period_.length;
+  return values_.load()[heap];
+}
+
+void TabulatedRule::grow() const {
+  const std::size_t known = known_;
+  const std::size_t goal = std::min(known + known / 4 + 64, limits_.values);
+  if (goal > capacity_) {
+    const std::size_t capacity = std::min(std::bit_ceil(goal), limits_.values);
+    auto larger = std::make_unique_for_overwrite<Value[]>(capacity);
+    std::copy_n(values_.load(), known, larger.get());
+    values_ = buffers_.emplace_back(std::move(larger)).get();
+    capacity_ = capacity;
+    memory_ += capacity * sizeof(Value);
+  }
+  Value* const values = buffers_.back().get();
+  const std::size_t reached = extend({values, goal}, known, work_left_);
+  known_ = reached;
+  exhausted_ = reached < goal || reached == limits_.values;
+  if (reached >= limits_.values_for_proof) look_for_period({values, reached});
+}
+
+// The Z-algorithm on the reversed values gives, for every shift, how far back from the end it holds.
+void TabulatedRule::look_for_period(std::span<const Value> values) const {
+  const std::size_t known = values.size();
+  const auto from_end = values.rbegin();
+  std::vector<std::uint32_t> matches(known / 2 + 1);
+  std::size_t best_shift = 0;
+  std::size_t best_end = 0;
+  for (std::size_t shift = 1; shift < matches.size(); ++shift) {
+    std::size_t match = shift < best_end ? best_end - shift : 0;
+    if (match > 0) match = std::min<std::size_t>(match, matches[shift - best_shift]);
+    while (shift + match < known && from_end[match] == from_end[shift + match]) ++match;
+    matches[shift] = static_cast<std::uint32_t>(match);
+    if (shift + match > best_end) {
+      best_shift = shift;
+      best_end = shift + match;
+    }
+    const Period candidate{known - shift - match, shift};
+    if (match > 0 && proves(candidate, known)) {
+      period_ = candidate;
+      periodic_ = true;
+      return;
+    }
+  }
+}
+
+}  // namespace casemill::solvers

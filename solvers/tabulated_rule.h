@@ -1,0 +1,69 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "solvers/rule.h"
+
+namespace casemill::solvers {
+
+// A rule whose values are worked out from heap 0 upwards, as far as they are asked for, until a period
+// is proved or a limit on size or work is reached. The table grows by a fixed schedule, so its reach does
+// not depend on the order of the questions. Reading a known value takes no lock.
+class TabulatedRule : public Rule {
+ public:
+  using Value = std::uint16_t;
+
+  [[nodiscard]] Grundy value(Heap heap) const final {
+    return heap < known_.load(std::memory_order_acquire) ? values_.load(std::memory_order_acquire)[heap]
+                                                         : value_past_table(heap);
+  }
+  [[nodiscard]] Grundy sum(std::span<const std::uint32_t> heaps) const final;
+  [[nodiscard]] Grundy sum(std::span<const std::uint64_t> heaps) const final;
+  [[nodiscard]] std::optional<Period> period() const final;
+  [[nodiscard]] std::size_t memory() const final { return memory_; }
+
+ protected:
+  // For a game with no test for periods, whose table is known to be affordable up to its full size.
+  static constexpr std::uint64_t kNoWorkLimit = INT64_MAX;
+
+  struct Limits {
+    std::size_t values = 0;
+    std::uint64_t work = 0;
+    // No period can be proved from fewer values.
+    Heap values_for_proof = 0;
+  };
+
+  explicit TabulatedRule(Limits limits) : limits_(limits) {}
+
+  // Fills values[from] and on, taking what it spends from `work`. It stops early when that runs out or a
+  // value does not fit, and returns how many values are then known. Called by one thread at a time.
+  virtual std::size_t extend(std::span<Value> values, std::size_t from, std::int64_t& work) const = 0;
+
+  // Whether `known` values that follow `period` to their end prove that it holds for ever.
+  [[nodiscard]] virtual bool proves(Period period, std::size_t known) const = 0;
+
+ private:
+  [[nodiscard]] Grundy value_past_table(Heap heap) const;
+  void grow() const;
+  void look_for_period(std::span<const Value> values) const;
+
+  const Limits limits_;
+  mutable std::atomic<const Value*> values_ = nullptr;
+  mutable std::atomic<std::size_t> known_ = 0;
+  mutable std::atomic<bool> periodic_ = false;
+  mutable std::atomic<std::size_t> memory_ = 0;
+  mutable Period period_;
+
+  mutable std::mutex growing_;
+  // Outgrown buffers stay, because readers may still be in them. Sizes double, so that at most doubles
+  // memory.
+  mutable std::vector<std::unique_ptr<Value[]>> buffers_;
+  mutable std::size_t capacity_ = 0;
+  mutable std::int64_t work_left_ = static_cast<std::int64_t>(limits_.work);
+  mutable bool exhausted_ = false;
+};
+
+}  // namespace casemill::solvers
