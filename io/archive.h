@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace casemill::io {
+
+inline constexpr std::uint64_t kDefaultArchiveLimit = std::uint64_t{4} << 30;
+inline constexpr std::size_t kMostArchiveMembers = 200'000;
+
+// True for .zip, .tar, .tar.* and their short forms, in any letter case.
+[[nodiscard]] bool is_archive_name(std::string_view path);
+
+// Unpacks an archive's files into a new directory, and writes nowhere else. A link to another member
+// becomes that member under a second name. Any other link becomes a dangling one.
+//
+// Throws: Error, if the archive is damaged, a member's name leads out of it, or it holds more than
+//         `byte_limit` bytes (0 for the default) or kMostArchiveMembers members.
+void extract_archive(const std::string& archive, const std::string& directory, std::uint64_t byte_limit);
+
+}  // namespace casemill::io

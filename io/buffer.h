@@ -1,0 +1,32 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+
+namespace casemill::io {
+
+// Reusable room that, unlike a vector's, is never filled with zeros and so costs nothing until written.
+template <class T>
+class Buffer {
+ public:
+  // Makes room for `size` elements, keeping the first `kept`.
+  T* reserve(std::size_t size, std::size_t kept = 0) {
+    if (size > capacity_) {
+      const std::size_t capacity = std::max(size, 2 * capacity_);
+      auto larger = std::make_unique_for_overwrite<T[]>(capacity);
+      std::copy_n(data_.get(), kept, larger.get());
+      data_ = std::move(larger);
+      capacity_ = capacity;
+    }
+    return data_.get();
+  }
+
+  [[nodiscard]] T* data() const { return data_.get(); }
+
+ private:
+  std::unique_ptr<T[]> data_;
+  std::size_t capacity_ = 0;
+};
+
+}  // namespace casemill::io

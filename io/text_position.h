@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace casemill::io {
+
+// Both count from 1. Columns count bytes of UTF-8.
+struct TextPosition {
+  std::uint64_t line = 1;
+  std::uint64_t column = 1;
+  bool operator==(const TextPosition&) const = default;
+};
+
+// Follows a position through text that arrives in pieces. LF, CRLF and CR each end a line.
+class LineCounter {
+ public:
+  void advance(std::string_view text);
+  [[nodiscard]] TextPosition position() const { return position_; }
+
+ private:
+  TextPosition position_;
+  bool after_cr_ = false;
+};
+
+}  // namespace casemill::io
