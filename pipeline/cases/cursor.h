@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "pipeline/problem/layout.h"
+
+namespace casemill {
+
+// How far an input has been read. This is all that framing hands from one chunk to the next, and all that
+// a chunk needs in order to be read on its own.
+struct Cursor {
+  enum class Phase { kBeforeCount, kBetweenCases, kInCase, kAfterCases, kFailed };
+
+  struct Repeat {
+    std::uint64_t rounds_left = 0;
+    // When this round began, to notice one that reads nothing.
+    std::uint64_t tokens_before = 0;
+    std::uint64_t line_ends_before = 0;
+  };
+
+  // A token whose meaning waits on whether its line turns out to be the terminator.
+  struct HeldToken {
+    std::size_t step = 0;
+    std::uint64_t index = 0;
+    std::string word;
+  };
+
+  explicit Cursor(const Layout& layout)
+      : phase(layout.framing == Framing::kCount ? Phase::kBeforeCount : Phase::kBetweenCases),
+        declared_cases(layout.framing == Framing::kFixed ? layout.fixed_cases : UINT64_MAX),
+        values(layout.fields.size()),
+        counts(layout.fields.size()) {}
+  Cursor() = default;
+
+  Phase phase = Phase::kFailed;
+  std::uint64_t declared_cases = 0;
+  std::uint64_t case_number = 0;  // The latest case to begin, from 1.
+  std::uint64_t tokens = 0;       // Read by steps; only compared with itself.
+  std::uint64_t line_ends = 0;    // Due before the next token, in the strict form.
+
+  std::size_t step = 0;
+  bool in_list = false;
+  std::uint64_t list_size = 0;
+  std::uint64_t list_left = 0;
+  std::vector<Repeat> repeats;
+
+  std::vector<Integer> values;            // By field: its latest single integer.
+  std::vector<std::uint64_t> counts;      // By field: its values so far in this case.
+  std::vector<std::uint64_t> remembered;  // See Layout::remembered.
+
+  bool may_be_terminator = false;
+  std::vector<HeldToken> held;
+
+  [[nodiscard]] std::uint64_t whole_cases() const { return case_number - (phase == Phase::kInCase ? 1 : 0); }
+};
+
+}  // namespace casemill

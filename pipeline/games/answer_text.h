@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "io/buffer.h"
+#include "pipeline/problem/problem.h"
+#include "solvers/moves.h"
+
+namespace casemill {
+
+// The printed answers of consecutive cases.
+class AnswerText {
+ public:
+  // Starts afresh, keeping the memory.
+  void reset(std::uint64_t first_case) {
+    first_case_ = first_case;
+    size_ = 0;
+    cases_ = 0;
+  }
+
+  // Prints whole cases whose answers name no move.
+  void add_cases(const GameSpec& game, std::span<const solvers::Outcome> outcomes);
+
+  // Prints part of the next case's answer. `move` is a move among `heaps`, if the template names one.
+  // Throws Failure once the text passes 1 GiB.
+  void add_lines(const AnswerTemplate& lines, const solvers::Outcome& outcome,
+                 const solvers::Move* move = nullptr, std::span<const solvers::ViewedHeap> heaps = {});
+  void end_case();
+
+  [[nodiscard]] std::uint64_t first_case() const { return first_case_; }
+  [[nodiscard]] std::size_t cases() const { return cases_; }
+  // Whole cases only.
+  [[nodiscard]] std::string_view text() const { return {text_.data(), end_of(cases_)}; }
+  [[nodiscard]] std::string_view text_of(std::size_t index) const {
+    return {text_.data() + end_of(index), end_of(index + 1) - end_of(index)};
+  }
+
+ private:
+  [[nodiscard]] std::size_t end_of(std::size_t cases) const {
+    return cases == 0 ? 0 : ends_.data()[cases - 1];
+  }
+  void add_fixed_cases(std::string_view win, std::string_view lose,
+                       std::span<const solvers::Outcome> outcomes);
+
+  std::uint64_t first_case_ = 1;
+  io::Buffer<char> text_;
+  std::size_t size_ = 0;
+  io::Buffer<std::uint32_t> ends_;
+  std::size_t cases_ = 0;
+};
+
+}  // namespace casemill

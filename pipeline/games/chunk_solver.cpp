@@ -1,0 +1,182 @@
+#include "pipeline/games/chunk_solver.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "pipeline/cases/serial_walk.h"
+
+namespace casemill {
+namespace {
+
+using solvers::UnusableHeap;
+using solvers::View;
+
+class ChunkSolver final : public CaseVisitor {
+ public:
+  ChunkSolver(const Referee& referee, Walker& walker, SolvedChunk& solved)
+      : CaseVisitor({.plain_cases = referee.solves_in_bulk()}),
+        referee_(referee),
+        spec_(referee.spec()),
+        walker_(walker),
+        solved_(solved),
+        part_(walker.cursor().phase == Cursor::Phase::kInCase ? &solved.head : &solved.tail) {}
+
+  void on_case_begin(std::size_t /*token*/) override {
+    part_ = &solved_.tail;
+    game_.reset();
+  }
+
+  void on_integer(FieldId field, Integer value, std::uint64_t index, std::size_t token) override {
+    if (field == spec_.min.field || field == spec_.max.field) check_range(field, token);
+    const auto number = static_cast<std::uint64_t>(value);
+    if (field == spec_.heaps) add_numbers(std::span(&number, 1), index, token);
+  }
+
+  void on_integers(FieldId field, TokenRun run, std::uint64_t index) override {
+    if (field != spec_.heaps) return;
+    walker_.tokens().visit(
+        [&](auto tokens) { add_numbers(tokens.subspan(run.first, run.size), index, run.first); });
+  }
+
+  void on_word(FieldId field, std::string_view word, std::size_t token) override {
+    if (field != spec_.heaps) return;
+    solvers::for_each_run(word, spec_.letter, [&](const solvers::ViewedHeap& run) {
+      add_numbers(std::span(&run.size, 1), 0, token);
+    });
+  }
+
+  void on_case_end(std::size_t last_token) override {
+    if (part_ == &solved_.head) {
+      solved_.head_ending = {game(), walker_.cursor().case_number, last_token};
+      return;
+    }
+    try {
+      solved_.wins += referee_.decide(game(), *part_, solved_.answers) ? 1 : 0;
+    } catch (const Failure& failure) {
+      throw walker_.failure_at(last_token, failure.message, failure.severity);
+    }
+    part_->clear();
+  }
+
+  std::size_t on_plain_cases(std::span<const solvers::Slice> lists) override {
+    if (const std::uint32_t header = walker_.layout().flat->header; spec_.heaps < header) {
+      for (std::size_t i = 0; i < lists.size(); ++i)
+        single_heaps_[i] = {static_cast<std::uint32_t>(lists[i].first - header + spec_.heaps), 1};
+      lists = std::span(single_heaps_).first(lists.size());
+    }
+    const std::size_t taken =
+        walker_.tokens().visit([&](auto tokens) { return solve_lists(game(), tokens, lists, outcomes_); });
+    const auto outcomes = std::span(outcomes_).first(taken);
+    if (referee_.prints()) {
+      solved_.answers.add_cases(spec_, outcomes);
+    } else {
+      solved_.wins += std::ranges::count(outcomes, true, &solvers::Outcome::first_wins);
+    }
+    return taken;
+  }
+
+ private:
+  const BoundGame& game() { return game_ ? *game_ : game_.emplace(referee_.bind(walker_.cursor())); }
+
+  void check_range(FieldId field, std::size_t token) {
+    const std::uint64_t min = spec_.min.value(walker_.cursor().values);
+    const std::uint64_t max = spec_.max.value(walker_.cursor().values);
+    if (field == spec_.min.field && min == 0)
+      throw walker_.failure_at(token, "a move must take something, but the least amount is 0");
+    if (field == std::max(spec_.min.field, spec_.max.field) && min > max) {
+      throw walker_.failure_at(token,
+                               fmt::format("the least amount to take, {}, is above the most, {}", min, max));
+    }
+  }
+
+  template <class T>
+  void add_numbers(std::span<const T> numbers, std::uint64_t index, std::size_t first_token) {
+    if (referee_.keeps_cases()) return keep(numbers, first_token);
+    try {
+      fold(game(), numbers, index, part_->tally);
+    } catch (const UnusableHeap&) {
+      // Once more, one by one, to learn which it was.
+      for (std::size_t i = 0; i < numbers.size(); ++i) {
+        try {
+          fold(game(), numbers.subspan(i, 1), index + i, part_->tally);
+        } catch (const UnusableHeap& unusable) {
+          fail(unusable, first_token + i);
+        }
+      }
+    }
+  }
+
+  template <class T>
+  void keep(std::span<const T> numbers, std::size_t first_token) {
+    const bool is_strip = spec_.view == View::kStrip;
+    if (is_strip || (spec_.view == View::kPlain && spec_.kind->smallest_heap > 0)) {
+      if (const auto zero = std::ranges::find(numbers, T{0}); zero != numbers.end()) {
+        fail({is_strip ? UnusableHeap::Cause::kSquareZero : UnusableHeap::Cause::kEmpty, 0},
+             first_token + (zero - numbers.begin()));
+      }
+    }
+    part_->numbers.insert(part_->numbers.end(), numbers.begin(), numbers.end());
+  }
+
+  [[noreturn]] void fail(const UnusableHeap& unusable, std::size_t token) {
+    const Failure failure = referee_.failure_for(unusable);
+    throw walker_.failure_at(token, failure.message, failure.severity);
+  }
+
+  const Referee& referee_;
+  const GameSpec& spec_;
+  Walker& walker_;
+  SolvedChunk& solved_;
+  CasePart* part_;
+  std::optional<BoundGame> game_;
+  std::array<solvers::Slice, kPlainBatch> single_heaps_;
+  std::array<solvers::Outcome, kPlainBatch> outcomes_;
+};
+
+}  // namespace
+
+void solve_chunk(const Referee& referee, Walker& walker, SolvedChunk& solved) {
+  solved.head.clear();
+  solved.head_ending.reset();
+  solved.answers.reset(walker.cursor().case_number + 1);
+  solved.wins = 0;
+  solved.tail.clear();
+  ChunkSolver solver(referee, walker, solved);
+  walker.walk(solver);
+}
+
+void CaseJoiner::join(SolvedChunk& solved, std::string_view text,
+                      const std::function<void(const AnswerText&)>& deliver) {
+  open_.append(solved.head);
+  if (const auto ending = std::exchange(solved.head_ending, std::nullopt)) {
+    joined_.reset(ending->case_number);
+    try {
+      wins_ += referee_.decide(ending->game, open_, joined_) ? 1 : 0;
+    } catch (Failure& failure) {
+      failure.message = fmt::format("case {}: {}", ending->case_number, failure.message);
+      failure.case_number = ending->case_number;
+      failure.offset = io::TokenScanner(text).offset(ending->last_token);
+      throw;
+    }
+    deliver(joined_);
+    open_.clear();
+  }
+  if (solved.answers.cases() > 0) deliver(solved.answers);
+  wins_ += solved.wins;
+  open_.append(solved.tail);
+}
+
+std::string solve_serially(io::File input, const Reading& reading, const Referee& referee) {
+  std::string output;
+  SolvedChunk solved;
+  CaseJoiner joiner(referee);
+  walk_serially(std::move(input), reading, [&](Walker& walker) {
+    solve_chunk(referee, walker, solved);
+    joiner.join(solved, walker.chunk().text, [&](const AnswerText& answers) { output += answers.text(); });
+    return true;
+  });
+  return output;
+}
+
+}  // namespace casemill

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "pipeline/cases/cursor.h"
+#include "pipeline/cases/failure.h"
+#include "pipeline/games/answer_text.h"
+#include "pipeline/problem/problem.h"
+
+namespace casemill {
+
+// A problem's game with one case's parameters.
+struct BoundGame : solvers::Game {
+  std::shared_ptr<const solvers::Rule> owner;  // Null for a rule that every case shares.
+};
+
+// What is known of a case, or of the part of it that lies in one chunk.
+struct CasePart {
+  solvers::Tally tally;
+  std::vector<std::uint64_t> numbers;  // Instead of the tally, where the game does not fold.
+
+  void append(const CasePart& later);
+  void clear();
+};
+
+// Decides a problem's cases. It holds the rule's tables, so one referee serves all files and threads.
+class Referee {
+ public:
+  enum class Detail { kAnswers, kWinnerOnly };
+
+  // Requires: the problem has a game, and outlives the referee.
+  explicit Referee(const Problem& problem, Detail detail = Detail::kAnswers);
+
+  [[nodiscard]] const GameSpec& spec() const { return spec_; }
+  [[nodiscard]] bool prints() const { return detail_ == Detail::kAnswers; }
+  // Whether a case must be kept whole, because no summary of its parts is enough.
+  [[nodiscard]] bool keeps_cases() const { return keeps_cases_; }
+  // Whether solvers::solve_lists can answer flat cases, with no parameter to read.
+  [[nodiscard]] bool solves_in_bulk() const { return solves_in_bulk_; }
+
+  // Requires: the cursor has passed the case's parameters, and they are valid.
+  [[nodiscard]] BoundGame bind(const Cursor& cursor) const;
+
+  // Prints a whole case's answer, unless only the winner is wanted, and returns whether the first player
+  // wins. Throws Failure, with no place.
+  bool decide(const solvers::Game& game, const CasePart& whole, AnswerText& answers) const;
+
+  [[nodiscard]] Failure failure_for(const solvers::UnusableHeap& unusable) const;
+
+ private:
+  struct CachedRule {
+    solvers::RuleParameters parameters;
+    std::shared_ptr<const solvers::Rule> rule;
+  };
+
+  [[nodiscard]] solvers::RuleParameters parameters(const Cursor& cursor) const;
+  [[nodiscard]] std::shared_ptr<const solvers::Rule> rule_for(solvers::RuleParameters parameters) const;
+  [[nodiscard]] solvers::Outcome outcome_of(const solvers::Game& game, const CasePart& whole) const;
+  void print_moves(const solvers::Game& game, std::span<const std::uint64_t> numbers,
+                   const solvers::Outcome& outcome, AnswerText& answers) const;
+
+  const Layout& layout_;
+  const GameSpec& spec_;
+  const Detail detail_;
+  solvers::Game game_;
+  std::unique_ptr<solvers::Rule> shared_rule_;
+  bool keeps_cases_ = false;
+  bool solves_in_bulk_ = false;
+
+  mutable std::mutex cache_mutex_;
+  mutable std::list<CachedRule> cache_;  // Latest first.
+};
+
+}  // namespace casemill

@@ -1,0 +1,47 @@
+#include "pipeline/problem/catalogue.h"
+
+#include <algorithm>
+
+#include "io/output_reader.h"
+#include "io/quoting.h"
+#include "pipeline/problem/wording.h"
+
+namespace casemill {
+namespace {
+
+constexpr BuiltInProblem kBuiltInProblems[] = {
+#include "built_in_problems.inc"
+};
+
+}  // namespace
+
+std::span<const BuiltInProblem> built_in_problems() { return kBuiltInProblems; }
+
+const BuiltInProblem& find_built_in(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const BuiltInProblem& problem : kBuiltInProblems) {
+    if (problem.name == name) return problem;
+    names.push_back(problem.name);
+  }
+  const std::string advice = suggest(name, names);
+  throw io::Error("unknown problem " + io::quote(name) +
+                  (advice.empty()
+                       ? "; \"casemill problems\" lists the built-in ones, and a file's name ends in .toml"
+                       : advice));
+}
+
+bool is_problem_path(std::string_view name_or_path) {
+  return io::lower_case(name_or_path).ends_with(".toml") || name_or_path.find('/') != std::string_view::npos;
+}
+
+Problem read_problem(const std::string& name_or_path) {
+  if (!is_problem_path(name_or_path))
+    return parse_problem(std::string(find_built_in(name_or_path).toml), name_or_path + ".toml");
+  io::OutputReader reader(io::File::open(name_or_path), false);
+  const std::string_view text = reader.peek(kLargestProblemFile + 1);
+  if (text.size() > kLargestProblemFile)
+    throw ProblemError(io::printable(name_or_path) + ":1:1", "a problem file may hold at most 1 MiB");
+  return parse_problem(std::string(text), name_or_path);
+}
+
+}  // namespace casemill

@@ -1,0 +1,177 @@
+#include "pipeline/problem/toml_value.h"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "io/quoting.h"
+#include "io/token_scanner.h"
+#include "pipeline/problem/problem.h"
+#include "pipeline/problem/wording.h"
+
+namespace casemill {
+namespace {
+
+constexpr int kDeepestValue = 32;
+// toml++ recurses once for each part of a dotted key, without a limit of its own.
+constexpr std::size_t kMostDots = 5000;
+constexpr int kMostNoBreakSpaces = 2000;
+constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+
+std::string place_of(const std::string& source, toml::source_position position) {
+  return fmt::format("{}:{}:{}", io::printable(source), std::max(position.line, 1U),
+                     std::max(position.column, 1U));
+}
+
+// Undoes what editors do: CR and CRLF line ends, and a closing Ctrl-Z.
+void normalise(std::string& text) {
+  std::string clean;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] != '\n' || at == 0 || text[at - 1] != '\r') clean += text[at] == '\r' ? '\n' : text[at];
+  }
+  const std::size_t last = clean.find_last_not_of('\n');
+  if (last != std::string::npos && clean[last] == io::kCtrlZ) clean.resize(last);
+  text = std::move(clean);
+}
+
+void expect_shallow_keys(std::string_view text, const std::string& source) {
+  std::size_t dots = 0;
+  for (std::size_t at = 1; at < text.size(); ++at) dots += text[at] == '.' && text[at - 1] != '.' ? 1 : 0;
+  if (dots > kMostDots)
+    throw ProblemError(place_of(source, {}),
+                       fmt::format("a problem file may hold at most {} dots", kMostDots));
+}
+
+// The first no-break space on the line that the parser stumbled over, from about where it did.
+std::size_t offending_no_break_space(std::string_view text, toml::source_position position) {
+  std::size_t at = 0;
+  for (std::size_t line = 1; line < position.line && at < text.size(); ++line)
+    at = std::min(text.find('\n', at), text.size() - 1) + 1;
+  for (std::size_t column = 1; column < position.column && at < text.size(); ++column) {
+    at += std::max<std::size_t>(io::utf8_length(text.substr(at)), 1);
+  }
+  const std::size_t found = text.find(kNoBreakSpace, at);
+  return found < text.find('\n', at) ? found : std::string_view::npos;
+}
+
+toml::table parse_table(std::string text, const std::string& source) {
+  normalise(text);
+  expect_shallow_keys(text, source);
+  for (int attempt = 0;; ++attempt) {
+    try {
+      return toml::parse(text);
+    } catch (const toml::parse_error& error) {
+      // Text pasted from a web page has them. Only those that the parser rejects are changed.
+      const std::size_t space = offending_no_break_space(text, error.source().begin);
+      if (space == std::string::npos || attempt == kMostNoBreakSpaces) {
+        throw ProblemError(place_of(source, error.source().begin),
+                           "not valid TOML: " + io::printable(error.description()));
+      }
+      text.replace(space, kNoBreakSpace.size(), " ");
+    }
+  }
+}
+
+std::optional<Integer> integer_in(std::string text) {
+  if (!text.starts_with('_')) std::erase(text, '_');
+  const io::Number number = io::parse_number(text);
+  if (number.kind == io::Number::Kind::kUnsigned) return number.magnitude;
+  if (number.kind == io::Number::Kind::kNegative) return -Integer{number.magnitude};
+  return {};
+}
+
+}  // namespace
+
+struct TomlValue::Converter {
+  const std::string& source;
+
+  [[nodiscard]] TomlValue convert(const toml::node& node, std::string_view key, int depth) const {
+    TomlValue value;
+    value.key_ = key;
+    value.place_ = place_of(source, node.source().begin);
+    if (depth > kDeepestValue) value.fail(fmt::format("values are nested more than {} deep", kDeepestValue));
+    if (const auto* text = node.as_string()) {
+      value.type_ = Type::kText;
+      value.text_ = text->get();
+      value.integer_ = integer_in(value.text_);
+    } else if (const auto* integer = node.as_integer()) {
+      value.type_ = Type::kInteger;
+      value.integer_ = integer->get();
+    } else if (const auto* array = node.as_array()) {
+      value.type_ = Type::kArray;
+      for (const toml::node& element : *array) value.children_.push_back(convert(element, key, depth + 1));
+    } else if (const auto* table = node.as_table()) {
+      value.type_ = Type::kTable;
+      std::vector<std::pair<std::string_view, const toml::node*>> members;
+      for (const auto& [name, member] : *table) members.emplace_back(name.str(), &member);
+      std::ranges::stable_sort(members, [](const auto& a, const auto& b) {
+        return a.second->source().begin < b.second->source().begin;
+      });
+      for (const auto& [name, member] : members) value.children_.push_back(convert(*member, name, depth + 1));
+    }
+    return value;
+  }
+};
+
+TomlValue TomlValue::parse(std::string text, const std::string& source) {
+  return Converter{source}.convert(parse_table(std::move(text), source), "", 0);
+}
+
+void TomlValue::fail(const std::string& cause) const { throw ProblemError(place_, cause); }
+
+void TomlValue::expect(Type type, std::string_view description) const {
+  if (type_ != type) fail(fmt::format("expected {} for {}", description, io::quote(key_)));
+}
+
+const std::string& TomlValue::text() const {
+  expect(Type::kText, "a string in quotes");
+  return text_;
+}
+
+Integer TomlValue::integer() const {
+  if (!integer_) fail(fmt::format("expected an integer below 2^64 for {}", io::quote(key_)));
+  return *integer_;
+}
+
+std::uint64_t TomlValue::natural() const {
+  if (integer() < 0) fail(fmt::format("{} may not be negative", io::quote(key_)));
+  return static_cast<std::uint64_t>(integer());
+}
+
+std::size_t TomlValue::choice(std::string_view what, Words words) const {
+  const auto word = std::ranges::find(words, text());
+  if (word == words.end()) fail(unknown(what, text_, words));
+  return word - words.begin();
+}
+
+const std::vector<TomlValue>& TomlValue::elements() const {
+  expect(Type::kArray, "a list in brackets");
+  return children_;
+}
+
+const std::vector<TomlValue>& TomlValue::members() const {
+  expect(Type::kTable, "a table");
+  return children_;
+}
+
+const TomlValue* TomlValue::find(std::string_view key) const {
+  const auto member = std::ranges::find(members(), key, &TomlValue::key_);
+  return member == children_.end() ? nullptr : &*member;
+}
+
+const TomlValue& TomlValue::require(std::string_view key) const {
+  const TomlValue* const member = find(key);
+  if (member == nullptr)
+    fail(key_.empty() ? fmt::format("the file has no [{}]", key)
+                      : fmt::format("[{}] needs \"{}\"", key_, key));
+  return *member;
+}
+
+void TomlValue::allow_only(Words keys) const {
+  for (const TomlValue& member : members()) {
+    if (std::ranges::find(keys, member.key_) == keys.end()) member.fail(unknown("key", member.key_, keys));
+  }
+}
+
+}  // namespace casemill

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "pipeline/problem/expression.h"
+
+namespace casemill {
+
+// A value in a problem file, which knows where it stands. Every accessor throws ProblemError there if the
+// value is not what is asked for. It hides the TOML library from the rest of the loader.
+class TomlValue {
+ public:
+  using Words = std::span<const std::string_view>;
+
+  // Returns the root table.
+  [[nodiscard]] static TomlValue parse(std::string text, const std::string& source);
+
+  [[noreturn]] void fail(const std::string& cause) const;
+  [[nodiscard]] const std::string& place() const { return place_; }
+  // The key that it stands under.
+  [[nodiscard]] const std::string& key() const { return key_; }
+
+  [[nodiscard]] bool is_text() const { return type_ == Type::kText; }
+  [[nodiscard]] bool is_array() const { return type_ == Type::kArray; }
+  [[nodiscard]] bool is_table() const { return type_ == Type::kTable; }
+  // True for a string of digits too, since TOML's integers end at 2^63 - 1.
+  [[nodiscard]] bool is_integer() const { return integer_.has_value(); }
+
+  [[nodiscard]] const std::string& text() const;
+  [[nodiscard]] Integer integer() const;
+  [[nodiscard]] std::uint64_t natural() const;
+  // The index of its text among `words`.
+  [[nodiscard]] std::size_t choice(std::string_view what, Words words) const;
+  [[nodiscard]] const std::vector<TomlValue>& elements() const;
+
+  // In the order of the file.
+  [[nodiscard]] const std::vector<TomlValue>& members() const;
+  [[nodiscard]] const TomlValue* find(std::string_view key) const;
+  [[nodiscard]] const TomlValue& require(std::string_view key) const;
+  void allow_only(Words keys) const;
+  void allow_only(std::initializer_list<std::string_view> keys) const { allow_only(Words(keys)); }
+
+ private:
+  enum class Type { kText, kInteger, kArray, kTable, kOther };
+  struct Converter;
+
+  void expect(Type type, std::string_view description) const;
+
+  Type type_ = Type::kOther;
+  std::string key_;
+  std::string place_;
+  std::string text_;
+  std::optional<Integer> integer_;
+  std::vector<TomlValue> children_;
+};
+
+}  // namespace casemill
