@@ -1,0 +1,38 @@
+find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
+
+add_library(casemill_cli STATIC
+  arguments.cpp
+  batch.cpp
+  bench_command.cpp
+  check_command.cpp
+  commands.cpp
+  explain_command.cpp
+  gen_command.cpp
+  help.cpp
+  problems_command.cpp
+  report_command.cpp
+  shared_options.cpp
+  solve_command.cpp
+  validate_command.cpp
+)
+target_link_libraries(casemill_cli PUBLIC casemill::pipeline PRIVATE Boost::program_options)
+target_compile_definitions(casemill_cli PRIVATE CASEMILL_VERSION="${PROJECT_VERSION}")
+
+add_executable(casemill main.cpp)
+target_link_libraries(casemill PRIVATE casemill_cli)
+
+# The manual page and the completion come from the same definitions as --help.
+add_executable(casemill_describe describe.cpp)
+target_link_libraries(casemill_describe PRIVATE casemill_cli)
+target_compile_definitions(casemill_describe PRIVATE CASEMILL_VERSION="${PROJECT_VERSION}")
+set(manual_page "${PROJECT_BINARY_DIR}/casemill.1")
+set(completion "${PROJECT_BINARY_DIR}/casemill.bash")
+add_custom_command(OUTPUT "${manual_page}" "${completion}"
+  COMMAND casemill_describe "${manual_page}" "${completion}"
+  DEPENDS casemill_describe
+  VERBATIM)
+add_custom_target(casemill_manual ALL DEPENDS "${manual_page}" "${completion}")
+
+install(TARGETS casemill)
+install(FILES "${manual_page}" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+install(FILES "${completion}" DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" RENAME casemill)

@@ -1,0 +1,43 @@
+#include "io/test_finder.h"
+#include "pipeline/cli/shared_options.h"
+#include "pipeline/games/explanation.h"
+#include "pipeline/report/log.h"
+#include "pipeline/report/summary.h"
+
+namespace casemill::cli {
+namespace {
+
+Severity run_explain(const Arguments& arguments) {
+  arguments.expect_at_most_operands(1);
+  const std::uint64_t case_number = arguments.integer("case", 1, UINT64_MAX).value_or(1);
+  const Problem problem = load_problem(arguments.required("problem"));
+  expect_game(problem);
+
+  const std::string path = arguments.operands().empty() ? "-" : arguments.operands()[0];
+  const io::TestFile file{.input = {path, path == "-" ? std::string(io::kStandardInputName) : path},
+                          .is_standard_input = path == "-"};
+  try {
+    io::print(explain_case(problem, file.open(), {&problem.layout, &chosen_kernel()}, case_number));
+    return Severity::kNone;
+  } catch (const Failure& failure) {
+    log::error(place_of({file.input.name}, failure), failure.message);
+    return failure.severity;
+  }
+}
+
+}  // namespace
+
+Command explain_command() {
+  return {.name = "explain",
+          .synopsis = "-p PROBLEM [FILE] [--case K]",
+          .summary = "Show why a case has its answer",
+          .description =
+              "Shows one case's heaps with their Grundy values, the XOR in binary columns, who wins, and a "
+              "winning move. With no "
+              "FILE, or \"-\", it reads standard input.",
+          .examples = {"echo 2 1 1 1 2 | casemill explain -p qcj6 --case 2"},
+          .options = {kProblemOption, {"case", 0, "K", "Which case, counting from 1 (default 1)."}},
+          .run = run_explain};
+}
+
+}  // namespace casemill::cli

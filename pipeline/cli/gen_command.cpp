@@ -1,0 +1,81 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "io/quoting.h"
+#include "pipeline/cli/batch.h"
+#include "pipeline/gen/generation.h"
+#include "pipeline/report/log.h"
+#include "pipeline/stages/solving_stages.h"
+
+namespace casemill::cli {
+namespace {
+
+constexpr std::uint64_t kMostFiles = 1'000'000;
+constexpr std::uint64_t kMostCases = 1'000'000'000'000;
+
+void claim_names(Batch& batch, bool replaces) {
+  for (const io::TestFile& file : batch.files()) {
+    for (const std::string& path : {file.input.path, file.answer.path}) {
+      if (!replaces && std::filesystem::exists(std::filesystem::symlink_status(path))) {
+        throw io::Error(fmt::format("refusing to overwrite {}; --force replaces it", io::printable(path)));
+      }
+      batch.claims().write(path, "a generated file");
+    }
+  }
+}
+
+Severity run_gen(const Arguments& arguments) {
+  arguments.expect_at_most_operands(0);
+  std::ignore = arguments.required("problem");
+  const std::string directory = arguments.required("output");
+  const GenRequest request{arguments.integer("seed", 0, UINT64_MAX).value_or(1),
+                           arguments.integer("files", 1, kMostFiles),
+                           arguments.integer("cases", 1, kMostCases), arguments.bytes("size")};
+  Batch batch("gen", arguments);
+  const Problem& problem = *batch.problem();
+  const std::vector<FilePlan> plans = plan_files(problem, request);
+  batch.files() = name_files(plans, directory);
+  claim_names(batch, arguments.has("force"));
+  batch.start();
+  if (std::ranges::any_of(plans, &FilePlan::passes_limits))
+    log::warning("these files pass the problem's limits, to meet --cases or --size");
+
+  io::remove_abandoned_outputs(directory);
+  write_inputs(problem, plans, batch.files(), batch.jobs());
+  if (problem.game) {
+    const Referee referee(problem);
+    batch.run(write_answers(batch.reading(), referee, {.replaces = true}));
+  } else {
+    batch.run(
+        {{batch.reading()}, [](const io::TestFile& /*file*/) { return std::make_unique<FileStages>(); }});
+  }
+  return batch.finish("generated");
+}
+
+}  // namespace
+
+Command gen_command() {
+  return {.name = "gen",
+          .synopsis = "-p PROBLEM -o DIR",
+          .summary = "Write inputs with their answers",
+          .description =
+              "Writes valid inputs: random ones, the smallest and largest, values at the limits, equal heaps "
+              "and the rule's traps. "
+              "About half of the cases are lost positions. A seed gives the same bytes everywhere. A problem "
+              "with no game gets inputs only.",
+          .examples = {"casemill gen -p towers -o data/",
+                       "casemill gen -p ninja8 -o big/ --files 2 --size 200M --seed 7"},
+          .options = joined(
+              {{kProblemOption,
+                {"output", 'o', "DIR", "Where to write."},
+                {"seed", 0, "N", "The seed (default 1)."},
+                {"files", 0, "N", "How many files (default: one of each kind)."},
+                {"cases", 0, "N", "Cases in each file, even past the limits."},
+                {"size", 0, "BYTES", "About this much in each file, such as 500M, even past the limits."},
+                {"force", 'f', "", "Replace existing files."}},
+               run_options()}),
+          .run = run_gen};
+}
+
+}  // namespace casemill::cli

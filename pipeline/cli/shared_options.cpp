@@ -1,0 +1,74 @@
+#include "pipeline/cli/shared_options.h"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "io/quoting.h"
+#include "pipeline/games/samples.h"
+#include "pipeline/problem/catalogue.h"
+#include "pipeline/problem/wording.h"
+
+namespace casemill::cli {
+
+Options solution_options() {
+  return {
+      {"solution", 's', "COMMAND",
+       "Your own solution: a command, run without a shell, or a C, C++, Python, Java or Rust source file."},
+      {"time-limit", 0, "SECONDS", "CPU time for a run of the solution (default 60)."},
+      {"memory-limit", 0, "MIB", "Memory for a run of the solution (default 2048)."},
+      {"output-limit", 0, "MIB", "Output of a run of the solution (default 1024)."}};
+}
+
+Options run_options() {
+  return {{"jobs", 'j', "N", "Threads or child processes (default: the usable cores)."},
+          {"report", 0, "FILE", "Write a report, as .json or .html."},
+          {"stats", 0, "", "Print time by stage and the slowest files."},
+          {"quiet", 'q', "", "Print errors only."},
+          {"verbose", 'v', "", "Print a line for each file."},
+          {"log-file", 0, "FILE", "Append the full log, with timestamps."}};
+}
+
+Options joined(std::initializer_list<Options> groups) {
+  Options all;
+  for (const Options& group : groups) all.insert(all.end(), group.begin(), group.end());
+  return all;
+}
+
+const io::Kernel& chosen_kernel() {
+  const char* const wanted = std::getenv("CASEMILL_KERNEL");
+  std::vector<std::string_view> names;
+  for (const io::Kernel& kernel : io::available_kernels()) {
+    if (wanted == nullptr || *wanted == '\0' || kernel.name == wanted) return kernel;
+    names.push_back(kernel.name);
+  }
+  throw io::Error(fmt::format("CASEMILL_KERNEL is {}, but this processor can run only: {}", io::quote(wanted),
+                              fmt::join(names, ", ")));
+}
+
+Problem load_problem(const std::string& name_or_path) {
+  Problem problem = read_problem(name_or_path);
+  // The built-in samples are run by the tests, and not at every start.
+  if (is_problem_path(name_or_path)) check_samples(problem);
+  return problem;
+}
+
+void expect_game(const Problem& problem, std::string_view otherwise) {
+  if (!problem.game)
+    throw io::Error(fmt::format("the problem {} has no [game], so there is no built-in solver for it{}",
+                                io::quote(problem.name), otherwise));
+}
+
+SolutionSettings solution_settings(const Arguments& arguments) {
+  constexpr std::uint64_t kMostMib = std::uint64_t{1} << 24;
+  for (const std::string_view name : {"time-limit", "memory-limit", "output-limit", "split"})
+    arguments.needs(name, "solution");
+  for (const std::string_view name : {"split", "save-failures"}) arguments.needs(name, "problem");
+  SolutionSettings settings{arguments.text("solution")};
+  settings.time_limit = arguments.real("time-limit", 0.001, 1e6).value_or(settings.time_limit);
+  if (const auto mib = arguments.integer("memory-limit", 1, kMostMib)) settings.memory_bytes = *mib << 20;
+  if (const auto mib = arguments.integer("output-limit", 1, kMostMib)) settings.output_bytes = *mib << 20;
+  return settings;
+}
+
+}  // namespace casemill::cli

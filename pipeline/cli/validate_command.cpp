@@ -1,0 +1,81 @@
+#include <set>
+
+#include "io/judge_names.h"
+#include "io/quoting.h"
+#include "pipeline/cli/batch.h"
+#include "pipeline/report/log.h"
+#include "pipeline/validation/validator.h"
+
+namespace casemill::cli {
+namespace {
+
+void expect_rewritable(const std::vector<io::TestFile>& files) {
+  for (const io::TestFile& file : files) {
+    if (file.error.empty() && (file.in_archive || file.is_standard_input || !file.is_regular())) {
+      throw UsageError("--fix cannot rewrite " + io::printable(file.input.name) +
+                       ": it is not a file of its own");
+    }
+  }
+}
+
+// Only the files that need it are rewritten, and one that several links lead to only once.
+Severity fix_files(Batch& batch) {
+  Validator survey(*batch.problem(), batch.reading());
+  std::ignore = run_flow(batch.files(), survey.stages(), {.jobs = batch.jobs()});
+  std::vector<io::TestFile> files = survey.fixable_files();
+  std::ranges::sort(files, io::natural_less,
+                    [](const io::TestFile& file) -> std::string_view { return file.input.name; });
+  std::set<std::string> seen;
+  std::erase_if(files,
+                [&](const io::TestFile& file) { return !seen.insert(real_path(file.input.path)).second; });
+
+  const auto tell = [](const FileResult& result) {
+    if (result.has_failed()) return announce(result, Batch::Verdicts::kAsErrors);
+    log::info("fixed " + io::printable(result.input));
+  };
+  const Report fixes{
+      .files =
+          run_flow(files, rewrite_inputs(batch.reading()), {.jobs = batch.jobs(), .on_result = tell}).files};
+  for (io::TestFile& file : batch.files()) file.status = io::status_of(file.input.path).value_or(file.status);
+  return fixes.severity();
+}
+
+Severity run_validate(const Arguments& arguments) {
+  std::ignore = arguments.required("problem");
+  Batch batch("validate", arguments);
+  batch.find_inputs(arguments.operands());
+  if (arguments.has("fix")) expect_rewritable(batch.files());
+  batch.start();
+  const Severity fixing = arguments.has("fix") ? fix_files(batch) : Severity::kNone;
+
+  Validator validator(*batch.problem(), batch.reading());
+  batch.run(validator.stages());
+  Audit& audit = batch.report().audit.emplace(validator.audit());
+  audit.identical_files = find_identical_files(batch.files(), batch.jobs());
+  if (!arguments.has("quiet")) io::print(audit.text());
+  return std::max(fixing, batch.finish("valid"));
+}
+
+}  // namespace
+
+Command validate_command() {
+  return {.name = "validate",
+          .synopsis = "-p PROBLEM PATH...",
+          .summary = "Enforce the strict form and the limits, and audit the tests",
+          .description =
+              "Checks that every input has exactly the problem's lines, single spaces, LF line ends and "
+              "plain numbers, and keeps "
+              "to its limits. Then it prints what the tests miss: limits never reached, the share of wins, "
+              "and identical files.",
+          .examples = {"casemill validate -p ninja8 data/", "casemill validate -p mine.toml --fix data/"},
+          .options = joined(
+              {{kProblemOption,
+                {"fix", 0, "",
+                 "Rewrite spacing, line ends, encoding and number spelling in place. No value changes."},
+                kArchiveLimitOption,
+                kShardOption},
+               run_options()}),
+          .run = run_validate};
+}
+
+}  // namespace casemill::cli

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+
+#include "io/chunk_reader.h"
+#include "io/tokenizer.h"
+#include "pipeline/cases/walker.h"
+
+namespace casemill {
+
+struct FileFlow;
+
+enum class Stage { kCut, kTokenize, kFrame, kSolve, kWrite, kRun };
+inline constexpr std::array<std::string_view, 6> kStageNames{"cut",   "tokenize", "frame",
+                                                             "solve", "write",    "run"};
+
+// The unit of work. A fixed number of chunks circulate through the graph with their buffers, which bounds
+// its memory. One thread has a chunk at a time.
+class Chunk {
+ public:
+  std::shared_ptr<FileFlow> file;
+  std::uint64_t index = 0;     // Within its file.
+  std::uint64_t sequence = 0;  // Within the run.
+  bool awaits_reading = false;
+
+  io::TextChunk text;
+  io::Tokens tokens;
+  Cursor entry;                   // Where the input stood before this chunk.
+  std::uint64_t cases_after = 0;  // The whole cases up to its end.
+  // A failure travels with its chunk, and the first in input order is the one reported.
+  std::optional<Failure> failure;
+  bool is_solved = false;
+
+  std::array<double, kStageNames.size()> seconds{};
+
+  // What `solve` leaves for `write`, kept from one use of the chunk to the next.
+  // Requires: the same T throughout a run.
+  template <class T>
+  T& workspace() {
+    if (!workspace_) workspace_ = std::make_shared<T>();
+    return *static_cast<T*>(workspace_.get());
+  }
+
+  // Calls `use` with a walker at the start of the chunk.
+  template <class Use>
+  void walk(const Reading& reading, Use use) {
+    walking_ = entry;
+    Walker walker(reading, text, tokens, walking_);
+    use(walker);
+  }
+
+ private:
+  std::shared_ptr<void> workspace_;
+  Cursor walking_;
+};
+
+}  // namespace casemill

@@ -1,0 +1,101 @@
+#include "pipeline/flow/cutter.h"
+
+#include <algorithm>
+
+#include "io/quoting.h"
+
+namespace casemill {
+namespace {
+
+constexpr std::size_t kSmallestCostlyChunk = 512;
+constexpr std::size_t kFirstCostlyChunk = 2048;
+constexpr double kChunkSeconds = 1e-3;
+
+void make_empty_last(io::TextChunk& text) {
+  text.text = {};
+  text.is_last = true;
+  text.is_bracketed = false;
+  text.had_ctrl_z = false;
+}
+
+}  // namespace
+
+Cutter::Cutter(std::span<const io::TestFile> files, const Stages& stages, const FlowOptions& options)
+    : files_(files), stages_(stages), options_(options), chunk_size_(stages.needs.largest_chunk) {
+  if (stages.needs.may_be_costly) chunk_size_ = std::min(stages.needs.largest_chunk, kFirstCostlyChunk);
+}
+
+bool Cutter::is_small(const io::TestFile& file) const {
+  return file.size() > 0 && file.size() <= std::min(chunk_size_.load(), options_.largest_unmapped);
+}
+
+bool Cutter::cut(Chunk& chunk) noexcept {
+  if (!current_ && next_file_ == files_.size()) return false;
+  chunk.failure.reset();
+  chunk.awaits_reading = false;
+  chunk.is_solved = false;
+  if (!current_) {
+    current_ = std::make_shared<FileFlow>();
+    next_index_ = 0;
+  }
+  chunk.file = current_;
+  chunk.index = next_index_++;
+  chunk.sequence = next_sequence_++;
+  try {
+    if (chunk.index == 0) open_next(chunk);
+    if (current_->reader && !current_->needs_no_more) {
+      current_->reader->next(chunk.text, chunk_size_);
+    } else {
+      make_empty_last(chunk.text);
+    }
+  } catch (...) {
+    chunk.failure = current_failure();
+    make_empty_last(chunk.text);
+  }
+  if (chunk.text.is_last) current_.reset();
+  return true;
+}
+
+void Cutter::open_next(Chunk& chunk) {
+  FileFlow& file = *current_;
+  file.index = next_file_++;
+  file.test = &files_[file.index];
+  file.result.input = file.test->input.name;
+  file.result.bytes = file.test->size();
+  if (!file.test->error.empty()) throw io::Error(file.test->error);
+
+  file.stages = stages_.open(*file.test);
+  const Reading& reading = stages_.needs.reading;
+  if (!file.stages) file.result.status = Status::kSkipped;
+  if (!file.stages || reading.layout == nullptr) return;
+
+  file.cursor = Cursor(*reading.layout);
+  chunk.awaits_reading = is_small(*file.test);
+  if (chunk.awaits_reading) return;
+  io::ReadOptions options = reading.options();
+  options.window_size = options_.window_size;
+  file.reader.emplace(file.test->open(), options);
+}
+
+void Cutter::read_whole(Chunk& chunk) const {
+  const io::TestFile& test = *chunk.file->test;
+  io::ReadOptions options = stages_.needs.reading.options();
+  options.window_size = 0;
+  // UTF-16 can grow by half as it is decoded.
+  chunk.file->reader.emplace(test.open(), options).next(chunk.text, 2 * test.size() + 4);
+  if (chunk.text.is_last) return;
+  make_empty_last(chunk.text);
+  throw io::Error(io::printable(test.input.name) + " was changed while it was being read");
+}
+
+void Cutter::note_cost(std::size_t bytes, double seconds) {
+  if (!stages_.needs.may_be_costly) return;
+  const std::size_t size = chunk_size_;
+  const double fitting = static_cast<double>(bytes) * kChunkSeconds / std::max(seconds, 1e-9);
+  // Small steps, so that one stall, such as building a table, does not throw the size off.
+  const auto next = static_cast<std::size_t>(
+      std::clamp(fitting, static_cast<double>(size) / 2, static_cast<double>(size) * 2));
+  chunk_size_ = std::min(std::max(next, kSmallestCostlyChunk), stages_.needs.largest_chunk);
+}
+
+}  // namespace casemill

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <atomic>
+#include <span>
+
+#include "pipeline/flow/file_flow.h"
+#include "pipeline/flow/graph.h"
+
+namespace casemill {
+
+// Hands out the inputs as chunks, in order. Every file gets at least one, and its last says so.
+class Cutter {
+ public:
+  Cutter(std::span<const io::TestFile> files, const Stages& stages, const FlowOptions& options);
+
+  // Fills `chunk`, or returns false when all are out. One thread at a time.
+  [[nodiscard]] bool cut(Chunk& chunk) noexcept;
+
+  // Reads a chunk that is a whole small file. That is left to the parallel stage, since opening files is
+  // most of what small ones cost.
+  void read_whole(Chunk& chunk) const;
+
+  // Sizes later chunks so that each takes about a millisecond to solve, which shares out costly values
+  // among the cores. Any thread.
+  void note_cost(std::size_t bytes, double seconds);
+
+  [[nodiscard]] bool is_one_chunk() const { return files_.size() == 1 && is_small(files_[0]); }
+
+ private:
+  [[nodiscard]] bool is_small(const io::TestFile& file) const;
+  void open_next(Chunk& chunk);
+
+  const std::span<const io::TestFile> files_;
+  const Stages& stages_;
+  const FlowOptions& options_;
+  std::atomic<std::size_t> chunk_size_;
+  std::size_t next_file_ = 0;
+  std::shared_ptr<FileFlow> current_;
+  std::uint64_t next_index_ = 0;
+  std::uint64_t next_sequence_ = 0;
+};
+
+}  // namespace casemill

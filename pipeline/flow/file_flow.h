@@ -1,0 +1,31 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+
+#include "pipeline/flow/stages.h"
+#include "pipeline/flow/stopwatch.h"
+#include "pipeline/flow/turnstile.h"
+
+namespace casemill {
+
+// A file on its way through the graph.
+struct FileFlow {
+  std::size_t index = 0;
+  const io::TestFile* test = nullptr;
+  std::unique_ptr<FileStages> stages;
+  std::optional<io::ChunkReader> reader;
+  Stopwatch stopwatch;
+
+  std::atomic<bool> needs_no_more = false;  // Further chunks cannot change the result.
+  std::atomic<bool> has_failed = false;
+
+  Turnstile<Chunk*> framing;
+  Cursor cursor;  // Behind `framing`.
+
+  Turnstile<Chunk*> writing;
+  FileResult result;  // Behind `writing`.
+};
+
+}  // namespace casemill

@@ -1,0 +1,169 @@
+// The one flow graph:
+//
+//   admit -> cut -> tokenize -> frame -> solve -> write -> (run) -> back to admit
+//
+// Its chunks are its limiter: work is cut only for a chunk that has come back, so a slow writer holds up
+// the reader and memory stays bounded.
+#include "pipeline/flow/graph.h"
+
+#include <tbb/concurrent_queue.h>
+#include <tbb/flow_graph.h>
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <thread>
+
+#include "io/machine.h"
+#include "pipeline/flow/chunk_steps.h"
+
+namespace casemill {
+namespace {
+
+namespace flow = tbb::flow;
+
+// A lightweight node runs in its sender's task, so the chunk stays in that core's cache.
+using Task = flow::function_node<Chunk*, Chunk*>;
+using Gate = flow::multifunction_node<Chunk*, std::tuple<Chunk*>, flow::queueing_lightweight>;
+using Fork = flow::multifunction_node<Chunk*, std::tuple<Chunk*, Chunk*>, flow::queueing_lightweight>;
+using Waiter = flow::async_node<Chunk*, Chunk*, flow::queueing_lightweight>;
+
+// Threads that wait for child processes, so that no worker of the graph has to.
+class WaitingThreads {
+ public:
+  WaitingThreads(std::size_t count, ChunkSteps& steps) {
+    while (threads_.size() < count) threads_.emplace_back([this, &steps] { serve(steps); });
+  }
+  ~WaitingThreads() {
+    for (std::size_t i = 0; i < threads_.size(); ++i) queue_.push({});
+  }
+
+  void submit(Chunk* chunk, Waiter::gateway_type& gateway) {
+    gateway.reserve_wait();
+    queue_.push({chunk, &gateway});
+  }
+
+ private:
+  struct Job {
+    Chunk* chunk = nullptr;
+    Waiter::gateway_type* gateway = nullptr;
+  };
+
+  void serve(ChunkSteps& steps) {
+    for (Job job; queue_.pop(job), job.chunk != nullptr;) {
+      ChunkSteps::run(*job.chunk);
+      steps.release(*job.chunk);
+      job.gateway->try_put(job.chunk);
+      job.gateway->release_wait();
+    }
+  }
+
+  tbb::concurrent_bounded_queue<Job> queue_;
+  std::vector<std::jthread> threads_;
+};
+
+void circulate(std::span<Chunk> chunks, ChunkSteps& steps, bool shares_output, WaitingThreads& waiting) {
+  flow::graph graph;
+  Turnstile<Chunk*> shared_writing;
+
+  // A task of its own, so that a chunk is cut only once a thread is free to take it further. A thread runs
+  // its newest task first, so it reuses the chunk that it has just finished, and spare ones lie idle.
+  Task admit(graph, flow::unlimited, [](Chunk* chunk) noexcept { return chunk; });
+
+  Gate cut(graph, flow::serial, [&](Chunk* chunk, Gate::output_ports_type& ports) noexcept {
+    if (steps.cut(*chunk)) std::get<0>(ports).try_put(chunk);
+  });
+
+  Task tokenize(graph, flow::unlimited, [&](Chunk* chunk) noexcept {
+    steps.tokenize(*chunk);
+    return chunk;
+  });
+
+  Gate frame(graph, flow::unlimited, [&](Chunk* arrival, Gate::output_ports_type& ports) noexcept {
+    const auto file = arrival->file;
+    file->framing.pass(arrival->index, arrival, [&](Chunk* chunk) {
+      steps.frame(*chunk);
+      std::get<0>(ports).try_put(chunk);
+    });
+  });
+
+  Task solve(graph, flow::unlimited, [&](Chunk* chunk) noexcept {
+    steps.solve(*chunk);
+    return chunk;
+  });
+
+  Fork write(graph, flow::unlimited, [&](Chunk* arrival, Fork::output_ports_type& ports) noexcept {
+    const auto file = arrival->file;
+    // Unmapping a window is slow, so it waits until the turnstile is free again.
+    std::shared_ptr<const io::MappedWindow> window;
+    const auto step = [&](Chunk* chunk) {
+      if (steps.write(*chunk)) return static_cast<void>(std::get<1>(ports).try_put(chunk));
+      if (!window) window = std::move(chunk->text.window);
+      steps.release(*chunk);
+      std::get<0>(ports).try_put(chunk);
+    };
+    shares_output ? shared_writing.pass(arrival->sequence, arrival, step)
+                  : file->writing.pass(arrival->index, arrival, step);
+  });
+
+  Waiter run(graph, flow::unlimited,
+             [&](Chunk* chunk, Waiter::gateway_type& gateway) noexcept { waiting.submit(chunk, gateway); });
+
+  make_edge(admit, cut);
+  make_edge(flow::output_port<0>(cut), tokenize);
+  make_edge(tokenize, frame);
+  make_edge(flow::output_port<0>(frame), solve);
+  make_edge(solve, write);
+  make_edge(flow::output_port<0>(write), admit);
+  make_edge(flow::output_port<1>(write), run);
+  make_edge(run, admit);
+
+  for (Chunk& chunk : chunks) admit.try_put(&chunk);
+  graph.wait_for_all();
+}
+
+// Either alone would give no more threads than there are cores.
+void with_threads(int threads, const std::function<void()>& work) {
+  const tbb::global_control control(tbb::global_control::max_allowed_parallelism, threads);
+  tbb::task_arena(threads).execute(work);
+}
+
+// Spare chunks let a thread go on when its own must wait for its turn. Each may hold a few files open.
+std::size_t chunks_for(int jobs, bool runs_programs) {
+  const int wanted = jobs == 1 && !runs_programs ? 1 : 2 * jobs + 2;
+  return std::clamp((io::descriptor_limit() - 8) / (runs_programs ? 12 : 4), 1, wanted);
+}
+
+}  // namespace
+
+FlowResult run_flow(std::span<const io::TestFile> files, const Stages& stages, const FlowOptions& options) {
+  const Stages::Needs& needs = stages.needs;
+  ChunkSteps steps(files, stages, options);
+  // Starting threads would be a good part of a tiny run.
+  const int threads = steps.is_one_chunk() || needs.reading.layout == nullptr ? 1 : options.jobs;
+  std::vector<Chunk> chunks(steps.is_one_chunk() ? 1 : chunks_for(options.jobs, needs.runs_programs));
+  {
+    WaitingThreads waiting(needs.runs_programs ? std::min<std::size_t>(options.jobs, chunks.size()) : 0,
+                           steps);
+    with_threads(threads, [&] { circulate(chunks, steps, needs.shares_output, waiting); });
+  }
+
+  FlowResult result{steps.take_results()};
+  for (std::size_t stage = 0; stage < kStageNames.size() - (needs.runs_programs ? 0 : 1); ++stage) {
+    StageTime& time = result.stages.emplace_back(StageTime{std::string(kStageNames[stage])});
+    for (const Chunk& chunk : chunks) time.seconds += chunk.seconds[stage];
+  }
+  return result;
+}
+
+void run_in_parallel(std::size_t count, int jobs, const std::function<void(std::size_t)>& work) {
+  // Handed out in order, so that a caller can put the longest work first.
+  std::atomic<std::size_t> next = 0;
+  with_threads(jobs, [&] {
+    tbb::parallel_for(0, jobs, [&](int /*thread*/) {
+      for (std::size_t index = next++; index < count; index = next++) work(index);
+    });
+  });
+}
+
+}  // namespace casemill

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "io/test_finder.h"
+#include "pipeline/flow/stages.h"
+
+namespace casemill {
+
+struct FlowOptions {
+  int jobs = 1;
+  std::size_t window_size = io::ReadOptions{}.window_size;
+  // Files up to this size are read whole by a worker, which is cheaper than mapping them.
+  std::size_t largest_unmapped = std::size_t{256} << 10;
+  // Called for one result at a time, in input order, as soon as it and all before it are known.
+  std::function<void(const FileResult&)> on_result;
+  std::atomic<std::uint64_t>* bytes_done = nullptr;
+};
+
+struct FlowResult {
+  std::vector<FileResult> files;  // One for each input, in order.
+  std::vector<StageTime> stages;
+};
+
+// Takes every file through the flow graph. A failing file never stops the others, and nothing but the
+// timings depends on the number of jobs.
+[[nodiscard]] FlowResult run_flow(std::span<const io::TestFile> files, const Stages& stages,
+                                  const FlowOptions& options);
+
+// Calls `work` for 0 to count - 1, on up to `jobs` threads. Rethrows what it throws.
+void run_in_parallel(std::size_t count, int jobs, const std::function<void(std::size_t)>& work);
+
+}  // namespace casemill

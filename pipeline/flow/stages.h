@@ -1,0 +1,52 @@
+#pragma once
+
+// What a command plugs into the one flow graph.
+
+#include <functional>
+#include <memory>
+
+#include "io/test_finder.h"
+#include "pipeline/flow/chunk.h"
+#include "pipeline/flow/file_result.h"
+
+namespace casemill {
+
+// The position of an offset in the chunk at hand. Cheap for a file only when asked in ascending order.
+using Locate = std::function<io::TextPosition(std::size_t offset)>;
+
+// One file's share. Whatever a member throws fails that file alone.
+class FileStages {
+ public:
+  virtual ~FileStages() = default;
+
+  // For chunks in any order and at once.
+  virtual void solve(Chunk& /*chunk*/) {}
+
+  // For solved chunks in order, one at a time, up to and including the first that failed.
+  virtual void write(Chunk& /*chunk*/, const Locate& /*locate*/) {}
+
+  // After the last chunk, whether or not the file has failed.
+  virtual void finish(FileResult& /*result*/) {}
+
+  // Then, unless it has failed, on a thread that may block. Only if the stages ask for it.
+  virtual void run(FileResult& /*result*/) {}
+
+  // Last, for the files that have not failed, one at a time in input order.
+  virtual void publish() {}
+};
+
+struct Stages {
+  struct Needs {
+    Reading reading;             // Without a layout, inputs are not read at all.
+    bool shares_output = false;  // Chunks are written in order across files too.
+    bool runs_programs = false;  // FileStages::run is called.
+    bool may_be_costly = false;  // A few bytes can take long to solve.
+    std::size_t largest_chunk = std::size_t{256} << 10;
+  };
+
+  Needs needs;
+  // Null skips the file. Called for one file at a time, so it should leave I/O to the FileStages.
+  std::function<std::unique_ptr<FileStages>(const io::TestFile&)> open;
+};
+
+}  // namespace casemill

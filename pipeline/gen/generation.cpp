@@ -1,0 +1,47 @@
+#include "pipeline/gen/generation.h"
+
+#include <unistd.h>
+
+#include <numeric>
+
+#include "io/judge_names.h"
+#include "io/staged_output.h"
+#include "pipeline/flow/graph.h"
+#include "pipeline/gen/input_generator.h"
+
+namespace casemill {
+
+std::vector<io::TestFile> name_files(std::span<const FilePlan> plans, const std::string& directory) {
+  std::vector<io::TestFile> files;
+  files.reserve(plans.size());
+  for (const FilePlan& plan : plans) {
+    const std::string stem = io::join_path(directory, plan.name);
+    files.push_back({.input = {stem + ".in", stem + ".in"},
+                     .answer = {stem + ".ans", stem + ".ans"},
+                     .relative_input = plan.name + ".in"});
+  }
+  return files;
+}
+
+void write_inputs(const Problem& problem, std::span<const FilePlan> plans, std::span<io::TestFile> files,
+                  int jobs) {
+  std::optional<Referee> referee;
+  if (problem.game) referee.emplace(problem, Referee::Detail::kWinnerOnly);
+  std::vector<std::size_t> largest_first(plans.size());
+  std::iota(largest_first.begin(), largest_first.end(), 0);
+  std::ranges::stable_sort(largest_first, std::greater{},
+                           [&](std::size_t index) { return plans[index].estimated_bytes; });
+
+  run_in_parallel(plans.size(), jobs, [&](std::size_t turn) {
+    io::TestFile& file = files[largest_first[turn]];
+    io::StagedOutput output(file.input.path);
+    generate_input(problem, referee ? &*referee : nullptr, plans[largest_first[turn]],
+                   [&](std::string_view text) { output.append(text); });
+    if (::unlink(file.answer.path.c_str()) != 0 && errno != ENOENT)
+      throw io::SystemError("replace", file.answer.path);
+    output.commit();
+    file.status = file.open().status();
+  });
+}
+
+}  // namespace casemill

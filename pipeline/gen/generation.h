@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/test_finder.h"
+#include "pipeline/gen/file_plan.h"
+
+namespace casemill {
+
+// Where the planned files and their answers go.
+[[nodiscard]] std::vector<io::TestFile> name_files(std::span<const FilePlan> plans,
+                                                   const std::string& directory);
+
+// Writes the inputs, several at once, and fills in their status. Each replaces any file of its name, and
+// takes that file's answer away first. Throws io::Error.
+void write_inputs(const Problem& problem, std::span<const FilePlan> plans, std::span<io::TestFile> files,
+                  int jobs);
+
+}  // namespace casemill

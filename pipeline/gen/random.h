@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+
+#include "pipeline/problem/expression.h"
+
+namespace casemill {
+
+// SplitMix64. The standard distributions differ between libraries, and a seed must give the same bytes
+// everywhere, so the draws are ours too.
+class Random {
+ public:
+  // Different streams of one seed are unrelated.
+  explicit Random(std::uint64_t seed, std::uint64_t stream = 0) : state_(seed) {
+    state_ = next() ^ stream;
+    state_ = next();
+  }
+
+  std::uint64_t next() {
+    std::uint64_t bits = state_ += 0x9e37'79b9'7f4a'7c15;
+    bits = (bits ^ (bits >> 30)) * 0xbf58'476d'1ce4'e5b9;
+    bits = (bits ^ (bits >> 27)) * 0x94d0'49bb'1331'11eb;
+    return bits ^ (bits >> 31);
+  }
+
+  // From 0 to `most`.
+  std::uint64_t up_to(std::uint64_t most) {
+    const std::uint64_t bits = next();
+    return static_cast<std::uint64_t>((static_cast<unsigned __int128>(bits) * most + bits) >> 64);
+  }
+
+  bool one_in(std::uint64_t chances) { return up_to(chances - 1) == 0; }
+
+  // Requires: low <= high.
+  Integer between(Integer low, Integer high) {
+    const Integer span = high - low;
+    if (span <= UINT64_MAX) return low + up_to(static_cast<std::uint64_t>(span));
+    const Integer half = up_to(static_cast<std::uint64_t>(span / 2));
+    return one_in(2) ? low + half : high - half;
+  }
+
+  // Every number of binary digits above `low` is as likely as any other.
+  Integer between_any_size(Integer low, Integer high) {
+    int bits = 0;
+    while (((high - low) >> bits) != 0) ++bits;
+    const Integer reach = (Integer{1} << up_to(bits)) - 1;
+    return between(low, reach < high - low ? low + reach : high);
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
+}  // namespace casemill

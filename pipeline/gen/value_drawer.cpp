@@ -1,0 +1,50 @@
+#include "pipeline/gen/value_drawer.h"
+
+#include <algorithm>
+
+namespace casemill {
+
+ValueDrawer::ValueDrawer(Style style, Integer low, Integer high, Random& random,
+                         std::span<const std::uint64_t> traps)
+    : style_(style), low_(low), high_(high), random_(random) {
+  if (style == Style::kLowest) choices_ = {low};
+  if (style == Style::kAtLimits) choices_ = {low, low, low + 1, high - 1, high, high};
+  if (style == Style::kEqual) choices_ = {random.one_in(4) ? high : random.between(low, high)};
+  if (style == Style::kTraps) choices_.assign(traps.begin(), traps.end());
+  std::erase_if(choices_, [&](Integer choice) { return !allows(choice); });
+}
+
+Integer ValueDrawer::draw() {
+  constexpr Integer kSmallSpan = 9;
+  if (!choices_.empty()) return choices_[random_.up_to(choices_.size() - 1)];
+  switch (style_) {
+    case Style::kSmall: {
+      const Integer from = std::clamp<Integer>(-kSmallSpan / 2, low_, high_);
+      return random_.between(from, std::min(from + kSmallSpan, high_));
+    }
+    case Style::kAnySize: return random_.between_any_size(low_, high_);
+    case Style::kTraps: return near_a_power_of_two();
+    default: return random_.between(low_, high_);
+  }
+}
+
+void ValueDrawer::fill(std::span<std::uint64_t> values) {
+  if (style_ != Style::kRandom) {
+    std::ranges::generate(values, [&] { return static_cast<std::uint64_t>(draw()); });
+    return;
+  }
+  const auto low = static_cast<std::uint64_t>(low_);
+  const auto span = static_cast<std::uint64_t>(high_ - low_);
+  Random random = random_;  // A local, which the stores cannot alias.
+  for (std::uint64_t& value : values) value = low + random.up_to(span);
+  random_ = random;
+}
+
+Integer ValueDrawer::near_a_power_of_two() {
+  int bits = 0;
+  while ((Integer{2} << bits) <= high_) ++bits;
+  const Integer power = Integer{1} << random_.up_to(bits);
+  return std::clamp(power + random_.between(-1, 1), low_, high_);
+}
+
+}  // namespace casemill

@@ -1,0 +1,188 @@
+// The report as a page. Every piece of users' text passes through escape_html.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "pipeline/problem/wording.h"
+#include "pipeline/report/charts.h"
+#include "pipeline/report/summary.h"
+
+namespace casemill {
+namespace {
+
+// Longer lists are folded in groups of this many, which a browser lays out only when opened.
+constexpr std::size_t kRowsInGroup = 200;
+
+constexpr std::string_view kHead = R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<style>
+:root { color-scheme: light dark; --ink: #1c2330; --dim: #5b6576; --line: #dde1e8; --paper: #fff;
+        --good: #1d6fb8; --bad: #c0271d; }
+@media (prefers-color-scheme: dark) {
+  :root { --ink: #e4e8ef; --dim: #9aa4b5; --line: #333b48; --paper: #14181f; --good: #6db3f2; --bad: #ff8177; }
+}
+body { margin: 0 auto; padding: 1.2rem 1rem 3rem; max-width: 62rem; font: 15px/1.45 system-ui, sans-serif;
+       color: var(--ink); background: var(--paper); overflow-wrap: anywhere; }
+h1 { font-size: 1.5rem; margin: 0; }
+h2 { font-size: 1.05rem; margin: 1.8rem 0 .5rem; }
+p { margin: .3rem 0; }
+.dim, th, summary { color: var(--dim); }
+.failed { color: var(--bad); font-weight: 600; }
+.headline { font-size: 1.15rem; font-weight: 600; }
+.pair { display: grid; gap: 0 2.5rem; grid-template-columns: repeat(auto-fit, minmax(min(20rem, 100%), 1fr)); }
+.pair > * { min-width: 0; }
+.scroll { overflow-x: auto; }
+table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
+th, td { padding: .3rem .7rem .3rem 0; border-bottom: 1px solid var(--line); text-align: right;
+         vertical-align: top; white-space: nowrap; }
+th { font-weight: 500; }
+th:first-child, td:first-child, .words th, .words td { text-align: left; }
+.files td:first-child { white-space: normal; min-width: 9rem; }
+.stages td:last-child { width: 45%; }
+.bar { height: .8rem; margin-top: .3rem; background: var(--good); border-radius: 2px; }
+.failure { padding: .45rem 0; border-bottom: 1px solid var(--line); }
+.failure p { margin: .1rem 0; }
+code { font: 13px ui-monospace, monospace; white-space: pre-wrap; }
+summary { cursor: pointer; padding: .3rem 0; }
+svg { width: 100%; max-width: 34rem; }
+svg text { font-size: 12px; fill: var(--dim); }
+.grid { stroke: var(--line); }
+.limit, .ideal { stroke: var(--bad); stroke-dasharray: 5 4; }
+.ideal { stroke: var(--dim); }
+polyline { fill: none; stroke: var(--good); stroke-width: 2; }
+.good { fill: var(--good); fill-opacity: .7; }
+.bad { fill: var(--bad); }
+</style>
+)";
+
+using Files = std::span<const FileResult* const>;
+
+std::string section(std::string_view title, const std::string& body) {
+  return body.empty() ? "" : fmt::format("<section><h2>{}</h2>\n{}</section>\n", title, body);
+}
+
+std::string table_of(const Table& table, std::string_view style) {
+  std::string html = fmt::format(R"(<div class="scroll"><table class="{}">)", style);
+  for (const auto& row : table) {
+    html += "<tr>";
+    for (const std::string& cell : row)
+      html += fmt::format("<{0}>{1}</{0}>", &row == table.data() ? "th" : "td", escape_html(cell));
+    html += "</tr>\n";
+  }
+  return html + "</table></div>\n";
+}
+
+std::string in_groups(Files files, std::string (*render)(Files)) {
+  std::string html;
+  for (std::size_t first = 0; first < files.size(); first += kRowsInGroup) {
+    const Files group = files.subspan(first, std::min(kRowsInGroup, files.size() - first));
+    html += first == 0
+                ? render(group)
+                : fmt::format("<details><summary>{} to {}: {} ...</summary>\n{}</details>\n", first + 1,
+                              first + group.size(), escape_html(group[0]->input), render(group));
+  }
+  return html;
+}
+
+std::string list_failures(Files files) {
+  std::string html;
+  for (const FileResult* file : files) {
+    html += fmt::format(R"(<div class="failure"><span class="failed">{}</span> {})", name_of(file->status),
+                        escape_html(file->input));
+    for (const Failure& failure : file->failures) {
+      const std::string place = failure.position ? fmt::format("line {}, column {}: ", failure.position->line,
+                                                               failure.position->column)
+                                : failure.case_number > 0 ? fmt::format("case {}: ", failure.case_number)
+                                                          : "";
+      html += fmt::format(R"(<p><span class="dim">{}</span><code>{}</code></p>)", place,
+                          escape_html(failure.message));
+    }
+    html += "</div>\n";
+  }
+  return html;
+}
+
+std::string list_files(Files files) {
+  const bool has_usage =
+      std::ranges::any_of(files, [](const FileResult* file) { return file->usage.has_value(); });
+  Table table{{"input", "status", "cases", "size", "time"}};
+  if (has_usage) table[0].insert(table[0].end(), {"CPU time", "peak memory"});
+  for (const FileResult* file : files) {
+    const std::string notes = file->notes.empty() ? "" : fmt::format(" ({})", fmt::join(file->notes, "; "));
+    table.push_back({file->input + notes, std::string(name_of(file->status)), std::to_string(file->cases),
+                     byte_size(file->bytes), duration(file->seconds)});
+    if (file->usage)
+      table.back().insert(table.back().end(),
+                          {duration(file->usage->cpu_seconds), byte_size(file->usage->peak_bytes)});
+    table.back().resize(table[0].size());
+  }
+  return table_of(table, "files");
+}
+
+std::string stage_bars(const Report& report) {
+  double total = 0;
+  for (const StageTime& stage : report.stages) total += stage.seconds;
+  if (total <= 0) return "";
+  std::string html = R"(<table class="stages">)";
+  for (const StageTime& stage : report.stages) {
+    html += fmt::format(
+        R"(<tr><td>{0}</td><td>{1}</td><td>{2:.1f}%</td><td><div class="bar" style="width:{2:.1f}%"></div></td></tr>)",
+        escape_html(stage.name), duration(stage.seconds), 100 * stage.seconds / total);
+  }
+  return html + R"(</table><p class="dim">Summed over threads.</p>)";
+}
+
+std::string audit_body(const Audit& audit) {
+  Table table{{"field", "in the tests", "limits", "gap"}};
+  for (const Audit::Row& row : audit.rows) table.push_back({row.name, row.range(), row.limits(), row.gaps()});
+  std::string html = table_of(table, "words");
+  if (audit.outcomes) html += fmt::format("<p>{}</p>\n", audit.outcomes->summary());
+  for (const auto& group : audit.identical_files)
+    html += fmt::format("<p>Identical files: {}</p>\n", escape_html(fmt::to_string(fmt::join(group, ", "))));
+  return html;
+}
+
+std::string headline(const Report& report) {
+  const Totals totals = report.totals();
+  const std::string verdict =
+      totals.failed > 0 ? fmt::format("{} of {} failed", totals.failed, counted(totals.files, "file"))
+                        : fmt::format("{}, none failed", counted(totals.files, "file"));
+  std::string facts = report.problem.empty() ? "" : counted(totals.cases, "case") + ", ";
+  facts += fmt::format("{} in {}, on {} with the {} kernel", byte_size(totals.bytes),
+                       duration(report.seconds), counted(report.jobs, "job"), escape_html(report.kernel));
+  if (totals.skipped > 0) facts += fmt::format("; {} skipped", totals.skipped);
+  if (report.shard) facts += fmt::format("; shard {} of {}", report.shard->index, report.shard->count);
+  return fmt::format("<p class=\"headline{}\">{}</p>\n<p class=\"dim\">{}</p>\n",
+                     totals.failed > 0 ? " failed" : "", verdict, facts);
+}
+
+}  // namespace
+
+std::string to_html(const Report& report) {
+  std::vector<const FileResult*> files;
+  files.reserve(report.files.size());
+  for (const FileResult& file : report.files) files.push_back(&file);
+  const auto passed = std::ranges::stable_partition(files, &FileResult::has_failed);
+
+  const std::string title =
+      escape_html("casemill " + report.command + (report.problem.empty() ? "" : ": " + report.problem));
+  std::string html = fmt::format("{0}<title>{1}</title>\n</head>\n<body>\n<h1>{1}</h1>\n{2}", kHead, title,
+                                 headline(report));
+  html += section("Failures", in_groups({files.begin(), passed.begin()}, list_failures));
+  if (report.audit) html += section("Audit", audit_body(*report.audit));
+  if (report.benchmark) {
+    html += section("Scaling", scaling_chart(*report.benchmark) + table_of(scaling_table(report), "") +
+                                   "<p>" + solution_comparison(*report.benchmark) + "</p>");
+  }
+  html += "<div class=\"pair\">\n" +
+          section(report.time_limit ? "CPU time against size" : "Time against size",
+                  time_against_size_chart(report)) +
+          section("Time by stage", stage_bars(report)) + "</div>\n";
+  return html + section("Files", in_groups(files, list_files)) + "</body>\n</html>\n";
+}
+
+}  // namespace casemill

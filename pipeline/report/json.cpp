@@ -1,0 +1,299 @@
+// The report's JSON form, which docs/reports.md describes. Every later release must read what this writes.
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "io/file.h"
+#include "io/quoting.h"
+#include "pipeline/report/report.h"
+
+namespace casemill {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kDeepestJson = 32;
+constexpr double kLongestSeconds = 1e12;
+
+// ---- Writing
+
+Json text(std::string_view value) { return io::valid_utf8(value); }
+
+template <class T, class Write>
+Json array_of(std::span<const T> values, Write write) {
+  Json array = Json::array();
+  for (const T& value : values) array.push_back(write(value));
+  return array;
+}
+
+Json write_failure(const Failure& failure) {
+  Json json = Json::object();
+  if (failure.position) json = {{"line", failure.position->line}, {"column", failure.position->column}};
+  if (failure.case_number > 0) json["case"] = failure.case_number;
+  json["message"] = text(failure.message);
+  return json;
+}
+
+Json write_result(const FileResult& file) {
+  Json json{{"input", text(file.input)},
+            {"status", io::lower_case(name_of(file.status))},
+            {"cases", file.cases},
+            {"bytes", file.bytes},
+            {"seconds", file.seconds}};
+  if (file.usage)
+    json.update({{"cpu_seconds", file.usage->cpu_seconds}, {"peak_memory_bytes", file.usage->peak_bytes}});
+  if (!file.failures.empty()) json["error"] = write_failure(file.failures[0]);
+  if (file.failures.size() > 1)
+    json["more_errors"] = array_of(std::span(file.failures).subspan(1), write_failure);
+  if (!file.notes.empty()) json["notes"] = array_of(std::span(file.notes), text);
+  return json;
+}
+
+// Values go to 2^64 and totals beyond, which many JSON readers would round, so they are strings.
+Json write_row(const Audit::Row& row) {
+  Json json{{"name", row.name},
+            {"low_limit", row.low_limit},
+            {"high_limit", row.high_limit},
+            {"reaches_low", row.coverage.reaches_low},
+            {"reaches_high", row.coverage.reaches_high}};
+  if (row.coverage.is_seen)
+    json.update(
+        {{"lowest", fmt::to_string(row.coverage.lowest)}, {"highest", fmt::to_string(row.coverage.highest)}});
+  return json;
+}
+
+Json write_audit(const Audit& audit) {
+  Json json{{"fields", array_of(std::span(audit.rows), write_row)}};
+  if (audit.outcomes) json.update({{"wins", audit.outcomes->wins}, {"losses", audit.outcomes->losses}});
+  json["identical_files"] = array_of(std::span(audit.identical_files),
+                                     [](const auto& group) { return array_of(std::span(group), text); });
+  return json;
+}
+
+Json write_timing(const Timing& timing) {
+  return {{"median", timing.median}, {"fastest", timing.fastest}, {"slowest", timing.slowest}};
+}
+
+Json write_benchmark(const Benchmark& benchmark) {
+  const auto write_point = [](const Benchmark::Point& point) {
+    return Json{{"threads", point.threads},
+                {"solving", write_timing(point.solving)},
+                {"reading", write_timing(point.reading)}};
+  };
+  Json json{{"repeats", benchmark.repeats}, {"points", array_of(std::span(benchmark.points), write_point)}};
+  if (benchmark.solution) json["solution"] = write_timing(*benchmark.solution);
+  return json;
+}
+
+// ---- Reading. A fault is thrown as std::invalid_argument.
+
+const Json* find(const Json& object, const char* key) {
+  if (!object.is_object()) throw std::invalid_argument(fmt::format("expected an object with \"{}\"", key));
+  const auto member = object.find(key);
+  return member == object.end() || member->is_null() ? nullptr : &*member;
+}
+
+const Json& member(const Json& object, const char* key, bool (Json::*is_right)() const noexcept,
+                   std::string_view kind) {
+  const Json* const value = find(object, key);
+  if (value == nullptr || !(value->*is_right)())
+    throw std::invalid_argument(fmt::format("expected {} for \"{}\"", kind, key));
+  return *value;
+}
+
+std::string string_at(const Json& object, const char* key) {
+  return member(object, key, &Json::is_string, "a string");
+}
+std::uint64_t count_at(const Json& object, const char* key) {
+  return member(object, key, &Json::is_number_unsigned, "a count");
+}
+bool flag_at(const Json& object, const char* key) {
+  return member(object, key, &Json::is_boolean, "true or false");
+}
+int threads_at(const Json& object, const char* key) {
+  return static_cast<int>(std::min<std::uint64_t>(count_at(object, key), INT32_MAX));
+}
+
+double seconds_at(const Json& object, const char* key) {
+  const double seconds = member(object, key, &Json::is_number, "a time");
+  if (seconds < 0 || seconds > kLongestSeconds)
+    throw std::invalid_argument(fmt::format("the time \"{}\" is out of range", key));
+  return seconds;
+}
+
+Integer integer_at(const Json& object, const char* key) {
+  const std::string digits = string_at(object, key);
+  const std::size_t start = digits.starts_with('-') ? 1 : 0;
+  if (digits.size() == start || digits.size() > 38 ||
+      digits.find_first_not_of("0123456789", start) != std::string::npos) {
+    throw std::invalid_argument(fmt::format("expected digits for \"{}\"", key));
+  }
+  Integer value = 0;
+  for (const char digit : digits.substr(start)) value = value * 10 + (digit - '0');
+  return start == 1 ? -value : value;
+}
+
+template <class Read>
+auto vector_of(const Json& array, Read read) {
+  if (!array.is_array()) throw std::invalid_argument("expected a list");
+  std::vector<decltype(read(array))> values;
+  for (const Json& element : array) values.push_back(read(element));
+  return values;
+}
+
+template <class Read>
+auto vector_at(const Json& object, const char* key, Read read) {
+  return vector_of(member(object, key, &Json::is_array, "a list"), read);
+}
+
+std::string read_text(const Json& json) {
+  if (!json.is_string()) throw std::invalid_argument("expected a string");
+  return json;
+}
+
+Failure read_failure(const Json& json) {
+  Failure failure(Severity::kBadData, string_at(json, "message"),
+                  find(json, "case") != nullptr ? count_at(json, "case") : 0);
+  if (find(json, "line") != nullptr) failure.position = {count_at(json, "line"), count_at(json, "column")};
+  return failure;
+}
+
+FileResult read_result(const Json& json) {
+  const std::string status = string_at(json, "status");
+  const auto* const known = std::ranges::find(kStatusNames, status, io::lower_case);
+  if (known == kStatusNames.end()) throw std::invalid_argument("unknown status " + io::quote(status));
+  FileResult file{string_at(json, "input"), static_cast<Status>(known - kStatusNames.begin()),
+                  count_at(json, "cases"), count_at(json, "bytes"), seconds_at(json, "seconds")};
+  if (find(json, "cpu_seconds") != nullptr)
+    file.usage = {seconds_at(json, "cpu_seconds"), count_at(json, "peak_memory_bytes")};
+  if (const Json* more = find(json, "more_errors")) file.failures = vector_of(*more, read_failure);
+  if (const Json* error = find(json, "error"))
+    file.failures.insert(file.failures.begin(), read_failure(*error));
+  if (const Json* notes = find(json, "notes")) file.notes = vector_of(*notes, read_text);
+  return file;
+}
+
+Audit::Row read_row(const Json& json) {
+  Audit::Row row{
+      string_at(json, "name"),
+      string_at(json, "low_limit"),
+      string_at(json, "high_limit"),
+      {.reaches_low = flag_at(json, "reaches_low"), .reaches_high = flag_at(json, "reaches_high")}};
+  if (find(json, "lowest") != nullptr)
+    row.coverage.add(integer_at(json, "lowest"), integer_at(json, "highest"));
+  return row;
+}
+
+Audit read_audit(const Json& json) {
+  Audit audit{.rows = vector_at(json, "fields", read_row),
+              .identical_files = vector_at(json, "identical_files",
+                                           [](const Json& group) { return vector_of(group, read_text); })};
+  if (find(json, "wins") != nullptr) audit.outcomes = {count_at(json, "wins"), count_at(json, "losses")};
+  return audit;
+}
+
+Timing timing_at(const Json& object, const char* key) {
+  const Json& json = member(object, key, &Json::is_object, "a timing");
+  return {seconds_at(json, "median"), seconds_at(json, "fastest"), seconds_at(json, "slowest")};
+}
+
+Benchmark read_benchmark(const Json& json) {
+  const auto read_point = [](const Json& point) {
+    return Benchmark::Point{threads_at(point, "threads"), timing_at(point, "solving"),
+                            timing_at(point, "reading")};
+  };
+  Benchmark benchmark{count_at(json, "repeats"), vector_at(json, "points", read_point)};
+  if (benchmark.points.empty()) throw std::invalid_argument("a benchmark needs at least one point");
+  if (find(json, "solution") != nullptr) benchmark.solution = timing_at(json, "solution");
+  return benchmark;
+}
+
+Shard read_shard(const Json& json, const Json& report) {
+  Shard shard{count_at(json, "index"), count_at(json, "count")};
+  if (find(report, "inputs_digest") != nullptr) shard.inputs = string_at(report, "inputs_digest");
+  if (shard.index < 1 || shard.index > shard.count)
+    throw std::invalid_argument("the shard's index is not from 1 to its count");
+  return shard;
+}
+
+Report read_report(const Json& json) {
+  if (const std::uint64_t format = count_at(json, "format"); format != kReportFormat) {
+    throw std::invalid_argument(
+        fmt::format("it has format {}, and this version of casemill reads format {}", format, kReportFormat));
+  }
+  Report report{
+      .command = string_at(json, "command"),
+      .problem = find(json, "problem") != nullptr ? string_at(json, "problem") : "",
+      .jobs = threads_at(json, "jobs"),
+      .kernel = string_at(json, "kernel"),
+      .seconds = seconds_at(member(json, "totals", &Json::is_object, "an object"), "seconds"),
+      .stages = vector_at(json, "stages",
+                          [](const Json& stage) {
+                            return StageTime{string_at(stage, "name"), seconds_at(stage, "seconds")};
+                          }),
+      .files = vector_at(json, "files", read_result)};
+  if (const Json* shard = find(json, "shard")) report.shard = read_shard(*shard, json);
+  if (find(json, "time_limit") != nullptr) report.time_limit = seconds_at(json, "time_limit");
+  if (const Json* audit = find(json, "audit")) report.audit = read_audit(*audit);
+  if (const Json* benchmark = find(json, "benchmark")) report.benchmark = read_benchmark(*benchmark);
+  return report;
+}
+
+// Before parsing, since copying a parsed value recurses. The library's own depth callback takes quadratic
+// time on long lists.
+void expect_shallow(std::string_view json) {
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t at = 0; at < json.size(); ++at) {
+    const char byte = json[at];
+    if (byte == '"') in_string = !in_string;
+    if (in_string) {
+      at += byte == '\\' ? 1 : 0;
+    } else if (byte == '[' || byte == '{') {
+      if (++depth > kDeepestJson)
+        throw std::invalid_argument(fmt::format("it is nested more than {} deep", kDeepestJson));
+    } else if ((byte == ']' || byte == '}') && depth > 0) {
+      --depth;
+    }
+  }
+}
+
+}  // namespace
+
+std::string to_json(const Report& report) {
+  const Totals totals = report.totals();
+  Json json{{"format", kReportFormat},
+            {"command", text(report.command)},
+            {"problem", report.problem.empty() ? Json() : text(report.problem)},
+            {"jobs", report.jobs},
+            {"kernel", text(report.kernel)}};
+  if (report.shard) json["shard"] = {{"index", report.shard->index}, {"count", report.shard->count}};
+  if (report.time_limit) json["time_limit"] = *report.time_limit;
+  if (report.shard && !report.shard->inputs.empty()) json["inputs_digest"] = report.shard->inputs;
+  json["totals"] = {{"files", totals.files}, {"failed", totals.failed}, {"skipped", totals.skipped},
+                    {"cases", totals.cases}, {"bytes", totals.bytes},   {"seconds", report.seconds}};
+  json["stages"] = array_of(std::span(report.stages), [](const StageTime& stage) {
+    return Json{{"name", text(stage.name)}, {"seconds", stage.seconds}};
+  });
+  if (report.audit) json["audit"] = write_audit(*report.audit);
+  if (report.benchmark) json["benchmark"] = write_benchmark(*report.benchmark);
+  json["files"] = array_of(std::span(report.files), write_result);
+  return json.dump(2) + '\n';
+}
+
+Report parse_report(std::string_view json, const std::string& source) {
+  const auto refusal = [&](std::string_view cause) {
+    return io::Error(io::printable(fmt::format("{} is not a casemill report: {}", source, cause)));
+  };
+  try {
+    expect_shallow(json);
+    return read_report(Json::parse(json));
+  } catch (const Json::exception& error) {
+    constexpr std::size_t kLongestCause = 200;
+    const std::string_view message = error.what();
+    throw refusal(message.substr(message.find(' ') + 1, kLongestCause));
+  } catch (const std::invalid_argument& error) {
+    throw refusal(error.what());
+  }
+}
+
+}  // namespace casemill

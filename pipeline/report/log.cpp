@@ -1,0 +1,143 @@
+#include "pipeline/report/log.h"
+
+#include <fcntl.h>
+#include <spdlog/logger.h>
+#include <spdlog/sinks/base_sink.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <mutex>
+
+#include "io/file.h"
+
+namespace casemill::log {
+namespace {
+
+using spdlog::level::level_enum;
+
+// spdlog's own file sink cannot say why a write failed, and lets children inherit the file.
+class FileSink final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
+ public:
+  explicit FileSink(io::File file) : file_(std::move(file)) {}
+
+ private:
+  void sink_it_(const spdlog::details::log_msg& message) override {
+    spdlog::memory_buf_t line;
+    formatter_->format(message, line);
+    file_.write({line.data(), line.size()});
+  }
+  void flush_() override {}
+
+  io::File file_;
+};
+
+bool is_terminal() {
+  const char* const kind = std::getenv("TERM");
+  return ::isatty(STDERR_FILENO) == 1 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+struct Log {
+  Log() {
+    console.set_pattern("%v");
+    const char* const no_color = std::getenv("NO_COLOR");
+    has_colour = on_terminal && (no_color == nullptr || *no_color == '\0');
+  }
+
+  void draw_status(std::string_view line) {
+    if (line.empty() && !has_status) return;
+    has_status = !line.empty();
+    const std::string text = fmt::format("\r{}\x1b[K", line);
+    std::ignore = ::write(STDERR_FILENO, text.data(), text.size());
+  }
+
+  std::mutex mutex;
+  spdlog::logger console{"console", std::make_shared<spdlog::sinks::stderr_sink_st>()};
+  std::optional<spdlog::logger> file;
+  std::string file_failure;
+  const bool on_terminal = is_terminal();
+  bool has_colour = false;
+  bool has_status = false;
+};
+
+// Never destroyed: a signal's cleanup may clear the status line while the process exits.
+Log& the_log() {
+  static auto* const instance = new Log;
+  return *instance;
+}
+
+void write(level_enum level, std::string_view plain, std::string_view coloured) {
+  Log& log = the_log();
+  const std::scoped_lock lock(log.mutex);
+  if (log.file) log.file->log(level, "{}", plain);
+  if (!log.console.should_log(level)) return;
+  log.draw_status("");
+  log.console.log(level, "{}", log.has_colour ? coloured : plain);
+}
+
+void write_labelled(level_enum level, std::string_view place, std::string_view label, int colour,
+                    std::string_view message) {
+  write(level, fmt::format("{}: {}: {}", place, label, message),
+        fmt::format("\x1b[1m{}: \x1b[{}m{}:\x1b[0m {}", place, colour, label, message));
+}
+
+}  // namespace
+
+void set_verbosity(Verbosity verbosity) {
+  the_log().console.set_level(verbosity == Verbosity::kQuiet     ? level_enum::err
+                              : verbosity == Verbosity::kVerbose ? level_enum::debug
+                                                                 : level_enum::info);
+}
+
+void open_file(const std::string& path) {
+  io::make_directories(std::filesystem::path(path).parent_path());
+  const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+  if (descriptor < 0) throw io::SystemError("write", path);
+  spdlog::logger& file =
+      the_log().file.emplace("file", std::make_shared<FileSink>(io::File(descriptor, path)));
+  file.set_pattern("%Y-%m-%d %H:%M:%S.%e [%l] %v");
+  file.set_level(level_enum::debug);
+  file.set_error_handler([](const std::string& cause) { the_log().file_failure = cause; });
+}
+
+void close_file() {
+  the_log().file.reset();
+  if (!the_log().file_failure.empty()) throw io::Error(std::exchange(the_log().file_failure, {}));
+}
+
+void error(std::string_view place, std::string_view message) {
+  write_labelled(level_enum::err, place, "error", 31, message);
+}
+
+void warning(std::string_view message) {
+  write_labelled(level_enum::warn, "casemill", "warning", 33, message);
+}
+
+void info(std::string_view message) { lines(fmt::format("casemill: {}\n", message)); }
+
+void lines(std::string_view text) {
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    write(level_enum::info, line, line);
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+  }
+}
+
+void detail(std::string_view message) { write(level_enum::debug, message, message); }
+
+bool wants_details() { return the_log().file || the_log().console.should_log(level_enum::debug); }
+
+bool shows_progress() { return the_log().on_terminal && the_log().console.should_log(level_enum::info); }
+
+void set_status(std::string_view line) {
+  const std::scoped_lock lock(the_log().mutex);
+  the_log().draw_status(line);
+}
+
+void print_result(std::string_view text) {
+  set_status("");
+  io::print(text);
+}
+
+}  // namespace casemill::log

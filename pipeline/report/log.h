@@ -1,0 +1,39 @@
+#pragma once
+
+// Messages on standard error and in the log file. Calls may overlap. Text is never used as a format, and
+// must already be safe to show: see io/quoting.h.
+
+#include <string>
+#include <string_view>
+
+namespace casemill::log {
+
+enum class Verbosity { kQuiet, kNormal, kVerbose };
+
+void set_verbosity(Verbosity verbosity);
+
+// Appends every later message, whatever the verbosity, with a timestamp. Call it before other threads log.
+// Throws io::SystemError.
+void open_file(const std::string& path);
+// Throws io::Error if something could not be written to it.
+void close_file();
+
+// "PLACE: error: MESSAGE".
+void error(std::string_view place, std::string_view message);
+inline void error(std::string_view message) { error("casemill", message); }
+void warning(std::string_view message);
+void info(std::string_view message);
+// Whole lines, as they are.
+void lines(std::string_view text);
+// Shown with -v.
+void detail(std::string_view message);
+[[nodiscard]] bool wants_details();
+
+// Whether a progress bar would be seen: standard error is a terminal, and we are not quiet.
+[[nodiscard]] bool shows_progress();
+// Draws a line that the next message replaces. An empty one clears it.
+void set_status(std::string_view line);
+// Prints to standard output, clear of the status line.
+void print_result(std::string_view text);
+
+}  // namespace casemill::log
