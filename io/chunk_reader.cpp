@@ -103,10 +103,20 @@ std::size_t ChunkReader::find_cut(TextChunk& chunk, std::size_t size) {
       }
     }
     if (ended_) return text.size();
+    if (const std::size_t cut = stream_ ? 0 : cut_without_touching(text.size())) return cut;
     if (const std::size_t cut = last_token_end(text, is_bracketed_.value_or(false))) return cut;
     if (text.size() > options_.longest_token + kLongestGap) return forced_cut(text, options_.longest_token);
     size = std::max(size, 2 * text.size());
   }
+}
+
+// Cutting is serial, and a page fault here took three times as long as this read.
+std::size_t ChunkReader::cut_without_touching(std::size_t size) const {
+  std::array<char, 64> tail;
+  if (size < tail.size()) return 0;
+  const std::size_t start = size - tail.size();
+  const std::size_t end = last_token_end({tail.data(), file_.read_at(mark_size(encoding_) + offset_ + start, tail)}, false);
+  return end == 0 ? 0 : start + end;
 }
 
 std::string_view ChunkReader::peek(TextChunk& chunk, std::size_t size, bool may_be_short) {

@@ -68,6 +68,7 @@ class ChunkReader {
   std::string_view peek(TextChunk& chunk, std::size_t size, bool may_be_short);
   std::string_view peek_stream(TextChunk& chunk, std::size_t size, bool may_be_short);
   std::size_t find_cut(TextChunk& chunk, std::size_t size);
+  [[nodiscard]] std::size_t cut_without_touching(std::size_t size) const;
   void stream_from_here();
   void finish_streamed(TextChunk& chunk);
 

@@ -65,10 +65,10 @@ bool is_numbered_input(std::string_view name) {
 
 bool natural_less(std::string_view a, std::string_view b) {
   const auto take_number = [](std::string_view text, std::size_t& at) {
-    const std::size_t end = std::min(text.find_first_not_of(kDigits, at), text.size());
-    const std::size_t begin = std::min(text.find_first_not_of('0', at), end);
-    at = end;
-    return std::pair(end - begin, text.substr(begin, end - begin));
+    while (at < text.size() && text[at] == '0') ++at;
+    const std::size_t begin = at;
+    while (at < text.size() && is_digit(text[at])) ++at;
+    return std::pair(at - begin, text.substr(begin, at - begin));
   };
   // A slash comes first, which keeps a folder's files together.
   const auto rank = [](char byte) { return byte == '/' ? -1 : static_cast<unsigned char>(byte); };
@@ -123,6 +123,7 @@ const JudgeNames::Directory& JudgeNames::directory(const std::string& path) {
     listing.names.push_back(entry->path().filename());
     listing.by_lower_name.emplace(lower_case(listing.names.back()), listing.names.back());
   }
+  std::ranges::sort(listing.names, natural_less);
   listing.error = error.value();
   listing.real_path = fs::weakly_canonical(fs::absolute(place, error), error);
   const bool names_itself = !is_among(place.filename().native(), {"", ".", ".."});

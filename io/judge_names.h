@@ -34,7 +34,7 @@ class JudgeNames {
  public:
   struct Directory {
     int error = 0;  // Why it could not be read.
-    std::vector<std::string> names;
+    std::vector<std::string> names;  // In natural order.
     std::string real_path;
     std::string role;  // Its own name, in lower case.
     bool in_kattis_package = false;

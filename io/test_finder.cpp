@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <deque>
 #include <filesystem>
-#include <set>
 #include <unordered_set>
 
 #include "io/archive.h"
@@ -61,8 +60,7 @@ class Finder {
         note(file.input.name, "it is another input's answer");
       return is_answer;
     });
-    std::ranges::sort(found_.files, natural_less,
-                      [](const TestFile& file) -> std::string_view { return file.input.name; });
+    sort_naturally(found_.files);
     return std::move(found_);
   }
 
@@ -140,7 +138,7 @@ class Finder {
       if (!searched_.insert(listing.real_path).second) continue;
       const std::string shown = root.named(folder).name;
       if (listing.error != 0) add_unreadable(shown, unreadable(folder, shown, listing.error));
-      for (const std::string& name : std::set(listing.names.begin(), listing.names.end())) {
+      for (const std::string& name : listing.names) {
         visit(root, folder, name, pending);
       }
     }
@@ -191,6 +189,11 @@ class Finder {
 File TestFile::open() const {
   if (!error.empty()) throw Error(error);
   return is_standard_input ? File::duplicate(STDIN_FILENO, input.name) : input.open();
+}
+
+void sort_naturally(std::vector<TestFile>& files) {
+  const auto name = [](const TestFile& file) -> std::string_view { return file.input.name; };
+  if (!std::ranges::is_sorted(files, natural_less, name)) std::ranges::sort(files, natural_less, name);
 }
 
 FoundTests find_tests(std::span<const std::string> paths, const FindOptions& options) {

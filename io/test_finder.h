@@ -50,6 +50,8 @@ struct FoundTests {
   std::unique_ptr<ScratchDirectory> extracted;  // Holds the archives' members.
 };
 
+void sort_naturally(std::vector<TestFile>& files);
+
 // Finds the inputs among files, directories and archives. "-" is standard input. A path that cannot be
 // read becomes a file with an error, so that it does not stop the others.
 [[nodiscard]] FoundTests find_tests(std::span<const std::string> paths, const FindOptions& options);

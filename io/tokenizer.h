@@ -25,7 +25,7 @@ using KernelFunction = KernelCursor<T> (*)(std::string_view text, KernelCursor<T
 
 inline constexpr std::size_t kKernelSlack = 64;
 // A kernel converts nothing before this offset, since it loads the bytes that precede a token's end.
-inline constexpr std::size_t kKernelLookBehind = 24;
+inline constexpr std::size_t kKernelLookBehind = 32;
 // A kernel takes or leaves this many bytes at a time.
 inline constexpr std::size_t kKernelBlock = 4096;
 

@@ -1,6 +1,5 @@
 #include <set>
 
-#include "io/judge_names.h"
 #include "io/quoting.h"
 #include "pipeline/cli/batch.h"
 #include "pipeline/report/log.h"
@@ -23,8 +22,7 @@ Severity fix_files(Batch& batch) {
   Validator survey(*batch.problem(), batch.reading());
   std::ignore = run_flow(batch.files(), survey.stages(), {.jobs = batch.jobs()});
   std::vector<io::TestFile> files = survey.fixable_files();
-  std::ranges::sort(files, io::natural_less,
-                    [](const io::TestFile& file) -> std::string_view { return file.input.name; });
+  io::sort_naturally(files);
   std::set<std::string> seen;
   std::erase_if(files,
                 [&](const io::TestFile& file) { return !seen.insert(real_path(file.input.path)).second; });

@@ -22,11 +22,12 @@ namespace {
 
 namespace flow = tbb::flow;
 
-// A lightweight node runs in its sender's task, so the chunk stays in that core's cache.
+// A Task hands its chunk to the next node by scheduler bypass, so the chunk stays in that core's cache.
+// No node is lightweight: such a body runs under its sender's spin lock, which makes it serial.
 using Task = flow::function_node<Chunk*, Chunk*>;
-using Gate = flow::multifunction_node<Chunk*, std::tuple<Chunk*>, flow::queueing_lightweight>;
-using Fork = flow::multifunction_node<Chunk*, std::tuple<Chunk*, Chunk*>, flow::queueing_lightweight>;
-using Waiter = flow::async_node<Chunk*, Chunk*, flow::queueing_lightweight>;
+using Gate = flow::multifunction_node<Chunk*, std::tuple<Chunk*>>;
+using Fork = flow::multifunction_node<Chunk*, std::tuple<Chunk*, Chunk*>>;
+using Waiter = flow::async_node<Chunk*, Chunk*, flow::queueing>;
 
 // Threads that wait for child processes, so that no worker of the graph has to.
 class WaitingThreads {

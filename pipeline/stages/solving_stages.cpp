@@ -13,16 +13,44 @@ namespace {
 // A chunk's answers stay within about this many bytes, however long the problem's wording is.
 constexpr std::size_t kAnswerBytesAChunk = std::size_t{16} << 20;
 
-class StreamedFile final : public SolvingFile {
+// Gathers small pieces, since a write call costs as much as copying tens of kilobytes.
+class WriteBuffer {
  public:
-  StreamedFile(const Reading& reading, const Referee& referee,
-               const std::function<void(std::string_view)>& consume)
-      : SolvingFile(reading, referee), consume_(consume) {}
+  explicit WriteBuffer(std::function<void(std::string_view)> write) : write_(std::move(write)) {}
+
+  void append(std::string_view text) {
+    if (pending_.size() + text.size() > kCapacity) flush();
+    if (text.size() > kCapacity) return write_(text);
+    pending_ += text;
+  }
+
+  void flush() {
+    if (!pending_.empty()) write_(std::exchange(pending_, {}));
+  }
 
  private:
-  void deliver(const AnswerText& answers) override { consume_(answers.text()); }
+  static constexpr std::size_t kCapacity = 1 << 16;
+  std::function<void(std::string_view)> write_;
+  std::string pending_;
+};
 
-  const std::function<void(std::string_view)>& consume_;
+class StreamedFile final : public SolvingFile {
+ public:
+  StreamedFile(const Reading& reading, const Referee& referee, const std::function<void(std::string_view)>& consume)
+      : SolvingFile(reading, referee), buffer_(consume) {}
+
+  // Whoever feeds a pipe may be waiting for these answers.
+  void write(Chunk& chunk, const Locate& locate) override {
+    SolvingFile::write(chunk, locate);
+    if (!chunk.text.window) buffer_.flush();
+  }
+
+  void finish(FileResult& /*result*/) override { buffer_.flush(); }
+
+ private:
+  void deliver(const AnswerText& answers) override { buffer_.append(answers.text()); }
+
+  WriteBuffer buffer_;
 };
 
 class WrittenFile final : public SolvingFile {
@@ -50,12 +78,13 @@ class WrittenFile final : public SolvingFile {
 
   void deliver(const AnswerText& answers) override {
     open();
-    if (output_) output_->append(answers.text());
+    if (output_) buffer_.append(answers.text());
     if (comparer_) comparer_->compare(answers);
   }
 
   void conclude(FileResult& result) {
     open();
+    buffer_.flush();
     if (output_) return commit_answer(*output_, path_, policy_, result);
     if (const auto difference = comparer_.value().finish()) {
       report_kept_answer(path_, difference->case_number, difference->description, result);
@@ -67,6 +96,7 @@ class WrittenFile final : public SolvingFile {
   const std::string& path_;
   const WritePolicy& policy_;
   std::optional<io::StagedOutput> output_;
+  WriteBuffer buffer_{[this](std::string_view text) { output_.value().append(text); }};
   std::optional<AnswerComparer> comparer_;
 };
 
