@@ -115,7 +115,8 @@ std::size_t ChunkReader::cut_without_touching(std::size_t size) const {
   std::array<char, 64> tail;
   if (size < tail.size()) return 0;
   const std::size_t start = size - tail.size();
-  const std::size_t end = last_token_end({tail.data(), file_.read_at(mark_size(encoding_) + offset_ + start, tail)}, false);
+  const std::size_t end =
+      last_token_end({tail.data(), file_.read_at(mark_size(encoding_) + offset_ + start, tail)}, false);
   return end == 0 ? 0 : start + end;
 }
 

@@ -33,7 +33,7 @@ struct AnswerPaths {
 class JudgeNames {
  public:
   struct Directory {
-    int error = 0;  // Why it could not be read.
+    int error = 0;                   // Why it could not be read.
     std::vector<std::string> names;  // In natural order.
     std::string real_path;
     std::string role;  // Its own name, in lower case.

@@ -209,7 +209,8 @@ HWY_NOINLINE bool shuffle_windows(const char* block, std::size_t size, Windows& 
   constexpr hn::CappedTag<std::uint8_t, 8 * kEnds> kPart;
   static constexpr auto kAdvances = [] {
     std::array<std::uint8_t, 256> table{};
-    for (unsigned mask = 0; mask < table.size(); ++mask) table[mask] = static_cast<std::uint8_t>(8 * std::min<std::size_t>(std::popcount(mask), kEnds));
+    for (unsigned mask = 0; mask < table.size(); ++mask)
+      table[mask] = static_cast<std::uint8_t>(8 * std::min<std::size_t>(std::popcount(mask), kEnds));
     return table;
   }();
   Bytes strangers = hn::Zero(kU8);
@@ -225,7 +226,8 @@ HWY_NOINLINE bool shuffle_windows(const char* block, std::size_t size, Windows& 
     for (std::size_t eighth = 0; eighth < kLine; eighth += 8, ends >>= 8) {
       const auto text = hn::LoadDup128(kPart, reinterpret_cast<const std::uint8_t*>(line + eighth - 8));
       for (std::size_t part = 0; part < 8 * kEnds; part += hn::MaxLanes(kPart)) {
-        hn::StoreU(hn::TableLookupBytes(text, hn::Load(kPart, &kWindowShuffles[ends & 0xff][part])), kPart, out + part);
+        hn::StoreU(hn::TableLookupBytes(text, hn::Load(kPart, &kWindowShuffles[ends & 0xff][part])), kPart,
+                   out + part);
       }
       out += kAdvances[ends & 0xff];
     }
@@ -257,13 +259,16 @@ struct Digits {
   // `reach` is all ones in the lanes whose token comes this far, and 0 in the others. Adding 1 to the mask
   // of digits clears exactly those that precede the first separator.
   HWY_INLINE Digits(hn::Vec<Tag> text, hn::Vec<Tag> reach) {
-    const auto mask = hn::BitCast(Tag(), hn::VecFromMask(kI8, hn::Gt(hn::BitCast(kI8, text), hn::Set(kI8, '0' - 1))));
+    const auto mask =
+        hn::BitCast(Tag(), hn::VecFromMask(kI8, hn::Gt(hn::BitCast(kI8, text), hn::Set(kI8, '0' - 1))));
     kept = hn::AndNot(hn::Sub(mask, reach), mask);
     values = hn::And(hn::BitCast(kU8, kept), hn::Sub(hn::BitCast(kU8, text), hn::Set(kU8, '0')));
   }
 
   // The next part's reach.
-  [[nodiscard]] HWY_INLINE hn::Vec<Tag> onward() const { return hn::VecFromMask(Tag(), hn::Eq(kept, hn::Not(hn::Zero(Tag())))); }
+  [[nodiscard]] HWY_INLINE hn::Vec<Tag> onward() const {
+    return hn::VecFromMask(Tag(), hn::Eq(kept, hn::Not(hn::Zero(Tag()))));
+  }
 
   hn::Vec<Tag> kept;  // Has its top bit set in the lanes whose token may go on.
   Bytes values;
@@ -300,14 +305,16 @@ HWY_INLINE auto join_fours(Bytes digits) {
 
 // Each 128-bit block of the result holds two numbers of eight digits from `first`, then two from `second`.
 HWY_INLINE Words join_eights(Bytes first, Bytes second) {
-  return hn::BitCast(kU32, add_weighted_pairs(hn::ReorderDemote2To(kI16, join_fours(first), join_fours(second)), 10'000));
+  return hn::BitCast(
+      kU32, add_weighted_pairs(hn::ReorderDemote2To(kI16, join_fours(first), join_fours(second)), 10'000));
 }
 
 // x86 shuffles and packs work within 128-bit blocks, which leaves a group's tokens out of order.
 template <std::size_t kWidth>
 HWY_INLINE Words in_order(Words numbers) {
   if constexpr (kGroup == 8) {
-    static constexpr auto kLanes = kWidth == 8 ? std::array{0, 1, 4, 5, 2, 3, 6, 7} : std::array{0, 4, 1, 5, 2, 6, 3, 7};
+    static constexpr auto kLanes =
+        kWidth == 8 ? std::array{0, 1, 4, 5, 2, 3, 6, 7} : std::array{0, 4, 1, 5, 2, 6, 3, 7};
     return hn::TableLookupLanes(numbers, hn::SetTableIndices(kU32, kLanes.data()));
   } else {
     return numbers;
@@ -340,7 +347,8 @@ HWY_INLINE std::array<Words, 4> split_into_eights(const char* group, Lanes& kept
     kept = hn::Or(kept, reach);
   }
   std::array<Words, 4> eights;
-  for (std::size_t part = 0; part < eights.size(); ++part) eights[part] = join_eights(digits[part][0], digits[part][1]);
+  for (std::size_t part = 0; part < eights.size(); ++part)
+    eights[part] = join_eights(digits[part][0], digits[part][1]);
   return eights;
 }
 
@@ -370,25 +378,31 @@ HWY_NOINLINE Fit convert_16(const Windows& windows, std::uint32_t* out) {
   Words highest = hn::Zero(kU32);
   for (std::size_t i = 0, count = windows.count; i < count; i += kGroup) {
     std::array<Lanes, 4> text;
-    for (std::size_t part = 0; part < text.size(); ++part) text[part] = reversed(load_bytes(windows.bytes + 16 * i + part * kVectorBytes));
+    for (std::size_t part = 0; part < text.size(); ++part)
+      text[part] = reversed(load_bytes(windows.bytes + 16 * i + part * kVectorBytes));
     const EightDigits first(hn::InterleaveLower(kU64, text[0], text[1]), everywhere());
     const EightDigits second(hn::InterleaveLower(kU64, text[2], text[3]), everywhere());
 
     // The next four digits of all the group's tokens fit one vector.
     const auto upper_words = [&](std::size_t part) HWY_ATTR {
-      return hn::BitCast(kU64, hn::InterleaveUpper(kU32, hn::BitCast(kU32, text[part]), hn::BitCast(kU32, text[part + 1])));
+      return hn::BitCast(
+          kU64, hn::InterleaveUpper(kU32, hn::BitCast(kU32, text[part]), hn::BitCast(kU32, text[part + 1])));
     };
-    const auto reach = hn::ReorderDemote2To(kI16, hn::BitCast(kI32, first.onward()), hn::BitCast(kI32, second.onward()));
-    const FourDigits top(hn::BitCast(kU32, hn::InterleaveLower(kU64, upper_words(0), upper_words(2))), hn::BitCast(kU32, reach));
+    const auto reach =
+        hn::ReorderDemote2To(kI16, hn::BitCast(kI32, first.onward()), hn::BitCast(kI32, second.onward()));
+    const FourDigits top(hn::BitCast(kU32, hn::InterleaveLower(kU64, upper_words(0), upper_words(2))),
+                         hn::BitCast(kU32, reach));
     const Words high = hn::BitCast(kU32, join_fours(top.values));
     kept = hn::Or(kept, top.kept);
     highest = hn::Max(highest, high);
-    const Words numbers = hn::Add(hn::Mul(high, hn::Set(kU32, kEightDigits)), join_eights(first.values, second.values));
+    const Words numbers =
+        hn::Add(hn::Mul(high, hn::Set(kU32, kEightDigits)), join_eights(first.values, second.values));
     hn::StoreU(in_order<16>(numbers), kU32, out + i);
   }
   const std::uint32_t top = hn::GetLane(hn::MaxOfLanes(kU32, highest));
   return {all_finished(kept) && top < UINT32_MAX / kEightDigits,
-          top == 0 && std::all_of(out, out + windows.count, [](std::uint32_t value) { return value < kEightDigits / 10; })};
+          top == 0 && std::all_of(out, out + windows.count,
+                                  [](std::uint32_t value) { return value < kEightDigits / 10; })};
 }
 
 // Up to 31 digits, with leading zeros.
@@ -405,7 +419,8 @@ HWY_NOINLINE Fit convert_32(const Windows& windows, T* out) {
     for (std::size_t lane = 0; lane < kGroup; ++lane) {
       std::uint64_t top = 0;
       overflow |= __builtin_mul_overflow(parts[2][lane], std::uint64_t{kEightDigits} * kEightDigits, &top);
-      overflow |= __builtin_add_overflow(top, std::uint64_t{parts[1][lane]} * kEightDigits + parts[0][lane], &out[i + lane]);
+      overflow |= __builtin_add_overflow(top, std::uint64_t{parts[1][lane]} * kEightDigits + parts[0][lane],
+                                         &out[i + lane]);
       all_bits |= out[i + lane];
     }
   }
@@ -443,7 +458,8 @@ class WindowConverter {
   HWY_INLINE Fit attempt(const char* block, std::size_t size, T* out) {
     if constexpr (sizeof(T) == 4) {
       if (width_ == 8) return attempt_8(block, size, out);
-      if (width_ == 16) return copy_windows<16>(block, size, slots_, windows_) ? convert_16(windows_, out) : Fit{};
+      if (width_ == 16)
+        return copy_windows<16>(block, size, slots_, windows_) ? convert_16(windows_, out) : Fit{};
     }
     return copy_windows<32>(block, size, slots_, windows_) ? convert_32(windows_, out) : Fit{};
   }

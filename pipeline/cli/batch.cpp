@@ -26,8 +26,13 @@ void announce_failure(const FileResult& result, const Failure& failure, Batch::V
   const bool is_verdict = result.has_verdict() && &failure == result.failures.data();
   const std::string which_case = failure.case_number > 0 ? fmt::format("case {}", failure.case_number) : "-";
   if (is_verdict && verdicts == Batch::Verdicts::kAsResults) {
-    log::print_result(
-        fmt::format("{}\t{}\t{}\t{}\n", name, name_of(result.status), which_case, failure.message));
+    try {
+      log::print_result(
+          fmt::format("{}\t{}\t{}\t{}\n", name, name_of(result.status), which_case, failure.message));
+    } catch (const io::Error& error) {
+      log::error(error.what());
+      throw;
+    }
   } else if (is_verdict && result.status != Status::kWrongAnswer) {
     log::error(name, fmt::format("{}{}: {}", name_of(result.status),
                                  failure.case_number > 0 ? " in " + which_case : "", failure.message));

@@ -15,13 +15,14 @@ constexpr std::uint64_t kDefaultRepeats = 5;
 constexpr std::uint64_t kGeneratedBytes = 64'000'000;
 
 // A solution may rely on the limits, so its data keeps to them.
-void generate_data(Batch& batch, const Arguments& arguments, const io::ScratchDirectory& scratch) {
+void generate_data(Batch& batch, const Arguments& arguments, const Referee& referee,
+                   const io::ScratchDirectory& scratch) {
   GenRequest request;
   if (arguments.has("size") || !arguments.has("solution"))
     request = {.files = 1, .bytes = arguments.bytes("size").value_or(kGeneratedBytes)};
   const std::vector<FilePlan> plans = plan_files(*batch.problem(), request);
   batch.files() = name_files(plans, scratch.path());
-  write_inputs(*batch.problem(), plans, batch.files(), batch.jobs());
+  write_inputs(*batch.problem(), &referee, plans, batch.files(), batch.jobs());
   for (io::TestFile& file : batch.files()) file.input.name = "generated/" + file.relative_input;
 }
 
@@ -49,11 +50,11 @@ Severity run_bench(const Arguments& arguments) {
   batch.start();
 
   Harness harness(settings, batch.jobs());
-  if (arguments.operands().empty()) generate_data(batch, arguments, harness.scratch());
+  const Referee referee(*batch.problem());
+  if (arguments.operands().empty()) generate_data(batch, arguments, referee, harness.scratch());
   spool_streams(batch.files(), harness.scratch());
 
   // The warm-up, which also finds bad inputs and a solution that disagrees.
-  const Referee referee(*batch.problem());
   batch.run(settings.solution.empty()
                 ? stream_answers(batch.reading(), referee, [](std::string_view /*answers*/) {})
                 : run_solution(

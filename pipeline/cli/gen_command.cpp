@@ -42,11 +42,12 @@ Severity run_gen(const Arguments& arguments) {
     log::warning("these files pass the problem's limits, to meet --cases or --size");
 
   io::remove_abandoned_outputs(directory);
-  write_inputs(problem, plans, batch.files(), batch.jobs());
   if (problem.game) {
     const Referee referee(problem);
+    write_inputs(problem, &referee, plans, batch.files(), batch.jobs());
     batch.run(write_answers(batch.reading(), referee, {.replaces = true}));
   } else {
+    write_inputs(problem, nullptr, plans, batch.files(), batch.jobs());
     batch.run(
         {{batch.reading()}, [](const io::TestFile& /*file*/) { return std::make_unique<FileStages>(); }});
   }

@@ -28,7 +28,7 @@ void CasePart::clear() {
   numbers.clear();
 }
 
-Referee::Referee(const Problem& problem, Detail detail)
+Referee::Referee(const Problem& problem, Detail detail, const Referee* sibling)
     : layout_(problem.layout), spec_(problem.game.value()), detail_(detail) {
   const bool prints_moves = prints() && spec_.prints_moves();
   game_ = {.kind = spec_.kind,
@@ -39,7 +39,8 @@ Referee::Referee(const Problem& problem, Detail detail)
            .first_square = spec_.first_square};
 
   const bool rule_varies = layout_.remembered || spec_.min.field || spec_.max.field;
-  if (!rule_varies) shared_rule_ = spec_.kind->make(parameters(Cursor(layout_)));
+  if (!rule_varies)
+    shared_rule_ = sibling != nullptr ? sibling->shared_rule_ : spec_.kind->make(parameters(Cursor(layout_)));
   game_.rule = shared_rule_.get();
 
   const auto is_late = [&](std::optional<FieldId> field) {

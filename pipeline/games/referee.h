@@ -32,7 +32,9 @@ class Referee {
   enum class Detail { kAnswers, kWinnerOnly };
 
   // Requires: the problem has a game, and outlives the referee.
-  explicit Referee(const Problem& problem, Detail detail = Detail::kAnswers);
+  // With `sibling`, a referee of the same problem, the two share their tables.
+  explicit Referee(const Problem& problem, Detail detail = Detail::kAnswers,
+                   const Referee* sibling = nullptr);
 
   [[nodiscard]] const GameSpec& spec() const { return spec_; }
   [[nodiscard]] bool prints() const { return detail_ == Detail::kAnswers; }
@@ -66,7 +68,7 @@ class Referee {
   const GameSpec& spec_;
   const Detail detail_;
   solvers::Game game_;
-  std::unique_ptr<solvers::Rule> shared_rule_;
+  std::shared_ptr<const solvers::Rule> shared_rule_;
   bool keeps_cases_ = false;
   bool solves_in_bulk_ = false;
 

@@ -64,6 +64,12 @@ class Planner {
     const Bounds& bounds = layout_.case_bounds;
     fewest_cases_ = bounds.low ? std::max<Integer>(bounds.low->evaluate({}), 1) : 1;
     most_cases_ = bounds.high ? bounds.high->evaluate({}) : kVast;
+    // Lists of one number would all have the same winner, so a total is not spread thinner than this.
+    for (FieldId id = 0; problem.game && id < base_.size(); ++id) {
+      const auto total = layout_.fields[id].total;
+      if (total && base_[id].sets_a_length)
+        most_playable_cases_ = std::min(most_playable_cases_, *total / kShortLength);
+    }
     if (layout_.framing == Framing::kFixed) fewest_cases_ = most_cases_ = layout_.fixed_cases;
   }
 
@@ -201,7 +207,7 @@ class Planner {
   void fit_shape(Sketch& sketch, Shape shape) const {
     const Integer bytes =
         shape == Shape::kLongestCases || shape == Shape::kMostCases ? kLargestBytes : kUsualBytes;
-    Integer most = most_cases_;
+    Integer most = std::min(most_cases_, std::max(most_playable_cases_, fewest_cases_));
     if (shape != Shape::kMostCases || most == kVast)
       most = std::min(most,
                       std::max(shape == Shape::kMostCases ? 10 * kUsualCases : kUsualCases, fewest_cases_));
@@ -226,7 +232,8 @@ class Planner {
             std::min(most_cases_, std::max(kUsualCases, fewest_cases_)), bytes);
     if (request_.cases) sketch.cases = *request_.cases;
     stretch(sketch, &Sketch::length, 0, kVast, bytes);
-    if (count_is_free && !is_reached()) stretch(sketch, &Sketch::cases, sketch.cases, most_cases_, bytes);
+    if (count_is_free && !is_reached())
+      stretch(sketch, &Sketch::cases, sketch.cases, std::min(most_cases_, most_playable_cases_), bytes);
     if (is_reached()) return;
 
     Sketch within_limits = sketch;
@@ -244,6 +251,7 @@ class Planner {
   std::vector<FilePlan::Allowance> base_;
   Integer fewest_cases_ = 1;
   Integer most_cases_ = 1;
+  Integer most_playable_cases_ = kVast;
 };
 
 }  // namespace

@@ -23,10 +23,10 @@ std::vector<io::TestFile> name_files(std::span<const FilePlan> plans, const std:
   return files;
 }
 
-void write_inputs(const Problem& problem, std::span<const FilePlan> plans, std::span<io::TestFile> files,
-                  int jobs) {
+void write_inputs(const Problem& problem, const Referee* sibling, std::span<const FilePlan> plans,
+                  std::span<io::TestFile> files, int jobs) {
   std::optional<Referee> referee;
-  if (problem.game) referee.emplace(problem, Referee::Detail::kWinnerOnly);
+  if (problem.game) referee.emplace(problem, Referee::Detail::kWinnerOnly, sibling);
   std::vector<std::size_t> largest_first(plans.size());
   std::iota(largest_first.begin(), largest_first.end(), 0);
   std::ranges::stable_sort(largest_first, std::greater{},

@@ -17,6 +17,8 @@ constexpr std::size_t kListBlock = 1 << 15;
 constexpr int kMostAttempts = 300;
 // After this many, values of any size are drawn, since some games are lost only for small heaps.
 constexpr int kAttemptsInStyle = 24;
+// The limits may allow only one winner, as with a single heap of Nim.
+constexpr int kMissesBeforeGivingUp = 20;
 // The search for the wanted winner ends once it has drawn this much text.
 constexpr std::size_t kMostWastedBytes = 4 << 20;
 
@@ -45,6 +47,7 @@ class InputGenerator {
       wants_loss_ = plan_.cases == 1 ? plan_.number % 2 == 1
                     : index % 2 == 0 ? random_.one_in(2)
                                      : !wants_loss_;
+      cursor_.case_number = index + 1;
       if (text_.size() >= kFlushBytes) flush();
       add_case();
     }
@@ -63,12 +66,17 @@ class InputGenerator {
     std::size_t wasted = 0;
     std::optional<std::string> fallback;  // A valid case with the wrong winner.
     std::string reason;
+    int& misses = misses_in_a_row_[wants_loss_ ? 1 : 0];
+    // The smallest case and the first at the limits are wanted whoever wins them.
+    const bool any_winner =
+        plan_.style == Style::kLowest || is_first_at_limits() || misses >= kMissesBeforeGivingUp;
     for (int attempt = 0; attempt < kMostAttempts && wasted < kMostWastedBytes; ++attempt) {
-      const bool keeps_style = attempt < kAttemptsInStyle || (fallback && plan_.style == Style::kLowest);
-      style_ = keeps_style ? plan_.style : Style::kAnySize;
+      style_ = attempt < kAttemptsInStyle ? plan_.style : Style::kAnySize;
       case_start_ = text_.size();
       try {
-        if (draw_case() || !case_start_ || plan_.style == Style::kLowest) return;
+        const bool is_as_wanted = draw_case();
+        if (is_as_wanted) misses = 0;
+        if (is_as_wanted || any_winner || !case_start_) return;
         if (!fallback) fallback = text_.substr(*case_start_);
       } catch (const DeadEnd& end) {
         reason = end.reason;
@@ -80,6 +88,11 @@ class InputGenerator {
     if (!fallback || !case_start_)
       throw io::Error(fmt::format("cannot make a valid case for {}: {}", plan_.name, reason));
     text_ += *fallback;
+    ++misses;
+  }
+
+  [[nodiscard]] bool is_first_at_limits() const {
+    return plan_.style == Style::kAtLimits && cursor_.case_number == 1;
   }
 
   // Returns whether it has the wanted winner.
@@ -152,6 +165,8 @@ class InputGenerator {
     }
     if (style_ == Style::kRandom && !field.is_list() && !is_heaps(id) && random_.one_in(2))
       return {Style::kAnySize, low, high, random_};
+    if (is_first_at_limits() && style_ == plan_.style && !field.is_list())
+      return {style_, high, high, random_};
     if (is_misere_trap(id)) return {style_, low, high, random_, std::array<std::uint64_t, 1>{1}};
     if (style_ != Style::kTraps || !is_heaps(id) || referee_->keeps_cases())
       return {style_, low, high, random_};
@@ -286,6 +301,7 @@ class InputGenerator {
   io::Buffer<char> digits_;
 
   bool wants_loss_ = false;
+  std::array<int, 2> misses_in_a_row_{};  // For wins, then losses.
   Style style_ = Style::kRandom;
   Cursor cursor_;
   CasePart part_;

@@ -105,10 +105,18 @@ std::optional<std::uint64_t> AnswerSlicer::guess_end_of(std::uint64_t case_numbe
       own.verdict == Status::kOk ? OutputMap(io::File::open(own.output.path()), 0).lines() : 0;
   const auto as_printed =
       lines > 0 && lines <= line_starts.size() ? std::optional(line_starts[lines - 1]) : std::nullopt;
-  if (as_printed && match_at(*as_printed, next)) return as_printed;
+  if (as_printed && (match_at(*as_printed, next) || leaves_enough_lines(*as_printed, case_number + 1)))
+    return as_printed;
   const auto fitting = std::ranges::find_if(
       line_starts, [&](std::uint64_t offset) { return match_at(offset, next).has_value(); });
   return fitting != line_starts.end() ? *fitting : as_printed;
+}
+
+// Whether the answer has as many lines from `offset` on as the solution prints from that case on.
+bool AnswerSlicer::leaves_enough_lines(std::uint64_t offset, std::uint64_t case_number) const {
+  const SolutionRun rest = run({case_number, index_.cases()});
+  return OutputMap(io::File::open(rest.output.path()), 0).lines() ==
+         OutputMap(answer_from(offset), 0).lines();
 }
 
 // Where the answer goes on, if the run's whole output stands in it at `offset`.

@@ -33,6 +33,7 @@ class AnswerSlicer {
   [[nodiscard]] std::optional<std::uint64_t> guess_end_of(std::uint64_t case_number);
   [[nodiscard]] std::optional<std::uint64_t> start_from_behind(std::uint64_t case_number);
   [[nodiscard]] std::optional<std::uint64_t> match_at(std::uint64_t offset, const SolutionRun& run) const;
+  [[nodiscard]] bool leaves_enough_lines(std::uint64_t offset, std::uint64_t case_number) const;
   [[nodiscard]] SolutionRun run(CaseRange range) const;
   [[nodiscard]] io::File answer_from(std::uint64_t offset) const;
 

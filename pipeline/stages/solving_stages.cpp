@@ -36,7 +36,8 @@ class WriteBuffer {
 
 class StreamedFile final : public SolvingFile {
  public:
-  StreamedFile(const Reading& reading, const Referee& referee, const std::function<void(std::string_view)>& consume)
+  StreamedFile(const Reading& reading, const Referee& referee,
+               const std::function<void(std::string_view)>& consume)
       : SolvingFile(reading, referee), buffer_(consume) {}
 
   // Whoever feeds a pipe may be waiting for these answers.

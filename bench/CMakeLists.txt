@@ -1,0 +1,13 @@
+find_package(benchmark REQUIRED)
+
+add_executable(kernel_benchmarks kernels.cpp)
+target_link_libraries(kernel_benchmarks PRIVATE casemill::io casemill::solvers benchmark::benchmark_main)
+
+# The peers may use all of this processor, which casemill's portable build may not.
+foreach(program IN ITEMS contest_solution read_floor workload)
+  add_executable(${program} ${program}.cpp)
+  target_link_libraries(${program} PRIVATE casemill::options)
+  target_compile_options(${program} PRIVATE -march=native)
+endforeach()
+
+add_custom_target(casemill_benchmarks DEPENDS casemill kernel_benchmarks contest_solution read_floor workload)

@@ -1,0 +1,109 @@
+#include <fmt/format.h>
+
+#include "tests/support/sandbox.h"
+
+namespace casemill::testing {
+namespace {
+
+using CommandLine = Sandbox;
+
+TEST_F(CommandLine, EveryCommandHasHelpWithAnExample) {
+  for (const std::string command :
+       {"solve", "check", "validate", "gen", "explain", "bench", "report", "problems"}) {
+    EXPECT_THAT(sh("casemill --help").out, HasSubstr("  " + command));
+    const ShellResult help = sh(fmt::format("casemill {} --help", command));
+    EXPECT_THAT(help, succeeds());
+    EXPECT_THAT(help.out, ::testing::ContainsRegex("Examples?:\n.*casemill " + command));
+  }
+}
+
+TEST_F(CommandLine, EachMistakeGetsStatusTwoAndAWayOut) {
+  write("x.in", kTwoCases);
+  write("empty/notes.md", "");
+  write("bad.toml", "[input]\ncases = 'cont'\ncase = ['n']\n");
+  write("nogame.toml", "[input]\ncases = 'eof'\ncase = ['n']\n");
+  const std::vector<std::pair<std::string, std::string>> mistakes{
+      {"", "Usage:"},
+      {"slove", R"(unknown command "slove"; did you mean "solve"?)"},
+      {"solve -p ninja", R"(unknown problem "ninja"; did you mean "ninja8"?)"},
+      {"solve -p ninja8 --forse x.in", R"(did you mean "--force"?)"},
+      {"solve -p ninja8 --for x.in", "unknown option"},
+      {"solve -p ninja8 -Z", R"(unknown option "-Z")"},
+      {"solve -p ninja8 -j -1", "--jobs must be a whole number between 1 and 1024"},
+      {"solve -p ninja8 -o --force x.in", "output"},
+      {"solve -p ninja8 -p towers", "--problem is given twice"},
+      {"solve x.in", "give a problem with -p"},
+      {"solve -p ninja8 --split x.in", "--split needs --solution"},
+      {"solve -s cat --split x.in", "--split needs --problem"},
+      {"solve -p ninja8 --report r.txt x.in", "must end in .json or .html"},
+      {"solve -p ninja8 empty", "no inputs found in empty: looked for X.in"},
+      {"solve -p bad.toml", "bad.toml:2:9: error: unknown value \"cont\"; did you mean \"count\"?"},
+      {"solve -p nogame.toml x.in", "has no [game]"},
+      {"check -p ninja8", "name at least one"},
+      {"explain -p ninja8 x.in --case 3", "x.in has 2 cases, so there is no case 3"},
+      {"gen -p ninja8 -o d --size lots", "--size must be a size"},
+      {"problems a b", "unexpected argument"}};
+  for (const auto& [words, advice] : mistakes) {
+    const ShellResult result = sh("casemill " + words);
+    EXPECT_THAT(result, fails(2, advice)) << words;
+    EXPECT_EQ(result.out, "") << words;
+  }
+}
+
+TEST_F(CommandLine, VersionNamesTheKernel) {
+  EXPECT_THAT(sh("CASEMILL_KERNEL=scalar casemill --version").out, HasSubstr("scalar"));
+  EXPECT_THAT(sh("casemill --version").out, AllOf(StartsWith("casemill 1."), Not(HasSubstr("scalar"))));
+  EXPECT_THAT(sh("CASEMILL_KERNEL=warp casemill solve -p ninja8"), fails(2, "CASEMILL_KERNEL"));
+}
+
+TEST_F(CommandLine, APrintedProblemWorksAsAFileHoweverItIsSaved) {
+  EXPECT_THAT(sh("casemill problems").out,
+              AllOf(HasSubstr("\nninja8 "), HasSubstr("\nqcj6 "), HasSubstr("\ntowers ")));
+  EXPECT_THAT(
+      sh(R"(casemill problems ninja8 > mine.toml; sed 's/$/\r/' mine.toml | iconv -t UTF-16 > windows.toml
+                    for file in mine.toml windows.toml; do echo 1 2 2 3 | casemill solve -p $file; done)"),
+      prints("1\n1\n"));
+}
+
+TEST_F(CommandLine, ExplainSettlesTheSampleOfQcj6) {
+  EXPECT_THAT(sh("echo 2 1 1 1 2 | casemill explain -p qcj6").out,
+              AllOf(HasSubstr("slide a coin from square 1 to 0"), HasSubstr("Answer: Tom Wins")));
+  EXPECT_THAT(
+      sh("echo 2 1 1 1 2 | casemill explain -p qcj6 --case 2").out,
+      AllOf(HasSubstr("2 coins on square 1"), HasSubstr("cancels out"), HasSubstr("Answer: Hanks Wins")));
+  EXPECT_THAT(sh("echo 2 1 0 1 2 | casemill explain -p towers"), fails(1, "<stdin>:1:5: error: case 1"));
+}
+
+TEST_F(CommandLine, VerbosityStatsAndTheLogFile) {
+  write("d/{}%s\x1b.in", kTwoCases);
+  EXPECT_EQ(sh("casemill solve -q -p ninja8 d --log-file logs/run.log").err, "");
+  EXPECT_THAT(read("logs/run.log"),
+              ::testing::ContainsRegex(
+                  R"(^[0-9-]{10} [0-9:.]{12} .debug. d/\{\}%s\\x1b.in: ok, 2 cases.*1 file solved)"));
+  EXPECT_THAT(sh("casemill solve -v -p ninja8 d").err,
+              AllOf(HasSubstr(".in: ok, 2 cases, 14 B"), HasSubstr("GB/s"), Not(HasSubstr("\x1b"))));
+  EXPECT_THAT(sh("casemill solve --stats -p ninja8 d").err,
+              AllOf(HasSubstr("tokenize"), HasSubstr("p99"), HasSubstr("Slowest files")));
+  EXPECT_THAT(sh("casemill solve -p ninja8 d --log-file /dev/full"), fails(2, "No space left on device"));
+}
+
+TEST_F(CommandLine, ATerminalGetsAProgressBarAndColour) {
+  write("d/1.in", kTwoCases);
+  write("d/2.in", kTwoCases);
+  const std::string run =
+      "TERM=xterm script -qec \"casemill solve -j1 -s 'sh -c \\\"sleep 0.5; exit 3\\\"' d\" /dev/null";
+  EXPECT_THAT(sh(run).out, AllOf(HasSubstr(" 50% of 28 B, "), HasSubstr(" left"), HasSubstr("\x1b[31m")));
+  EXPECT_THAT(sh("NO_COLOR=1 " + run).out, AllOf(HasSubstr("error: RTE"), Not(HasSubstr("\x1b[31m"))));
+}
+
+TEST_F(CommandLine, TheManualAndTheCompletionKnowTheOptions) {
+  EXPECT_THAT(sh("cat " CASEMILL_BINARY_DIR "/casemill.1").out,
+              AllOf(StartsWith(".TH CASEMILL 1"), HasSubstr("\\-\\-float\\-tolerance")));
+  EXPECT_THAT(sh("source " CASEMILL_BINARY_DIR R"(/casemill.bash
+                 offer() { COMP_WORDS=(casemill "$@"); COMP_CWORD=$#; _casemill; echo "${COMPREPLY[*]}"; }
+                 offer va; offer check --fl; offer solve -p nin)"),
+              prints("validate\n--float-tolerance\nninja8\n"));
+}
+
+}  // namespace
+}  // namespace casemill::testing

@@ -1,0 +1,115 @@
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "pipeline/problem/catalogue.h"
+#include "tests/support/sandbox.h"
+
+namespace casemill::testing {
+namespace {
+
+class Gen : public Sandbox {
+ protected:
+  // Returns the audit.
+  nlohmann::json expect_valid_and_balanced(const std::string& problem) {
+    EXPECT_THAT(sh(fmt::format("rm -rf d; casemill gen -p {0} -o d && casemill validate -p {0} d --report "
+                               "r.json && casemill check -p {0} d",
+                               problem)),
+                succeeds());
+    nlohmann::json audit = nlohmann::json::parse(read("r.json"))["audit"];
+    const double share =
+        audit["losses"].get<double>() / (audit["wins"].get<double>() + audit["losses"].get<double>());
+    EXPECT_NEAR(share, 0.5, 0.2) << problem;
+    return audit;
+  }
+};
+
+class GenBuiltIn : public Gen, public ::testing::WithParamInterface<std::size_t> {};
+
+TEST_P(GenBuiltIn, ValidatesChecksAndReachesEveryLimitOrNamesTheMissingOne) {
+  const std::string name(built_in_problems()[GetParam()].name);
+  const Problem problem = read_problem(name);
+  const auto unbounded =
+      std::ranges::find_if(problem.layout.fields, [](const Field& field) { return !field.bounds.high; });
+  if (unbounded != problem.layout.fields.end()) {
+    EXPECT_THAT(sh("casemill gen -o d -p " + name),
+                fails(2, fmt::format("needs a high limit for \"{}\"", unbounded->name)));
+    return;
+  }
+  const nlohmann::json audit = expect_valid_and_balanced(name);
+  for (const auto& row : audit["fields"]) {
+    EXPECT_TRUE(row["low_limit"].get<std::string>().empty() || row["reaches_low"]) << row;
+    // A total on the lengths would leave that many cases one number each.
+    const bool is_held_down = row["name"] == "cases" && problem.layout.fields[0].total;
+    EXPECT_TRUE(row["high_limit"].get<std::string>().empty() || row["reaches_high"] || is_held_down) << row;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, GenBuiltIn, ::testing::Range<std::size_t>(0, built_in_problems().size()));
+
+TEST_F(Gen, ViewsAndParametersThatNoBuiltInProblemHas) {
+  const auto expect_for = [&](const std::string& lines, const std::string& game) {
+    write("p.toml",
+          fmt::format("[input]\ncases = 'eof'\ncase = [{}]\n[limits]\nn = [1, 30]\nk = [1, 4]\ns = [1, 9]\na "
+                      "= [0, 500]\n[game]\nheaps = 'a'\n{}\n[answer]\nwin = 'W'\nlose = 'L'",
+                      lines, game));
+    expect_valid_and_balanced("p.toml");
+  };
+  expect_for("'k s[k]', 'n a[n]'", "rule = 'subtract'\nset = 's'");
+  expect_for("'n a[n]', 'k s[k]'", "rule = 'subtract'\nset = 's'");
+  expect_for("'n k s', 'a[n]'", "rule = 'nim'\nview = 'strip'");
+  expect_for("'n k s', {repeat = 'n', lines = ['a']}",
+             "rule = 'range'\nmin = 'k'\nmax = 's'\nview = 'stairs'");
+  expect_for("'n', {repeat = 'n', lines = ['k s a']}", "rule = 'towers'");
+}
+
+TEST_F(Gen, ASeedGivesTheSameBytesForAnyJobs) {
+  const auto digest = [&](const std::string& flags) {
+    return sh("rm -rf d; casemill gen -p towers -o d " + flags + " && cat d/* | cksum").out;
+  };
+  // Pinned, because the bytes must not depend on the platform or its standard library either.
+  EXPECT_EQ(digest("-j1"), "PINNED\n");
+  EXPECT_EQ(digest("-j8 --seed 1"), digest("-j1"));
+  EXPECT_NE(digest("--seed 2"), digest("-j1"));
+}
+
+TEST_F(Gen, FilesAreNamedForWhatTheyHoldWithTheRulesTraps) {
+  ASSERT_THAT(sh("casemill gen -p towers -o t && casemill gen -p spoj-mmmgame -o m"), succeeds());
+  EXPECT_EQ(read("t/02-smallest.in"), "1\n1\n1\n");
+  EXPECT_THAT(read("t/05-traps.in"), AllOf(HasSubstr(" 99991 "), HasSubstr(" 59049 "), HasSubstr(" 65536 ")));
+  EXPECT_THAT(read("m/05-traps.in"), ::testing::ContainsRegex("\n(1 ){5,}1\n"));
+}
+
+TEST_F(Gen, RefusesToOverwriteWithoutForce) {
+  write("d/03-largest.ans", "precious");
+  EXPECT_THAT(sh("casemill gen -p qcj6 -o d"), fails(2, "refusing to overwrite d/03-largest.ans"));
+  EXPECT_THAT(files_in("d"), ElementsAre("03-largest.ans"));
+  EXPECT_THAT(sh("casemill gen -p qcj6 -o d --force && casemill check -p qcj6 d"), succeeds());
+}
+
+TEST_F(Gen, SizeAndCasesMayPassTheLimitsWithAWarning) {
+  EXPECT_THAT(sh("casemill gen -p qcj6 -o c --files 2 --cases 1000"),
+              fails(0, "warning: these files pass the problem's limits"));
+  EXPECT_THAT(read("c/01-random.in"), StartsWith("1000\n"));
+  for (const std::string problem :
+       {"ninja8", "qcj6", "cses-stair-game", "atcoder-abc368-f", "hackerrank-bowling-pins", "hdu-1848"}) {
+    const ShellResult result = sh("casemill gen -f -o s --files 1 --size 3M -p " + problem);
+    EXPECT_NEAR(static_cast<double>(read("s/01-random.in").size()), 3e6, 3e5) << problem;
+    EXPECT_EQ(result.err.find("warning") != std::string::npos,
+              sh("casemill validate s -p " + problem).status != 0)
+        << problem;
+  }
+}
+
+TEST_F(Gen, AProblemWithNoGameGetsInputsOnly) {
+  write("p.toml",
+        "[input]\ncases = 'count'\ncase = ['n', {repeat = 'n-1', lines = ['u v']}, 's:word']\n"
+        "[limits]\ncases = [1, 9]\nn = [1, 50]\nu = [-1000, 'n']\nv = ['u', 60]\ns = [1, 'n']\nletters = { s "
+        "= 'xyz' }\ntotal = { n = 100 }\n");
+  EXPECT_THAT(sh("casemill gen -p p.toml -o d && casemill validate -p p.toml d"), succeeds());
+  EXPECT_THAT(files_in("d"), ::testing::Each(::testing::EndsWith(".in")));
+  EXPECT_THAT(sh("sed -i /letters/d p.toml; casemill gen -p p.toml -o e"),
+              fails(2, "needs the letters of \"s\""));
+}
+
+}  // namespace
+}  // namespace casemill::testing

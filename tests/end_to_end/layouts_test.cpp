@@ -1,0 +1,152 @@
+// Judges' naming conventions, links and archives.
+#include "tests/support/sandbox.h"
+
+namespace casemill::testing {
+namespace {
+
+class Layouts : public Sandbox {
+ protected:
+  // Python's libraries write what the archivers refuse to.
+  void make_archive(const std::string& python) {
+    write("make.py", "import io, tarfile, zipfile\nDATA = b'1 2 2 3'\n" + python);
+    ASSERT_THAT(sh("python3 make.py"), succeeds());
+  }
+};
+
+TEST_F(Layouts, EveryConventionMixedInOneTree) {
+  const std::vector<std::pair<std::string, std::string>> tests{
+      {"kattis/data/secret/group 1/caf\u00e9.in", "kattis/data/secret/group 1/caf\u00e9.ans"},
+      {"polygon/tests/01", "polygon/tests/01.a"},
+      {"hackerrank/input/input00.txt", "hackerrank/output/output00.txt"},
+      {"cms/input3.txt", "cms/output3.txt"},
+      {"atcoder/in/hand_01.txt", "atcoder/out/hand_01.txt"},
+      {"atcoder/in/random", "atcoder/out/random"},
+      {"library/in/max_00.in", "library/out/max_00.out"},
+      {"olympiad/stone.in0", "olympiad/stone.out0"},
+      {"olympiad/STONE.IN10", "olympiad/STONE.OUT10"},
+      {"dos/A.IN", "dos/A.ANS"},
+      {"dos/INPUT/INPUT1.TXT", "dos/OUTPUT/OUTPUT1.TXT"}};
+  const std::vector<std::string> strays{"README.md",
+                                        "Makefile.in",
+                                        "sol.cpp",
+                                        "x/.hidden.in",
+                                        "x/1.in~",
+                                        "x/#1.in#",
+                                        "x/1.in.bak",
+                                        "__MACOSX/1.in",
+                                        ".git/1.in",
+                                        "kattis/data/invalid_input/1.in",
+                                        "kattis/data/valid_output/1.in",
+                                        "atcoder/in/gen.py",
+                                        "atcoder/in/README",
+                                        "polygon/tests/statement.txt",
+                                        "x/2024",
+                                        "x/input_format.txt"};
+  std::vector<std::string> expected = strays;
+  for (const std::string& stray : strays) write("t/" + stray, "not a test");
+  for (const auto& [input, answer] : tests) {
+    write("t/" + input, kTwoCases);
+    expected.insert(expected.end(), {input, answer});
+  }
+  EXPECT_THAT(sh("casemill solve -p ninja8 t"), fails(0, "11 files solved"));
+  EXPECT_THAT(files_in("t"), ::testing::UnorderedElementsAreArray(expected));
+  EXPECT_THAT(sh("casemill check -p ninja8 t"), fails(0, "11 files passed"));
+  EXPECT_THAT(
+      sh("cd t/hackerrank/input && casemill check -p ninja8 . && casemill check -p ninja8 input00.txt"),
+      succeeds());
+}
+
+TEST_F(Layouts, OutIsChosenOnlyWhereItIsTheCustom) {
+  for (const std::string folder : {"cses", "mixed", "p/data/secret"}) {
+    write(folder + "/1.in", kTwoCases);
+    write(folder + "/1.OUT", kTwoAnswers);
+    write(folder + "/2.in", kTwoCases);
+  }
+  write("mixed/2.ans", kTwoAnswers);
+  EXPECT_THAT(sh("casemill check -p ninja8 mixed"), succeeds());
+  EXPECT_THAT(sh("casemill check -p ninja8 p"), reports("p/data/secret/1.in\tMISSING"));
+  EXPECT_THAT(sh("casemill solve -p ninja8 . && casemill solve -p ninja8 cses --answer-ext .sol"),
+              succeeds());
+  EXPECT_THAT(files_in("cses"), ElementsAre("1.OUT", "1.in", "1.sol", "2.in", "2.out", "2.sol"));
+  EXPECT_THAT(files_in("mixed"), ElementsAre("1.OUT", "1.ans", "1.in", "2.ans", "2.in"));
+  EXPECT_THAT(files_in("p/data/secret"), ElementsAre("1.OUT", "1.ans", "1.in", "2.ans", "2.in"));
+}
+
+TEST_F(Layouts, ALinkGetsItsOwnAnswerALoopEndsAndADanglingOneIsReported) {
+  write("d/a/1.in", kTwoCases);
+  write("elsewhere/2.in", kTwoCases);
+  write("outside.in", kTwoCases);
+  sh("ln -s 1.in d/a/link.in; ln -s .. d/a/up; ln -s .. d/parent; ln -s a d/0; ln -s ../elsewhere d/more; ln "
+     "-s gone d/lost.in; mkfifo d/pipe.in");
+  EXPECT_THAT(sh("casemill solve -p ninja8 d"),
+              AllOf(fails(2, "cannot read d/lost.in: it is a dangling symbolic link"),
+                    fails(2, "3 of 4 files solved")));
+  EXPECT_EQ(read("d/a/link.ans") + read("elsewhere/2.ans"), kTwoAnswers + kTwoAnswers);
+}
+
+TEST_F(Layouts, ArchivesAreReadLikeDirectories) {
+  write("p/data/sample/\u00e9 1.in", kTwoCases);
+  write("p/data/sample/\u00e9 1.ans", kTwoAnswers);
+  ASSERT_THAT(
+      sh(R"(mkdir p/data/secret; (cd p/data/secret; ln -s ../sample/*.in 2.in; ln -s ../sample/*.ans 2.ans)
+                    python3 -m zipfile -c p.zip p; tar cf p.tar p; tar czf p.tar.gz p; tar cJf P.TAR.XZ p)"),
+      succeeds());
+  for (const std::string archive : {"p.zip", "p.tar", "p.tar.gz", "P.TAR.XZ"}) {
+    EXPECT_THAT(sh("casemill check -v -p ninja8 " + archive),
+                AllOf(fails(0, archive + "/p/data/sample/\u00e9 1.in: ok"), fails(0, "2 files passed")));
+    EXPECT_THAT(sh("casemill validate -p ninja8 " + archive), succeeds());
+  }
+  EXPECT_THAT(sh("casemill solve -p ninja8 p.zip -o o && cat o/p/data/secret/2.ans"), prints(kTwoAnswers));
+  EXPECT_THAT(sh("casemill solve -p ninja8 p.zip"), fails(2, "give -o DIR"));
+  EXPECT_THAT(sh("casemill validate --fix -p ninja8 p.zip"), fails(2, "--fix cannot rewrite"));
+  EXPECT_THAT(files_in("../tmp"), IsEmpty());
+}
+
+TEST_F(Layouts, AMembersNameOrLinkNeverLeadsOutside) {
+  write("secret.in", kTwoCases);
+  make_archive(R"(
+import os
+zipfile.ZipFile('up.zip', 'w').writestr('a/../../escaped.in', DATA)
+with tarfile.open('link.tar', 'w') as tar:
+    link = tarfile.TarInfo('1.in')
+    link.type, link.linkname = tarfile.SYMTYPE, os.path.abspath('secret.in')
+    tar.addfile(link)
+)");
+  EXPECT_THAT(sh("casemill solve -p ninja8 up.zip -o o/o"),
+              fails(2, R"(its member "a/../../escaped.in" would lie outside it)"));
+  EXPECT_THAT(sh("casemill solve -p ninja8 link.tar -o o/o"),
+              fails(2, "cannot read link.tar/1.in: it is a dangling symbolic link"));
+  EXPECT_THAT(files_in("o"), IsEmpty());
+}
+
+TEST_F(Layouts, ADamagedOrOversizedArchiveIsRefused) {
+  make_archive(R"(
+import gzip
+with zipfile.ZipFile('good.zip', 'w') as archive:
+    archive.writestr('1.in', DATA)
+with zipfile.ZipFile('huge.zip', 'w', zipfile.ZIP_DEFLATED) as archive:
+    archive.writestr('1.in', DATA + b' ' * (3 << 20))
+with tarfile.open('good.tar', 'w') as tar:
+    member = tarfile.TarInfo('1.in')
+    member.size = len(DATA)
+    tar.addfile(member, io.BytesIO(DATA))
+zipped, tarred = open('good.zip', 'rb').read(), open('good.tar', 'rb').read()
+open('changed.zip', 'wb').write(zipped.replace(DATA, b'1 2 3 3'))
+open('short.zip', 'wb').write(zipped[:-30])
+open('short.tar', 'wb').write(tarred[:1024])
+open('changed.tar.gz', 'wb').write(gzip.compress(tarred + bytes(1 << 20), 0).replace(DATA, b'1 2 3 3'))
+open('text.tar.xz', 'wb').write(DATA)
+)");
+  for (const std::string archive :
+       {"changed.zip", "short.zip", "short.tar", "changed.tar.gz", "text.tar.xz"}) {
+    EXPECT_THAT(sh("casemill solve -p ninja8 -o o " + archive),
+                fails(2, "cannot read " + archive + ": the archive is damaged"));
+  }
+  EXPECT_THAT(sh("casemill solve -p ninja8 -o o huge.zip --archive-limit 2"),
+              fails(2, "expands past the limit of 2 MiB"));
+  EXPECT_THAT(files_in("o"), IsEmpty());
+  EXPECT_THAT(sh("casemill solve -p ninja8 --stdout good.zip good.tar huge.zip"), prints("1\n1\n1\n"));
+}
+
+}  // namespace
+}  // namespace casemill::testing

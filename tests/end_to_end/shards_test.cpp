@@ -1,0 +1,74 @@
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "tests/support/sandbox.h"
+
+namespace casemill::testing {
+namespace {
+
+class Shards : public Sandbox {
+ protected:
+  Shards() {
+    for (int file = 1; file <= 12; ++file)
+      write(fmt::format("d/{}.in", file), kTwoCases + std::string(20'000UL * file, ' '));
+  }
+
+  nlohmann::json report(const std::string& name) { return nlohmann::json::parse(read(name)); }
+};
+
+TEST_F(Shards, StartedAtDifferentTimesTheyCoverEveryFileOnceInEvenShares) {
+  for (const int shard : {3, 1, 2}) {
+    ASSERT_THAT(sh(fmt::format(
+                    "casemill solve -p ninja8 --resume d/* --shard {}/3 --report 'r{{shard}}.json'", shard)),
+                succeeds());
+    const nlohmann::json part = report(fmt::format("r{}.json", shard));
+    EXPECT_EQ(part["shard"], nlohmann::json({{"index", shard}, {"count", 3}}));
+    EXPECT_EQ(part["totals"]["skipped"], 0);
+    EXPECT_NEAR(part["totals"]["bytes"].get<double>(), 520'000, 25'000);
+  }
+  ASSERT_THAT(sh("casemill check -p ninja8 d && casemill report r?.json -o all.json"), succeeds());
+  EXPECT_EQ(report("all.json")["totals"]["files"], 12);
+  EXPECT_EQ(report("all.json")["files"][9]["input"], "d/10.in");
+  EXPECT_FALSE(report("all.json").contains("shard"));
+
+  EXPECT_THAT(sh("casemill report r1.json r3.json -o x.json"), fails(2, "shard 2 of 3 is missing"));
+  EXPECT_THAT(sh("casemill report r?.json r2.json -o x.json"), fails(2, "shard 2 of 3 is repeated"));
+  EXPECT_THAT(sh("rm d/1.in; casemill solve -p ninja8 d --shard 2/3 --report r2.json; casemill report "
+                 "r?.json -o x.json"),
+              fails(2, "different inputs"));
+}
+
+TEST_F(Shards, AnEmptyShareIsSuccessAndABadOneIsNot) {
+  EXPECT_THAT(sh("casemill solve -p ninja8 d --shard 13/13"), fails(0, "0 files solved"));
+  for (const std::string shard : {"0/3", "4/3", "1", "1/0", "a/b"})
+    EXPECT_THAT(sh("casemill solve -p ninja8 d --shard " + shard), fails(2, "--shard must be"));
+}
+
+TEST_F(Shards, AutoReadsTheLaunchersVariables) {
+  const auto run = [&](const std::string& variables) {
+    return sh(fmt::format("env -i PATH=\"$PATH\" {} casemill solve -p ninja8 d --shard auto", variables));
+  };
+  const std::string array =
+      "SLURM_ARRAY_TASK_MIN=10 SLURM_ARRAY_TASK_STEP=5 SLURM_ARRAY_TASK_COUNT=3 SLURM_ARRAY_TASK_ID=15 ";
+  const std::string script = "ENVIRONMENT=BATCH SLURM_PROCID=0 SLURM_NTASKS=4 ";
+  EXPECT_THAT(run("SLURM_PROCID=2 SLURM_NTASKS=4"), fails(0, "shard 3/4"));
+  EXPECT_THAT(run("PMI_RANK=0 PMI_SIZE=2"), fails(0, "shard 1/2"));
+  EXPECT_THAT(run(script + "OMPI_COMM_WORLD_RANK=1 OMPI_COMM_WORLD_SIZE=2"), fails(0, "shard 2/2"));
+  EXPECT_THAT(run(array + script), fails(0, "shard 2/3"));
+  EXPECT_THAT(run(array + "SLURM_STEP_ID=0 SLURM_PROCID=1 SLURM_NTASKS=2"), fails(0, "shard 4/6"));
+  EXPECT_THAT(run(array + "SLURM_ARRAY_TASK_MAX=99"), fails(2, "evenly spaced"));
+  EXPECT_THAT(run(script), fails(2, "works only under srun, mpirun or a Slurm job array"));
+  EXPECT_THAT(run(""), fails(2, "works only under"));
+}
+
+TEST_F(Shards, AutoUnderARealMpirun) {
+  if (!has_program("mpirun.openmpi")) GTEST_SKIP() << "needs Open MPI";
+  EXPECT_THAT(
+      sh(R"(mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none --mca oob_tcp_if_include lo -n 3 \
+                      casemill solve -p ninja8 d --shard auto --report 'r{shard}.json' &&
+                    casemill report r1.json r2.json r3.json -o all.json && casemill check -p ninja8 d)"),
+      fails(0, "12 files passed"));
+}
+
+}  // namespace
+}  // namespace casemill::testing

@@ -1,0 +1,117 @@
+// Naming the failing case, and --split.
+#include <fmt/format.h>
+
+#include "tests/support/sandbox.h"
+
+namespace casemill::testing {
+namespace {
+
+// Case k of the input is the number k.
+class Tracing : public Sandbox {
+ protected:
+  Tracing() {
+    write("p.toml", "[input]\ncases = 'count'\ncase = ['k']\n");
+    sh("mkdir d; { echo 200; seq 200; } > d/1.in");
+  }
+
+  // An awk program for one case `k`, which is the i-th of its input.
+  void write_solution(const std::string& body) {
+    write("s.awk", fmt::format("NR > 1 {{ k = $1; i = NR - 1; {} }}", body));
+  }
+
+  ShellResult check(const std::string& right, const std::string& wrong, const std::string& flags = "") {
+    write_solution(right);
+    sh("rm -rf f; awk -f s.awk d/1.in > d/1.ans");
+    write_solution(wrong);
+    return sh("casemill check -p p.toml d -s 'awk -f s.awk' --save-failures f " + flags);
+  }
+
+  std::string saved(int number) {
+    return read(fmt::format("f/1-case{}.in", number)) + "=" + read(fmt::format("f/1-case{}.ans", number));
+  }
+};
+
+const std::string kVaryingLines = "for (j = 0; j <= k % 3; j++) print k, j";
+
+TEST_F(Tracing, AWrongAnswerOfOneLineOrWithLabels) {
+  EXPECT_THAT(check("print k", "print k % 77 ? k : 0"),
+              reports("d/1.in\tWA\tcase 77\texpected \"77\", found \"0\"; saved as f/1-case77.in\n"));
+  EXPECT_EQ(saved(77), "1\n77\n=77\n");
+  EXPECT_THAT(check("print k", "print k; if (k == 77) print 0"), reports("\tWA\tcase 77\t"));
+  const std::string label = "print \"Case #\" i \":\"; ";
+  EXPECT_THAT(check(label + kVaryingLines, label + "if (k == 76) k = 0; " + kVaryingLines),
+              reports("\tWA\tcase 76\t"));
+  EXPECT_EQ(saved(76), "1\n76\n=Case #1:\n76 0\n76 1\n");
+}
+
+TEST_F(Tracing, AnswersOfVaryingLengthAreBisected) {
+  for (const std::string fault : {"if (k == 77) k = 1; ", "if (k >= 77) k += 3; ",
+                                  "if (k == 77) { print k, 0; next } ", "if (k % 77 == 0) print 0; "}) {
+    EXPECT_THAT(check(kVaryingLines, fault + kVaryingLines), reports("\tWA\tcase 77\t")) << fault;
+    EXPECT_EQ(saved(77), "1\n77\n=77 0\n77 1\n77 2\n") << fault;
+  }
+}
+
+TEST_F(Tracing, ACrashOrTimeOutWhoseOutputIsLost) {
+  EXPECT_THAT(check("print k", "if (k == 133) exit 9"), reports("\tRTE\tcase 133\texit status 9"));
+  EXPECT_EQ(saved(133), "1\n133\n=133\n");
+  EXPECT_THAT(check("print k", "print k; while (k == 199) {}", "--time-limit 0.1"),
+              reports("\tTLE\tcase 199\t"));
+  write_solution("if (k == 5) exit 9");
+  EXPECT_THAT(sh("rm d/1.ans; casemill solve -p p.toml d -s 'awk -f s.awk'"),
+              fails(1, "d/1.in: error: RTE in case 5"));
+}
+
+TEST_F(Tracing, StateThatLeaksBetweenCasesIsSaidAndItsShortestRunSaved) {
+  const std::string leak = "if (k == 96) dirty = 1; ";
+  EXPECT_THAT(check("print k", leak + "print dirty && k == 99 ? 0 : k"),
+              reports("\tcase 99\texpected \"99\", found \"0\"; passes alone; state leaks between cases"));
+  EXPECT_EQ(saved(99), "4\n96\n97\n98\n99\n=96\n97\n98\n99\n");
+  EXPECT_THAT(check(kVaryingLines, leak + "if (dirty && k == 97) k = 4; " + kVaryingLines),
+              reports("passes alone; state leaks between cases: cases 96 to 97"));
+  EXPECT_THAT(check("print k", leak + "if (dirty && k == 150) exit 1; print k"),
+              reports("RTE\tcase 150\texit status 1; passes alone"));
+}
+
+TEST_F(Tracing, ACheckersRejectionIsBisected) {
+  EXPECT_THAT(
+      check("print k; print k", "print k; print k == 40 ? 0 : k", "--checker 'bash -c \"cmp -s $1 $2\"'"),
+      reports("\tWA\tcase 40\t"));
+}
+
+TEST_F(Tracing, TheBuiltInSolverStandsInForMissingAnswers) {
+  write("naive.py", "while n := int(input()):\n    heaps = input()\n    print(1 if n == 1 else 0)");
+  write("g/1.in", "1\n5\n2\n4 4\n2\n1 2\n1\n1\n0\n");
+  EXPECT_THAT(sh("casemill check -p poj-2975 -s naive.py g --save-failures f"),
+              reports("g/1.in\tWA\tcase 3\texpected \"1\", found \"0\""));
+  EXPECT_EQ(saved(3), "2\n1 2\n0\n=1\n");
+  EXPECT_THAT(files_in("g"), ElementsAre("1.in"));
+}
+
+TEST_F(Tracing, SplitGivesTheBytesOfTheWholeRun) {
+  for (const std::string& body : {kVaryingLines, "print \"Case #\" i \": \" k; " + kVaryingLines,
+                                  std::string("printf \"Case %d: %d\\n\\n\", i, k")}) {
+    write_solution("if (i == 1) print k >> \"starts\"; " + body);
+    EXPECT_THAT(sh("rm -f starts; casemill solve -p p.toml -s 'awk -f s.awk' --split -j3 --stdout d > split "
+                   "&& awk -f s.awk d/1.in | cmp - split"),
+                succeeds());
+    EXPECT_GE(std::ranges::count(read("starts"), '\n'), 7);
+  }
+}
+
+TEST_F(Tracing, SplitRunsAFileWholeWhenItsCasesAreNotIndependent) {
+  write_solution("if (i > 1) print \"\"; print k");
+  EXPECT_THAT(
+      sh("casemill solve -p p.toml -s 'awk -f s.awk' --split d && awk -f s.awk d/1.in | cmp - d/1.ans"),
+      fails(0, "d/1.in: run unsplit"));
+}
+
+TEST_F(Tracing, AVerdictOnTimeComesFromTheWholeRun) {
+  write("slow.c",
+        "#include <stdio.h>\n#include <time.h>\nint main() { int n; scanf(\"%d\", &n); while (clock() < n * "
+        "CLOCKS_PER_SEC / 500); }");
+  EXPECT_THAT(sh("casemill solve -p p.toml -s slow.c --split -j2 --time-limit 0.2 d"), fails(1, "TLE"));
+}
+
+}  // namespace
+}  // namespace casemill::testing

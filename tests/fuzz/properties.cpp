@@ -1,0 +1,190 @@
+#include "tests/fuzz/properties.h"
+
+#include <array>
+#include <sstream>
+
+#include "io/quoting.h"
+#include "pipeline/cases/serial_walk.h"
+#include "pipeline/problem/catalogue.h"
+#include "pipeline/report/report.h"
+#include "pipeline/stages/answer_comparer.h"
+#include "tests/support/in_process.h"
+
+namespace casemill::testing {
+namespace {
+
+void require(bool holds, const char* what) {
+  if (!holds) throw std::logic_error(what);
+}
+
+// ---- Every kernel agrees with the scalar one
+
+void check_tokenizer(const std::string& bytes) {
+  // Repeated, so that a short input still fills the kernels' blocks.
+  std::string text = bytes;
+  while (!bytes.empty() && text.size() < 9000) text += bytes;
+  io::Tokens expected;
+  expected.read(text, io::available_kernels().back());
+  for (const io::Kernel& kernel : io::available_kernels()) {
+    io::Tokens found;
+    found.read(text, kernel);
+    require(found.size() == expected.size() && std::ranges::equal(found.odd(), expected.odd()),
+            "the kernels find different tokens");
+    for (std::size_t index = 0; index < found.size(); ++index)
+      require(found[index] == expected[index], "the kernels find different values");
+  }
+}
+
+std::vector<std::string> tokenizer_seeds() {
+  return {"1 22 3\n", "12345 678\r\n", "123456789 4294967295 ", "18446744073709551615 0 "};
+}
+
+// ---- Answers and errors do not depend on where chunks are cut. The first two bytes choose problem and size.
+
+const std::vector<Problem>& framed_problems() {
+  static const std::vector<Problem> problems = [] {
+    std::vector<Problem> all;
+    for (const char* name :
+         {"ninja8", "qcj6", "towers", "hdu-2176", "luogu-p1247", "atcoder-abc297-g", "cses-stair-game",
+          "hackerrank-tower-breakers", "hackerrank-bowling-pins", "lightoj-1253"}) {
+      all.push_back(read_problem(name));
+    }
+    all.push_back(parse_problem(R"(
+      input = { cases = "zero", case = ["n m", { repeat = "n", lines = ["u w:word", "a[m]"] }, { repeat = "m", lines = ["x y"] }] }
+      limits = { u = [-5, "n"], nonzero = ["a"], total = { n = 9 } }
+      game = { rule = "nim", heaps = "a", view = "stairs" }
+      answer = { win = "{grundy}", lose = "L" }
+      sample = [{ input = "2 2\n-1 x\n1 2\n0 y\n3 4\n5 6\n7 8\n0 1\n1 1\n0 0\n", output = "6 L" }])",
+                                "nested"));
+    return all;
+  }();
+  return problems;
+}
+
+void check_framing(const std::string& bytes) {
+  if (bytes.size() < 2) return;
+  const Problem& problem = framed_problems()[static_cast<unsigned char>(bytes[0]) % framed_problems().size()];
+  const Cutting cutting{.chunk = 1U + (bytes[1] & 31U), .maps = (bytes[1] & 32) != 0};
+  const std::string input = bytes.substr(2);
+  require(solve_text(problem, input, cutting) == solve_text(problem, input), "solving depends on the cuts");
+  require(validate_text(problem, input, cutting) == validate_text(problem, input),
+          "validation depends on the cuts");
+}
+
+std::vector<std::string> framing_seeds() {
+  std::vector<std::string> seeds{std::string("\2\3[3, 1,2]\n[4]")};
+  for (std::size_t index = 0; index < framed_problems().size(); ++index)
+    seeds.push_back(std::string{static_cast<char>(index), '"'} + framed_problems()[index].samples[0].input);
+  return seeds;
+}
+
+// ---- A problem file is loaded or refused, and one that loads can read its samples to an end
+
+void check_problem(const std::string& bytes) {
+  try {
+    const Problem problem = parse_problem(bytes, "fuzzed.toml");
+    for (const Sample& sample : problem.samples) {
+      walk_serially(io::File::in_memory(sample.input, "sample"), {&problem.layout}, [](Walker& walker) {
+        CaseVisitor reader({});
+        walker.walk(reader);
+        return true;
+      });
+    }
+  } catch (const ProblemError& error) {
+    require(error.place().starts_with("fuzzed.toml:"), "a refusal has no place");
+    require(io::printable(error.what()) == error.what(), "a refusal holds raw control bytes");
+  } catch (const Failure& failure) {
+    require(failure.position.has_value(), "an input error has no place");
+  }
+}
+
+std::vector<std::string> problem_seeds() {
+  std::vector<std::string> seeds{
+      "[input]\ncases = 'zero'\ncase = ['n', {repeat = '2*n-1', lines = ['k b[k]', "
+      "'s:word']}]\n[[sample]]\ninput = '1 1 5 x 0'\n"};
+  for (const BuiltInProblem& problem : built_in_problems()) seeds.emplace_back(problem.toml);
+  return seeds;
+}
+
+// ---- Both comparers agree with comparing lists of words. A '|' parts the two texts.
+
+std::vector<std::string> words_of(const std::string& text) {
+  std::istringstream stream(text);
+  return {std::istream_iterator<std::string>(stream), {}};
+}
+
+void check_comparison(const std::string& bytes) {
+  const std::size_t bar = std::min(bytes.find('|'), bytes.size());
+  const std::string expected = bytes.substr(0, bar);
+  const std::string found = bytes.substr(std::min(bar + 1, bytes.size()));
+  const auto differ = [&](const Comparison& comparison) {
+    return compare_outputs(io::File::in_memory(expected, "a"), io::File::in_memory(found, "b"), comparison)
+        .has_value();
+  };
+  require(differ({.is_exact = true}) == (expected != found), "the exact comparison is wrong");
+  const bool strictly = differ({});
+  require(strictly || !differ({.ignores_case = true, .tolerance = 1e-3}), "a looser comparison rejects more");
+
+  const GameSpec& game = framed_problems()[3].game.value();
+  AnswerText answers;
+  answers.add_cases(game, std::array<solvers::Outcome, 3>{{{false}, {true}, {false}}});
+  AnswerComparer comparer(io::File::in_memory(found, "b"), game, {});
+  comparer.compare(answers);
+  const bool solver_differs = comparer.finish().has_value();
+
+  if (std::ranges::any_of(bytes, [](unsigned char byte) { return byte >= 0x80 || byte == io::kCtrlZ; }))
+    return;
+  require(strictly == (words_of(expected) != words_of(found)), "the comparison of tokens is wrong");
+  require(solver_differs == (words_of(std::string(answers.text())) != words_of(found)),
+          "the comparison with the solver is wrong");
+}
+
+std::vector<std::string> comparison_seeds() {
+  return {"No\nYes\nNo\n|No\r\nYes No", "1.0 2 ab\n|1.0001  2 AB\n\n", "1 2\n|1 2\n"};
+}
+
+// ---- A report is read or refused, and one that is read keeps its content and cannot add markup
+
+void check_report(const std::string& bytes) {
+  Report report;
+  try {
+    report = parse_report(bytes, "fuzzed.json");
+  } catch (const io::Error&) {
+    return;
+  }
+  const std::string json = to_json(report);
+  require(to_json(parse_report(json, "again.json")) == json, "a report changes when it is read again");
+  require(to_html(report).find("<script") == std::string::npos, "text became markup");
+}
+
+std::vector<std::string> report_seeds() {
+  Report report{"<script>",
+                "<script>",
+                2,
+                "<script>",
+                1,
+                {{"<script>", 0.5}},
+                {{"<script>", Status::kOk, 1, 10, 0.1}},
+                Shard{1, 2, "ab"},
+                2.0};
+  Failure failure(Severity::kBadData, "<script>", 3);
+  failure.position = {1, 2};
+  report.files.push_back(
+      {"b", Status::kWrongAnswer, 5, 9000, 0.2, {failure, failure}, {"<script>"}, SolutionUsage{0.1, 4096}});
+  report.audit = {{{"<script>", "1", "<script>", {true, -1, 5}}}, Audit::Outcomes{1, 2}, {{"<script>", "b"}}};
+  report.benchmark = {3, {{1, {2, 1, 3}, {1, 1, 1}}, {2, {1, 1, 1}, {1, 1, 1}}}, Timing{4, 3, 5}};
+  return {to_json(report), to_json({"solve"})};
+}
+
+}  // namespace
+
+std::span<const Property> properties() {
+  static constexpr std::array<Property, 5> kProperties{{{"tokenizer", check_tokenizer, tokenizer_seeds},
+                                                        {"framing", check_framing, framing_seeds},
+                                                        {"problem", check_problem, problem_seeds},
+                                                        {"comparison", check_comparison, comparison_seeds},
+                                                        {"report", check_report, report_seeds}}};
+  return kProperties;
+}
+
+}  // namespace casemill::testing

@@ -1,0 +1,108 @@
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "solvers/primality.h"
+#include "solvers/prime_factors.h"
+#include "solvers/trial_division.h"
+
+namespace casemill::solvers {
+namespace {
+
+int count_by_dividing(std::uint64_t n) {
+  int count = 0;
+  for (std::uint64_t divisor = 2; divisor <= n / divisor; ++divisor) {
+    for (; n % divisor == 0; n /= divisor) ++count;
+  }
+  return n > 1 ? count + 1 : count;
+}
+
+std::uint64_t next_prime_by_dividing(std::uint64_t n) {
+  while (count_by_dividing(n) != 1) ++n;
+  return n;
+}
+
+TEST(Factoring, SmallValuesMatchTheDefinition) {
+  const auto table = tabulate_prime_factor_counts(140'001);
+  for (std::uint64_t n = 1; n < table.size(); ++n) {
+    const int expected = count_by_dividing(n);
+    ASSERT_EQ(table[n], expected) << n;
+    ASSERT_EQ(count_prime_factors(n), expected) << n;
+    ASSERT_EQ(is_prime(n), expected == 1) << n;
+  }
+}
+
+TEST(Factoring, ProductsOfKnownPrimesOfEverySize) {
+  std::mt19937_64 random(1);
+  std::vector<std::uint64_t> primes;
+  primes.reserve(600);
+  for (int i = 0; i < 600; ++i)
+    primes.push_back(next_prime_by_dividing(2 + (random() >> (30 + random() % 33))));
+  for (int trial = 0; trial < 20'000; ++trial) {
+    std::uint64_t n = 1;
+    int count = 0;
+    for (std::uint64_t prime = 1; count < 5; ++count, n *= prime) {
+      if (prime == 1 || random() % 4 != 0) prime = primes[random() % primes.size()];
+      if (n > UINT64_MAX / prime) break;
+    }
+    ASSERT_EQ(count_prime_factors(n), count) << n;
+    if (trial % 20 == 0) {
+      ASSERT_EQ(divisors_of(n).front().prime_factors, count) << n;
+    }
+  }
+}
+
+TEST(Factoring, CubesAtTheEdgeOfEveryTable) {
+  for (const std::uint64_t prime :
+       {251, 257, 16381, 16411, 65521, 65537, 1048573, 1048583, 2642231, 2642239}) {
+    EXPECT_EQ(count_prime_factors(prime * prime), 2) << prime;
+    EXPECT_EQ(count_prime_factors(prime * prime * prime), 3) << prime;
+    EXPECT_EQ(count_prime_factors(prime * next_prime_by_dividing(prime * prime)), 2) << prime;
+  }
+}
+
+TEST(Factoring, PseudoprimesAreComposite) {
+  for (const std::uint64_t n :
+       {561ULL, 2047ULL, 41041ULL, 1373653ULL, 25326001ULL, 3215031751ULL, 4759123141ULL, 2152302898747ULL,
+        3474749660383ULL, 341550071728321ULL, 3825123056546413051ULL}) {
+    EXPECT_FALSE(is_prime(n)) << n;
+    EXPECT_EQ(count_prime_factors(n), count_by_dividing(n)) << n;
+  }
+}
+
+TEST(Factoring, ValuesNearTwoToThe64) {
+  std::vector<std::uint64_t> gaps;
+  for (std::uint64_t gap = 1; gap < 200; ++gap) {
+    if (is_prime(-gap)) gaps.push_back(gap);
+    ASSERT_EQ(count_prime_factors(-gap), divisors_of(-gap).front().prime_factors) << gap;
+  }
+  EXPECT_THAT(gaps, ::testing::ElementsAre(59, 83, 95, 179, 189));
+  EXPECT_EQ(count_prime_factors(4294967291ULL * 4294967279ULL), 2);
+  EXPECT_EQ(count_prime_factors(4294967291ULL * 4294967291ULL), 2);
+}
+
+TEST(Factoring, TheScreenNeverMissesADivisor) {
+  std::mt19937_64 random(2);
+  for (int trial = 0; trial < 3000; ++trial) {
+    const std::uint64_t prime =
+        next_prime_by_dividing(kFirstScreenedPrime + (random() % 2'640'000 >> random() % 14));
+    const std::uint64_t n = prime * (UINT64_MAX / prime >> random() % 40);
+    const std::uint64_t found = find_prime_factor(n, prime, prime);
+    ASSERT_TRUE(found != 0 && found <= prime && n % found == 0) << n << " = " << prime << " * ...";
+  }
+}
+
+TEST(Factoring, ListsEveryDivisorLargestFirst) {
+  for (std::uint64_t n = 1; n < 1500; ++n) {
+    std::vector<std::pair<std::uint64_t, int>> expected;
+    std::vector<std::pair<std::uint64_t, int>> listed;
+    for (std::uint64_t divisor = n; divisor > 0; --divisor) {
+      if (n % divisor == 0) expected.emplace_back(divisor, count_by_dividing(divisor));
+    }
+    for (const Divisor& divisor : divisors_of(n)) listed.emplace_back(divisor.value, divisor.prime_factors);
+    ASSERT_EQ(listed, expected);
+  }
+}
+
+}  // namespace
+}  // namespace casemill::solvers

@@ -1,0 +1,50 @@
+#include "tests/support/in_process.h"
+
+#include <fmt/format.h>
+
+#include "pipeline/stages/solving_stages.h"
+#include "pipeline/validation/validator.h"
+
+namespace casemill::testing {
+namespace {
+
+std::string failures_of(const std::string& input, Stages stages, Cutting cutting) {
+  const io::File file = io::File::in_memory(input, "input");
+  const io::TestFile test{.input = {fmt::format("/proc/self/fd/{}", file.descriptor()), "input"},
+                          .status = file.status()};
+  stages.needs.largest_chunk = cutting.chunk;
+  const FlowResult result =
+      run_flow({&test, 1}, stages,
+               {.jobs = cutting.jobs, .window_size = cutting.maps ? 4096U : 0U, .largest_unmapped = 0});
+  std::string text;
+  for (const Failure& failure : result.files[0].failures) {
+    const io::TextPosition position = failure.position.value_or(io::TextPosition{0, 0});
+    text += fmt::format("{}:{}: {}\n", position.line, position.column, failure.message);
+  }
+  return text;
+}
+
+}  // namespace
+
+Problem list_problem(const std::string& game, const std::string& answer) {
+  return parse_problem("[input]\ncases = 'count'\ncase = ['n', 'a[n]']\n[game]\nheaps = 'a'\n" + game +
+                           "\n[answer]\n" + answer,
+                       "test.toml");
+}
+
+std::string solve_text(const Problem& problem, const std::string& input, Cutting cutting) {
+  const Referee referee(problem);
+  std::string output;
+  const std::string failures = failures_of(
+      input, stream_answers({&problem.layout}, referee, [&](std::string_view text) { output += text; }),
+      cutting);
+  return output + failures;
+}
+
+std::string validate_text(const Problem& problem, const std::string& input, Cutting cutting) {
+  Validator validator(problem, {&problem.layout});
+  const std::string failures = failures_of(input, validator.stages(), cutting);
+  return validator.audit().text() + failures;
+}
+
+}  // namespace casemill::testing
