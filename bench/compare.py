@@ -181,13 +181,13 @@ def solutions() -> Figures:
     Path("slow.py").write_text(
         "for _ in range(int(input())):\n"
         "    input()\n"
-        "    print(sum(pow(int(word), 10**200, 10**90 + 7) for word in input().split()) % 1000)\n")
+        "    print(sum(pow(int(word), 10**40, 10**90 + 7) for word in input().split()) % 1000)\n")
     whole = f"{SOLVE} -p towers -s slow.py --stdout input"
     sh(f"workload towers-small 1 0.001 >input; {whole} >right; {whole} --split | cmp - right")
     yield Figure("times as fast with --split", ratio(f"{whole} >ours", f"{whole} --split >ours", 3), 1.7)
 
-    yield peak_memory(f"{SOLVE} -s 'seq 35000000' input -o ours", "MiB at peak for 300 MB of output")
-    sh("seq 35000000 | cmp - ours/input.ans")
+    yield peak_memory(f"{SOLVE} -s 'seq 35000000' input", "MiB at peak for 300 MB of output")
+    sh("seq 35000000 | cmp - input.ans")
 
 
 BENCHMARKS: dict[str, Callable[[], Figures]] = {

@@ -33,7 +33,8 @@ add_library(casemill::io ALIAS casemill_io)
 
 # Highway's headers only: loading libhwy 1.0.3 calibrates a timer, which adds 5 ms to every start.
 target_include_directories(casemill_io SYSTEM PRIVATE
-  $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
+  $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>
+  ${LibArchive_INCLUDE_DIRS})  # Loaded on first use.
 target_link_libraries(casemill_io
   PUBLIC casemill::options Threads::Threads
-  PRIVATE LibArchive::LibArchive ZLIB::ZLIB)
+  PRIVATE ZLIB::ZLIB ${CMAKE_DL_LIBS})

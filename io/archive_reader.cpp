@@ -2,6 +2,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <dlfcn.h>
 #include <zlib.h>
 
 #include <array>
@@ -18,9 +19,24 @@ constexpr std::int64_t kTarBlock = 512;
 // Padding after a tar's end marker is far shorter than this.
 constexpr int kMostTrailingBlocks = 512;
 
+// libarchive is loaded on first use: with the XML and Unicode libraries that it pulls in, it would add a
+// third to the start-up of every run.
+void* libarchive_function(const char* name) {
+  static void* const library = ::dlopen("libarchive.so.13", RTLD_LAZY);
+  void* const function = library != nullptr ? ::dlsym(library, name) : nullptr;
+  if (function == nullptr) throw Error("reading an archive needs libarchive.so.13, which cannot be loaded");
+  return function;
+}
+
+#define LIBARCHIVE(name)                                                 \
+  ([] {                                                                  \
+    static void* const function = libarchive_function("archive_" #name); \
+    return reinterpret_cast<decltype(&archive_##name)>(function);        \
+  }())
+
 using ArchiveHandle = std::unique_ptr<archive, decltype(&archive_read_free)>;
 
-ArchiveHandle new_handle() { return {archive_read_new(), archive_read_free}; }
+ArchiveHandle new_handle() { return {LIBARCHIVE(read_new)(), LIBARCHIVE(read_free)}; }
 
 // libarchive converts members' names to the thread's locale, and drops those that it cannot.
 class Utf8Locale {
@@ -49,8 +65,8 @@ class ArchiveReader::State {
     is_zip_ = magic == "PK" && lower_case(path).ends_with(".zip");
     if (is_zip_) {
       // The streaming reader would take a zip that has lost its end for a whole one.
-      archive_read_support_format_zip_seekable(members.get());
-      expect(archive_read_open_fd(members.get(), file_.descriptor(), kArchiveBlock), members);
+      LIBARCHIVE(read_support_format_zip_seekable)(members.get());
+      expect(LIBARCHIVE(read_open_fd)(members.get(), file_.descriptor(), kArchiveBlock), members);
       return;
     }
     if (magic == "\x1f\x8b") {
@@ -59,13 +75,13 @@ class ArchiveReader::State {
     } else {
       open_decompressor();
     }
-    archive_read_support_format_tar(members.get());
-    expect(archive_read_open(members.get(), this, nullptr, supply_tar, nullptr), members);
+    LIBARCHIVE(read_support_format_tar)(members.get());
+    expect(LIBARCHIVE(read_open)(members.get(), this, nullptr, supply_tar, nullptr), members);
   }
 
   void expect(la_ssize_t result, const ArchiveHandle& handle) const {
     if (result >= 0) return;
-    const char* const cause = archive_error_string(handle.get());
+    const char* const cause = LIBARCHIVE(error_string)(handle.get());
     fail(!failure_.empty() ? failure_ : cause != nullptr ? cause : "its data is corrupt");
   }
 
@@ -77,7 +93,8 @@ class ArchiveReader::State {
   void expect_proper_end() {
     if (is_zip_) return;
     const bool has_end_marker =
-        archive_filter_bytes(members.get(), 0) - archive_read_header_position(members.get()) >= kTarBlock;
+        LIBARCHIVE(filter_bytes)(members.get(), 0) - LIBARCHIVE(read_header_position)(members.get()) >=
+        kTarBlock;
     for (int block = 0; block < kMostTrailingBlocks; ++block) {
       const la_ssize_t size = decompress();
       if (size < 0) fail(failure_);
@@ -89,14 +106,15 @@ class ArchiveReader::State {
  private:
   void open_decompressor() {
     for (const auto support :
-         {archive_read_support_filter_bzip2, archive_read_support_filter_xz, archive_read_support_filter_lzma,
-          archive_read_support_filter_lzip, archive_read_support_filter_lz4, archive_read_support_filter_zstd,
-          archive_read_support_filter_compress, archive_read_support_format_raw}) {
+         {LIBARCHIVE(read_support_filter_bzip2), LIBARCHIVE(read_support_filter_xz),
+          LIBARCHIVE(read_support_filter_lzma), LIBARCHIVE(read_support_filter_lzip),
+          LIBARCHIVE(read_support_filter_lz4), LIBARCHIVE(read_support_filter_zstd),
+          LIBARCHIVE(read_support_filter_compress), LIBARCHIVE(read_support_format_raw)}) {
       support(raw_.get());
     }
-    expect(archive_read_open_fd(raw_.get(), file_.descriptor(), kArchiveBlock), raw_);
+    expect(LIBARCHIVE(read_open_fd)(raw_.get(), file_.descriptor(), kArchiveBlock), raw_);
     archive_entry* entry = nullptr;
-    expect(archive_read_next_header(raw_.get(), &entry), raw_);
+    expect(LIBARCHIVE(read_next_header)(raw_.get(), &entry), raw_);
   }
 
   la_ssize_t decompress() {
@@ -108,7 +126,7 @@ class ArchiveReader::State {
       failure_ = code == Z_BUF_ERROR ? "it ends too early" : "its compressed data is corrupt";
       return -1;
     }
-    const la_ssize_t size = archive_read_data(raw_.get(), block_.data(), kArchiveBlock);
+    const la_ssize_t size = LIBARCHIVE(read_data)(raw_.get(), block_.data(), kArchiveBlock);
     if (size < 0) failure_ = "its compressed data is corrupt or ends too early";
     return size;
   }
@@ -137,28 +155,28 @@ ArchiveReader::~ArchiveReader() = default;
 
 std::optional<ArchiveMember> ArchiveReader::next() {
   archive_entry* entry = nullptr;
-  const int result = archive_read_next_header(state_->members.get(), &entry);
+  const int result = LIBARCHIVE(read_next_header)(state_->members.get(), &entry);
   if (result == ARCHIVE_EOF) {
     state_->expect_proper_end();
     return {};
   }
   // A warning here is about a name's encoding or an extension that does not concern the data.
   if (result != ARCHIVE_WARN) state_->expect(result, state_->members);
-  const char* const name = archive_entry_pathname(entry);
+  const char* const name = LIBARCHIVE(entry_pathname)(entry);
   if (name == nullptr) state_->fail("a member's name cannot be decoded");
 
   using Kind = ArchiveMember::Kind;
-  if (const char* const target = archive_entry_hardlink(entry))
+  if (const char* const target = LIBARCHIVE(entry_hardlink)(entry))
     return ArchiveMember{Kind::kHardLink, name, target};
-  if (const char* const target = archive_entry_symlink(entry))
+  if (const char* const target = LIBARCHIVE(entry_symlink)(entry))
     return ArchiveMember{Kind::kSymbolicLink, name, target};
-  const auto size = static_cast<std::uint64_t>(std::max<la_int64_t>(archive_entry_size(entry), 0));
+  const auto size = static_cast<std::uint64_t>(std::max<la_int64_t>(LIBARCHIVE(entry_size)(entry), 0));
   return ArchiveMember{
-      archive_entry_filetype(entry) == AE_IFREG ? Kind::kFile : Kind::kOther, name, {}, size};
+      LIBARCHIVE(entry_filetype)(entry) == AE_IFREG ? Kind::kFile : Kind::kOther, name, {}, size};
 }
 
 std::size_t ArchiveReader::read(std::span<char> buffer) {
-  const la_ssize_t size = archive_read_data(state_->members.get(), buffer.data(), buffer.size());
+  const la_ssize_t size = LIBARCHIVE(read_data)(state_->members.get(), buffer.data(), buffer.size());
   state_->expect(size, state_->members);
   return size;
 }

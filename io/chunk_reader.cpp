@@ -16,7 +16,8 @@ constexpr std::size_t kLongestGap = std::size_t{1} << 20;
 std::size_t last_token_end(std::string_view text, bool is_bracketed) {
   for (std::size_t at = text.size(); at-- > 1;) {
     const char before = text[at - 1];
-    if (is_space(before) || before == kCtrlZ) continue;
+    if (is_space(before) || before == kCtrlZ || before == '\xa0')
+      continue;  // The last may end a no-break space.
     if (is_space(text[at]) || (is_bracketed && (text[at] == ',' || text[at] == ']'))) return at;
     if (static_cast<unsigned char>(before) < 0x80 && separator_at(text, at) > 0) return at;
   }

@@ -1,8 +1,11 @@
 #include "io/warden.h"
 
 #include <poll.h>
+#include <spawn.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
+#include <csignal>
 #include <cstring>
 
 #include "io/warden_protocol.h"
@@ -15,6 +18,33 @@ constexpr std::size_t kKeptErrorBytes = 8192;
 [[noreturn]] void report_lost_warden() {
   halt_if_dying();
   throw Error("the process that watches the solution has died");
+}
+
+// In a process group of its own, so that a terminal's Ctrl-C reaches casemill alone, and with the signals
+// that casemill blocks or ignores back at their defaults.
+pid_t start_warden(const File& socket) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, socket.descriptor(), STDIN_FILENO);
+
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t signals;
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&attributes, &signals);
+  for (const int signal : {SIGINT, SIGTERM, SIGPIPE, SIGXFSZ, SIGCHLD}) sigaddset(&signals, signal);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  posix_spawnattr_setflags(&attributes,
+                           POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+
+  std::string name(kWardenName);
+  const std::array<char*, 2> words{name.data(), nullptr};
+  pid_t process = 0;
+  const int error = posix_spawn(&process, "/proc/self/exe", &actions, &attributes, words.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) throw SystemError("start", name, error);
+  return process;
 }
 
 void send_request(const File& socket, const CommandLine& command, const RunLimits& limits,
@@ -45,12 +75,7 @@ Warden::Warden() {
   if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0)
     throw SystemError("make", "a socket");
   socket_ = File(ends[0], "a socket");
-  const File theirs(ends[1], "a socket");
-  std::string name(kWardenName);
-  const std::array<char*, 2> words{name.data(), nullptr};
-  if (const int error = spawn(process_, "/proc/self/exe", words.data(), std::array{theirs.descriptor()})) {
-    throw SystemError("start", name, error);
-  }
+  process_ = start_warden(File(ends[1], "a socket"));
   cleanup_.emplace([this] { dismiss(); });
 }
 

@@ -4,8 +4,10 @@
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <chrono>
+#include <csignal>
 #include <cstring>
 
 #include "io/process_tree.h"
@@ -32,6 +34,29 @@ void set_soft_limit(decltype(RLIMIT_STACK) resource, rlim_t value) {
   ::setrlimit(resource, &limit);
 }
 
+// Starts a program in a process group of its own, and returns 0 or an error number. posix_spawn would first
+// reset every signal handler, which the warden has none of, and that took 4% of a run on tiny files.
+// NOLINTBEGIN(bugprone-unsafe-functions): the child makes nothing but system calls.
+[[gnu::noinline]] int spawn(pid_t& process, char* const* words, const StandardDescriptors& descriptors) {
+  sigset_t none;
+  sigemptyset(&none);
+  volatile int error = 0;
+  const pid_t child = ::vfork();
+  if (child == 0) {
+    for (const int number : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) ::dup2(descriptors[number], number);
+    ::setpgid(0, 0);
+    ::sigprocmask(SIG_SETMASK, &none, nullptr);
+    ::execv(words[0], words);
+    error = errno;
+    ::_exit(127);
+  }
+  if (child < 0) return errno;
+  if (error != 0) ::waitpid(child, nullptr, 0);
+  process = child;
+  return error;
+}
+// NOLINTEND(bugprone-unsafe-functions)
+
 // One program, from its start until its last descendant is gone.
 class Watch {
  public:
@@ -39,7 +64,7 @@ class Watch {
 
   RunUsage run(char* const* words, const StandardDescriptors& descriptors) {
     set_soft_limit(RLIMIT_STACK, limits_.memory_bytes);
-    usage_.start_error = spawn(program_, words[0], words, descriptors);
+    usage_.start_error = spawn(program_, words, descriptors);
     for (const int descriptor : descriptors) ::close(descriptor);
     if (usage_.start_error != 0) return usage_;
     while (!program_ended_ && usage_.stop == RunUsage::Stop::kNone && await_event()) check_limits();

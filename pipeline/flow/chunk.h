@@ -12,9 +12,8 @@ namespace casemill {
 
 struct FileFlow;
 
-enum class Stage { kCut, kTokenize, kFrame, kSolve, kWrite, kRun };
-inline constexpr std::array<std::string_view, 6> kStageNames{"cut",   "tokenize", "frame",
-                                                             "solve", "write",    "run"};
+enum class Stage { kCut, kTokenize, kFrame, kSolve, kWrite };
+inline constexpr std::array<std::string_view, 5> kStageNames{"cut", "tokenize", "frame", "solve", "write"};
 
 // The unit of work. A fixed number of chunks circulate through the graph with their buffers, which bounds
 // its memory. One thread has a chunk at a time.

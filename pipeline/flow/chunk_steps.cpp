@@ -81,7 +81,7 @@ void ChunkSteps::solve(Chunk& chunk) noexcept {
   cutter_.note_cost(chunk.text.text.size(), chunk.seconds[static_cast<std::size_t>(Stage::kSolve)] - before);
 }
 
-bool ChunkSteps::write(Chunk& chunk) noexcept {
+std::shared_ptr<FileFlow> ChunkSteps::write(Chunk& chunk) noexcept {
   FileFlow& file = *chunk.file;
   if (!file.has_failed) {
     if (auto failure = attempt(chunk, Stage::kWrite, [&] { write_in_order(chunk); })) {
@@ -90,14 +90,25 @@ bool ChunkSteps::write(Chunk& chunk) noexcept {
       file.has_failed = file.needs_no_more = true;
     }
   }
-  if (!chunk.text.is_last || !file.stages) return false;
+  if (chunk.text.is_last && file.stages) finish(chunk);
+  chunk.text.window.reset();
+  std::shared_ptr<FileFlow> released = std::move(chunk.file);
+  if (!chunk.text.is_last) return nullptr;
+
+  file.result.seconds = file.stopwatch.seconds();
+  if (needs_.runs_programs && file.result.status == Status::kOk) return released;
+  record(std::move(released));
+  return nullptr;
+}
+
+void ChunkSteps::finish(Chunk& chunk) {
+  FileFlow& file = *chunk.file;
   const auto failure = attempt(chunk, Stage::kWrite, [&] {
     if (file.reader) file.result.bytes = file.reader->size();
     file.reader.reset();
     file.stages->finish(file.result);
   });
   if (failure) file.result.fail(*failure);
-  return needs_.runs_programs && !file.result.has_failed();
 }
 
 void ChunkSteps::write_in_order(Chunk& chunk) const {
@@ -112,20 +123,19 @@ void ChunkSteps::write_in_order(Chunk& chunk) const {
   if (chunk.text.is_last && file.reader) file.reader->expect_unchanged();
 }
 
-void ChunkSteps::run(Chunk& chunk) noexcept {
-  FileFlow& file = *chunk.file;
-  if (const auto failure = attempt(chunk, Stage::kRun, [&] { file.stages->run(file.result); }))
-    file.result.fail(*failure);
-}
-
-void ChunkSteps::release(Chunk& chunk) noexcept {
-  chunk.text.window.reset();
-  std::shared_ptr<FileFlow> file = std::move(chunk.file);
-  if (chunk.text.is_last) record(std::move(file));
+void ChunkSteps::run(std::shared_ptr<FileFlow> file) noexcept {
+  const Stopwatch stopwatch;
+  try {
+    file->stages->run(file->result);
+  } catch (...) {
+    file->result.fail(current_failure());
+  }
+  file->result.seconds += stopwatch.seconds();
+  run_seconds_ += stopwatch.seconds();
+  record(std::move(file));
 }
 
 void ChunkSteps::record(std::shared_ptr<FileFlow> file) {
-  file->result.seconds = file->stopwatch.seconds();
   if (file->result.has_failed()) file->stages.reset();
   if (options_.bytes_done != nullptr && (needs_.runs_programs || file->result.status == Status::kSkipped))
     *options_.bytes_done += file->result.bytes;

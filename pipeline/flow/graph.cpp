@@ -1,6 +1,6 @@
 // The one flow graph:
 //
-//   admit -> cut -> tokenize -> frame -> solve -> write -> (run) -> back to admit
+//   admit -> cut -> tokenize -> frame -> solve -> write -> back to admit
 //
 // Its chunks are its limiter: work is cut only for a chunk that has come back, so a slow writer holds up
 // the reader and memory stays bounded.
@@ -26,40 +26,32 @@ namespace flow = tbb::flow;
 // No node is lightweight: such a body runs under its sender's spin lock, which makes it serial.
 using Task = flow::function_node<Chunk*, Chunk*>;
 using Gate = flow::multifunction_node<Chunk*, std::tuple<Chunk*>>;
-using Fork = flow::multifunction_node<Chunk*, std::tuple<Chunk*, Chunk*>>;
-using Waiter = flow::async_node<Chunk*, Chunk*, flow::queueing>;
 
-// Threads that wait for child processes, so that no worker of the graph has to.
+// Threads that wait for child processes, so that no worker of the graph has to. The graph does not wait for
+// them either, as it would for an async_node: its idle workers spin, and took half of the machine from the
+// children on small files. Destruction waits for all that was submitted.
 class WaitingThreads {
  public:
   WaitingThreads(std::size_t count, ChunkSteps& steps) {
-    while (threads_.size() < count) threads_.emplace_back([this, &steps] { serve(steps); });
-  }
-  ~WaitingThreads() {
-    for (std::size_t i = 0; i < threads_.size(); ++i) queue_.push({});
-  }
-
-  void submit(Chunk* chunk, Waiter::gateway_type& gateway) {
-    gateway.reserve_wait();
-    queue_.push({chunk, &gateway});
-  }
-
- private:
-  struct Job {
-    Chunk* chunk = nullptr;
-    Waiter::gateway_type* gateway = nullptr;
-  };
-
-  void serve(ChunkSteps& steps) {
-    for (Job job; queue_.pop(job), job.chunk != nullptr;) {
-      ChunkSteps::run(*job.chunk);
-      steps.release(*job.chunk);
-      job.gateway->try_put(job.chunk);
-      job.gateway->release_wait();
+    threads_.reserve(count);
+    try {
+      while (threads_.size() < count) threads_.emplace_back([this, &steps] { serve(steps); });
+    } catch (const std::system_error&) {
+      if (threads_.empty()) throw;
     }
   }
+  ~WaitingThreads() {
+    for (std::size_t i = 0; i < threads_.size(); ++i) queue_.push(nullptr);
+  }
 
-  tbb::concurrent_bounded_queue<Job> queue_;
+  void submit(std::shared_ptr<FileFlow> file) { queue_.push(std::move(file)); }
+
+ private:
+  void serve(ChunkSteps& steps) {
+    for (std::shared_ptr<FileFlow> file; queue_.pop(file), file;) steps.run(std::move(file));
+  }
+
+  tbb::concurrent_bounded_queue<std::shared_ptr<FileFlow>> queue_;
   std::vector<std::jthread> threads_;
 };
 
@@ -93,22 +85,18 @@ void circulate(std::span<Chunk> chunks, ChunkSteps& steps, bool shares_output, W
     return chunk;
   });
 
-  Fork write(graph, flow::unlimited, [&](Chunk* arrival, Fork::output_ports_type& ports) noexcept {
+  Gate write(graph, flow::unlimited, [&](Chunk* arrival, Gate::output_ports_type& ports) noexcept {
     const auto file = arrival->file;
     // Unmapping a window is slow, so it waits until the turnstile is free again.
     std::shared_ptr<const io::MappedWindow> window;
     const auto step = [&](Chunk* chunk) {
-      if (steps.write(*chunk)) return static_cast<void>(std::get<1>(ports).try_put(chunk));
-      if (!window) window = std::move(chunk->text.window);
-      steps.release(*chunk);
+      if (!window) window = chunk->text.window;
+      if (auto unfinished = steps.write(*chunk)) waiting.submit(std::move(unfinished));
       std::get<0>(ports).try_put(chunk);
     };
     shares_output ? shared_writing.pass(arrival->sequence, arrival, step)
                   : file->writing.pass(arrival->index, arrival, step);
   });
-
-  Waiter run(graph, flow::unlimited,
-             [&](Chunk* chunk, Waiter::gateway_type& gateway) noexcept { waiting.submit(chunk, gateway); });
 
   make_edge(admit, cut);
   make_edge(flow::output_port<0>(cut), tokenize);
@@ -116,8 +104,6 @@ void circulate(std::span<Chunk> chunks, ChunkSteps& steps, bool shares_output, W
   make_edge(flow::output_port<0>(frame), solve);
   make_edge(solve, write);
   make_edge(flow::output_port<0>(write), admit);
-  make_edge(flow::output_port<1>(write), run);
-  make_edge(run, admit);
 
   for (Chunk& chunk : chunks) admit.try_put(&chunk);
   graph.wait_for_all();
@@ -129,10 +115,9 @@ void with_threads(int threads, const std::function<void()>& work) {
   tbb::task_arena(threads).execute(work);
 }
 
-// Spare chunks let a thread go on when its own must wait for its turn. Each may hold a few files open.
-std::size_t chunks_for(int jobs, bool runs_programs) {
-  const int wanted = jobs == 1 && !runs_programs ? 1 : 2 * jobs + 2;
-  return std::clamp((io::descriptor_limit() - 8) / (runs_programs ? 12 : 4), 1, wanted);
+// Chunks and children each hold some files open, so the limit on those can bound both.
+int within_descriptors(int wanted, int descriptors_each) {
+  return std::clamp((io::descriptor_limit() - 8) / descriptors_each, 1, wanted);
 }
 
 }  // namespace
@@ -142,18 +127,22 @@ FlowResult run_flow(std::span<const io::TestFile> files, const Stages& stages, c
   ChunkSteps steps(files, stages, options);
   // Starting threads would be a good part of a tiny run.
   const int threads = steps.is_one_chunk() || needs.reading.layout == nullptr ? 1 : options.jobs;
-  std::vector<Chunk> chunks(steps.is_one_chunk() ? 1 : chunks_for(options.jobs, needs.runs_programs));
+  // Spare chunks let a thread go on when its own must wait for its turn.
+  std::vector<Chunk> chunks(threads == 1 ? 1
+                                         : within_descriptors(2 * threads + 2, needs.runs_programs ? 8 : 4));
   {
-    WaitingThreads waiting(needs.runs_programs ? std::min<std::size_t>(options.jobs, chunks.size()) : 0,
-                           steps);
+    const int files_at_once =
+        static_cast<int>(std::min<std::size_t>(options.jobs, std::max<std::size_t>(files.size(), 1)));
+    WaitingThreads waiting(needs.runs_programs ? within_descriptors(files_at_once, 16) : 0, steps);
     with_threads(threads, [&] { circulate(chunks, steps, needs.shares_output, waiting); });
   }
 
   FlowResult result{steps.take_results()};
-  for (std::size_t stage = 0; stage < kStageNames.size() - (needs.runs_programs ? 0 : 1); ++stage) {
+  for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
     StageTime& time = result.stages.emplace_back(StageTime{std::string(kStageNames[stage])});
     for (const Chunk& chunk : chunks) time.seconds += chunk.seconds[stage];
   }
+  if (needs.runs_programs) result.stages.push_back({"run", steps.run_seconds()});
   return result;
 }
 

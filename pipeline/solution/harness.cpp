@@ -52,35 +52,35 @@ bool Harness::is_near_time_limit(double cpu_seconds) const {
   return cpu_seconds >= (1 - kTimingMargin) * settings_.time_limit;
 }
 
-SolutionRun Harness::run_for_verdict(const std::string& input) {
+SolutionRun Harness::run_for_verdict(const std::string& input, const Stager& stager) {
   const double allowed = (1 + kTimingMargin) * settings_.time_limit;
   io::RunResult result;
-  SolutionRun first = run(input, allowed, Runner::Company::kSideBySide, result);
+  SolutionRun first = run(input, allowed, Runner::Company::kSideBySide, stager, result);
   const bool is_close =
       result.stop == Stop::kNone && is_near_time_limit(result.cpu_seconds) && result.cpu_seconds <= allowed;
   // With more jobs than cores, a program can run out of wall time through no fault of its own.
   const bool was_starved = result.stop == Stop::kWallTime && jobs() > 1 &&
                            result.cpu_seconds > settings_.time_limit / (4 * jobs());
   if (!is_close && !was_starved) return first;
-  return run(input, allowed, Runner::Company::kAlone, result);
+  return run(input, allowed, Runner::Company::kAlone, stager, result);
 }
 
 SolutionRun Harness::run_once(const std::string& input) {
   io::RunResult result;
-  return run(input, settings_.time_limit, Runner::Company::kSideBySide, result);
+  return run(input, settings_.time_limit, Runner::Company::kSideBySide, nullptr, result);
 }
 
 // The output passes through a pipe, so that a full disk is our error and cannot go unnoticed.
 SolutionRun Harness::run(const std::string& input, double cpu_allowed, Runner::Company company,
-                         io::RunResult& result) {
-  SolutionRun run{io::ScratchPath(scratch_)};
-  io::File output = io::File::create(run.output.path());
+                         const Stager& stager, io::RunResult& result) {
+  SolutionRun run{io::ScratchPath(scratch_), stager ? stager() : nullptr};
+  io::File output = run.staged ? io::File() : io::File::create(run.output.path());
   const io::RunLimits limits{cpu_allowed, 2 * settings_.time_limit + 1, settings_.memory_bytes,
                              settings_.output_bytes};
   result = runner_.run(
-      solution_, io::File::open(input), limits, [&](std::string_view bytes) { output.write(bytes); },
-      company);
-  output.close();
+      solution_, io::File::open(input), limits,
+      [&](std::string_view bytes) { run.staged ? run.staged->append(bytes) : output.write(bytes); }, company);
+  if (!run.staged) output.close();
   pass_verdict(result, run);
   return run;
 }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "io/scratch_directory.h"
+#include "io/staged_output.h"
 #include "pipeline/flow/file_result.h"
 #include "pipeline/solution/runner.h"
 #include "pipeline/stages/comparison.h"
@@ -26,6 +27,7 @@ struct SolutionSettings {
 // One run of the solution, before its output is looked at.
 struct SolutionRun {
   io::ScratchPath output;
+  std::unique_ptr<io::StagedOutput> staged;  // If set, the output is here instead.
   Status verdict = Status::kOk;
   std::string description;  // Of a verdict other than kOk.
   SolutionUsage usage;
@@ -40,11 +42,14 @@ struct Rejection {
 // is not the solution's, and that includes a checker's own failure.
 class Harness {
  public:
+  // Makes a home for an output that is to be an answer, which saves copying it there.
+  using Stager = std::function<std::unique_ptr<io::StagedOutput>()>;
+
   // Compiles what needs it.
   Harness(SolutionSettings settings, int jobs);
 
   // For a verdict: a run that comes near the time limit is repeated with nothing beside it.
-  [[nodiscard]] SolutionRun run_for_verdict(const std::string& input);
+  [[nodiscard]] SolutionRun run_for_verdict(const std::string& input, const Stager& stager = nullptr);
   // Once only, and stopped at the limit.
   [[nodiscard]] SolutionRun run_once(const std::string& input);
   [[nodiscard]] bool is_near_time_limit(double cpu_seconds) const;
@@ -57,7 +62,7 @@ class Harness {
   [[nodiscard]] int jobs() const { return runner_.most_at_once(); }
 
  private:
-  SolutionRun run(const std::string& input, double cpu_allowed, Runner::Company company,
+  SolutionRun run(const std::string& input, double cpu_allowed, Runner::Company company, const Stager& stager,
                   io::RunResult& result);
   void pass_verdict(const io::RunResult& result, SolutionRun& run) const;
   std::optional<Rejection> ask_checker(const std::string& input, const std::string& output,

@@ -111,7 +111,15 @@ class SolutionFile final : public FileStages {
   void run_solution(FileResult& result) {
     std::optional<SolutionRun> run = task_.splits ? run_split(harness_, index(), result.notes) : std::nullopt;
     std::optional<Rejection> rejection;
-    if (!run || judge(*run)) rejection = judge(run.emplace(harness_.run_for_verdict(test_.input.path)));
+    const auto stage = [&] {
+      return std::make_unique<io::StagedOutput>(test_.answer.path,
+                                                io::StagedOutput::Options{.durable = task_.policy.durable});
+    };
+    // With a layout, the output of a failed run is read again to find the case.
+    const bool stages_at_once = task_.goal == Goal::kWrite && task_.reading.layout == nullptr;
+    if (!run || judge(*run))
+      rejection = judge(run.emplace(
+          harness_.run_for_verdict(test_.input.path, stages_at_once ? Harness::Stager(stage) : nullptr)));
     result.usage = run->usage;
     io::expect_unchanged(test_.status, test_.open());
 
@@ -122,10 +130,12 @@ class SolutionFile final : public FileStages {
     } else if (task_.goal == Goal::kPrint) {
       printed_ = std::move(run->output);
     } else if (task_.goal == Goal::kWrite) {
-      io::StagedOutput answer(test_.answer.path, {.durable = task_.policy.durable});
-      io::read_whole(io::File::open(run->output.path()),
-                     [&](std::string_view bytes) { answer.append(bytes); });
-      commit_answer(answer, test_.answer.path, task_.policy, result);
+      if (!run->staged) {
+        run->staged = stage();
+        io::read_whole(io::File::open(run->output.path()),
+                       [&](std::string_view bytes) { run->staged->append(bytes); });
+      }
+      commit_answer(*run->staged, test_.answer.path, task_.policy, result);
     }
   }
 

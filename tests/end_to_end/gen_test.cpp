@@ -67,7 +67,7 @@ TEST_F(Gen, ASeedGivesTheSameBytesForAnyJobs) {
     return sh("rm -rf d; casemill gen -p towers -o d " + flags + " && cat d/* | cksum").out;
   };
   // Pinned, because the bytes must not depend on the platform or its standard library either.
-  EXPECT_EQ(digest("-j1"), "PINNED\n");
+  EXPECT_EQ(digest("-j1"), "1884021951 172770\n");
   EXPECT_EQ(digest("-j8 --seed 1"), digest("-j1"));
   EXPECT_NE(digest("--seed 2"), digest("-j1"));
 }

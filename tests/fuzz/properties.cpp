@@ -61,14 +61,17 @@ const std::vector<Problem>& framed_problems() {
   return problems;
 }
 
+void require_same(const std::string& cut, const std::string& whole) {
+  if (cut != whole) throw std::logic_error("in small chunks:\n" + cut + "in one:\n" + whole);
+}
+
 void check_framing(const std::string& bytes) {
   if (bytes.size() < 2) return;
   const Problem& problem = framed_problems()[static_cast<unsigned char>(bytes[0]) % framed_problems().size()];
   const Cutting cutting{.chunk = 1U + (bytes[1] & 31U), .maps = (bytes[1] & 32) != 0};
   const std::string input = bytes.substr(2);
-  require(solve_text(problem, input, cutting) == solve_text(problem, input), "solving depends on the cuts");
-  require(validate_text(problem, input, cutting) == validate_text(problem, input),
-          "validation depends on the cuts");
+  require_same(solve_text(problem, input, cutting), solve_text(problem, input));
+  require_same(validate_text(problem, input, cutting), validate_text(problem, input));
 }
 
 std::vector<std::string> framing_seeds() {

@@ -80,10 +80,10 @@ TEST(Flow, TheFirstFailureIsReportedWhereverTheCutsFall) {
 
 TEST(Flow, ValidationIsTheSameWhereverTheCutsFall) {
   const Problem qcj6 = read_problem("qcj6");
-  const std::string input = "4\r\n3\n0 0  0 \n\n2\n25 +1\n0\n\n3\n0 00\n0";
+  const std::string input = "4\r\n3\n0\u00a0 0  0 \n\n2\n25 +1\n0\n\n3\n0 00\n0";
   const std::string whole = validate_text(qcj6, input);
   EXPECT_THAT(whole,
-              HasSubstr("3:6: case 1: a is all zeros, but must have a nonzero value (and 2 more like it)\n"));
+              HasSubstr("3:8: case 1: a is all zeros, but must have a nonzero value (and 2 more like it)\n"));
   for (std::size_t chunk = 1; chunk < input.size(); ++chunk)
     ASSERT_EQ(validate_text(qcj6, input, {chunk, 2}), whole) << chunk;
 }
