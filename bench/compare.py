@@ -174,9 +174,12 @@ def cold_cache() -> Figures:
 
 def solutions() -> Figures:
     write_small_files("small", 1000)
-    ours, theirs = f"{SOLVE} -s 'contest_solution ninja8' small -o ours", under_xargs("contest_solution ninja8")
+    ours = f"{SOLVE} -s 'contest_solution ninja8' small -o ours"
+    theirs = under_xargs("contest_solution ninja8")
     sh(f"{ours}; {theirs}; diff -r ours theirs")
     yield Figure("times as fast as xargs on 1,000 tiny files", ratio(theirs, ours), at_least=1)
+    theirs = theirs.replace("-n500", "-n1")
+    yield Figure("times as fast as xargs with a shell for each file", ratio(theirs, ours, 3), at_least=1)
 
     Path("slow.py").write_text(
         "for _ in range(int(input())):\n"

@@ -61,8 +61,8 @@ TEST_F(Reports, StoredReportsAndProblemFilesOpenWhole) {
     ASSERT_THAT(sh("casemill report -o again.json " + name), succeeds());
     EXPECT_EQ(report("again.json"), report(name));
   }
-  EXPECT_THAT(sh("echo 1 2 2 1 5 -1 x 7 0 y | casemill solve -p problem-1.toml"),
-              prints("Case #1: {3} by 1\n1 from 5\n"));
+  EXPECT_THAT(sh("echo 1 2 2 5 0 -1 x 7 0 0 y | casemill solve -p problem-1.toml"),
+              prints("Case #1: {3} by 2\n1 from 5\n2 from 7\n"));
 }
 
 TEST_F(Reports, BenchSweepsThreadsAndLeavesNoFiles) {
