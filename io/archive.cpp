@@ -11,6 +11,7 @@
 #include "io/archive_reader.h"
 #include "io/file.h"
 #include "io/quoting.h"
+#include "io/termination.h"
 
 namespace casemill::io {
 namespace {
@@ -65,6 +66,7 @@ class Extraction {
 
   // A later member replaces an earlier one of its name, as with tar.
   std::string prepare(const std::string& name) {
+    halt_if_dying();  // Or the scratch directory would be made again as it is being removed.
     const fs::path path = fs::path(directory_) / name;
     std::error_code error;
     fs::create_directories(path.parent_path(), error);

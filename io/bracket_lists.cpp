@@ -20,7 +20,7 @@ std::string_view item_at(std::string_view text, std::size_t at) {
 }  // namespace
 
 std::optional<SyntaxFault> BracketLists::blank(std::span<char> text, bool is_last,
-                                               std::vector<std::uint32_t>& list_ends) {
+                                               std::vector<ListEnd>& list_ends) {
   const std::string_view view(text.data(), text.size());
   std::uint32_t tokens = 0;
   for (std::size_t at = skip_separators(view, 0); at < view.size(); at = skip_separators(view, at)) {
@@ -31,7 +31,7 @@ std::optional<SyntaxFault> BracketLists::blank(std::span<char> text, bool is_las
       due_ = Due::kValue;
     } else if (item == "]" && (due_ == Due::kValueOrClosing || due_ == Due::kCommaOrClosing)) {
       due_ = Due::kOpening;
-      list_ends.push_back(tokens);
+      list_ends.push_back({tokens, static_cast<std::uint32_t>(at)});
     } else if (is_punctuation(item[0]) || due_ == Due::kOpening || due_ == Due::kCommaOrClosing) {
       return SyntaxFault{at, expectation() + ", found " + quote(item)};
     } else if (item.size() > 1 && item[0] == '0' && is_digit(item[1])) {

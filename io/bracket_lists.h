@@ -13,16 +13,21 @@ struct SyntaxFault {
   std::string message;
 };
 
+struct ListEnd {
+  std::uint32_t tokens_before = 0;
+  std::uint32_t offset = 0;  // Of its "]".
+};
+
 // Reads the punctuation of lists such as "[3, 1, 2]", piece by piece, and blanks it. What remains is
 // ordinary tokens at their own offsets.
 class BracketLists {
  public:
-  // Appends to `list_ends`, for each list that closes, the number of tokens in `text` before that point.
+  // Appends to `list_ends` for each list that closes in `text`.
   // After a fault, only the text before its offset has been dealt with.
   //
   // Requires: `text` does not end inside a number.
   [[nodiscard]] std::optional<SyntaxFault> blank(std::span<char> text, bool is_last,
-                                                 std::vector<std::uint32_t>& list_ends);
+                                                 std::vector<ListEnd>& list_ends);
 
  private:
   enum class Due { kOpening, kValueOrClosing, kCommaOrClosing, kValue };

@@ -24,7 +24,7 @@ struct TextChunk {
   Encoding encoding = Encoding::kPlain;
 
   bool is_bracketed = false;
-  std::vector<std::uint32_t> list_ends;     // See BracketLists.
+  std::vector<ListEnd> list_ends;
   std::optional<std::string> syntax_fault;  // What is wrong at the end of `text`.
 
   // `text` lies in one of these.

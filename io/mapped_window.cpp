@@ -58,7 +58,7 @@ std::shared_ptr<const MappedWindow> MappedWindow::map(const File& file, std::uin
 
   for (std::size_t index = 0; index < guards.size(); ++index) {
     const char* vacant = nullptr;
-    if (!guards[index].begin.compare_exchange_strong(vacant, window->bytes_.data())) continue;
+    if (!guards[index].begin.compare_exchange_strong(vacant, static_cast<const char*>(address))) continue;
     guards[index].damaged = false;
     guards[index].end = window->bytes_.data() + size;
     window->guard_ = index;

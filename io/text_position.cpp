@@ -31,8 +31,8 @@ void LineCounter::advance(std::string_view text) {
   if (ends == 0 && text[0] != '\n') {
     position_.column += text.size();
   } else {
-    const auto last_end =
-        std::find_if(text.rbegin(), text.rend(), [](char byte) { return byte == '\n' || byte == '\r'; });
+    const auto last_end = std::ranges::find_if(text.rbegin(), text.rend(),
+                                               [](char byte) { return byte == '\n' || byte == '\r'; });
     position_.column = 1 + (last_end - text.rbegin());
   }
   after_cr_ = text.back() == '\r';

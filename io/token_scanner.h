@@ -44,9 +44,16 @@ class TokenScanner {
 
   // The token within the text, or an empty view at its end if there are not that many.
   [[nodiscard]] std::string_view token(std::size_t index);
-  [[nodiscard]] std::size_t offset(std::size_t index) { return token(index).data() - text_.data(); }
+  [[nodiscard]] std::size_t offset(std::size_t index) {
+    return index >= kDirect ? index - kDirect : token(index).data() - text_.data();
+  }
+
+  // An index for `offset` alone, which stands for a place where there is no token.
+  [[nodiscard]] static constexpr std::size_t index_at(std::size_t offset) { return kDirect + offset; }
 
  private:
+  static constexpr std::size_t kDirect = std::size_t{1} << 63;
+
   std::string_view text_;
   std::size_t scanned_ = 0;
   std::size_t begin_ = 0;

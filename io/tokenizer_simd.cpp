@@ -1,4 +1,4 @@
-// Compiles tokenizer_kernel-inl.h once for each instruction set, and picks among them at run time.
+// Compiles simd/kernel-inl.h once for each instruction set, and picks among them at run time.
 #include "io/tokenizer.h"
 
 // Wider vectors than AVX2's are left out: the converters lay tokens out for at most two 128-bit blocks.
@@ -11,7 +11,7 @@
 #include <hwy/highway.h>
 
 #if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
-#include "io/tokenizer_kernel-inl.h"
+#include "io/simd/kernel-inl.h"
 #endif
 
 #if HWY_ONCE

@@ -110,8 +110,9 @@ RunResult Warden::run(const CommandLine& command, const File& input, const RunLi
           pipe.fd = -1;
         } else if (!is_output) {
           keep_error_text(result, text);
-        } else if ((output_bytes += text.size()) <= limits.output_bytes) {
-          consume(text);
+        } else {
+          output_bytes += text.size();
+          if (output_bytes <= limits.output_bytes) consume(text);
         }
       }
     }

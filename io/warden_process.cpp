@@ -153,7 +153,7 @@ int watch_signals() {
 
 void serve() {
   ::prctl(PR_SET_CHILD_SUBREAPER, 1);
-  ::prctl(PR_SET_NAME, kWardenName.data());
+  ::prctl(PR_SET_NAME, std::string(kWardenName).c_str());
   set_soft_limit(RLIMIT_CORE, 0);
   const int signals = watch_signals();
   for (std::vector<char> request(kLongestRequest);;) {

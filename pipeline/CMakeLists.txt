@@ -56,6 +56,7 @@ add_library(casemill_pipeline STATIC
   stages/comparison.cpp
   stages/output_map.cpp
   stages/solving_stages.cpp
+  stages/test_files.cpp
   validation/audit.cpp
   validation/form_checker.cpp
   validation/identical_files.cpp

@@ -64,11 +64,12 @@ void Walker::walk_bracketed() {
     read_list_values(list, end - at_);
   };
   if (cursor_.phase == Phase::kBeforeCount) cursor_.phase = Phase::kBetweenCases;
-  for (const std::size_t end : chunk_.list_ends) {
-    read_up_to(end);
+  for (const io::ListEnd end : chunk_.list_ends) {
+    read_up_to(end.tokens_before);
+    const std::size_t bracket = io::TokenScanner::index_at(end.offset);
     cursor_.values[0] = cursor_.counts[list.field];
-    visitor_->on_integer(0, cursor_.values[0], 0, std::max<std::size_t>(at_, 1) - 1);
-    end_case();
+    visitor_->on_integer(0, cursor_.values[0], 0, bracket);
+    end_case(bracket);
   }
   if (has_token()) read_up_to(tokens_.size());
   if (chunk_.syntax_fault) {
@@ -115,8 +116,8 @@ void Walker::begin_case() {
   visitor_->on_case_begin(at_);
 }
 
-void Walker::end_case() {
-  visitor_->on_case_end(std::max<std::size_t>(at_, 1) - 1);
+void Walker::end_case(std::size_t last_token) {
+  visitor_->on_case_end(last_token);
   cursor_.phase = Phase::kBetweenCases;
 }
 

@@ -60,7 +60,7 @@ class Walker {
   void read_count();
   void hop_over_plain_cases();
   void begin_case();
-  void end_case();
+  void end_case(std::size_t last_token);
 
   // These return false when they need a token that the chunk does not have.
   bool run_steps();

@@ -35,7 +35,7 @@ bool Walker::run_steps() {
     }
     if (!done) return false;
   }
-  end_case();
+  end_case(at_ - 1);
   return true;
 }
 
@@ -163,9 +163,9 @@ Integer Walker::integer_at(std::size_t token, bool is_signed, std::string_view w
 std::uint64_t Walker::length_of(const Step& step) {
   const Integer length = step.length.evaluate(cursor_.values);
   if (length >= 0 && length <= UINT64_MAX) return static_cast<std::uint64_t>(length);
-  throw failure_at(std::max<std::size_t>(at_, 1) - 1,
-                   length < 0 ? fmt::format("the length {} is negative: {}", step.length.text, length)
-                              : fmt::format("the length {} overflows", step.length.text));
+  throw failure_at(at_ - 1, length < 0
+                                ? fmt::format("the length {} is negative: {}", step.length.text, length)
+                                : fmt::format("the length {} overflows", step.length.text));
 }
 
 void Walker::take(TokenRun run, char separator, bool is_word) {

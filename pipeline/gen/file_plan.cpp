@@ -102,6 +102,8 @@ class Planner {
 
   struct Estimate {
     std::vector<FilePlan::Allowance> fields;
+    std::vector<Integer> lows;
+    std::vector<Integer> highs;
     Integer bytes = 0;  // With every length at its cap.
     bool fits_totals = true;
   };
@@ -152,38 +154,46 @@ class Planner {
   }
 
   [[nodiscard]] Estimate estimate_of(const Sketch& sketch) const {
-    Estimate estimate{base_};
-    std::vector<Integer> lows(base_.size());
-    std::vector<Integer> highs(base_.size());
+    Estimate estimate{base_, std::vector<Integer>(base_.size()), std::vector<Integer>(base_.size())};
     std::vector<Integer> times{sketch.cases};
     for (const Step& step : layout_.steps) {
-      if (step.kind == Kind::kRepeat) times.push_back(product(times.back(), step.length.evaluate(highs)));
-      if (step.kind == Kind::kNext) times.pop_back();
-      if (step.kind != Kind::kInteger && step.kind != Kind::kWord && step.kind != Kind::kList) continue;
-
-      const Field& field = layout_.fields[step.field];
-      FilePlan::Allowance& allowance = estimate.fields[step.field];
-      const Integer count = product(times.back(), step.kind == Kind::kList ? step.length.evaluate(highs) : 1);
-      const Integer low = lows[step.field] =
-          std::max(allowance.floor, field.bounds.low ? field.bounds.low->evaluate(lows) : 0);
-      const bool is_tied = field.is_word && field.bounds.low && !field.bounds.low->constant();
-      allowance.ignores_high_limit = allowance.sets_a_length && sketch.lengths_are_free && !is_tied;
-      allowance.cap = allowance.sets_a_length && !is_tied ? std::max(sketch.length, low) : UINT64_MAX;
-      if (field.is_word) allowance.cap = std::min<Integer>(allowance.cap, io::kLongestWord);
-      if (field.total && !sketch.totals_are_free) {
-        const Integer share = *field.total / std::max<Integer>(count, 1);
-        estimate.fits_totals &= share >= (is_tied ? field.bounds.low->evaluate(highs) : low);
-        allowance.cap = std::min(allowance.cap, std::max(share, low));
+      const Integer length = step.length.evaluate(estimate.highs);
+      switch (step.kind) {
+        case Kind::kRepeat: times.push_back(product(times.back(), length)); break;
+        case Kind::kNext: times.pop_back(); break;
+        case Kind::kList: add_field(sketch, step.field, product(times.back(), length), estimate); break;
+        case Kind::kInteger:
+        case Kind::kWord: add_field(sketch, step.field, times.back(), estimate); break;
+        case Kind::kLineEnd: break;
       }
-      Integer& high = highs[step.field] = allowance.cap;
-      if (field.bounds.high && !allowance.ignores_high_limit)
-        high = std::max(low, std::min(high, field.bounds.high->evaluate(highs)));
-      const Integer sixty_fourths =
-          field.is_word ? product(64, high + 1)
-                        : sampled_width(sketch.style, allowance.sets_a_length ? high : low, high);
-      estimate.bytes += product(count, sixty_fourths) / 64;
     }
     return estimate;
+  }
+
+  // Caps a field of which the file has up to `count` values, and adds its bytes.
+  void add_field(const Sketch& sketch, FieldId id, Integer count, Estimate& estimate) const {
+    const Field& field = layout_.fields[id];
+    FilePlan::Allowance& allowance = estimate.fields[id];
+    const Integer low =
+        std::max(allowance.floor, field.bounds.low ? field.bounds.low->evaluate(estimate.lows) : 0);
+    const bool is_tied = field.is_word && field.bounds.low && !field.bounds.low->constant();
+    allowance.ignores_high_limit = allowance.sets_a_length && sketch.lengths_are_free && !is_tied;
+    allowance.cap = allowance.sets_a_length && !is_tied ? std::max(sketch.length, low) : UINT64_MAX;
+    if (field.is_word) allowance.cap = std::min<Integer>(allowance.cap, io::kLongestWord);
+    if (field.total && !sketch.totals_are_free) {
+      const Integer share = *field.total / std::max<Integer>(count, 1);
+      estimate.fits_totals &= share >= (is_tied ? field.bounds.low->evaluate(estimate.highs) : low);
+      allowance.cap = std::min(allowance.cap, std::max(share, low));
+    }
+    Integer high = allowance.cap;
+    if (field.bounds.high && !allowance.ignores_high_limit)
+      high = std::max(low, std::min(high, field.bounds.high->evaluate(estimate.highs)));
+    estimate.lows[id] = low;
+    estimate.highs[id] = high;
+    const Integer sixty_fourths =
+        field.is_word ? product(64, high + 1)
+                      : sampled_width(sketch.style, allowance.sets_a_length ? high : low, high);
+    estimate.bytes += product(count, sixty_fourths) / 64;
   }
 
   // The bytes that 64 values take, with their separators.

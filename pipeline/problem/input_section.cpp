@@ -129,39 +129,57 @@ class StepCompiler {
   std::size_t opened_ = 0;
 };
 
-// The lines that steps `from` up to `to` read when every integer is 0.
-void write_zeros(const Layout& layout, std::size_t from, std::size_t to, std::string& text,
-                 const TomlValue& place) {
-  const std::vector<Integer> zeros(layout.fields.size());
-  const auto put = [&](std::string_view token) {
-    if (token != "\n" && !text.empty() && !text.ends_with('\n')) text += ' ';
-    if ((text += token).size() > 2 * kLongestTerminator)
-      place.fail("the line of zeros that ends the input is too long");
-  };
-  for (std::size_t index = from; index < to; ++index) {
-    const Step& step = layout.steps[index];
-    const bool has_length = step.kind == Kind::kList || step.kind == Kind::kRepeat;
-    const Integer times = has_length ? step.length.evaluate(zeros) : 1;
-    if (times < 0)
-      place.fail(
-          "with cases = \"zero\", no length in the first entry may be negative when its integers are 0");
-    for (Integer round = 0; round < std::min<Integer>(times, 2 * kLongestTerminator + 1); ++round) {
-      if (step.kind == Kind::kRepeat) {
-        const std::size_t before = text.size();
-        write_zeros(layout, index + 1, step.partner, text, place);
-        if (text.size() == before) break;
-      } else {
-        put(step.kind == Kind::kLineEnd ? "\n" : "0");
-        if (step.one_per_line) put("\n");
+// Writes the lines that a layout's steps read when every integer is 0.
+class ZeroWriter {
+ public:
+  ZeroWriter(const Layout& layout, const TomlValue& place)
+      : layout_(layout), place_(place), zeros_(layout.fields.size()) {}
+
+  void write_steps(std::size_t from, std::size_t to) {
+    for (std::size_t index = from; index < to; ++index) {
+      const Step& step = layout_.steps[index];
+      const bool has_length = step.kind == Kind::kList || step.kind == Kind::kRepeat;
+      const Integer times = has_length ? step.length.evaluate(zeros_) : 1;
+      if (times < 0)
+        place_.fail(
+            "with cases = \"zero\", no length in the first entry may be negative when its integers are 0");
+      // A round that writes nothing ends the loop, and so does too long a text.
+      for (Integer round = 0; round < times && write_once(index); ++round) {
       }
+      if (step.kind == Kind::kRepeat) index = step.partner;
     }
-    if (step.kind == Kind::kRepeat) index = step.partner;
   }
-}
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+ private:
+  bool write_once(std::size_t index) {
+    const Step& step = layout_.steps[index];
+    const std::size_t before = text_.size();
+    if (step.kind == Kind::kRepeat) {
+      write_steps(index + 1, step.partner);
+    } else if (step.kind == Kind::kLineEnd) {
+      text_ += '\n';
+    } else {
+      text_ += text_.empty() || text_.ends_with('\n') ? "0" : " 0";
+      if (step.one_per_line) text_ += '\n';
+    }
+    if (text_.size() > 2 * kLongestTerminator)
+      place_.fail("the line of zeros that ends the input is too long");
+    return text_.size() > before;
+  }
+
+  const Layout& layout_;
+  const TomlValue& place_;
+  const std::vector<Integer> zeros_;
+  std::string text_;
+};
 
 void find_terminator(Layout& layout, const TomlValue& first_entry) {
   layout.terminator_steps = layout.steps.size();
-  write_zeros(layout, 0, layout.steps.size(), layout.terminator, first_entry);
+  ZeroWriter writer(layout, first_entry);
+  writer.write_steps(0, layout.steps.size());
+  layout.terminator = writer.text();
   if (layout.terminator.find('0') == std::string::npos ||
       std::ranges::all_of(layout.fields, &Field::is_word)) {
     first_entry.fail("with cases = \"zero\", the first entry must read an integer");

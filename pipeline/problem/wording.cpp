@@ -61,7 +61,10 @@ std::string byte_size(std::uint64_t bytes) {
   if (bytes < 1000) return fmt::format("{} B", bytes);
   auto size = static_cast<double>(bytes) / 1000;
   std::string_view prefixes = "kMGTPE";
-  for (; size >= 999.95; size /= 1000) prefixes.remove_prefix(1);
+  while (size >= 999.95) {
+    size /= 1000;
+    prefixes.remove_prefix(1);
+  }
   return fmt::format("{:.1f} {}B", size, prefixes[0]);
 }
 

@@ -41,6 +41,7 @@ th, td { padding: .3rem .7rem .3rem 0; border-bottom: 1px solid var(--line); tex
          vertical-align: top; white-space: nowrap; }
 th { font-weight: 500; }
 th:first-child, td:first-child, .words th, .words td { text-align: left; }
+.words td { white-space: normal; overflow-wrap: normal; }
 .files td:first-child { white-space: normal; min-width: 9rem; }
 .stages td:last-child { width: 45%; }
 .bar { height: .8rem; margin-top: .3rem; background: var(--good); border-radius: 2px; }
@@ -50,6 +51,7 @@ code { font: 13px ui-monospace, monospace; white-space: pre-wrap; }
 summary { cursor: pointer; padding: .3rem 0; }
 svg { width: 100%; max-width: 34rem; }
 svg text { font-size: 12px; fill: var(--dim); }
+@media (max-width: 30rem) { svg text { font-size: 15px; } }
 .grid { stroke: var(--line); }
 .limit, .ideal { stroke: var(--bad); stroke-dasharray: 5 4; }
 .ideal { stroke: var(--dim); }
@@ -141,8 +143,8 @@ std::string audit_body(const Audit& audit) {
   for (const Audit::Row& row : audit.rows) table.push_back({row.name, row.range(), row.limits(), row.gaps()});
   std::string html = table_of(table, "words");
   if (audit.outcomes) html += fmt::format("<p>{}</p>\n", audit.outcomes->summary());
-  for (const auto& group : audit.identical_files)
-    html += fmt::format("<p>Identical files: {}</p>\n", escape_html(fmt::to_string(fmt::join(group, ", "))));
+  for (const std::string& remark : audit.identical_file_remarks())
+    html += "<p>" + escape_html(remark) + "</p>\n";
   return html;
 }
 

@@ -6,6 +6,7 @@
 #include "pipeline/solution/split_run.h"
 #include "pipeline/solution/tracer.h"
 #include "pipeline/stages/solving_stages.h"
+#include "pipeline/stages/test_files.h"
 
 namespace casemill {
 namespace {

@@ -45,6 +45,11 @@ std::string describe(std::string_view expected, std::string_view found) {
   return fmt::format("expected {}, found {}", show(expected), show(found));
 }
 
+bool token_goes_on(io::OutputReader& reader) {
+  const std::string_view text = reader.peek(2);
+  return !text.empty() && io::separator_at(text, 0) == 0;
+}
+
 std::optional<Mismatch> compare_bytes(io::OutputReader& expected, io::OutputReader& found) {
   constexpr std::size_t kContext = 16;
   const std::size_t same = skip_identical(expected, found, true);
@@ -88,6 +93,9 @@ std::optional<Mismatch> compare_outputs(io::OutputReader& expected, io::OutputRe
       if (ours.empty()) return {};
       expected.consume(ours.size());
       found.consume(theirs.size());
+      if (ours.size() == io::OutputReader::kLongestPiece && token_goes_on(expected) != token_goes_on(found)) {
+        return {{describe(rest_of_line(expected, false), rest_of_line(found, false)), expected.offset()}};
+      }
     }
   }
 }

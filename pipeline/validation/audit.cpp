@@ -42,6 +42,23 @@ void Audit::merge(const Audit& other) {
   identical_files.insert(identical_files.end(), other.identical_files.begin(), other.identical_files.end());
 }
 
+std::vector<std::string> Audit::identical_file_remarks() const {
+  constexpr std::size_t kMostShown = 20;
+  std::vector<std::string> remarks;
+  for (const std::span group :
+       std::span(identical_files).first(std::min(identical_files.size(), kMostShown))) {
+    const auto shown = group.first(std::min(group.size(), kMostShown));
+    const std::size_t more = group.size() - shown.size();
+    remarks.push_back(fmt::format("Identical files: {}{}", fmt::join(shown, ", "),
+                                  more > 0 ? fmt::format(" and {} more", more) : ""));
+  }
+  if (identical_files.size() > kMostShown) {
+    remarks.push_back(
+        fmt::format("A JSON report lists all {} groups of identical files.", identical_files.size()));
+  }
+  return remarks;
+}
+
 std::string Audit::text() const {
   std::array<std::size_t, 3> widths{5, 12, 6};
   for (const Row& row : rows) {
@@ -58,8 +75,7 @@ std::string Audit::text() const {
   add_line("field", "in the tests", "limits", "");
   for (const Row& row : rows) add_line(row.name, row.range(), row.limits(), row.gaps());
   if (outcomes) text += outcomes->summary() + '\n';
-  for (const auto& group : identical_files)
-    text += io::printable(fmt::format("Identical files: {}", fmt::join(group, ", "))) + '\n';
+  for (const std::string& remark : identical_file_remarks()) text += io::printable(remark) + '\n';
   return text;
 }
 

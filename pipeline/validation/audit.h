@@ -61,6 +61,8 @@ struct Audit {
   // Requires: `other` is of the same problem.
   void merge(const Audit& other);
   [[nodiscard]] std::string text() const;
+  // A sentence for each group of identical files. Long lists are shortened.
+  [[nodiscard]] std::vector<std::string> identical_file_remarks() const;
 };
 
 }  // namespace casemill

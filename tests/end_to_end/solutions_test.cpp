@@ -179,6 +179,15 @@ TEST_F(Solutions, InputThatScanfWouldMisreadIsRefused) {
   EXPECT_THAT(solve("cat", "-p ninja8"), fails(1, "d/1.in:2:1: error: a Ctrl-Z byte"));
 }
 
+TEST_F(Solutions, AVeryLongTokenIsStillOneToken) {
+  const std::string half(1 << 16, '7');
+  write("d/1.ans", half + half + "\n");
+  write("d/1.in", " " + half + half);
+  EXPECT_THAT(sh("casemill check d -s cat"), succeeds());
+  write("d/1.in", half + " " + half);
+  EXPECT_THAT(sh("casemill check d -s cat"), reports("\tWA\t"));
+}
+
 TEST_F(Solutions, FloatToleranceIsAbsoluteOrRelative) {
   write("d/1.ans", "0.001 1000 x");
   const auto status_for = [&](const std::string& output) {

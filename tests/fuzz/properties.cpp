@@ -1,6 +1,7 @@
 #include "tests/fuzz/properties.h"
 
 #include <array>
+#include <iterator>
 #include <sstream>
 
 #include "io/quoting.h"

@@ -33,9 +33,9 @@ Values tokenize_by_definition(const std::string& text) {
         word.size() <= 4096 && !digits.empty() && digits.find_first_not_of("0123456789") == std::string::npos;
     digits.erase(0, digits.find_first_not_of('0'));
     const bool fits = digits.size() < 20 || (digits.size() == 20 && digits <= "18446744073709551615");
-    values.push_back(is_number && fits && (!is_negative || digits.empty())
-                         ? std::optional(std::stoull("0" + digits))
-                         : std::nullopt);
+    values.emplace_back(is_number && fits && (!is_negative || digits.empty())
+                            ? std::optional(std::stoull("0" + digits))
+                            : std::nullopt);
   }
   return values;
 }

@@ -76,6 +76,8 @@ TEST(Flow, TheFirstFailureIsReportedWhereverTheCutsFall) {
   expect_at_every_cut(towers, "[2]\n[1,\n2,,3]", "Amal\n3:3: case 2: expected an integer, found \",\"\n");
   expect_at_every_cut(list_problem("rule = 'nim'\nview = 'strip'"), "3\n1 2\n3 5 7 5\n1 x",
                       "W\n3:7: case 2: two coins stand on square 5\n");
+  expect_at_every_cut(list_problem("rule = 'nim'\nview = 'strip'"), "[2] [5, 5 ]",
+                      "W\n1:11: case 2: two coins stand on square 5\n");
 }
 
 TEST(Flow, ValidationIsTheSameWhereverTheCutsFall) {

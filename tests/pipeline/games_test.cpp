@@ -92,9 +92,11 @@ std::vector<Numbers> bowl(const Numbers& pins) {
   std::vector<Numbers> positions;
   for (std::size_t pin = 0; pin < pins.size(); ++pin) {
     if (pins[pin] == 0) continue;
-    positions.emplace_back(pins)[pin] = 0;
-    if (pin + 1 < pins.size() && pins[pin + 1] == 1)
-      positions.emplace_back(Numbers(positions.back()))[pin + 1] = 0;
+    Numbers next = pins;
+    for (std::size_t hit = pin; hit < std::min(pin + 2, pins.size()) && pins[hit] == 1; ++hit) {
+      next[hit] = 0;
+      positions.push_back(next);
+    }
   }
   return positions;
 }

@@ -50,7 +50,8 @@ ShellResult Sandbox::sh(const std::string& script) const {
                     CASEMILL_BINARY_DIR, root_, script));
   const std::string command =
       fmt::format("cd '{}/work' && bash ../script </dev/null >../out 2>../err", root_);
-  const int status = std::system(command.c_str());  // NOLINT(cert-env33-c): the tests are shell sessions.
+  // NOLINTNEXTLINE(bugprone-command-processor): the tests are shell sessions.
+  const int status = std::system(command.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read("../out"), read("../err")};
 }
 

@@ -1,0 +1,60 @@
+// Converting a block of one- and two-digit numbers where it lies.
+
+HWY_BEFORE_NAMESPACE();
+namespace casemill::io::HWY_NAMESPACE {
+
+// For each 8-bit mask of token ends, a byte shuffle that widens the bytes at those places to 32 bits. Ends
+// are never adjacent, so there are at most four.
+alignas(16) constexpr auto kWidenings = [] {
+  std::array<std::array<std::uint32_t, 4>, 256> table{};
+  for (unsigned mask = 0; mask < table.size(); ++mask) {
+    unsigned rest = mask;
+    for (std::uint32_t& lane : table[mask]) {
+      lane = 0x8080'8000 | (std::countr_zero(rest) & 7);
+      rest &= rest - 1;
+    }
+  }
+  return table;
+}();
+
+// Converts a block in which no token is longer, or returns false at the first sign of one.
+HWY_INLINE bool convert_two_digits(const char* text, std::size_t size, KernelCursor<std::uint32_t>& cursor) {
+  constexpr hn::Full128<std::uint8_t> kBlock;
+
+  const char* const block = text + cursor.at;
+  alignas(32) std::uint8_t values[kKernelBlock + 8];  // At each place, the token that would end there.
+  std::uint64_t ends[kKernelBlock / kLine];
+  Bytes strangers = hn::Zero(kU8);
+  std::uint64_t before = 0;
+  for (std::size_t line = 0; line < size; line += kLine) {
+    const std::uint64_t digits = classify_line(block + line, strangers);
+    const std::uint64_t shifted = digits << 1 | before >> 63;
+    if ((digits & shifted & (digits << 2 | before >> 62)) != 0) return false;
+    ends[line / kLine] = shifted & ~digits;
+    before = digits;
+    for (std::size_t part = line; part < line + kLine; part += kVectorBytes) {
+      const Bytes units = hn::SaturatedSub(load_bytes(block + part - 1), hn::Set(kU8, '0'));
+      const Bytes tens = hn::SaturatedSub(load_bytes(block + part - 2), hn::Set(kU8, '0'));
+      const Bytes scaled = hn::BitCast(kU8, hn::Mul(hn::BitCast(kU16, tens), hn::Set(kU16, 10)));
+      hn::Store(hn::Add(units, scaled), kU8, values + part);
+    }
+  }
+  if (!is_zero(strangers)) return false;
+
+  const auto* const masks = reinterpret_cast<const std::uint8_t*>(ends);
+  std::uint32_t* out = cursor.out;
+#pragma GCC unroll 8
+  for (std::size_t eighth = 0; eighth < size / 8; ++eighth) {
+    const unsigned mask = masks[eighth];
+    const auto widening = hn::Load(kBlock, reinterpret_cast<const std::uint8_t*>(kWidenings[mask].data()));
+    const auto eight = hn::Load(hn::Full64<std::uint8_t>(), values + 8 * eighth);
+    hn::StoreU(hn::TableLookupBytesOr0(eight, widening), kBlock, reinterpret_cast<std::uint8_t*>(out));
+    out += hwy::PopCount(mask);
+  }
+  // The next block starts at the last separator, since digits at the very end may go on.
+  cursor = {cursor.at + size - std::countl_one(before) - 1, out};
+  return true;
+}
+
+}  // namespace casemill::io::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
