@@ -85,7 +85,7 @@ HWY_INLINE Words in_order(Words numbers) {
 }
 
 // One group of 32-byte windows as numbers of eight digits, lowest first and out of order.
-HWY_INLINE std::array<Words, 4> split_into_eights(const char* group, Lanes& kept) {
+HWY_INLINE void split_into_eights(const char* group, Words (&eights)[4], Lanes& kept) {
   // Sixteen bytes from each of as many windows as a vector has blocks.
   const auto load = [&](std::size_t vector, std::size_t from_end) HWY_ATTR {
     const char* const first = group + 2 * vector * kVectorBytes + 16 - from_end;
@@ -95,7 +95,7 @@ HWY_INLINE std::array<Words, 4> split_into_eights(const char* group, Lanes& kept
       return reversed(hn::ConcatLowerLower(kU8, load_bytes(first + 32), load_bytes(first)));
     }
   };
-  std::array<std::array<Bytes, 2>, 4> digits;
+  Bytes digits[4][2];
   for (std::size_t half = 0; half < 2; ++half) {
     Lanes reach = everywhere();
     for (std::size_t from_end = 0; from_end < 32; from_end += 16) {
@@ -109,10 +109,8 @@ HWY_INLINE std::array<Words, 4> split_into_eights(const char* group, Lanes& kept
     }
     kept = hn::Or(kept, reach);
   }
-  std::array<Words, 4> eights;
-  for (std::size_t part = 0; part < eights.size(); ++part)
-    eights[part] = join_eights(digits[part][0], digits[part][1]);
-  return eights;
+
+  for (std::size_t part = 0; part < 4; ++part) eights[part] = join_eights(digits[part][0], digits[part][1]);
 }
 
 // Each converter returns whether every token ended within its window and fitted `out`. The wider ones also
@@ -140,8 +138,8 @@ HWY_NOINLINE Fit convert_16(const Windows& windows, std::uint32_t* out) {
   Words kept = hn::Zero(kU32);
   Words highest = hn::Zero(kU32);
   for (std::size_t i = 0, count = windows.count; i < count; i += kGroup) {
-    std::array<Lanes, 4> text;
-    for (std::size_t part = 0; part < text.size(); ++part)
+    Lanes text[4];
+    for (std::size_t part = 0; part < 4; ++part)
       text[part] = reversed(load_bytes(windows.bytes + 16 * i + part * kVectorBytes));
     const EightDigits first(hn::InterleaveLower(kU64, text[0], text[1]), everywhere());
     const EightDigits second(hn::InterleaveLower(kU64, text[2], text[3]), everywhere());
@@ -175,7 +173,8 @@ HWY_NOINLINE Fit convert_32(const Windows& windows, T* out) {
   bool overflow = false;
   std::uint64_t all_bits = 0;
   for (std::size_t i = 0, count = windows.count; i < count; i += kGroup) {
-    const auto eights = split_into_eights(windows.bytes + 32 * i, kept);
+    Words eights[4];
+    split_into_eights(windows.bytes + 32 * i, eights, kept);
     alignas(32) std::uint32_t parts[3][kGroup];
     for (std::size_t part = 0; part < 3; ++part) hn::Store(in_order<32>(eights[part]), kU32, parts[part]);
     overflow |= !is_zero(hn::BitCast(kU8, eights[3]));
