@@ -69,4 +69,7 @@ target_link_libraries(casemill_pipeline
   PUBLIC casemill::io casemill::solvers fmt::fmt
   PRIVATE casemill::configs TBB::tbb spdlog::spdlog tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
 
+# oneTBB 2021.8 casts each task after destroying it, which this one check of UBSan reports.
+set_source_files_properties(flow/graph.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
+
 add_subdirectory(cli)

@@ -78,7 +78,7 @@ void ChunkSteps::solve(Chunk& chunk) noexcept {
   if (auto failure = attempt(chunk, Stage::kSolve, [&] { chunk.file->stages->solve(chunk); }))
     chunk.failure = std::move(failure);
   chunk.is_solved = true;
-  cutter_.note_cost(chunk.text.text.size(), chunk.seconds[static_cast<std::size_t>(Stage::kSolve)] - before);
+  cutter_.note_cost(chunk, chunk.seconds[static_cast<std::size_t>(Stage::kSolve)] - before);
 }
 
 std::shared_ptr<FileFlow> ChunkSteps::write(Chunk& chunk) noexcept {

@@ -7,9 +7,12 @@
 namespace casemill {
 namespace {
 
-constexpr std::size_t kSmallestCostlyChunk = 512;
+constexpr std::size_t kSmallestChunk = 512;
+constexpr std::size_t kUsualChunk = std::size_t{256} << 10;
 constexpr std::size_t kFirstCostlyChunk = 2048;
 constexpr double kChunkSeconds = 1e-3;
+// As integers, these take half of a 512 KiB second-level cache.
+constexpr double kChunkTokens = 65'536;
 
 void make_empty_last(io::TextChunk& text) {
   text.text = {};
@@ -21,9 +24,11 @@ void make_empty_last(io::TextChunk& text) {
 }  // namespace
 
 Cutter::Cutter(std::span<const io::TestFile> files, const Stages& stages, const FlowOptions& options)
-    : files_(files), stages_(stages), options_(options), chunk_size_(stages.needs.largest_chunk) {
-  if (stages.needs.may_be_costly) chunk_size_ = std::min(stages.needs.largest_chunk, kFirstCostlyChunk);
-}
+    : files_(files),
+      stages_(stages),
+      options_(options),
+      chunk_size_(std::min(stages.needs.largest_chunk,
+                           stages.needs.may_be_costly ? kFirstCostlyChunk : kUsualChunk)) {}
 
 bool Cutter::is_small(const io::TestFile& file) const {
   return file.size() > 0 && file.size() <= std::min(chunk_size_.load(), options_.largest_unmapped);
@@ -88,14 +93,17 @@ void Cutter::read_whole(Chunk& chunk) const {
   throw io::Error(io::printable(test.input.name) + " was changed while it was being read");
 }
 
-void Cutter::note_cost(std::size_t bytes, double seconds) {
-  if (!stages_.needs.may_be_costly) return;
-  const std::size_t size = chunk_size_;
-  const double fitting = static_cast<double>(bytes) * kChunkSeconds / std::max(seconds, 1e-9);
+void Cutter::note_cost(const Chunk& chunk, double seconds) {
+  const auto bytes = static_cast<double>(chunk.text.text.size());
+  // Below the usual size, more and smaller writes cost more than the cache saves.
+  double fitting =
+      std::max<double>(bytes * kChunkTokens / static_cast<double>(chunk.tokens.size() + 1), kUsualChunk);
+  if (stages_.needs.may_be_costly)
+    fitting = std::min(fitting, bytes * kChunkSeconds / std::max(seconds, 1e-9));
   // Small steps, so that one stall, such as building a table, does not throw the size off.
-  const auto next = static_cast<std::size_t>(
-      std::clamp(fitting, static_cast<double>(size) / 2, static_cast<double>(size) * 2));
-  chunk_size_ = std::min(std::max(next, kSmallestCostlyChunk), stages_.needs.largest_chunk);
+  const auto size = static_cast<double>(chunk_size_.load());
+  const auto next = static_cast<std::size_t>(std::clamp(fitting, size / 2, size * 2));
+  chunk_size_ = std::min(std::max(next, kSmallestChunk), stages_.needs.largest_chunk);
 }
 
 }  // namespace casemill

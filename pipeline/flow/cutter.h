@@ -20,9 +20,9 @@ class Cutter {
   // most of what small ones cost.
   void read_whole(Chunk& chunk) const;
 
-  // Sizes later chunks so that each takes about a millisecond to solve, which shares out costly values
-  // among the cores. Any thread.
-  void note_cost(std::size_t bytes, double seconds);
+  // Sizes later chunks by one that has been solved: their integers should stay in cache, and costly values
+  // should be shared out among the cores a millisecond at a time. Any thread.
+  void note_cost(const Chunk& chunk, double seconds);
 
   [[nodiscard]] bool is_one_chunk() const { return files_.size() == 1 && is_small(files_[0]); }
 

@@ -41,7 +41,7 @@ struct Stages {
     bool shares_output = false;  // Chunks are written in order across files too.
     bool runs_programs = false;  // FileStages::run is called.
     bool may_be_costly = false;  // A few bytes can take long to solve.
-    std::size_t largest_chunk = std::size_t{256} << 10;
+    std::size_t largest_chunk = std::size_t{1} << 20;
   };
 
   Needs needs;
