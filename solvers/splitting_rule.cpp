@@ -12,8 +12,10 @@ namespace {
 using Value = TabulatedRule::Value;
 
 // Splits marked one by one before searching. Most rare values turn up among them.
-constexpr std::size_t kMarkedSplits = 512;
-constexpr std::size_t kSearchBlock = 256;
+constexpr std::size_t kMarkedSplits = 768;
+constexpr std::size_t kBatch = 64;
+static_assert(kBatch <= kMarkedSplits, "a batch may read only values from before it");
+constexpr std::size_t kSearchBlock = 512;
 // A vector search gets through about this many splits in the time that marking one takes.
 constexpr std::size_t kSearchSpeedUp = 8;
 
@@ -43,6 +45,7 @@ CASEMILL_VECTORISED std::size_t find_pair(const Value* left, const Value* right,
   for (std::size_t start = 0; start < count; start += kSearchBlock) {
     const std::size_t end = std::min(start + kSearchBlock, count);
     Value closest = UINT16_MAX;
+#pragma GCC unroll 4
     for (std::size_t i = start; i < end; ++i) closest = std::min<Value>(closest, left[i] ^ right[i] ^ wanted);
     if (closest == 0) return end;
   }
@@ -68,7 +71,9 @@ class SplittingRule::Filler {
 
   // False if the value does not fit.
   bool fill(std::size_t heap) {
+    if (heap >= batch_end_) mark_batch(heap);
     std::ranges::fill(seen_, 0);
+    std::copy_n(&batch_seen_[(heap + kBatch - batch_end_) * batch_width_], batch_width_, seen_.begin());
     mark_unsplit_moves(heap);
     for (const std::size_t take : splitting_takes_) {
       if (take < heap) mark_splits(heap - take);
@@ -106,23 +111,57 @@ class SplittingRule::Filler {
     }
   }
 
-  // Marks the first splits of `total`, and all that have a rare part.
+  // Marks, for kBatch heaps at once, most first splits and those with a rare part up to `batched_up_to_`.
+  // Their other parts are known already and lie side by side; heap by heap, each was a cache miss.
+  void mark_batch(std::size_t heap) {
+    batch_end_ = heap + kBatch;
+    batch_width_ = seen_.size();
+    batch_seen_.assign(kBatch * batch_width_, 0);
+    batched_up_to_ = heap - std::min(heap, moves_.digits.size());
+    const auto first = std::ranges::upper_bound(rare_, kMarkedSplits, {}, &RareHeap::heap);
+    const auto last = std::ranges::upper_bound(first, rare_.end(), batched_up_to_, {}, &RareHeap::heap);
+    for (const std::size_t take : splitting_takes_) {
+      for (std::uint32_t part = kBatch + 1; batches_first_splits() && part <= kMarkedSplits; ++part) {
+        mark_row({part, values_[part]}, heap - take - part);
+      }
+      for (const RareHeap rare : std::span(first, last)) mark_row(rare, heap - take - rare.heap);
+    }
+  }
+
+  [[nodiscard]] bool batches_first_splits() const { return batched_up_to_ > 2 * kMarkedSplits; }
+
+  void mark_row(RareHeap rare, std::size_t other) {
+    std::uint8_t* const seen = batch_seen_.data();
+    const Value* const others = &values_[other];
+    const std::size_t width = batch_width_;
+    if (moves_.unequal && rare.heap - other < kBatch) [[unlikely]] {
+      for (std::size_t i = 0; i < kBatch; ++i) {
+        if (other + i != rare.heap) seen[i * width + (rare.value ^ others[i])] = 1;
+      }
+      return;
+    }
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < kBatch; ++i) seen[i * width + (rare.value ^ others[i])] = 1;
+  }
+
+  // Marks the first splits of `total`, and those with a rare part, where the batch has not.
   void mark_splits(std::size_t total) {
     // Locals, because a store to a byte could alias any member.
     std::uint8_t* const seen = seen_.data();
     const Value* const values = values_.data();
     const std::size_t marked = std::min(last_part(total, moves_.unequal), kMarkedSplits);
-#pragma GCC unroll 4
-    for (std::size_t part = 1; part <= marked; ++part) seen[values[part] ^ values[total - part]] = 1;
+    const std::size_t unbatched = batches_first_splits() ? kBatch : marked;
+    for (std::size_t part = 1; part <= unbatched; ++part) seen[values[part] ^ values[total - part]] = 1;
 
-    const auto first = std::ranges::upper_bound(rare_, marked, {}, &RareHeap::heap);
+    const auto first = std::ranges::upper_bound(
+        rare_, marked < kMarkedSplits ? marked : std::max(marked, batched_up_to_), {}, &RareHeap::heap);
     const auto last = std::ranges::lower_bound(first, rare_.end(), total, {}, &RareHeap::heap);
     const std::size_t forbidden = moves_.unequal && total % 2 == 0 ? total / 2 : 0;
 #pragma GCC unroll 4
     for (const RareHeap rare : std::span(first, last)) {
       if (rare.heap != forbidden) seen[rare.value ^ values[total - rare.heap]] = 1;
     }
-    work_ -= static_cast<std::int64_t>(marked) + (last - first);
+    work_ -= static_cast<std::int64_t>(marked) + (last - rare_.begin());
   }
 
   bool is_reached(std::size_t heap, Value wanted) {
@@ -147,6 +186,11 @@ class SplittingRule::Filler {
   std::vector<std::uint8_t> seen_;  // Its size is a power of two above every value.
   std::vector<RareHeap> rare_;
   unsigned mask_ = 0;
+
+  std::vector<std::uint8_t> batch_seen_;  // A row of `batch_width_` for each heap of the batch.
+  std::size_t batch_width_ = 0;
+  std::size_t batch_end_ = 0;
+  std::size_t batched_up_to_ = 0;
 };
 
 std::size_t SplittingRule::extend(std::span<Value> values, std::size_t from, std::int64_t& work) const {

@@ -27,7 +27,9 @@ Grundy TabulatedRule::value_past_table(Heap heap) const {
 
 void TabulatedRule::grow() const {
   const std::size_t known = known_;
-  const std::size_t goal = std::min(known + known / 4 + 64, limits_.values);
+  // Looking for a period takes a pass over the table, so steps are longer where there may be one.
+  const std::size_t step = known / (limits_.values_for_proof > limits_.values ? 32 : 4) + 64;
+  const std::size_t goal = std::min(known + step, limits_.values);
   if (goal > capacity_) {
     const std::size_t capacity = std::min(std::bit_ceil(goal), limits_.values);
     auto larger = std::make_unique_for_overwrite<Value[]>(capacity);
