@@ -11,6 +11,7 @@ add_executable(casemill_tests
   end_to_end/faults_test.cpp
   end_to_end/gen_test.cpp
   end_to_end/layouts_test.cpp
+  end_to_end/released_test.cpp
   end_to_end/reports_test.cpp
   end_to_end/shards_test.cpp
   end_to_end/solutions_test.cpp
