@@ -27,7 +27,16 @@ target_compile_options(casemill_options INTERFACE
   $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-psabi>
   $<$<BOOL:${CASEMILL_WERROR}>:-Werror>)
 
+# A folder's library, which others link as casemill::NAME. tests/layers_test.cpp says who may include whom.
+function(casemill_layer name)
+  add_library(casemill_${name} STATIC ${ARGN})
+  add_library(casemill::${name} ALIAS casemill_${name})
+  target_link_libraries(casemill_${name} PUBLIC casemill::options)
+endfunction()
+
 include(GNUInstallDirs)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
 
 add_subdirectory(solvers)
 add_subdirectory(io)

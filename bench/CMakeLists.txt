@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 
 add_executable(kernel_benchmarks kernels.cpp)
-target_link_libraries(kernel_benchmarks PRIVATE casemill::io casemill::solvers benchmark::benchmark_main)
+target_link_libraries(kernel_benchmarks PRIVATE casemill::text casemill::solvers benchmark::benchmark_main)
 
 # The peers may use all of this processor, which casemill's portable build may not.
 foreach(program IN ITEMS contest_solution read_floor workload)

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <random>
 
-#include "io/tokenizer.h"
+#include "io/text/tokenizer.h"
 #include "solvers/folds.h"
 #include "solvers/prime_factors.h"
 #include "solvers/rule.h"

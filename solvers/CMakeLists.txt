@@ -23,7 +23,8 @@ std::span<const RuleKind> rule_kinds() {
 }
 ]] @ONLY)
 
-add_library(casemill_solvers STATIC
+# No TBB, spdlog or io here: solvers stay testable as plain functions.
+casemill_layer(solvers
   folds.cpp
   game.cpp
   moves.cpp
@@ -36,7 +37,3 @@ add_library(casemill_solvers STATIC
   ${rule_sources}
   "${CMAKE_CURRENT_BINARY_DIR}/rule_kinds.cpp"
 )
-add_library(casemill::solvers ALIAS casemill_solvers)
-
-# No TBB, spdlog or io here: solvers stay testable as plain functions.
-target_link_libraries(casemill_solvers PUBLIC casemill::options)

@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 include(GoogleTest)
 
@@ -19,12 +18,13 @@ add_executable(casemill_tests
   end_to_end/validate_test.cpp
   fuzz/properties.cpp
   fuzz/seeded_test.cpp
-  io/files_test.cpp
-  io/text_test.cpp
-  io/tokenizer_test.cpp
-  pipeline/flow_test.cpp
-  pipeline/games_test.cpp
-  pipeline/problem_test.cpp
+  io/base/files_test.cpp
+  io/text/text_test.cpp
+  io/text/tokenizer_test.cpp
+  layers_test.cpp
+  pipeline/flow/flow_test.cpp
+  pipeline/games/games_test.cpp
+  pipeline/problem/problem_test.cpp
   solvers/factoring_test.cpp
   solvers/folds_test.cpp
   solvers/rules_test.cpp
@@ -32,7 +32,7 @@ add_executable(casemill_tests
   support/in_process.cpp
   support/sandbox.cpp
 )
-target_link_libraries(casemill_tests PRIVATE casemill::pipeline nlohmann_json::nlohmann_json GTest::gmock_main)
+target_link_libraries(casemill_tests PRIVATE casemill_cli nlohmann_json::nlohmann_json GTest::gmock_main)
 target_compile_definitions(casemill_tests PRIVATE
   CASEMILL_BINARY_DIR="${PROJECT_BINARY_DIR}" CASEMILL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The code under test is in the libraries, and optimising assertions would triple the time to build them.

@@ -5,8 +5,8 @@
 
 #include <array>
 
-#include "io/quoting.h"
-#include "pipeline/problem/wording.h"
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
 
 namespace casemill {
 namespace {
@@ -49,7 +49,7 @@ void Walker::walk(CaseVisitor& visitor) {
   }
   if (cursor_.phase == Phase::kAfterCases && has_token() && !reading_.ignores_extra) {
     const std::string place =
-        layout_.framing == Framing::kZero ? "the terminator" : counted(cursor_.case_number, "case");
+        layout_.framing == Framing::kZero ? "the terminator" : io::counted(cursor_.case_number, "case");
     throw failure_at(
         at_, fmt::format("expected the end of the file after {}, found {}", place, io::quote(text_of(at_))));
   }
@@ -134,7 +134,8 @@ void Walker::expect_end_of_input() {
     const Field& field = layout_.fields[layout_.steps[cursor_.step].field];
     if (cursor_.in_list) {
       fail_at_end(fmt::format("case {} declares {}, but the file ends after {}", cursor_.case_number,
-                              counted(cursor_.list_size, "value"), cursor_.list_size - cursor_.list_left));
+                              io::counted(cursor_.list_size, "value"),
+                              cursor_.list_size - cursor_.list_left));
     }
     fail_at_end(fmt::format("case {}: expected {} for \"{}\", but the file ends", cursor_.case_number,
                             field.is_word ? "a word" : "an integer", field.name));
@@ -143,8 +144,8 @@ void Walker::expect_end_of_input() {
   if (cursor_.case_number == 0 && layout_.framing != Framing::kCount)
     fail_at_end("expected a case, but the file is empty");
   if (layout_.framing == Framing::kZero) return;
-  fail_at_end(fmt::format("expected {}, but the file ends after {}", counted(cursor_.declared_cases, "case"),
-                          cursor_.case_number));
+  fail_at_end(fmt::format("expected {}, but the file ends after {}",
+                          io::counted(cursor_.declared_cases, "case"), cursor_.case_number));
 }
 
 void Walker::fail_at_end(const std::string& message) const {

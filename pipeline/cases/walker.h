@@ -2,12 +2,12 @@
 
 #include <string>
 
-#include "io/chunk_reader.h"
-#include "io/token_scanner.h"
-#include "io/tokenizer.h"
+#include "io/text/chunk_reader.h"
+#include "io/text/token_scanner.h"
+#include "io/text/tokenizer.h"
 #include "pipeline/cases/case_visitor.h"
 #include "pipeline/cases/cursor.h"
-#include "pipeline/cases/failure.h"
+#include "pipeline/result/failure.h"
 
 namespace casemill {
 

@@ -1,7 +1,7 @@
 // The steps within a case.
 #include <fmt/format.h>
 
-#include "io/quoting.h"
+#include "io/base/quoting.h"
 #include "pipeline/cases/walker.h"
 
 namespace casemill {

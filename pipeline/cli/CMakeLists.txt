@@ -1,6 +1,6 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
 
-add_library(casemill_cli STATIC
+casemill_layer(cli
   arguments.cpp
   batch.cpp
   bench_command.cpp
@@ -11,11 +11,14 @@ add_library(casemill_cli STATIC
   help.cpp
   problems_command.cpp
   report_command.cpp
+  scaling.cpp
   shared_options.cpp
   solve_command.cpp
   validate_command.cpp
 )
-target_link_libraries(casemill_cli PUBLIC casemill::pipeline PRIVATE Boost::program_options)
+target_link_libraries(casemill_cli
+  PUBLIC casemill::gen casemill::judge casemill::report casemill::validate
+  PRIVATE Boost::program_options)
 target_compile_definitions(casemill_cli PRIVATE CASEMILL_VERSION="${PROJECT_VERSION}")
 
 add_executable(casemill main.cpp)

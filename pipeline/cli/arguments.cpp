@@ -4,10 +4,10 @@
 #include <charconv>
 #include <cmath>
 
-#include "io/quoting.h"
-#include "io/token_scanner.h"
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
+#include "io/text/token_scanner.h"
 #include "pipeline/cli/command.h"
-#include "pipeline/problem/wording.h"
 
 namespace casemill::cli {
 namespace {
@@ -30,7 +30,7 @@ po::parsed_options parse_words(const po::options_description& description,
   for (const Option& option : options) flags.push_back("--" + std::string(option.name));
   word = word.substr(0, word.find('='));
   const std::string advice =
-      word.size() > 2 ? suggest(word, std::vector<std::string_view>(flags.begin(), flags.end())) : "";
+      word.size() > 2 ? io::suggest(word, std::vector<std::string_view>(flags.begin(), flags.end())) : "";
   throw UsageError(fmt::format("unknown option {}{}", io::quote(word), advice));
 }
 

@@ -5,12 +5,12 @@
 
 #include <cstdlib>
 
-#include "io/judge_names.h"
-#include "io/machine.h"
-#include "io/quoting.h"
-#include "pipeline/batch/sharding.h"
+#include "io/base/machine.h"
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
+#include "io/suite/judge_names.h"
+#include "io/suite/sharding.h"
 #include "pipeline/problem/catalogue.h"
-#include "pipeline/problem/wording.h"
 #include "pipeline/report/log.h"
 #include "pipeline/report/progress_bar.h"
 #include "pipeline/report/summary.h"
@@ -44,11 +44,11 @@ void announce_failure(const FileResult& result, const Failure& failure, Batch::V
 }
 
 std::string detail_line(const FileResult& result) {
-  std::string line =
-      fmt::format("{}: {}, {}, {}, {}", io::printable(result.input), io::lower_case(name_of(result.status)),
-                  counted(result.cases, "case"), byte_size(result.bytes), duration(result.seconds));
+  std::string line = fmt::format("{}: {}, {}, {}, {}", io::printable(result.input),
+                                 io::lower_case(name_of(result.status)), io::counted(result.cases, "case"),
+                                 io::byte_size(result.bytes), io::duration(result.seconds));
   if (result.usage)
-    line += fmt::format(", CPU {}, peak memory {:.1f} MiB", duration(result.usage->cpu_seconds),
+    line += fmt::format(", CPU {}, peak memory {:.1f} MiB", io::duration(result.usage->cpu_seconds),
                         static_cast<double>(result.usage->peak_bytes) / (1 << 20));
   if (result.has_verdict()) line += ": " + result.failures[0].message;
   return line;
@@ -74,7 +74,8 @@ Batch::Batch(std::string_view command, const Arguments& arguments)
              .jobs = jobs ? static_cast<int>(*jobs) : io::usable_cores(),
              .kernel = std::string(kernel_.name)};
   if (arguments.has("shard"))
-    report_.shard = parse_shard(arguments.text("shard"), [](const char* name) { return std::getenv(name); });
+    report_.shard =
+        io::parse_shard(arguments.text("shard"), [](const char* name) { return std::getenv(name); });
   if (arguments.has("report")) expect_report_path(arguments.text("report"));
   if (arguments.has("problem"))
     report_.problem = problem_.emplace(load_problem(arguments.text("problem"))).name;
@@ -113,10 +114,11 @@ void Batch::find_inputs(const std::vector<std::string>& paths) {
 // Cases saved by an earlier run are not inputs of this one, and a case is never saved beside its input.
 void Batch::set_failures_apart(const std::string& directory) {
   if (!io::status_of(directory)) return;
-  const std::string real_directory = io::join_path(real_path(directory), "");
+  const std::string real_directory = io::join_path(io::real_path(directory), "");
+  io::PathIdentities identities;
   std::erase_if(found_.files, [&](const io::TestFile& file) {
     if (!file.error.empty() || file.in_archive) return false;
-    const std::string place = claims_.identity(file.input.path);
+    const std::string place = identities.of(file.input.path);
     if (place == real_directory + file.relative_input)
       throw UsageError("--save-failures needs a directory apart from the data");
     return place.starts_with(real_directory) && file.relative_input.find("-case") != std::string::npos;
@@ -145,7 +147,7 @@ void Batch::start() {
 
   for (const std::string& note : found_.notes) log::info(note);
   if (!report_.shard) return;
-  keep_share(found_.files, *report_.shard);
+  io::keep_share(found_.files, *report_.shard);
   if (arguments_.text("shard") == "auto" && report_.shard->count > 1 && arguments_.has("report") &&
       output_path("report") == arguments_.text("report")) {
     log::warning("every shard writes the same report; put {shard} in its name to keep them apart");

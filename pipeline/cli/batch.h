@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/batch/path_claims.h"
+#include "io/base/stopwatch.h"
+#include "io/suite/path_claims.h"
 #include "pipeline/cli/shared_options.h"
 #include "pipeline/flow/graph.h"
-#include "pipeline/flow/stopwatch.h"
 #include "pipeline/report/report.h"
 
 namespace casemill::cli {
@@ -28,7 +28,7 @@ class Batch {
   // Claims them as read. Finding none is an error.
   void find_inputs(const std::vector<std::string>& paths);
   [[nodiscard]] std::vector<io::TestFile>& files() { return found_.files; }
-  [[nodiscard]] PathClaims& claims() { return claims_; }
+  [[nodiscard]] io::PathClaims& claims() { return claims_; }
 
   // Once all outputs are claimed: claims the report and the log, keeps this shard's files, opens the log.
   void start();
@@ -46,11 +46,11 @@ class Batch {
   [[nodiscard]] std::string output_path(std::string_view option) const;
 
   const Arguments& arguments_;
-  const Stopwatch stopwatch_;
+  const io::Stopwatch stopwatch_;
   const io::Kernel& kernel_;
   std::optional<Problem> problem_;
   io::FoundTests found_;
-  PathClaims claims_;
+  io::PathClaims claims_;
   Report report_;
 };
 

@@ -1,10 +1,10 @@
-#include "pipeline/batch/benchmarking.h"
+#include "pipeline/answers/solving_stages.h"
 #include "pipeline/cli/batch.h"
+#include "pipeline/cli/scaling.h"
 #include "pipeline/gen/generation.h"
+#include "pipeline/judge/solution_stages.h"
 #include "pipeline/report/log.h"
 #include "pipeline/report/summary.h"
-#include "pipeline/solution/solution_stages.h"
-#include "pipeline/stages/solving_stages.h"
 
 namespace casemill::cli {
 namespace {
@@ -30,7 +30,7 @@ Timing time_solution(Batch& batch, Harness& harness, std::uint64_t repeats) {
   const Stages stages = run_solution(harness, {.goal = Goal::kDiscard});
   std::vector<double> seconds;
   while (seconds.size() < repeats) {
-    const Stopwatch stopwatch;
+    const io::Stopwatch stopwatch;
     const FlowResult run = run_flow(batch.files(), stages, {.jobs = batch.jobs()});
     seconds.push_back(stopwatch.seconds());
     expect_no_failure(run.files);

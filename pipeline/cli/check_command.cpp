@@ -1,6 +1,6 @@
+#include "pipeline/answers/solving_stages.h"
 #include "pipeline/cli/batch.h"
-#include "pipeline/solution/solution_stages.h"
-#include "pipeline/stages/solving_stages.h"
+#include "pipeline/judge/solution_stages.h"
 
 namespace casemill::cli {
 namespace {

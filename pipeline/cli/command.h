@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include "io/file.h"
-#include "pipeline/cases/failure.h"
+#include "io/base/file.h"
+#include "pipeline/result/failure.h"
 
 namespace casemill::cli {
 

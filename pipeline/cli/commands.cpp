@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "io/quoting.h"
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
 #include "pipeline/cli/shared_options.h"
-#include "pipeline/problem/wording.h"
 #include "pipeline/report/log.h"
 
 namespace casemill::cli {
@@ -17,10 +17,10 @@ const Command& find_command(std::span<const Command> commands, std::string_view 
     names.push_back(command.name);
   }
   if (name.starts_with('-')) {
-    const std::string advice = suggest(name, std::array<std::string_view, 2>{"--help", "--version"});
+    const std::string advice = io::suggest(name, std::array<std::string_view, 2>{"--help", "--version"});
     throw UsageError(fmt::format("expected a command before {}{}", io::quote(name), advice));
   }
-  throw UsageError(unknown("command", name, names));
+  throw UsageError(io::unknown("command", name, names));
 }
 
 // `help_hint` is narrowed to the command once that is known.

@@ -1,7 +1,7 @@
 // A step of the build: casemill_describe MANUAL_PAGE COMPLETION writes both from the commands' definitions.
 #include <fmt/format.h>
 
-#include "io/staged_output.h"
+#include "io/base/staged_output.h"
 #include "pipeline/cli/command.h"
 #include "pipeline/report/log.h"
 

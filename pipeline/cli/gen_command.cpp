@@ -2,11 +2,11 @@
 
 #include <filesystem>
 
-#include "io/quoting.h"
+#include "io/base/quoting.h"
+#include "pipeline/answers/solving_stages.h"
 #include "pipeline/cli/batch.h"
 #include "pipeline/gen/generation.h"
 #include "pipeline/report/log.h"
-#include "pipeline/stages/solving_stages.h"
 
 namespace casemill::cli {
 namespace {

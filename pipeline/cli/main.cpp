@@ -1,5 +1,5 @@
-#include "io/termination.h"
-#include "io/warden.h"
+#include "io/base/termination.h"
+#include "io/process/warden.h"
 #include "pipeline/cli/command.h"
 
 int main(int argc, char** argv) {

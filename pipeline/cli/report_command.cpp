@@ -1,6 +1,6 @@
-#include "io/output_reader.h"
-#include "io/quoting.h"
-#include "pipeline/batch/path_claims.h"
+#include "io/base/quoting.h"
+#include "io/suite/path_claims.h"
+#include "io/text/output_reader.h"
 #include "pipeline/cli/command.h"
 #include "pipeline/report/report.h"
 
@@ -24,7 +24,7 @@ Severity run_report(const Arguments& arguments) {
   const std::string output = arguments.required("output");
   if (arguments.operands().empty()) throw UsageError("name at least one JSON report");
   expect_report_path(output);
-  PathClaims claims;
+  io::PathClaims claims;
   std::vector<Report> reports;
   for (const std::string& path : arguments.operands()) {
     claims.read(path, "one of the reports to read");

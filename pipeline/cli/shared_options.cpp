@@ -4,10 +4,10 @@
 
 #include <cstdlib>
 
-#include "io/quoting.h"
-#include "pipeline/games/samples.h"
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
+#include "pipeline/answers/samples.h"
 #include "pipeline/problem/catalogue.h"
-#include "pipeline/problem/wording.h"
 
 namespace casemill::cli {
 

@@ -4,10 +4,10 @@
 
 #include <initializer_list>
 
-#include "io/tokenizer.h"
+#include "io/text/tokenizer.h"
 #include "pipeline/cli/command.h"
+#include "pipeline/judge/harness.h"
 #include "pipeline/problem/problem.h"
-#include "pipeline/solution/harness.h"
 
 namespace casemill::cli {
 

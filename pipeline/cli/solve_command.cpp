@@ -3,12 +3,12 @@
 #include <filesystem>
 #include <set>
 
-#include "io/archive.h"
-#include "io/judge_names.h"
-#include "io/quoting.h"
+#include "io/base/paths.h"
+#include "io/base/quoting.h"
+#include "io/suite/archive.h"
+#include "pipeline/answers/solving_stages.h"
 #include "pipeline/cli/batch.h"
-#include "pipeline/solution/solution_stages.h"
-#include "pipeline/stages/solving_stages.h"
+#include "pipeline/judge/solution_stages.h"
 
 namespace casemill::cli {
 namespace {

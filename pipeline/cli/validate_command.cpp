@@ -1,9 +1,9 @@
 #include <set>
 
-#include "io/quoting.h"
+#include "io/base/quoting.h"
 #include "pipeline/cli/batch.h"
 #include "pipeline/report/log.h"
-#include "pipeline/validation/validator.h"
+#include "pipeline/validate/validator.h"
 
 namespace casemill::cli {
 namespace {
@@ -24,8 +24,8 @@ Severity fix_files(Batch& batch) {
   std::vector<io::TestFile> files = survey.fixable_files();
   io::sort_naturally(files);
   std::set<std::string> seen;
-  std::erase_if(files,
-                [&](const io::TestFile& file) { return !seen.insert(real_path(file.input.path)).second; });
+  std::erase_if(
+      files, [&](const io::TestFile& file) { return !seen.insert(io::real_path(file.input.path)).second; });
 
   const auto tell = [](const FileResult& result) {
     if (result.has_failed()) return announce(result, Batch::Verdicts::kAsErrors);

@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "io/chunk_reader.h"
-#include "io/tokenizer.h"
+#include "io/text/chunk_reader.h"
+#include "io/text/tokenizer.h"
 #include "pipeline/cases/walker.h"
 
 namespace casemill {

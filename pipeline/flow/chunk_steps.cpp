@@ -1,6 +1,6 @@
 #include "pipeline/flow/chunk_steps.h"
 
-#include "io/quoting.h"
+#include "io/base/quoting.h"
 
 namespace casemill {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 // Runs one step, adds its time to the chunk's, and returns its failure.
 template <class Work>
 std::optional<Failure> attempt(Chunk& chunk, Stage stage, Work work) {
-  const Stopwatch stopwatch;
+  const io::Stopwatch stopwatch;
   std::optional<Failure> failure;
   try {
     work();
@@ -124,7 +124,7 @@ void ChunkSteps::write_in_order(Chunk& chunk) const {
 }
 
 void ChunkSteps::run(std::shared_ptr<FileFlow> file) noexcept {
-  const Stopwatch stopwatch;
+  const io::Stopwatch stopwatch;
   try {
     file->stages->run(file->result);
   } catch (...) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/quoting.h"
+#include "io/base/quoting.h"
 
 namespace casemill {
 namespace {

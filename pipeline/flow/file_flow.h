@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 
+#include "io/base/stopwatch.h"
 #include "pipeline/flow/stages.h"
-#include "pipeline/flow/stopwatch.h"
 #include "pipeline/flow/turnstile.h"
 
 namespace casemill {
@@ -16,7 +16,7 @@ struct FileFlow {
   const io::TestFile* test = nullptr;
   std::unique_ptr<FileStages> stages;
   std::optional<io::ChunkReader> reader;
-  Stopwatch stopwatch;
+  io::Stopwatch stopwatch;
 
   std::atomic<bool> needs_no_more = false;  // Further chunks cannot change the result.
   std::atomic<bool> has_failed = false;

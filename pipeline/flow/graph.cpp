@@ -14,7 +14,7 @@
 
 #include <thread>
 
-#include "io/machine.h"
+#include "io/base/machine.h"
 #include "pipeline/flow/chunk_steps.h"
 
 namespace casemill {

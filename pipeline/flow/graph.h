@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "io/test_finder.h"
+#include "io/suite/test_finder.h"
 #include "pipeline/flow/stages.h"
 
 namespace casemill {

@@ -5,9 +5,9 @@
 #include <functional>
 #include <memory>
 
-#include "io/test_finder.h"
+#include "io/suite/test_finder.h"
 #include "pipeline/flow/chunk.h"
-#include "pipeline/flow/file_result.h"
+#include "pipeline/result/file_result.h"
 
 namespace casemill {
 

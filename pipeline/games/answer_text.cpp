@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cstring>
 
-#include "pipeline/cases/failure.h"
+#include "pipeline/result/failure.h"
 
 namespace casemill {
 namespace {

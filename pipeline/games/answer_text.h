@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/buffer.h"
+#include "io/base/buffer.h"
 #include "pipeline/problem/problem.h"
 #include "solvers/moves.h"
 

@@ -4,11 +4,11 @@
 
 #include <bit>
 
-#include "io/quoting.h"
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
 #include "pipeline/cases/serial_walk.h"
 #include "pipeline/games/chunk_solver.h"
 #include "pipeline/games/view_wording.h"
-#include "pipeline/problem/wording.h"
 
 namespace casemill {
 namespace {
@@ -211,7 +211,7 @@ std::string explain_case(const Problem& problem, io::File input, const Reading& 
   });
   if (answer.empty())
     throw io::Error(fmt::format("{} has {}, so there is no case {}", io::printable(name),
-                                counted(cases, "case"), case_number));
+                                io::counted(cases, "case"), case_number));
 
   const BoundGame game = referee.bind(collected.cursor);
   try {

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "pipeline/cases/cursor.h"
-#include "pipeline/cases/failure.h"
 #include "pipeline/games/answer_text.h"
 #include "pipeline/problem/problem.h"
+#include "pipeline/result/failure.h"
 
 namespace casemill {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "pipeline/problem/wording.h"
+#include "io/base/wording.h"
 
 namespace casemill {
 namespace {
@@ -51,11 +51,11 @@ std::string describe_view(const GameSpec& game) {
 
 std::string name_heap(const GameSpec& game, const ViewedHeap& heap) {
   switch (game.view) {
-    case View::kCoins: return fmt::format("{} on square {}", counted(heap.copies, "coin"), heap.size);
+    case View::kCoins: return fmt::format("{} on square {}", io::counted(heap.copies, "coin"), heap.size);
     case View::kStairs: return fmt::format("stair {}", heap.place + 1);
     case View::kStrip: return fmt::format("gap before square {}", heap.place);
     case View::kRuns: return fmt::format("letters {} to {}", heap.place + 1, heap.place + heap.size);
-    case View::kCopies: return counted(heap.copies, game.kind->piece);
+    case View::kCopies: return io::counted(heap.copies, game.kind->piece);
     case View::kPlain: break;
   }
   return fmt::format("{} {}", game.kind->piece, heap.place + 1);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "io/token_scanner.h"
+#include "io/text/token_scanner.h"
 
 namespace casemill {
 namespace {

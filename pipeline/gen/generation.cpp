@@ -4,8 +4,8 @@
 
 #include <numeric>
 
-#include "io/judge_names.h"
-#include "io/staged_output.h"
+#include "io/base/paths.h"
+#include "io/base/staged_output.h"
 #include "pipeline/flow/graph.h"
 #include "pipeline/gen/input_generator.h"
 

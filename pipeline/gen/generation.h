@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/test_finder.h"
+#include "io/suite/test_finder.h"
 #include "pipeline/games/referee.h"
 #include "pipeline/gen/file_plan.h"
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "pipeline/problem/expression.h"
+#include "pipeline/expression/expression.h"
 
 namespace casemill {
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <stdexcept>
 
-#include "io/token_scanner.h"
-#include "pipeline/problem/wording.h"
+#include "io/base/wording.h"
+#include "io/text/token_scanner.h"
 
 namespace casemill {
 namespace {
@@ -19,7 +19,7 @@ constexpr std::size_t kLongestNumber = 40;
 
 AnswerTemplate::AnswerTemplate(std::string_view text) {
   if (text.size() > kLongest)
-    throw std::invalid_argument("an answer's text is longer than " + counted(kLongest, "byte"));
+    throw std::invalid_argument("an answer's text is longer than " + io::counted(kLongest, "byte"));
   while (!text.empty()) {
     if (text.starts_with("{{") || text.starts_with("}}")) {
       append_text(text.substr(0, 1));
@@ -31,7 +31,7 @@ AnswerTemplate::AnswerTemplate(std::string_view text) {
       const std::string_view name = text.substr(1, close - 1);
       const auto* const known = std::ranges::find(kPlaceholders, name);
       if (known == kPlaceholders.end())
-        throw std::invalid_argument(unknown("placeholder", name, kPlaceholders));
+        throw std::invalid_argument(io::unknown("placeholder", name, kPlaceholders));
       pieces_.push_back({static_cast<Slot>(1 + (known - kPlaceholders.begin())), {}});
       longest_ += kLongestNumber;
       text.remove_prefix(close + 1);

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "io/output_reader.h"
-#include "io/quoting.h"
-#include "pipeline/problem/wording.h"
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
+#include "io/text/output_reader.h"
 
 namespace casemill {
 namespace {
@@ -23,7 +23,7 @@ const BuiltInProblem& find_built_in(std::string_view name) {
     if (problem.name == name) return problem;
     names.push_back(problem.name);
   }
-  const std::string advice = suggest(name, names);
+  const std::string advice = io::suggest(name, names);
   throw io::Error("unknown problem " + io::quote(name) +
                   (advice.empty()
                        ? "; \"casemill problems\" lists the built-in ones, and a file's name ends in .toml"

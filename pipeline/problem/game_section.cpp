@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 
-#include "io/quoting.h"
+#include "io/base/quoting.h"
 #include "pipeline/problem/sections.h"
 
 namespace casemill {

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <array>
 
-#include "io/quoting.h"
-#include "io/token_scanner.h"
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
+#include "io/text/token_scanner.h"
 #include "pipeline/problem/sections.h"
-#include "pipeline/problem/wording.h"
 
 namespace casemill {
 namespace {
@@ -58,7 +58,7 @@ class StepCompiler {
     Step step{Kind::kInteger, layout_.fields.size()};
     if (suffix.starts_with(':')) {
       if (suffix != ":word")
-        place.fail(unknown("type", suffix.substr(1), std::array<std::string_view, 1>{"word"}));
+        place.fail(io::unknown("type", suffix.substr(1), std::array<std::string_view, 1>{"word"}));
       field.is_word = true;
       step.kind = Kind::kWord;
     } else if (suffix.ends_with(']')) {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/problem/expression.h"
+#include "pipeline/expression/expression.h"
 
 namespace casemill {
 

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "io/base/wording.h"
 #include "pipeline/problem/sections.h"
-#include "pipeline/problem/wording.h"
 
 namespace casemill {
 namespace {
@@ -38,7 +38,7 @@ bool may_be_negative(const Expression& low, const Layout& layout) {
 void load_field_bounds(const TomlValue& entry, Layout& layout) {
   std::vector<std::string_view> keys{"cases", "total", "letters", "nonzero"};
   for (const Field& field : layout.fields) keys.emplace_back(field.name);
-  if (std::ranges::count(keys, entry.key()) == 0) entry.fail(unknown("field", entry.key(), keys));
+  if (std::ranges::count(keys, entry.key()) == 0) entry.fail(io::unknown("field", entry.key(), keys));
   const FieldId id = find_field(layout, entry.key(), entry);
   layout.fields[id].bounds = load_bounds(entry, layout, id, layout.fields[id].repeats);
 }

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "io/quoting.h"
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
 #include "pipeline/problem/sections.h"
-#include "pipeline/problem/wording.h"
 
 namespace casemill {
 namespace {
@@ -27,7 +27,7 @@ FieldId find_field(const Layout& layout, std::string_view name, const TomlValue&
   std::vector<std::string_view> names;
   names.reserve(layout.fields.size());
   for (const Field& declared : layout.fields) names.emplace_back(declared.name);
-  place.fail(unknown("field", name, names));
+  place.fail(io::unknown("field", name, names));
 }
 
 Expression load_expression(const Layout& layout, std::string_view text, std::size_t earlier,

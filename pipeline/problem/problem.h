@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/file.h"
+#include "io/base/file.h"
 #include "pipeline/problem/answer_template.h"
 #include "pipeline/problem/layout.h"
 #include "solvers/game.h"

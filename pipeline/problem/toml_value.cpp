@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
-#include "io/quoting.h"
-#include "io/token_scanner.h"
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
+#include "io/text/token_scanner.h"
 #include "pipeline/problem/problem.h"
-#include "pipeline/problem/wording.h"
 
 namespace casemill {
 namespace {
@@ -141,7 +141,7 @@ std::uint64_t TomlValue::natural() const {
 
 std::size_t TomlValue::choice(std::string_view what, Words words) const {
   const auto word = std::ranges::find(words, text());
-  if (word == words.end()) fail(unknown(what, text_, words));
+  if (word == words.end()) fail(io::unknown(what, text_, words));
   return word - words.begin();
 }
 
@@ -170,7 +170,8 @@ const TomlValue& TomlValue::require(std::string_view key) const {
 
 void TomlValue::allow_only(Words keys) const {
   for (const TomlValue& member : members()) {
-    if (std::ranges::find(keys, member.key_) == keys.end()) member.fail(unknown("key", member.key_, keys));
+    if (std::ranges::find(keys, member.key_) == keys.end())
+      member.fail(io::unknown("key", member.key_, keys));
   }
 }
 

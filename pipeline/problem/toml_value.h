@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "pipeline/problem/expression.h"
+#include "pipeline/expression/expression.h"
 
 namespace casemill {
 

@@ -7,8 +7,8 @@
 #include <functional>
 #include <set>
 
-#include "io/quoting.h"
-#include "pipeline/problem/wording.h"
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
 
 namespace casemill {
 namespace {
@@ -85,7 +85,7 @@ std::string draw_dots(const std::vector<Dot>& dots, bool failed, const Axis& x, 
     svg += fmt::format(R"(<circle cx="{}" cy="{}" r="{}">)", at.first, at.second, are_named ? 3.5 : 2);
     if (are_named)
       svg += fmt::format("<title>{}: {}, {}</title>", escape_html(dot.file->input),
-                         byte_size(dot.file->bytes), duration(time_of(*dot.file)));
+                         io::byte_size(dot.file->bytes), io::duration(time_of(*dot.file)));
     svg += "</circle>";
   }
   return svg + "</g>";

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "pipeline/problem/wording.h"
+#include "io/base/wording.h"
 #include "pipeline/report/charts.h"
 #include "pipeline/report/summary.h"
 
@@ -116,10 +116,10 @@ std::string list_files(Files files) {
   for (const FileResult* file : files) {
     const std::string notes = file->notes.empty() ? "" : fmt::format(" ({})", fmt::join(file->notes, "; "));
     table.push_back({file->input + notes, std::string(name_of(file->status)), std::to_string(file->cases),
-                     byte_size(file->bytes), duration(file->seconds)});
+                     io::byte_size(file->bytes), io::duration(file->seconds)});
     if (file->usage)
       table.back().insert(table.back().end(),
-                          {duration(file->usage->cpu_seconds), byte_size(file->usage->peak_bytes)});
+                          {io::duration(file->usage->cpu_seconds), io::byte_size(file->usage->peak_bytes)});
     table.back().resize(table[0].size());
   }
   return table_of(table, "files");
@@ -133,7 +133,7 @@ std::string stage_bars(const Report& report) {
   for (const StageTime& stage : report.stages) {
     html += fmt::format(
         R"(<tr><td>{0}</td><td>{1}</td><td>{2:.1f}%</td><td><div class="bar" style="width:{2:.1f}%"></div></td></tr>)",
-        escape_html(stage.name), duration(stage.seconds), 100 * stage.seconds / total);
+        escape_html(stage.name), io::duration(stage.seconds), 100 * stage.seconds / total);
   }
   return html + R"(</table><p class="dim">Summed over threads.</p>)";
 }
@@ -151,11 +151,12 @@ std::string audit_body(const Audit& audit) {
 std::string headline(const Report& report) {
   const Totals totals = report.totals();
   const std::string verdict =
-      totals.failed > 0 ? fmt::format("{} of {} failed", totals.failed, counted(totals.files, "file"))
-                        : fmt::format("{}, none failed", counted(totals.files, "file"));
-  std::string facts = report.problem.empty() ? "" : counted(totals.cases, "case") + ", ";
-  facts += fmt::format("{} in {}, on {} with the {} kernel", byte_size(totals.bytes),
-                       duration(report.seconds), counted(report.jobs, "job"), escape_html(report.kernel));
+      totals.failed > 0 ? fmt::format("{} of {} failed", totals.failed, io::counted(totals.files, "file"))
+                        : fmt::format("{}, none failed", io::counted(totals.files, "file"));
+  std::string facts = report.problem.empty() ? "" : io::counted(totals.cases, "case") + ", ";
+  facts +=
+      fmt::format("{} in {}, on {} with the {} kernel", io::byte_size(totals.bytes),
+                  io::duration(report.seconds), io::counted(report.jobs, "job"), escape_html(report.kernel));
   if (totals.skipped > 0) facts += fmt::format("; {} skipped", totals.skipped);
   if (report.shard) facts += fmt::format("; shard {} of {}", report.shard->index, report.shard->count);
   return fmt::format("<p class=\"headline{}\">{}</p>\n<p class=\"dim\">{}</p>\n",

@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "io/file.h"
-#include "io/quoting.h"
+#include "io/base/file.h"
+#include "io/base/quoting.h"
 #include "pipeline/report/report.h"
 
 namespace casemill {
@@ -207,8 +207,8 @@ Benchmark read_benchmark(const Json& json) {
   return benchmark;
 }
 
-Shard read_shard(const Json& json, const Json& report) {
-  Shard shard{count_at(json, "index"), count_at(json, "count")};
+io::Shard read_shard(const Json& json, const Json& report) {
+  io::Shard shard{count_at(json, "index"), count_at(json, "count")};
   if (find(report, "inputs_digest") != nullptr) shard.inputs = string_at(report, "inputs_digest");
   if (shard.index < 1 || shard.index > shard.count)
     throw std::invalid_argument("the shard's index is not from 1 to its count");

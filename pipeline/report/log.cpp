@@ -10,7 +10,7 @@
 #include <filesystem>
 #include <mutex>
 
-#include "io/file.h"
+#include "io/base/file.h"
 
 namespace casemill::log {
 namespace {

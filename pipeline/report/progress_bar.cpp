@@ -6,8 +6,8 @@
 
 #include <condition_variable>
 
-#include "pipeline/flow/stopwatch.h"
-#include "pipeline/problem/wording.h"
+#include "io/base/stopwatch.h"
+#include "io/base/wording.h"
 #include "pipeline/report/log.h"
 
 namespace casemill {
@@ -24,7 +24,7 @@ ProgressBar::ProgressBar(const std::atomic<std::uint64_t>& bytes_done, std::uint
   if (!log::shows_progress()) return;
   cleanup_.emplace([] { log::set_status(""); });
   painter_ = std::jthread([&bytes_done, total_bytes](const std::stop_token& stop) {
-    const Stopwatch stopwatch;
+    const io::Stopwatch stopwatch;
     std::mutex mutex;
     std::unique_lock lock(mutex);
     std::condition_variable_any stopped;
@@ -41,8 +41,8 @@ std::string progress_line(std::uint64_t done, std::uint64_t total, double second
   constexpr std::size_t kWidestBar = 30;
   constexpr std::size_t kRoomForFigures = 54;
   const double rate = static_cast<double>(done) / seconds;
-  const std::string speed = byte_size(static_cast<std::uint64_t>(rate)) + "/s";
-  if (total == 0) return fmt::format("{}, {}", byte_size(done), speed).substr(0, columns - 1);
+  const std::string speed = io::byte_size(static_cast<std::uint64_t>(rate)) + "/s";
+  if (total == 0) return fmt::format("{}, {}", io::byte_size(done), speed).substr(0, columns - 1);
 
   done = std::min(done, total);
   const double share = static_cast<double>(done) / static_cast<double>(total);
@@ -52,7 +52,7 @@ std::string progress_line(std::uint64_t done, std::uint64_t total, double second
                  : fmt::format("[{:<{}}] ",
                                std::string(static_cast<std::size_t>(share * static_cast<double>(width)), '#'),
                                width);
-  line += fmt::format("{:3.0f}% of {}, {}", 100 * share, byte_size(total), speed);
+  line += fmt::format("{:3.0f}% of {}, {}", 100 * share, io::byte_size(total), speed);
   if (done > 0) {
     const auto left = static_cast<std::uint64_t>(static_cast<double>(total - done) / rate + 0.999);
     line += fmt::format(", {}:{:02} left", left / 60, left % 60);

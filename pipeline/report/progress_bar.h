@@ -6,7 +6,7 @@
 #include <string>
 #include <thread>
 
-#include "io/termination.h"
+#include "io/base/termination.h"
 
 namespace casemill {
 

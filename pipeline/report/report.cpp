@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "io/judge_names.h"
-#include "io/quoting.h"
-#include "io/staged_output.h"
+#include "io/base/paths.h"
+#include "io/base/quoting.h"
+#include "io/base/staged_output.h"
 
 namespace casemill {
 namespace {
@@ -17,9 +17,9 @@ void expect_every_shard_once(std::vector<Report>& reports) {
     throw io::Error("cannot merge the reports of shards with that of a whole run");
   }
   std::ranges::stable_sort(reports, {}, index_of);
-  const Shard first = reports[0].shard.value();
+  const io::Shard first = reports[0].shard.value();
   for (const Report& report : reports) {
-    const Shard& shard = report.shard.value();
+    const io::Shard& shard = report.shard.value();
     if (shard.count != first.count)
       throw io::Error(fmt::format("cannot merge a shard of {} with a shard of {}", first.count, shard.count));
     if (shard.inputs != first.inputs && !shard.inputs.empty() && !first.inputs.empty()) {

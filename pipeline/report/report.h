@@ -6,18 +6,13 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/flow/file_result.h"
-#include "pipeline/validation/audit.h"
+#include "io/suite/sharding.h"
+#include "pipeline/result/audit.h"
+#include "pipeline/result/file_result.h"
 
 namespace casemill {
 
 inline constexpr int kReportFormat = 1;
-
-struct Shard {
-  std::uint64_t index = 1;  // From 1.
-  std::uint64_t count = 1;
-  std::string inputs;  // A digest of the whole input set, the same in all shards. May be empty.
-};
 
 // Repeated runs of one thing, in seconds of wall time.
 struct Timing {
@@ -55,7 +50,7 @@ struct Report {
   std::vector<StageTime> stages;
   std::vector<FileResult> files;
 
-  std::optional<Shard> shard;
+  std::optional<io::Shard> shard;
   std::optional<double> time_limit;
   std::optional<Audit> audit;
   std::optional<Benchmark> benchmark;

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/quoting.h"
-#include "pipeline/problem/wording.h"
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
 
 namespace casemill {
 namespace {
@@ -35,7 +35,7 @@ std::string stages_text(const Report& report) {
   for (const StageTime& stage : report.stages) total += stage.seconds;
   std::string text = "Time by stage, summed over threads:\n";
   for (const StageTime& stage : report.stages)
-    text += fmt::format("  {:<9}{:>11}{:>7.1f}%\n", stage.name, duration(stage.seconds),
+    text += fmt::format("  {:<9}{:>11}{:>7.1f}%\n", stage.name, io::duration(stage.seconds),
                         100 * per(stage.seconds, total));
   return text;
 }
@@ -46,13 +46,13 @@ std::string closing_summary(const Report& report, std::string_view participle) {
   const Totals totals = report.totals();
   const std::uint64_t done = totals.files - totals.failed - totals.skipped;
   std::string text = fmt::format("{}{} {}", done == totals.files ? "" : fmt::format("{} of ", done),
-                                 counted(totals.files, "file"), participle);
+                                 io::counted(totals.files, "file"), participle);
   if (totals.failed > 0) text += fmt::format(", {} failed", totals.failed);
   if (totals.skipped > 0) text += fmt::format(", {} skipped as already answered", totals.skipped);
   if (report.shard) text += fmt::format(" in shard {}/{}", report.shard->index, report.shard->count);
   return text + fmt::format(": {}{} in {} ({:.2f} GB/s)",
-                            report.problem.empty() ? "" : counted(totals.cases, "case") + ", ",
-                            byte_size(totals.bytes), duration(report.seconds),
+                            report.problem.empty() ? "" : io::counted(totals.cases, "case") + ", ",
+                            io::byte_size(totals.bytes), io::duration(report.seconds),
                             per(static_cast<double>(totals.bytes) / 1e9, report.seconds));
 }
 
@@ -61,12 +61,12 @@ std::string statistics_text(const Report& report) {
   const auto files = slowest_first(report, &FileResult::seconds);
   if (files.empty()) return text;
   const auto percentile = [&](std::size_t percent) {
-    return duration(files[files.size() - (files.size() * percent + 99) / 100]->seconds);
+    return io::duration(files[files.size() - (files.size() * percent + 99) / 100]->seconds);
   };
   text += fmt::format("Time for a file: p50 {}, p90 {}, p99 {}, max {}\nSlowest files:\n", percentile(50),
                       percentile(90), percentile(99), percentile(100));
   for (const FileResult* file : std::span(files).first(std::min(files.size(), kSlowestShown))) {
-    text += fmt::format("  {:>10}  {:>9}  {}\n", duration(file->seconds), byte_size(file->bytes),
+    text += fmt::format("  {:>10}  {:>9}  {}\n", io::duration(file->seconds), io::byte_size(file->bytes),
                         io::printable(file->input));
   }
   return text;
@@ -80,10 +80,10 @@ std::string slowest_runs_text(const Report& report) {
     if (!file->usage || !report.time_limit) break;
     if (text.empty())
       text = fmt::format("Slowest runs, in CPU time against the limit of {} s:\n", *report.time_limit);
-    text +=
-        fmt::format("  {:>9}{:>5.0f}%  peak memory {:>6.1f} MiB  {}\n", duration(file->usage->cpu_seconds),
-                    100 * per(file->usage->cpu_seconds, *report.time_limit),
-                    static_cast<double>(file->usage->peak_bytes) / (1 << 20), io::printable(file->input));
+    text += fmt::format("  {:>9}{:>5.0f}%  peak memory {:>6.1f} MiB  {}\n",
+                        io::duration(file->usage->cpu_seconds),
+                        100 * per(file->usage->cpu_seconds, *report.time_limit),
+                        static_cast<double>(file->usage->peak_bytes) / (1 << 20), io::printable(file->input));
   }
   return text;
 }
@@ -93,11 +93,12 @@ Table scaling_table(const Report& report) {
   const Totals totals = report.totals();
   Table table{{"threads", "median", "spread", "GB/s", "cases/s", "speed-up", "reading alone", "ratio"}};
   for (const auto& [threads, solving, reading] : benchmark.points) {
-    table.push_back({std::to_string(threads), duration(solving.median), spread_of(solving),
+    table.push_back({std::to_string(threads), io::duration(solving.median), spread_of(solving),
                      fmt::format("{:.2f}", per(static_cast<double>(totals.bytes) / 1e9, solving.median)),
                      fmt::format("{:.0f}", per(static_cast<double>(totals.cases), solving.median)),
                      fmt::format("{:.2f}x", per(benchmark.points[0].solving.median, solving.median)),
-                     duration(reading.median), fmt::format("{:.1f}x", per(solving.median, reading.median))});
+                     io::duration(reading.median),
+                     fmt::format("{:.1f}x", per(solving.median, reading.median))});
   }
   return table;
 }
@@ -108,8 +109,8 @@ std::string solution_comparison(const Benchmark& benchmark) {
   return fmt::format(
       "The solution agrees with the built-in solver. On {} it takes {} (spread {}), which is {:.1f} times as "
       "long.",
-      counted(widest.threads, "job"), duration(benchmark.solution->median), spread_of(*benchmark.solution),
-      per(benchmark.solution->median, widest.solving.median));
+      io::counted(widest.threads, "job"), io::duration(benchmark.solution->median),
+      spread_of(*benchmark.solution), per(benchmark.solution->median, widest.solving.median));
 }
 
 std::string benchmark_text(const Report& report) {
@@ -117,8 +118,8 @@ std::string benchmark_text(const Report& report) {
   const Totals totals = report.totals();
   std::string text =
       fmt::format("{}: {}, {}, {}; {} kernel; {} after a warm-up\n\n", io::printable(report.problem),
-                  counted(totals.files, "file"), counted(totals.cases, "case"), byte_size(totals.bytes),
-                  report.kernel, counted(benchmark.repeats, "timed run"));
+                  io::counted(totals.files, "file"), io::counted(totals.cases, "case"),
+                  io::byte_size(totals.bytes), report.kernel, io::counted(benchmark.repeats, "timed run"));
   const Table table = scaling_table(report);
   std::vector<std::size_t> widths(table[0].size());
   for (const auto& row : table)

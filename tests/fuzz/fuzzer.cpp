@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "io/staged_output.h"
+#include "io/base/staged_output.h"
 #include "tests/fuzz/properties.h"
 
 namespace {

@@ -4,11 +4,11 @@
 #include <iterator>
 #include <sstream>
 
-#include "io/quoting.h"
+#include "io/base/quoting.h"
+#include "pipeline/answers/answer_comparer.h"
 #include "pipeline/cases/serial_walk.h"
 #include "pipeline/problem/catalogue.h"
 #include "pipeline/report/report.h"
-#include "pipeline/stages/answer_comparer.h"
 #include "tests/support/in_process.h"
 
 namespace casemill::testing {
@@ -169,7 +169,7 @@ std::vector<std::string> report_seeds() {
                 1,
                 {{"<script>", 0.5}},
                 {{"<script>", Status::kOk, 1, 10, 0.1}},
-                Shard{1, 2, "ab"},
+                io::Shard{1, 2, "ab"},
                 2.0};
   Failure failure(Severity::kBadData, "<script>", 3);
   failure.position = {1, 2};

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "io/quoting.h"
+#include "io/base/quoting.h"
 #include "tests/fuzz/properties.h"
 
 namespace casemill::testing {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "pipeline/stages/solving_stages.h"
-#include "pipeline/validation/validator.h"
+#include "pipeline/answers/solving_stages.h"
+#include "pipeline/validate/validator.h"
 
 namespace casemill::testing {
 namespace {

@@ -1,0 +1,12 @@
+casemill_layer(base
+  error.cpp
+  file.cpp
+  machine.cpp
+  paths.cpp
+  quoting.cpp
+  scratch_directory.cpp
+  staged_output.cpp
+  termination.cpp
+  wording.cpp
+)
+target_link_libraries(casemill_base PUBLIC fmt::fmt Threads::Threads)

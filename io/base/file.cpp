@@ -1,0 +1,162 @@
+#include "io/base/file.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <filesystem>
+
+#include "io/base/quoting.h"
+#include "io/base/termination.h"
+
+namespace casemill::io {
+namespace {
+
+// Repeats a transfer that was interrupted, or that would have blocked on a descriptor we inherited.
+template <class Transfer>
+ssize_t persist(int descriptor, short event, Transfer transfer) {
+  for (;;) {
+    const ssize_t moved = transfer();
+    if (moved >= 0 || (errno != EINTR && errno != EAGAIN)) return moved;
+    pollfd wait{descriptor, event, 0};
+    ::poll(&wait, 1, -1);
+  }
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written =
+        persist(descriptor, POLLOUT, [&] { return ::write(descriptor, bytes.data(), bytes.size()); });
+    if (written < 0) return false;
+    bytes.remove_prefix(written);
+  }
+  return true;
+}
+
+}  // namespace
+
+File& File::operator=(File&& other) noexcept {
+  std::swap(descriptor_, other.descriptor_);
+  std::swap(name_, other.name_);
+  return *this;
+}
+
+File::~File() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+File File::open(const std::string& path, const std::string& name) {
+  const std::string& shown = name.empty() ? path : name;
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) throw SystemError("read", shown);
+  return {descriptor, shown};
+}
+
+File File::create(const std::string& path, const std::string& name) {
+  const std::string& shown = name.empty() ? path : name;
+  const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (descriptor < 0) throw SystemError("write", shown);
+  return {descriptor, shown};
+}
+
+File File::duplicate(int descriptor, std::string name) {
+  const int copy = ::fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+  if (copy < 0) throw SystemError("open", name);
+  return {copy, std::move(name)};
+}
+
+File File::in_memory(std::string_view contents, const std::string& name) {
+  File file(::memfd_create("casemill", MFD_CLOEXEC), name);
+  if (file.descriptor_ < 0) throw SystemError("open", name);
+  file.write(contents);
+  ::lseek(file.descriptor_, 0, SEEK_SET);
+  return file;
+}
+
+std::pair<File, File> File::pipe() {
+  std::array<int, 2> ends{};
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw SystemError("make", "a pipe");
+  return {File(ends[0], "a pipe"), File(ends[1], "a pipe")};
+}
+
+std::size_t File::read(std::span<char> buffer) const {
+  const ssize_t size =
+      persist(descriptor_, POLLIN, [&] { return ::read(descriptor_, buffer.data(), buffer.size()); });
+  if (size < 0) throw SystemError("read", name_);
+  return size;
+}
+
+std::size_t File::read_at(std::uint64_t offset, std::span<char> buffer) const {
+  const ssize_t size = persist(descriptor_, POLLIN, [&] {
+    return ::pread(descriptor_, buffer.data(), buffer.size(), static_cast<off_t>(offset));
+  });
+  if (size < 0) throw SystemError("read", name_);
+  return size;
+}
+
+bool File::is_ready() const {
+  pollfd wait{descriptor_, POLLIN, 0};
+  return ::poll(&wait, 1, 0) > 0;
+}
+
+void File::write(std::string_view bytes) const {
+  if (!write_all(descriptor_, bytes)) throw SystemError("write", name_);
+}
+
+void File::sync() const {
+  if (::fsync(descriptor_) != 0) throw SystemError("write", name_);
+}
+
+void File::close() {
+  if (::close(std::exchange(descriptor_, -1)) != 0) throw SystemError("write", name_);
+}
+
+FileStatus File::status() const {
+  FileStatus status{};
+  if (::fstat(descriptor_, &status) != 0) throw SystemError("read", name_);
+  return status;
+}
+
+std::optional<FileStatus> status_of(const std::string& path) {
+  FileStatus status{};
+  if (::stat(path.c_str(), &status) != 0) return {};
+  return status;
+}
+
+void expect_unchanged(const FileStatus& before, const File& file) {
+  if (!S_ISREG(before.st_mode)) return;
+  const FileStatus now = file.status();
+  if (now.st_size == before.st_size && now.st_mtim.tv_sec == before.st_mtim.tv_sec &&
+      now.st_mtim.tv_nsec == before.st_mtim.tv_nsec)
+    return;
+  throw Error(printable(file.name()) + (now.st_size < before.st_size ? " was truncated" : " was changed") +
+              " while it was being read");
+}
+
+std::string read_start(const std::string& path, std::size_t limit) {
+  const File file = File::open(path);
+  std::string text;
+  std::array<char, 1 << 14> block;
+  while (const std::size_t size =
+             file.read(std::span(block).first(std::min(block.size(), limit - text.size())))) {
+    text.append(block.data(), size);
+  }
+  return text;
+}
+
+void make_directories(const std::string& path) {
+  std::error_code error;
+  if (!path.empty()) std::filesystem::create_directories(path, error);
+  if (error) throw SystemError("create", path, error.value());
+}
+
+void print(std::string_view bytes) {
+  if (write_all(STDOUT_FILENO, bytes)) return;
+  if (errno == EPIPE) die_of(SIGPIPE);
+  throw SystemError("write", "standard output");
+}
+
+}  // namespace casemill::io

@@ -1,0 +1,62 @@
+#include "io/base/machine.h"
+
+#include <sched.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+#include <thread>
+
+namespace casemill::io {
+namespace {
+
+// Version 2 keeps "QUOTA PERIOD" in one file and version 1 in two. No quota reads "max" or -1.
+std::optional<int> quota_in(const std::string& group, bool is_version_2) {
+  long long quota = 0;
+  long long period = 0;
+  if (is_version_2) {
+    std::ifstream(group + "/cpu.max") >> quota >> period;
+  } else if (std::ifstream(group + "/cpu.cfs_quota_us") >> quota; quota > 0) {
+    std::ifstream(group + "/cpu.cfs_period_us") >> period;
+  }
+  if (quota <= 0 || period <= 0) return {};
+  return static_cast<int>((quota + period - 1) / period);
+}
+
+}  // namespace
+
+std::optional<int> cgroup_cores(const std::string& membership, const std::string& root) {
+  std::optional<int> tightest;
+  std::istringstream lines(membership);
+  for (std::string id, controllers, group;
+       std::getline(lines, id, ':') && std::getline(lines, controllers, ':') && std::getline(lines, group);) {
+    const bool is_version_2 = controllers.empty();
+    if (!is_version_2 && (',' + controllers + ',').find(",cpu,") == std::string::npos) continue;
+    const std::string mount = is_version_2 ? root : root + "/cpu";
+    for (;; group.erase(group.rfind('/'))) {
+      const auto cores = quota_in(mount + group, is_version_2);
+      if (cores && (!tightest || *cores < *tightest)) tightest = cores;
+      if (group.size() <= 1 || !group.starts_with('/')) break;
+    }
+  }
+  return tightest;
+}
+
+int usable_cores() {
+  cpu_set_t allowed;
+  const int cores = ::sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                        ? CPU_COUNT(&allowed)
+                        : static_cast<int>(std::thread::hardware_concurrency());
+  std::ostringstream membership;
+  membership << std::ifstream("/proc/self/cgroup").rdbuf();
+  return std::max(1, std::min(cores, cgroup_cores(membership.str(), "/sys/fs/cgroup").value_or(cores)));
+}
+
+int descriptor_limit() {
+  rlimit limit{};
+  ::getrlimit(RLIMIT_NOFILE, &limit);
+  return static_cast<int>(std::min<rlim_t>(limit.rlim_cur, 1 << 20));
+}
+
+}  // namespace casemill::io

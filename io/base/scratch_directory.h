@@ -1,0 +1,50 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string>
+
+#include "io/base/file.h"
+#include "io/base/termination.h"
+
+namespace casemill::io {
+
+// A private directory under $TMPDIR, removed with its contents when this object or the process ends. One
+// that SIGKILL left behind is removed by the next that is made. Calls may overlap.
+class ScratchDirectory {
+ public:
+  // Throws SystemError.
+  ScratchDirectory();
+  ~ScratchDirectory();
+
+  // Absolute.
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+  // A path inside that has not been handed out before.
+  [[nodiscard]] std::string fresh_path() const { return path_ + '/' + std::to_string(++names_); }
+
+ private:
+  std::string path_;
+  File lock_;
+  std::optional<Cleanup> cleanup_;
+  mutable std::atomic<std::uint64_t> names_ = 0;
+};
+
+// A name in a scratch directory. Whatever has it is removed with this object.
+class ScratchPath {
+ public:
+  explicit ScratchPath(const ScratchDirectory& directory) : path_(directory.fresh_path()) {}
+  ScratchPath(ScratchPath&& other) noexcept : path_(std::exchange(other.path_, {})) {}
+  ScratchPath& operator=(ScratchPath&& other) noexcept {
+    path_.swap(other.path_);
+    return *this;
+  }
+  ~ScratchPath();
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+}  // namespace casemill::io

@@ -1,0 +1,29 @@
+#pragma once
+
+// Small pieces of messages.
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace casemill::io {
+
+// "; did you mean "x"?" for the nearest candidate, or "" if none is near.
+[[nodiscard]] std::string suggest(std::string_view word, std::span<const std::string_view> candidates);
+
+// `unknown WHAT "word"`, then the nearest candidate or else all of them.
+[[nodiscard]] std::string unknown(std::string_view what, std::string_view word,
+                                  std::span<const std::string_view> candidates);
+
+// "1 case", "2 cases".
+[[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun);
+
+// "812 B", "494.4 MB".
+[[nodiscard]] std::string byte_size(std::uint64_t bytes);
+
+// "0.41 ms", "1.20 s".
+[[nodiscard]] std::string duration(double seconds);
+
+}  // namespace casemill::io

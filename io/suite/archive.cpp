@@ -1,0 +1,143 @@
+#include "io/suite/archive.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "io/base/file.h"
+#include "io/base/quoting.h"
+#include "io/base/termination.h"
+#include "io/suite/archive_reader.h"
+
+namespace casemill::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kLongestLinkChain = 8;
+
+// Empty if the name leads out of the archive.
+std::optional<std::string> contained_name(const fs::path& name) {
+  const fs::path normal = name.lexically_normal();
+  if (normal.is_absolute() || (!normal.empty() && *normal.begin() == "..")) return {};
+  return (normal.has_filename() ? normal : normal.parent_path()).string();
+}
+
+// No link that leads anywhere is ever made, so no later member can be written through one.
+class Extraction {
+ public:
+  Extraction(const std::string& archive, const std::string& directory, std::uint64_t byte_limit)
+      : archive_(archive), directory_(directory), byte_limit_(byte_limit), reader_(archive) {}
+
+  void run() {
+    make_directories(directory_);
+    while (const auto member = reader_.next()) add(*member);
+    for (int round = 0; round < kLongestLinkChain; ++round) {
+      std::erase_if(links_, [&](const auto& link) { return resolve(link.first, link.second); });
+    }
+    for (const auto& [name, target] : links_) {
+      if (::symlink(".casemill-missing-member", prepare(name).c_str()) != 0) throw unpack_error(name);
+    }
+  }
+
+ private:
+  [[noreturn]] void refuse(const std::string& reason) const {
+    throw Error("refusing " + printable(archive_) + ": " + reason);
+  }
+
+  [[nodiscard]] SystemError unpack_error(const std::string& name) const {
+    return {"unpack", archive_ + '/' + name};
+  }
+
+  void count_member() {
+    if (++members_ > kMostArchiveMembers)
+      refuse("it has more than " + std::to_string(kMostArchiveMembers) + " members");
+  }
+
+  void expect_room_for(std::uint64_t size) const {
+    if (size <= byte_limit_ - bytes_) return;
+    refuse("it expands past the limit of " + std::to_string(byte_limit_ >> 20) +
+           " MiB; raise it with --archive-limit");
+  }
+
+  // A later member replaces an earlier one of its name, as with tar.
+  std::string prepare(const std::string& name) {
+    halt_if_dying();  // Or the scratch directory would be made again as it is being removed.
+    const fs::path path = fs::path(directory_) / name;
+    std::error_code error;
+    fs::create_directories(path.parent_path(), error);
+    if (error) throw SystemError("unpack", archive_ + '/' + name, error.value());
+    ::unlink(path.c_str());
+    return path;
+  }
+
+  void add(const ArchiveMember& member) {
+    count_member();
+    const auto name = contained_name(member.name);
+    if (!name) refuse("its member " + quote(member.name) + " would lie outside it");
+    expect_room_for(member.declared_size);
+    if (member.kind == ArchiveMember::Kind::kFile) {
+      links_.erase(*name);
+      copy_data(*name);
+    } else if (member.kind != ArchiveMember::Kind::kOther) {
+      const fs::path base =
+          member.kind == ArchiveMember::Kind::kSymbolicLink ? fs::path(*name).parent_path() : "";
+      links_[*name] = contained_name(base / member.target).value_or("");
+    }
+  }
+
+  void copy_data(const std::string& name) {
+    File file = File::create(prepare(name), "the unpacked copy of " + archive_ + '/' + name);
+    while (const std::size_t size = reader_.read(block_)) {
+      expect_room_for(size);
+      bytes_ += size;
+      file.write({block_.data(), size});
+    }
+    file.close();
+    files_.insert(name);
+  }
+
+  // Links `name` to the file `target`, or to each file under that folder. False if there is none yet.
+  bool resolve(const std::string& name, const std::string& target) {
+    if (target == "." || name.starts_with(target + '/')) return true;  // A loop.
+    std::vector<std::string> sources(files_.lower_bound(target + '/'),
+                                     files_.lower_bound(target + char{'/' + 1}));
+    if (files_.contains(target) && target != name) sources = {target};
+    for (const std::string& source : sources) {
+      count_member();
+      const std::string copy = name + source.substr(target.size());
+      if (::link((directory_ + '/' + source).c_str(), prepare(copy).c_str()) != 0) throw unpack_error(copy);
+      files_.insert(copy);
+    }
+    return !sources.empty();
+  }
+
+  const std::string& archive_;
+  const std::string& directory_;
+  const std::uint64_t byte_limit_;
+  ArchiveReader reader_;
+  std::vector<char> block_ = std::vector<char>(1 << 18);
+  std::uint64_t bytes_ = 0;
+  std::size_t members_ = 0;
+  std::set<std::string> files_;
+  std::map<std::string, std::string> links_;
+};
+
+}  // namespace
+
+bool is_archive_name(std::string_view path) {
+  const std::string lower = lower_case(path);
+  const auto endings = {".zip",    ".tar",     ".tgz",    ".tbz2",    ".txz",      ".tar.gz", ".tar.bz2",
+                        ".tar.xz", ".tar.zst", ".tar.lz", ".tar.lz4", ".tar.lzma", ".tar.z"};
+  return std::ranges::any_of(endings, [&](const char* ending) { return lower.ends_with(ending); });
+}
+
+void extract_archive(const std::string& archive, const std::string& directory, std::uint64_t byte_limit) {
+  Extraction(archive, directory, byte_limit == 0 ? kDefaultArchiveLimit : byte_limit).run();
+}
+
+}  // namespace casemill::io

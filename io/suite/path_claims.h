@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <unordered_map>
+
+#include "io/base/file.h"
+#include "io/base/paths.h"
+
+namespace casemill::io {
+
+// Settles, before anything is written, that no output would take the place of an input or of another
+// output, under whatever spelling or link.
+class PathClaims {
+ public:
+  // `role` completes "it is also ...". Claim all reads before any write.
+  void read(const std::string& path, const std::string& role);
+  void read(const FileStatus& status, const std::string& role);
+
+  // Throws Error if the path is claimed.
+  void write(const std::string& path, const std::string& role);
+
+ private:
+  std::map<std::pair<dev_t, ino_t>, std::string> read_files_;
+  std::unordered_map<std::string, std::string> written_;
+  PathIdentities identities_;
+};
+
+}  // namespace casemill::io

@@ -1,0 +1,146 @@
+#include "io/suite/sharding.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <numeric>
+#include <queue>
+
+#include "io/base/quoting.h"
+
+namespace casemill::io {
+namespace {
+
+constexpr std::uint64_t kMostShards = 1'000'000'000;
+// Opening and closing a file costs about as much as reading this many bytes.
+constexpr std::uint64_t kFileOverhead = 4096;
+
+// A place among `count`, from 0.
+struct Rank {
+  std::uint64_t place = 0;
+  std::uint64_t count = 1;
+};
+
+std::optional<std::uint64_t> small_number(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc{} || end != text.end() || number > kMostShards) return {};
+  return number;
+}
+
+class Launcher {
+ public:
+  explicit Launcher(const Environment& environment) : environment_(environment) {}
+
+  // mpirun comes first: inside a Slurm job its ranks all inherit the same Slurm variables.
+  [[nodiscard]] std::optional<Rank> process() const {
+    if (const auto rank = pair("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE")) return rank;
+    if (const auto rank = pair("PMI_RANK", "PMI_SIZE")) return rank;
+    // A batch script is told that it is task 0 of all those requested, although it runs alone.
+    const char* const kind = environment_("ENVIRONMENT");
+    if (kind != nullptr && std::string_view(kind) == "BATCH" && !number("SLURM_STEP_ID")) return {};
+    return pair("SLURM_PROCID", number("SLURM_STEP_NUM_TASKS") ? "SLURM_STEP_NUM_TASKS" : "SLURM_NTASKS");
+  }
+
+  [[nodiscard]] std::optional<Rank> array_task() const {
+    const auto id = number("SLURM_ARRAY_TASK_ID");
+    if (!id) return {};
+    const std::uint64_t first = require("SLURM_ARRAY_TASK_MIN");
+    const std::uint64_t step = std::max<std::uint64_t>(number("SLURM_ARRAY_TASK_STEP").value_or(1), 1);
+    const std::uint64_t count = require("SLURM_ARRAY_TASK_COUNT");
+    const std::uint64_t last = first + step * (count - 1);
+    if (count == 0 || *id < first || *id > last || (*id - first) % step != 0 ||
+        number("SLURM_ARRAY_TASK_MAX").value_or(last) != last) {
+      throw Error(
+          "--shard auto needs a job array with evenly spaced indices, such as 1-8; pass --shard I/N instead");
+    }
+    return Rank{(*id - first) / step, count};
+  }
+
+ private:
+  [[nodiscard]] std::optional<std::uint64_t> number(const char* name) const {
+    const char* const text = environment_(name);
+    if (text == nullptr || *text == '\0') return {};
+    if (const auto value = small_number(text)) return value;
+    throw Error(fmt::format("--shard auto: {} is {}, which is not a rank or a count", name, quote(text)));
+  }
+
+  [[nodiscard]] std::uint64_t require(const char* name) const {
+    if (const auto value = number(name)) return *value;
+    throw Error(fmt::format("--shard auto: {} is not set", name));
+  }
+
+  [[nodiscard]] std::optional<Rank> pair(const char* place_name, const char* count_name) const {
+    const auto place = number(place_name);
+    if (!place) return {};
+    const Rank rank{*place, require(count_name)};
+    if (rank.place >= rank.count)
+      throw Error(fmt::format("--shard auto: {} is not below {}", place_name, count_name));
+    return rank;
+  }
+
+  const Environment& environment_;
+};
+
+// FNV-1a, which is the same on every machine of a cluster.
+std::string digest_of(const std::vector<TestFile>& files) {
+  std::uint64_t hash = 0xcbf2'9ce4'8422'2325;
+  for (const TestFile& file : files) {
+    for (const unsigned char byte : fmt::format("{}\n{}\n", file.relative_input, file.size()))
+      hash = (hash ^ byte) * 0x100'0000'01b3;
+  }
+  return fmt::format("{:016x}", hash);
+}
+
+}  // namespace
+
+Shard parse_shard(std::string_view text, const Environment& environment) {
+  if (text == "auto") {
+    const Launcher launcher(environment);
+    const auto task = launcher.array_task();
+    const auto process = launcher.process();
+    if (!task && !process)
+      throw Error(
+          "--shard auto works only under srun, mpirun or a Slurm job array; elsewhere pass --shard I/N");
+    const Rank outer = task.value_or(Rank{});
+    const Rank inner = process.value_or(Rank{});
+    return {outer.place * inner.count + inner.place + 1, outer.count * inner.count};
+  }
+  const std::size_t slash = text.find('/');
+  const std::uint64_t index = small_number(text.substr(0, slash)).value_or(0);
+  const std::uint64_t count =
+      slash == std::string_view::npos ? 0 : small_number(text.substr(slash + 1)).value_or(0);
+  if (index < 1 || index > count)
+    throw Error(fmt::format("--shard must be \"auto\" or I/N with I from 1 to N, got {}", quote(text)));
+  return {index, count};
+}
+
+void keep_share(std::vector<TestFile>& files, Shard& shard) {
+  shard.inputs = digest_of(files);
+  std::vector<std::size_t> largest_first(files.size());
+  std::iota(largest_first.begin(), largest_first.end(), 0);
+  std::ranges::stable_sort(largest_first, std::greater{},
+                           [&](std::size_t index) { return files[index].size(); });
+
+  // Each file goes to the share with the least so far, and the first of those.
+  using Load = std::pair<std::uint64_t, std::uint64_t>;
+  std::priority_queue<Load, std::vector<Load>, std::greater<>> lightest;
+  for (std::uint64_t share = 1; share <= std::min<std::uint64_t>(shard.count, files.size()); ++share)
+    lightest.emplace(0, share);
+  std::vector<bool> is_ours(files.size());
+  for (const std::size_t index : largest_first) {
+    const auto [load, share] = lightest.top();
+    lightest.pop();
+    lightest.emplace(load + files[index].size() + kFileOverhead, share);
+    is_ours[index] = share == shard.index;
+  }
+  std::vector<TestFile> ours;
+  for (std::size_t index = 0; index < files.size(); ++index) {
+    if (is_ours[index]) ours.push_back(std::move(files[index]));
+  }
+  files = std::move(ours);
+}
+
+}  // namespace casemill::io

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/suite/test_finder.h"
+
+namespace casemill::io {
+
+struct Shard {
+  std::uint64_t index = 1;  // From 1.
+  std::uint64_t count = 1;
+  std::string inputs;  // A digest of the whole input set, the same in all shards. May be empty.
+};
+
+using Environment = std::function<const char*(const char* name)>;
+
+// Reads "I/N", or "auto" from Slurm's or MPI's variables. Throws Error.
+[[nodiscard]] Shard parse_shard(std::string_view text, const Environment& environment);
+
+// Keeps this shard's files, in order, and fills in its digest. Shares are balanced by size, and depend on
+// nothing but the inputs' order and sizes.
+void keep_share(std::vector<TestFile>& files, Shard& shard);
+
+}  // namespace casemill::io

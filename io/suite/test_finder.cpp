@@ -1,0 +1,195 @@
+#include "io/suite/test_finder.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <deque>
+#include <filesystem>
+#include <unordered_set>
+
+#include "io/base/quoting.h"
+#include "io/suite/archive.h"
+#include "io/suite/judge_names.h"
+
+namespace casemill::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string unreadable(const std::string& path, const std::string& name, int code) {
+  std::error_code ignored;
+  if (code == ENOENT && fs::is_symlink(path, ignored))
+    return "cannot read " + printable(name) + ": it is a dangling symbolic link";
+  return SystemError("read", name, code).what();
+}
+
+class Finder {
+ public:
+  explicit Finder(const FindOptions& options)
+      : options_(options), names_(options.answer_extension, identities_) {}
+
+  void add(const std::string& path) {
+    const auto status = status_of(path);
+    if (path == "-") {
+      add_standard_input();
+    } else if (!status) {
+      add_unreadable(path, unreadable(path, path, errno));
+    } else if (S_ISDIR(status->st_mode)) {
+      const std::string trimmed = path.substr(0, std::max<std::size_t>(path.find_last_not_of('/') + 1, 1));
+      search({{trimmed, trimmed}, false});
+    } else if (is_archive_name(path)) {
+      add_archive(path);
+    } else {
+      const auto [folder, name] = split_path(path);
+      const auto answer = names_.answer_for(folder, name);
+      add_input({{folder, folder}, false}, path, answer.value_or(names_.default_answer_for(path)), *status);
+      named_.insert(path);
+    }
+  }
+
+  FoundTests finish() && {
+    std::erase_if(found_.files, [&](const TestFile& file) {
+      const bool is_answer =
+          file.error.empty() && !file.is_standard_input && answers_.contains(identities_.of(file.input.path));
+      if (is_answer && named_.contains(file.input.path))
+        note(file.input.name, "it is another input's answer");
+      return is_answer;
+    });
+    sort_naturally(found_.files);
+    return std::move(found_);
+  }
+
+ private:
+  // A path that the user gave, or the folder of a file that they named.
+  struct Root {
+    NamedPath place;
+    bool is_archive = false;
+
+    [[nodiscard]] NamedPath named(const std::string& path) const {
+      return {path, is_archive ? place.name + path.substr(place.path.size()) : path};
+    }
+
+    [[nodiscard]] std::string relative(const std::string& path) const {
+      const std::string prefix = join_path(place.path, "");
+      const bool is_inside = path.starts_with(prefix) && !path.substr(prefix.size()).starts_with("../");
+      return is_inside ? path.substr(prefix.size()) : split_path(path).name;
+    }
+  };
+
+  void note(const std::string& name, std::string_view reason) {
+    found_.notes.push_back("skipped " + printable(name) + ": " + std::string(reason));
+  }
+
+  void add_standard_input() {
+    TestFile file{.input = {"-", std::string(kStandardInputName)}, .is_standard_input = true};
+    ::fstat(STDIN_FILENO, &file.status);
+    found_.files.push_back(std::move(file));
+  }
+
+  void add_unreadable(const std::string& name, std::string error) {
+    if (inputs_.insert(name).second)
+      found_.files.push_back({.input = {name, name}, .relative_input = name, .error = std::move(error)});
+  }
+
+  void add_input(const Root& root, const std::string& path, const AnswerPaths& answer,
+                 const FileStatus& status) {
+    if (!inputs_.insert(identities_.of(path)).second) return;
+    for (const std::string& taken : {answer.expected, answer.other}) {
+      if (!taken.empty() && taken != path) answers_.insert(identities_.of(taken));
+    }
+    found_.files.push_back({.input = root.named(path),
+                            .answer = root.named(answer.expected),
+                            .stored_answer = root.named(answer.stored),
+                            .relative_input = root.relative(path),
+                            .relative_answer = root.relative(answer.expected),
+                            .status = status,
+                            .in_archive = root.is_archive});
+  }
+
+  void add_archive(const std::string& path) {
+    if (!inputs_.insert(identities_.of(path) + '/').second) return;
+    try {
+      if (!found_.extracted) found_.extracted = std::make_unique<ScratchDirectory>();
+      const std::string folder = found_.extracted->fresh_path();
+      extract_archive(path, folder, options_.archive_limit);
+      search({{folder, path}, true});
+    } catch (const Error& error) {
+      add_unreadable(path, error.what());
+    }
+  }
+
+  // Real folders go before linked ones, and each is searched once under the first name that reaches it.
+  void search(const Root& root) {
+    for (std::deque pending{root.place.path}; !pending.empty();) {
+      const std::string folder = std::move(pending.front());
+      pending.pop_front();
+      const JudgeNames::Directory& listing = names_.directory(folder);
+      if (!searched_.insert(listing.real_path).second) continue;
+      const std::string shown = root.named(folder).name;
+      if (listing.error != 0) add_unreadable(shown, unreadable(folder, shown, listing.error));
+      for (const std::string& name : listing.names) {
+        visit(root, folder, name, pending);
+      }
+    }
+  }
+
+  void visit(const Root& root, const std::string& folder, const std::string& name,
+             std::deque<std::string>& pending) {
+    const std::string path = join_path(folder, name);
+    const auto status = status_of(path);
+    const int code = errno;
+    const bool is_directory = status && S_ISDIR(status->st_mode);
+    if (is_ignored(name, is_directory)) return;
+    if (is_directory) {
+      std::error_code ignored;
+      if (!fs::is_symlink(path, ignored)) {
+        pending.push_front(path);
+      } else if (!join_path(names_.directory(folder).real_path, "")
+                      .starts_with(join_path(names_.directory(path).real_path, ""))) {
+        pending.push_back(path);
+      }
+      return;
+    }
+    const auto answer = names_.answer_for(folder, name);
+    if (!status) {
+      const std::string shown = root.named(path).name;
+      if (answer)
+        add_unreadable(shown, unreadable(path, shown, code));
+      else
+        found_.notes.push_back(unreadable(path, shown, code));
+    } else if (answer && S_ISREG(status->st_mode)) {
+      add_input(root, path, *answer, *status);
+    } else if (answer) {
+      note(path, "it is not a regular file; name it to have it read");
+    }
+  }
+
+  const FindOptions& options_;
+  PathIdentities identities_;
+  JudgeNames names_;
+  FoundTests found_;
+  std::unordered_set<std::string> searched_;
+  std::unordered_set<std::string> inputs_;
+  std::unordered_set<std::string> answers_;
+  std::unordered_set<std::string> named_;
+};
+
+}  // namespace
+
+File TestFile::open() const {
+  if (!error.empty()) throw Error(error);
+  return is_standard_input ? File::duplicate(STDIN_FILENO, input.name) : input.open();
+}
+
+void sort_naturally(std::vector<TestFile>& files) {
+  const auto name = [](const TestFile& file) -> std::string_view { return file.input.name; };
+  if (!std::ranges::is_sorted(files, natural_less, name)) std::ranges::sort(files, natural_less, name);
+}
+
+FoundTests find_tests(std::span<const std::string> paths, const FindOptions& options) {
+  Finder finder(options);
+  for (const std::string& path : paths) finder.add(path);
+  return std::move(finder).finish();
+}
+
+}  // namespace casemill::io

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/base/file.h"
+#include "io/base/scratch_directory.h"
+
+namespace casemill::io {
+
+inline constexpr std::string_view kStandardInputName = "<stdin>";
+
+// A file as the system finds it, and as the user knows it. The two differ inside an archive.
+struct NamedPath {
+  std::string path;
+  std::string name;
+
+  [[nodiscard]] File open() const { return File::open(path, name); }
+};
+
+struct TestFile {
+  NamedPath input;
+  NamedPath answer;         // Where its judge expects the answer.
+  NamedPath stored_answer;  // Where to look for one. See AnswerPaths.
+  // Relative to the path that the user gave. An answer outside that path has its bare name.
+  std::string relative_input;
+  std::string relative_answer;
+
+  FileStatus status{};
+  bool is_standard_input = false;
+  bool in_archive = false;
+  std::string error;  // Why it cannot be read: it is missing, say, or a dangling link.
+
+  [[nodiscard]] bool is_regular() const { return S_ISREG(status.st_mode); }
+  [[nodiscard]] std::uint64_t size() const { return is_regular() ? status.st_size : 0; }
+  [[nodiscard]] File open() const;
+};
+
+struct FindOptions {
+  std::string answer_extension;     // Without its dot; empty for the judge's own.
+  std::uint64_t archive_limit = 0;  // See extract_archive.
+};
+
+struct FoundTests {
+  std::vector<TestFile> files;  // In natural order, each once.
+  std::vector<std::string> notes;
+  std::unique_ptr<ScratchDirectory> extracted;  // Holds the archives' members.
+};
+
+void sort_naturally(std::vector<TestFile>& files);
+
+// Finds the inputs among files, directories and archives. "-" is standard input. A path that cannot be
+// read becomes a file with an error, so that it does not stop the others.
+[[nodiscard]] FoundTests find_tests(std::span<const std::string> paths, const FindOptions& options);
+
+}  // namespace casemill::io

@@ -1,0 +1,88 @@
+// The vector tokenizer. It and its parts are included once for each instruction set, so they have no guards.
+//
+// Text is taken in blocks that start at a separator, and every byte of a block is checked. A block of one-
+// and two-digit numbers is converted where it lies. From any other, a window of fixed width that ends where
+// each token ends is copied out, so that the digits are already aligned. The windows are then converted
+// side by side, after blanking what lies before each token. The narrowest window that fitted the previous
+// block is tried first.
+
+// Each part builds on those before it.
+// clang-format off
+#include "io/text/simd/classify-inl.h"
+#include "io/text/simd/two_digits-inl.h"
+#include "io/text/simd/windows-inl.h"
+#include "io/text/simd/digits-inl.h"
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace casemill::io::HWY_NAMESPACE {
+
+// Converts blocks through windows, and learns from each what to try for the next.
+template <class T>
+class WindowConverter {
+ public:
+  HWY_INLINE bool convert(const char* text, std::size_t size, KernelCursor<T>& cursor) {
+    const char* const block = text + cursor.at;
+    Fit fit = attempt(block, size, cursor.out);
+    while (!fit.fits && width_ < kKernelLookBehind) {
+      width_ *= 2;
+      fit = attempt(block, size, cursor.out);
+    }
+    if (!fit.fits) return false;
+
+    // The next block starts at the last separator, since digits at the very end may go on.
+    std::size_t used = size - 1;
+    while (used > 0 && is_digit(block[used])) --used;
+    cursor = {cursor.at + used, cursor.out + windows_.count};
+    if (fit.has_room && width_ > kNarrowest) width_ /= 2;
+    if (windows_.crowding > size / kLine / 8) ++spare_slots_;
+    slots_ = (windows_.count * kLine + size / 4) / size + 1 + spare_slots_;
+    return used > 0;
+  }
+
+ private:
+  static constexpr std::size_t kNarrowest = sizeof(T) == 4 ? 8 : 32;
+
+  HWY_INLINE Fit attempt(const char* block, std::size_t size, T* out) {
+    if constexpr (sizeof(T) == 4) {
+      if (width_ == 8) return attempt_8(block, size, out);
+      if (width_ == 16)
+        return copy_windows<16>(block, size, slots_, windows_) ? convert_16(windows_, out) : Fit{};
+    }
+    return copy_windows<32>(block, size, slots_, windows_) ? convert_32(windows_, out) : Fit{};
+  }
+
+  HWY_INLINE Fit attempt_8(const char* block, std::size_t size, std::uint32_t* out) {
+    // One crowded block is chance, but where they keep coming the cheaper try is wasted.
+    if (dense_blocks_ < 4) {
+      if (!shuffle_windows<2>(block, size, windows_)) return {};
+      dense_blocks_ = windows_.crowding > 0 ? dense_blocks_ + 1 : 0;
+    }
+    if (dense_blocks_ > 0 && !shuffle_windows<4>(block, size, windows_)) return {};
+    return convert_8(windows_, out);
+  }
+
+  Windows windows_;
+  std::size_t dense_blocks_ = 0;
+  std::size_t width_ = std::max<std::size_t>(kNarrowest, 16);
+  std::size_t slots_ = 7;
+  std::size_t spare_slots_ = 0;
+};
+
+// A KernelFunction.
+template <class T>
+KernelCursor<T> convert(std::string_view text, KernelCursor<T> cursor) {
+  if (cursor.at < kKernelLookBehind) return cursor;
+  WindowConverter<T> converter;
+  while (text.size() - cursor.at >= kLine) {
+    const std::size_t size = std::min(kKernelBlock, (text.size() - cursor.at) / kLine * kLine);
+    if constexpr (sizeof(T) == 4) {
+      if (convert_two_digits(text.data(), size, cursor)) continue;
+    }
+    if (!converter.convert(text.data(), size, cursor)) break;
+  }
+  return cursor;
+}
+
+}  // namespace casemill::io::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

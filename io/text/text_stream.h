@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "io/base/file.h"
+
+namespace casemill::io {
+
+enum class Encoding { kPlain, kUtf8WithMark, kUtf16LittleEndian, kUtf16BigEndian };
+
+// What the byte-order mark at the start of a file, if any, declares.
+[[nodiscard]] Encoding encoding_of(std::string_view start);
+[[nodiscard]] std::size_t mark_size(Encoding encoding);
+
+// Reads a file from its current position as UTF-8 without a mark. One thread at a time.
+class TextStream {
+ public:
+  // `file` must outlive the stream. Without `decodes`, the bytes pass as they are.
+  explicit TextStream(const File& file, bool decodes = true) : file_(&file), started_(!decodes) {}
+
+  // Returns 0 only at the end. Throws SystemError.
+  [[nodiscard]] std::size_t read(std::span<char> buffer);
+
+  // Known after the first read.
+  [[nodiscard]] Encoding encoding() const { return encoding_; }
+  [[nodiscard]] std::uint64_t bytes_read() const { return bytes_read_; }
+
+ private:
+  std::size_t read_raw(std::span<char> buffer);
+  void start();
+  void decode_more();
+
+  const File* file_;
+  bool started_;
+  bool ended_ = false;
+  Encoding encoding_ = Encoding::kPlain;
+  std::uint64_t bytes_read_ = 0;
+  std::string undecoded_;
+  std::string decoded_;
+};
+
+}  // namespace casemill::io

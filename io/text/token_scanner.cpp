@@ -1,0 +1,57 @@
+#include "io/text/token_scanner.h"
+
+#include <algorithm>
+
+#include "io/base/quoting.h"
+
+namespace casemill::io {
+
+std::size_t skip_separators(std::string_view text, std::size_t at) {
+  while (at < text.size()) {
+    const std::size_t length = separator_at(text, at);
+    if (length == 0) break;
+    at += length;
+  }
+  return at;
+}
+
+std::size_t skip_token(std::string_view text, std::size_t at) {
+  while (at < text.size()) {
+    if (static_cast<signed char>(text[at]) > ' ') {
+      ++at;
+    } else if (separator_at(text, at) == 0) {
+      // A whole character, since one such as U+00E0 ends in the byte of a no-break space.
+      at += std::max<std::size_t>(utf8_length(text.substr(at)), 1);
+    } else {
+      break;
+    }
+  }
+  return at;
+}
+
+Number parse_number(std::string_view token) {
+  if (token.size() > kLongestInteger) return {Number::Kind::kTooLong};
+  const bool negative = token.starts_with('-');
+  if (negative || token.starts_with('+')) token.remove_prefix(1);
+  if (token.empty()) return {};
+  std::uint64_t magnitude = 0;
+  bool overflow = false;
+  for (const char digit : token) {
+    if (!is_digit(digit)) return {};
+    overflow |= __builtin_mul_overflow(magnitude, 10, &magnitude);
+    overflow |= __builtin_add_overflow(magnitude, digit - '0', &magnitude);
+  }
+  if (overflow) return {Number::Kind::kOverflow};
+  return {negative && magnitude > 0 ? Number::Kind::kNegative : Number::Kind::kUnsigned, magnitude};
+}
+
+std::string_view TokenScanner::token(std::size_t index) {
+  if (index + 1 < scanned_) *this = TokenScanner(text_);
+  for (; scanned_ <= index; ++scanned_) {
+    begin_ = skip_separators(text_, end_);
+    end_ = skip_token(text_, begin_);
+  }
+  return text_.substr(begin_, end_ - begin_);
+}
+
+}  // namespace casemill::io

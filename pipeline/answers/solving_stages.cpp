@@ -1,0 +1,196 @@
+#include "pipeline/answers/solving_stages.h"
+
+#include "io/base/quoting.h"
+#include "pipeline/answers/answer_comparer.h"
+#include "pipeline/answers/test_files.h"
+#include "pipeline/cases/strict_writer.h"
+
+namespace casemill {
+namespace {
+
+// A chunk's answers stay within about this many bytes, however long the problem's wording is.
+constexpr std::size_t kAnswerBytesAChunk = std::size_t{16} << 20;
+
+// Gathers small pieces, since a write call costs as much as copying tens of kilobytes.
+class WriteBuffer {
+ public:
+  explicit WriteBuffer(std::function<void(std::string_view)> write) : write_(std::move(write)) {}
+
+  void append(std::string_view text) {
+    if (pending_.size() + text.size() > kCapacity) flush();
+    if (text.size() > kCapacity) return write_(text);
+    pending_ += text;
+  }
+
+  void flush() {
+    if (!pending_.empty()) write_(std::exchange(pending_, {}));
+  }
+
+ private:
+  static constexpr std::size_t kCapacity = 1 << 16;
+  std::function<void(std::string_view)> write_;
+  std::string pending_;
+};
+
+class StreamedFile final : public SolvingFile {
+ public:
+  StreamedFile(const Reading& reading, const Referee& referee,
+               const std::function<void(std::string_view)>& consume)
+      : SolvingFile(reading, referee), buffer_(consume) {}
+
+  // Whoever feeds a pipe may be waiting for these answers.
+  void write(Chunk& chunk, const Locate& locate) override {
+    SolvingFile::write(chunk, locate);
+    if (!chunk.text.window) buffer_.flush();
+  }
+
+  void finish(FileResult& /*result*/) override { buffer_.flush(); }
+
+ private:
+  void deliver(const AnswerText& answers) override { buffer_.append(answers.text()); }
+
+  WriteBuffer buffer_;
+};
+
+class WrittenFile final : public SolvingFile {
+ public:
+  WrittenFile(const Reading& reading, const Referee& referee, const std::string& path,
+              const WritePolicy& policy)
+      : SolvingFile(reading, referee), path_(path), policy_(policy) {}
+
+  void finish(FileResult& result) override {
+    if (!result.has_failed()) conclude(result);
+    output_.reset();
+    comparer_.reset();
+  }
+
+ private:
+  // An answer that will be kept in any case is only read, so its directory need not be writable.
+  void open() {
+    if (output_ || comparer_) return;
+    if (!policy_.replaces && io::status_of(path_)) {
+      comparer_.emplace(io::File::open(path_), referee_.spec(), Comparison{});
+    } else {
+      output_.emplace(path_, io::StagedOutput::Options{.durable = policy_.durable});
+    }
+  }
+
+  void deliver(const AnswerText& answers) override {
+    open();
+    if (output_) buffer_.append(answers.text());
+    if (comparer_) comparer_->compare(answers);
+  }
+
+  void conclude(FileResult& result) {
+    open();
+    buffer_.flush();
+    if (output_) return commit_answer(*output_, path_, policy_, result);
+    if (const auto difference = comparer_.value().finish()) {
+      report_kept_answer(path_, difference->case_number, difference->description, result);
+    } else if (policy_.durable) {
+      io::make_durable(path_);
+    }
+  }
+
+  const std::string& path_;
+  const WritePolicy& policy_;
+  std::optional<io::StagedOutput> output_;
+  WriteBuffer buffer_{[this](std::string_view text) { output_.value().append(text); }};
+  std::optional<AnswerComparer> comparer_;
+};
+
+class CheckedFile final : public SolvingFile {
+ public:
+  CheckedFile(const Reading& reading, const Referee& referee, const io::TestFile& test,
+              const Comparison& comparison, const std::string& failures_directory)
+      : SolvingFile(reading, referee),
+        test_(test),
+        comparison_(comparison),
+        failures_directory_(failures_directory) {}
+
+  void finish(FileResult& result) override {
+    open();
+    const auto difference = comparer_ && !result.has_failed() ? comparer_->finish() : std::nullopt;
+    if (!comparer_ && !result.has_failed()) report_missing_answer(test_, result);
+    comparer_.reset();
+    if (!difference) return;
+    result.fail({Severity::kBadData, difference->description, difference->case_number}, Status::kWrongAnswer);
+    if (!failures_directory_.empty() && difference->case_number > 0 && test_.is_regular())
+      save(result.failures.back());
+  }
+
+ private:
+  void open() {
+    if (!std::exchange(is_open_, true) && has_stored_answer(test_))
+      comparer_.emplace(test_.stored_answer.open(), referee_.spec(), comparison_);
+  }
+
+  void deliver(const AnswerText& answers) override {
+    open();
+    if (comparer_) comparer_->compare(answers);
+  }
+
+  void save(Failure& failure) const {
+    const std::string text = extract_case(test_.open(), reading_, failure.case_number);
+    const io::File input = io::File::in_memory(text, "a saved case");
+    const io::File answer = io::File::in_memory(
+        solve_serially(io::File::in_memory(text, input.name()), reading_, referee_), input.name());
+    failure.message += "; saved as " + io::printable(save_failure(failures_directory_, test_,
+                                                                  failure.case_number, input, &answer));
+  }
+
+  const io::TestFile& test_;
+  const Comparison& comparison_;
+  const std::string& failures_directory_;
+  bool is_open_ = false;
+  std::optional<AnswerComparer> comparer_;
+};
+
+}  // namespace
+
+void SolvingFile::solve(Chunk& chunk) {
+  chunk.walk(reading_,
+             [&](Walker& walker) { solve_chunk(referee_, walker, chunk.workspace<SolvedChunk>()); });
+}
+
+void SolvingFile::write(Chunk& chunk, const Locate& /*locate*/) {
+  joiner_.join(chunk.workspace<SolvedChunk>(), chunk.text.text,
+               [this](const AnswerText& answers) { deliver(answers); });
+}
+
+Stages::Needs solving_needs(const Reading& reading, const Referee& referee) {
+  const GameSpec& game = referee.spec();
+  Stages::Needs needs{.reading = reading, .may_be_costly = game.kind->costly || game.each_move};
+  // A case takes at least two bytes.
+  needs.largest_chunk = std::min(needs.largest_chunk,
+                                 2 * kAnswerBytesAChunk / std::max(game.win.longest(), game.lose.longest()));
+  return needs;
+}
+
+Stages stream_answers(const Reading& reading, const Referee& referee,
+                      std::function<void(std::string_view)> consume) {
+  Stages::Needs needs = solving_needs(reading, referee);
+  needs.shares_output = true;
+  return {needs, [reading, &referee, consume = std::move(consume)](const io::TestFile& /*file*/) {
+            return std::make_unique<StreamedFile>(reading, referee, consume);
+          }};
+}
+
+Stages write_answers(const Reading& reading, const Referee& referee, const WritePolicy& policy) {
+  return {solving_needs(reading, referee), [reading, &referee, policy](const io::TestFile& file) {
+            return policy.skips(file.answer.path)
+                       ? nullptr
+                       : std::make_unique<WrittenFile>(reading, referee, file.answer.path, policy);
+          }};
+}
+
+Stages check_answers(const Reading& reading, const Referee& referee, const Comparison& comparison,
+                     std::string failures_directory) {
+  return {
+      solving_needs(reading, referee),
+      [reading, &referee, comparison, directory = std::move(failures_directory)](const io::TestFile& file) {
+        return std::make_unique<CheckedFile>(reading, referee, file, comparison, directory);
+      }};
+}
+
+}  // namespace casemill

@@ -1,0 +1,7 @@
+casemill_layer(cases
+  serial_walk.cpp
+  strict_writer.cpp
+  walker.cpp
+  walker_steps.cpp
+)
+target_link_libraries(casemill_cases PUBLIC casemill::problem)

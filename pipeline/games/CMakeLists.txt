@@ -1,0 +1,8 @@
+casemill_layer(games
+  answer_text.cpp
+  chunk_solver.cpp
+  explanation.cpp
+  referee.cpp
+  view_wording.cpp
+)
+target_link_libraries(casemill_games PUBLIC casemill::cases)

@@ -1,0 +1,14 @@
+find_package(tomlplusplus REQUIRED)
+
+casemill_layer(problem
+  answer_template.cpp
+  catalogue.cpp
+  game_section.cpp
+  input_section.cpp
+  layout.cpp
+  limits_section.cpp
+  problem.cpp
+  toml_value.cpp
+)
+target_link_libraries(casemill_problem PUBLIC casemill::expression casemill::solvers
+  PRIVATE casemill::configs tomlplusplus::tomlplusplus)

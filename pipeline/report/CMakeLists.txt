@@ -1,0 +1,14 @@
+find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
+
+casemill_layer(report
+  charts.cpp
+  html.cpp
+  json.cpp
+  log.cpp
+  progress_bar.cpp
+  report.cpp
+  summary.cpp
+)
+target_link_libraries(casemill_report PUBLIC casemill::result casemill::suite
+  PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json)

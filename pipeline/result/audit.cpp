@@ -1,0 +1,82 @@
+#include "pipeline/result/audit.h"
+
+#include <fmt/format.h>
+
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
+
+namespace casemill {
+
+std::string Audit::Row::range() const {
+  return coverage.is_seen ? fmt::format("{} to {}", coverage.lowest, coverage.highest) : "none";
+}
+
+std::string Audit::Row::limits() const {
+  if (low_limit.empty()) return high_limit.empty() ? "unknown" : "at most " + high_limit;
+  return high_limit.empty() ? "at least " + low_limit : low_limit + " to " + high_limit;
+}
+
+std::string Audit::Row::gaps() const {
+  const bool misses_low = !low_limit.empty() && !coverage.reaches_low;
+  const bool misses_high = !high_limit.empty() && !coverage.reaches_high;
+  if (misses_low && misses_high) return "both limits never reached";
+  return misses_low ? "low limit never reached" : misses_high ? "high limit never reached" : "";
+}
+
+std::string Audit::Outcomes::summary() const {
+  const std::uint64_t cases = wins + losses;
+  const double share = cases == 0 ? 0 : 100.0 * static_cast<double>(wins) / static_cast<double>(cases);
+  const bool is_lopsided = cases > 0 && std::min(wins, losses) * 10 < cases;
+  return fmt::format("The first player wins {} of {} ({:.1f}%) and loses {} ({:.1f}%).{}", wins,
+                     io::counted(cases, "case"), share, losses, cases == 0 ? 0 : 100 - share,
+                     is_lopsided ? " Always naming the same winner is nearly always right." : "");
+}
+
+void Audit::merge(const Audit& other) {
+  for (std::size_t row = 0; row < std::min(rows.size(), other.rows.size()); ++row)
+    rows[row].coverage.merge(other.rows[row].coverage);
+  if (outcomes && other.outcomes) {
+    outcomes->wins += other.outcomes->wins;
+    outcomes->losses += other.outcomes->losses;
+  }
+  identical_files.insert(identical_files.end(), other.identical_files.begin(), other.identical_files.end());
+}
+
+std::vector<std::string> Audit::identical_file_remarks() const {
+  constexpr std::size_t kMostShown = 20;
+  std::vector<std::string> remarks;
+  for (const std::span group :
+       std::span(identical_files).first(std::min(identical_files.size(), kMostShown))) {
+    const auto shown = group.first(std::min(group.size(), kMostShown));
+    const std::size_t more = group.size() - shown.size();
+    remarks.push_back(fmt::format("Identical files: {}{}", fmt::join(shown, ", "),
+                                  more > 0 ? fmt::format(" and {} more", more) : ""));
+  }
+  if (identical_files.size() > kMostShown) {
+    remarks.push_back(
+        fmt::format("A JSON report lists all {} groups of identical files.", identical_files.size()));
+  }
+  return remarks;
+}
+
+std::string Audit::text() const {
+  std::array<std::size_t, 3> widths{5, 12, 6};
+  for (const Row& row : rows) {
+    widths = {std::max(widths[0], row.name.size()), std::max(widths[1], row.range().size()),
+              std::max(widths[2], row.limits().size())};
+  }
+  std::string text;
+  const auto add_line = [&](std::string_view name, std::string_view range, std::string_view limits,
+                            std::string_view gaps) {
+    text +=
+        fmt::format("{:<{}}  {:<{}}  {:<{}}  {}", name, widths[0], range, widths[1], limits, widths[2], gaps);
+    text.erase(text.find_last_not_of(' ') + 1) += '\n';
+  };
+  add_line("field", "in the tests", "limits", "");
+  for (const Row& row : rows) add_line(row.name, row.range(), row.limits(), row.gaps());
+  if (outcomes) text += outcomes->summary() + '\n';
+  for (const std::string& remark : identical_file_remarks()) text += io::printable(remark) + '\n';
+  return text;
+}
+
+}  // namespace casemill

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <optional>
+#include <string>
+
+#include "io/text/text_position.h"
+
+namespace casemill {
+
+// The process's exit statuses. Where several apply, the highest wins.
+enum class Severity { kNone = 0, kBadData = 1, kJobNotDone = 2 };
+
+// Something wrong with one file.
+struct Failure : std::exception {
+  Failure() = default;
+  Failure(Severity how_bad, std::string text, std::uint64_t in_case = 0)
+      : severity(how_bad), message(std::move(text)), case_number(in_case) {}
+  [[nodiscard]] const char* what() const noexcept override { return message.c_str(); }
+
+  Severity severity = Severity::kBadData;
+  std::string message;
+  std::uint64_t case_number = 0;  // 0 if it belongs to no case.
+  // The hot path carries only an offset into the chunk. The position is worked out from it afterwards.
+  std::optional<std::size_t> offset;
+  std::optional<io::TextPosition> position;
+};
+
+// The exception being handled, as a Failure.
+[[nodiscard]] inline Failure current_failure() {
+  try {
+    throw;
+  } catch (const Failure& failure) {
+    return failure;
+  } catch (const std::bad_alloc&) {
+    return {Severity::kJobNotDone, "out of memory"};
+  } catch (const std::exception& error) {
+    return {Severity::kJobNotDone, error.what()};
+  }
+}
+
+}  // namespace casemill

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <utility>
+
+#include "pipeline/expression/expression.h"
+#include "pipeline/result/failure.h"
+
+namespace casemill {
+
+// The ways in which an input can fall short of the strict form or of its limits.
+enum class Flaw {
+  kByteOrderMark,
+  kUtf16,
+  kCtrlZ,
+  kCrlf,
+  kCr,
+  kTab,
+  kFormFeed,
+  kNoBreakSpace,
+  kLeadingSpace,
+  kDoubleSpace,
+  kTrailingSpace,
+  kBlankLine,
+  kBrokenLine,
+  kMissingLineEnd,
+  kMissingEmptyLine,
+  kMissingFinalNewline,
+  kLeadingZero,
+  kPlusSign,
+  kNegativeZero,
+  kMissingTerminator,
+  // Those above are the ones that rewriting mends.
+  kBracketedLists,
+  kCaseCount,
+  kBelowLimit,
+  kAboveLimit,
+  kTotal,
+  kLetter,
+  kAllZero
+};
+
+[[nodiscard]] constexpr bool is_fixable(Flaw flaw) { return flaw < Flaw::kBracketedLists; }
+
+// The first flaw of each kind in a chunk or a file, and how often it recurs.
+class Findings {
+ public:
+  struct Finding {
+    Failure first;
+    std::uint64_t count = 0;
+  };
+  using Key = std::pair<Flaw, FieldId>;
+
+  // `describe` returns a Failure, and is called only for the first of its kind.
+  template <class Describe>
+  void add(Flaw flaw, FieldId field, Describe describe) {
+    Finding& finding = all[{flaw, field}];
+    if (finding.count++ == 0) finding.first = describe();
+  }
+
+  std::map<Key, Finding> all;
+};
+
+}  // namespace casemill

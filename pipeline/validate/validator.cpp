@@ -1,0 +1,208 @@
+#include "pipeline/validate/validator.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "pipeline/answers/solving_stages.h"
+#include "pipeline/games/chunk_solver.h"
+#include "pipeline/validate/inspector.h"
+
+namespace casemill {
+namespace {
+
+struct ValidatedChunk {
+  Inspection inspection;
+  SolvedChunk solved;
+  bool is_out_of_reach = false;
+};
+
+Audit::Row row_for(std::string name, const Bounds& bounds) {
+  return {std::move(name), bounds.low ? bounds.low->text : "", bounds.high ? bounds.high->text : ""};
+}
+
+}  // namespace
+
+class Validator::ValidatedFile final : public FileStages {
+ public:
+  ValidatedFile(Validator& validator, const io::TestFile& test)
+      : validator_(validator),
+        layout_(*validator.reading_.layout),
+        test_(test),
+        audit_(validator.blank_audit_),
+        sums_(layout_.fields.size()) {
+    if (validator.referee_) joiner_.emplace(*validator.referee_);
+  }
+
+  // The game is played too: to count wins, and because it has faults of its own, such as a shared square.
+  void solve(Chunk& chunk) override {
+    auto& work = chunk.workspace<ValidatedChunk>();
+    work.is_out_of_reach = false;
+    std::optional<Failure> game_fault;
+    try {
+      if (validator_.referee_)
+        chunk.walk(validator_.reading_,
+                   [&](Walker& walker) { solve_chunk(*validator_.referee_, walker, work.solved); });
+    } catch (const Failure& failure) {
+      work.is_out_of_reach = failure.severity == Severity::kJobNotDone;
+      if (!work.is_out_of_reach) game_fault = failure;
+    }
+    try {
+      chunk.walk(validator_.reading_, [&](Walker& walker) { inspect_chunk(walker, work.inspection); });
+    } catch (const Failure&) {
+      if (!game_fault) throw;
+    }
+    if (game_fault) throw Failure(*game_fault);
+  }
+
+  void write(Chunk& chunk, const Locate& locate) override {
+    auto& work = chunk.workspace<ValidatedChunk>();
+    Inspection& inspection = work.inspection;
+    for (FieldId field = 0; field < sums_.size(); ++field) {
+      audit_.rows[1 + field].coverage.merge(inspection.coverage[field]);
+      sums_[field] += inspection.sums[field];
+    }
+    join_nonzero(chunk, inspection);
+    if (inspection.count_token)
+      check_case_count(chunk.tokens[*inspection.count_token],
+                       io::TokenScanner(chunk.text.text).offset(*inspection.count_token),
+                       inspection.findings);
+    if (chunk.text.is_last && !chunk.failure) check_whole_file(chunk, inspection.findings);
+    keep(inspection.findings, chunk.failure, locate);
+    count_wins(chunk, work);
+  }
+
+  void finish(FileResult& result) override {
+    const bool is_readable = !result.has_failed();
+    bool is_worth_rewriting = false;
+    for (auto& [key, finding] : findings_.all) {
+      if (is_readable && finding.count > 1)
+        finding.first.message += fmt::format(" (and {} more like it)", finding.count - 1);
+      result.fail(std::move(finding.first));
+      is_worth_rewriting |= is_fixable(key.first);
+    }
+    std::ranges::stable_sort(result.failures, {}, [](const Failure& failure) {
+      return failure.position ? std::pair(failure.position->line, failure.position->column)
+                              : std::pair(UINT64_MAX, UINT64_MAX);
+    });
+    if (!is_readable) return;
+    if (joiner_) audit_.outcomes = {joiner_->wins(), result.cases - joiner_->wins()};
+    if (validator_.referee_ && !joiner_)
+      result.notes.emplace_back("a heap is out of the solver's reach, so its wins are not counted");
+
+    const std::scoped_lock lock(validator_.mutex_);
+    validator_.audit_.merge(audit_);
+    if (is_worth_rewriting && !findings_.all.contains({Flaw::kBracketedLists, 0}))
+      validator_.fixable_.push_back(test_);
+  }
+
+ private:
+  void join_nonzero(const Chunk& chunk, Inspection& inspection) {
+    nonzero_ |= inspection.head_nonzero;
+    if (const auto last_token = inspection.head_last_token) {
+      // This case precedes the chunk's own, so its finding goes first.
+      Findings first;
+      check_nonzero(
+          layout_, nonzero_, chunk.entry.case_number,
+          [&] { return io::TokenScanner(chunk.text.text).offset(*last_token); }, first);
+      for (auto& [key, finding] : first.all) {
+        finding.count += inspection.findings.all[key].count;
+        inspection.findings.all[key] = finding;
+      }
+      nonzero_.reset();
+    }
+    nonzero_ |= inspection.tail_nonzero;
+  }
+
+  static void add_finding(Findings& findings, Flaw flaw, FieldId field, std::size_t offset,
+                          const std::string& message) {
+    findings.add(flaw, field, [&] {
+      Failure failure(Severity::kBadData, message);
+      failure.offset = offset;
+      return failure;
+    });
+  }
+
+  void check_case_count(std::uint64_t cases, std::size_t offset, Findings& findings) {
+    const Bounds& bounds = layout_.case_bounds;
+    const Integer low = bounds.low ? bounds.low->evaluate({}) : -1;
+    const Integer high = bounds.high ? bounds.high->evaluate({}) : Integer{UINT64_MAX} + 1;
+    audit_.rows[0].coverage = {true, cases, cases, cases <= low, cases >= high};
+    if (cases >= low && cases <= high) return;
+    add_finding(findings, Flaw::kCaseCount, 0, offset,
+                fmt::format("the number of cases is {}, {} the limit of {}", cases,
+                            cases < low ? "below" : "above", cases < low ? low : high));
+  }
+
+  void check_whole_file(const Chunk& chunk, Findings& findings) {
+    const std::size_t end = chunk.text.text.size();
+    if (!audit_.rows[0].coverage.is_seen) check_case_count(chunk.cases_after, end, findings);
+    std::size_t row = 1 + sums_.size();
+    for (FieldId field = 0; field < sums_.size(); ++field) {
+      const auto limit = layout_.fields[field].total;
+      if (!limit) continue;
+      const Integer sum = sums_[field];
+      audit_.rows[row++].coverage = {true, sum, sum, false, sum >= *limit};
+      if (sum > *limit)
+        add_finding(findings, Flaw::kTotal, field, end,
+                    fmt::format("the total of {} over the file is {}, above the limit of {}",
+                                layout_.fields[field].name, sum, *limit));
+    }
+  }
+
+  // What lies past a failure is dropped, so that the result does not depend on where the chunk ends.
+  void keep(const Findings& found, const std::optional<Failure>& failure, const Locate& locate) {
+    std::vector<Failure*> firsts;
+    for (const auto& [key, finding] : found.all) {
+      if (failure && finding.first.offset >= failure->offset) continue;
+      Findings::Finding& kept = findings_.all[key];
+      if (kept.count == 0) firsts.push_back(&(kept.first = finding.first));
+      kept.count += finding.count;
+    }
+    std::ranges::sort(firsts, {}, &Failure::offset);
+    for (Failure* first : firsts) first->position = locate(first->offset.value_or(0));
+  }
+
+  void count_wins(const Chunk& chunk, ValidatedChunk& work) {
+    try {
+      if (joiner_) joiner_->join(work.solved, chunk.text.text, [](const AnswerText&) {});
+    } catch (const Failure& failure) {
+      if (failure.severity == Severity::kBadData) throw;
+      joiner_.reset();
+    }
+    if (work.is_out_of_reach) joiner_.reset();
+  }
+
+  Validator& validator_;
+  const Layout& layout_;
+  const io::TestFile& test_;
+  Audit audit_;
+  std::vector<Integer> sums_;
+  NonzeroFields nonzero_;
+  Findings findings_;
+  std::optional<CaseJoiner> joiner_;
+};
+
+Validator::Validator(const Problem& problem, const Reading& reading) : reading_(reading) {
+  const Layout& layout = problem.layout;
+  blank_audit_.rows.push_back(row_for("cases", layout.case_bounds));
+  for (const Field& field : layout.fields)
+    blank_audit_.rows.push_back(
+        row_for(field.is_word ? "length of " + field.name : field.name, field.bounds));
+  for (const Field& field : layout.fields) {
+    if (field.total)
+      blank_audit_.rows.push_back(
+          row_for("total of " + field.name, {std::nullopt, Expression::of(*field.total)}));
+  }
+  audit_ = blank_audit_;
+  if (!problem.game) return;
+  referee_.emplace(problem, Referee::Detail::kWinnerOnly);
+  audit_.outcomes.emplace();
+}
+
+Stages Validator::stages() {
+  return {referee_ ? solving_needs(reading_, *referee_) : Stages::Needs{reading_},
+          [this](const io::TestFile& file) { return std::make_unique<ValidatedFile>(*this, file); }};
+}
+
+}  // namespace casemill

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "pipeline/flow/stages.h"
+#include "pipeline/games/referee.h"
+#include "pipeline/result/audit.h"
+
+namespace casemill {
+
+// Checks files against the strict form and the problem's limits, and audits them as a set. One run.
+class Validator {
+ public:
+  // The problem must outlive the validator, and the validator its stages.
+  Validator(const Problem& problem, const Reading& reading);
+
+  [[nodiscard]] Stages stages();
+
+  // After the run.
+  [[nodiscard]] const Audit& audit() const { return audit_; }
+  // The readable files with flaws that rewriting mends, in no order.
+  [[nodiscard]] const std::vector<io::TestFile>& fixable_files() const { return fixable_; }
+
+ private:
+  class ValidatedFile;
+
+  const Reading reading_;
+  std::optional<Referee> referee_;
+  Audit blank_audit_;  // Rows: the cases, the fields, then the totals.
+
+  std::mutex mutex_;
+  Audit audit_;
+  std::vector<io::TestFile> fixable_;
+};
+
+// Rewrites each input in the strict form, atomically. A link's target is rewritten, and the link stays.
+[[nodiscard]] Stages rewrite_inputs(const Reading& reading);
+
+// The groups of files that have the same bytes. Only files of equal size are read.
+[[nodiscard]] std::vector<std::vector<std::string>> find_identical_files(std::span<const io::TestFile> files,
+                                                                         int jobs);
+
+}  // namespace casemill

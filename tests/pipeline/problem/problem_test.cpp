@@ -1,0 +1,139 @@
+#include <fmt/format.h>
+
+#include "pipeline/answers/samples.h"
+#include "pipeline/problem/catalogue.h"
+#include "tests/support/in_process.h"
+#include "tests/support/sandbox.h"
+
+namespace casemill::testing {
+namespace {
+
+const std::string kNimFile = R"([input]
+cases = "count"
+case = ["n k", "a[n]"]
+[limits]
+n = [1, 5]
+[game]
+rule = "nim"
+heaps = "a"
+[answer]
+win = "W"
+lose = "L"
+[[sample]]
+input = "1 2 0 1 2"
+output = "W"
+)";
+
+std::string refusal_of(const std::string& toml) {
+  try {
+    check_samples(parse_problem(toml, "p.toml"));
+    return "accepted";
+  } catch (const ProblemError& error) {
+    return error.place() + ": " + error.what();
+  }
+}
+
+TEST(ProblemFiles, EveryBuiltInProblemPassesItsSampleWhichIsValid) {
+  EXPECT_EQ(built_in_problems().size(), 26U);
+  for (const BuiltInProblem& built_in : built_in_problems()) {
+    const Problem problem = read_problem(std::string(built_in.name));
+    ASSERT_THAT(problem.samples, Not(IsEmpty())) << built_in.name;
+    EXPECT_EQ(solve_text(problem, problem.samples[0].input), problem.samples[0].output) << built_in.name;
+    EXPECT_THAT(validate_text(problem, problem.samples[0].input),
+                Not(::testing::ContainsRegex("\n[0-9]+:[0-9]+: ")))
+        << built_in.name;
+  }
+}
+
+TEST(ProblemFiles, EachFaultIsRefusedWithItsLineAndCause) {
+  struct Fault {
+    std::string before, after;
+    int line;
+    std::string cause;
+  };
+  const std::vector<Fault> faults{
+      {"[limits]", "[limit]", 4, R"(unknown key "limit"; did you mean "limits"?)"},
+      {"\"count\"", "\"cuont\"", 2, R"(did you mean "count"?)"},
+      {"\"count\"", "count", 2, "not valid TOML"},
+      {"\"nim\"", "\"nmi\"", 7, R"(did you mean "nim"?)"},
+      {"heaps =", "heap =", 8, R"(did you mean "heaps"?)"},
+      {"heaps = \"a\"", "heaps = \"A\"", 8, R"(unknown field "A"; did you mean "a"?)"},
+      {"heaps = \"a\"", "", 6, R"([game] needs "heaps")"},
+      {"a[n]", "a[m]", 3, R"(unknown field "m")"},
+      {"a[n]", "a[n+]", 3, "a form like 2*n-1"},
+      {"a[n]\"", "a[n]\", \"b[a]\"", 3, R"("a" is not a single integer)"},
+      {"n k", "n n", 3, "declared twice"},
+      {"n k", "n total", 3, "reserved"},
+      {"n k", "n k:wrod", 3, R"(did you mean "word"?)"},
+      {R"("n k", "a[n]")", R"("a[0]", {repeat = 0, lines = ["n"]})", 3, "at least one token"},
+      {"[1, 5]", "[6, 5]", 5, "above its high limit"},
+      {"[1, 5]", "[1, \"k\"]", 5, "not read earlier"},
+      {"[1, 5]", "[1, 1e9]", 5, "expected an integer"},
+      {"n = [1, 5]", "a = [-1, 5]", 8, "may not be signed"},
+      {"n = [1, 5]", "letters = { a = \"x\" }", 5, "not a word"},
+      {"\"nim\"", "\"half\"\nplay = \"misere\"", 8, "only the rule \"nim\""},
+      {"\"nim\"", "\"half\"\nview = \"stairs\"", 8, "holds only for the rules nim, subtract, range"},
+      {"\"nim\"", "\"nim\"\nplay = \"misere\"\nview = \"strip\"", 9, "does not hold under misère play"},
+      {"\"nim\"", "\"nim\"\nmax = 3", 8, "has no parameter \"max\""},
+      {"\"nim\"", "\"nim\"\nfirst = 0", 8, "needs view = \"coins\""},
+      {"\"nim\"", "\"subtract\"\nset = [1, 0]", 8, "may not hold 0"},
+      {"\"nim\"", "\"range\"\nmin = 0\nmax = 3", 8, "may not be 0"},
+      {"\"nim\"", "\"range\"\nmin = 4\nmax = 3", 9, "may not be above"},
+      {"\"nim\"", "\"octal\"\ncode = \"0.78\"", 8, "octal code"},
+      {"win = \"W\"", "win = \"{cuont}\"", 10, R"(did you mean "count"?)"},
+      {"win = \"W\"", "win = \"{:>9}\"", 10, "unknown placeholder"},
+      {"win = \"W\"", "win = \"a}\"", 10, "closes nothing"},
+      {"lose = \"L\"", "lose = \"{take}\"", 11, "no winning move"},
+      {"[answer]\nwin = \"W\"", "view = \"coins\"\n[answer]\nwin = \"{count}\"", 11, "only with no view"},
+      {"[answer]\nwin = \"W\"", "play = \"misere\"\n[answer]\nwin = \"{grundy}\"", 11, "no {grundy}"},
+      {"output = \"W\"", "output = \"L\"", 12, R"(the game gives "W", but the sample has "L")"},
+      {"0 1 2\"", "0 1\"", 12, "declares 2 values"},
+      {"[input]", "x" + repeated(".x", 50'000) + " = 1\n[input]", 1, "at most 5000 dots"},
+  };
+  ASSERT_EQ(refusal_of(kNimFile), "accepted");
+  for (const Fault& fault : faults) {
+    std::string toml = kNimFile;
+    toml.replace(toml.find(fault.before), fault.before.size(), fault.after);
+    EXPECT_THAT(refusal_of(toml),
+                AllOf(StartsWith(fmt::format("p.toml:{}:", fault.line)), HasSubstr(fault.cause)));
+  }
+}
+
+TEST(ProblemFiles, AnswerTextIsNeverAFormat) {
+  EXPECT_EQ(
+      solve_text(list_problem("rule = 'nim'", "win = '%s %n {{0}} {{{case}}} $x'\nlose = ''"), "2 1 1 1 0"),
+      "%s %n {0} {1} $x\n\n");
+}
+
+TEST(ProblemFiles, PastedNoBreakSpacesAreSpacesExceptInStrings) {
+  EXPECT_EQ(solve_text(list_problem("rule\u00a0=\u00a0'nim'\r", "win =\u00a0'a\u00a0b'\r\nlose = 'L'\n\x1a"),
+                       "1 1 1"),
+            "a\u00a0b\n");
+}
+
+TEST(ProblemFiles, BadParametersAndLengthsInACaseAreInputErrors) {
+  const auto on = [](const std::string& line, const std::string& game, const std::string& input) {
+    return solve_text(parse_problem(fmt::format("[input]\ncases = 'eof'\ncase = ['{}']\n[game]\nheaps = "
+                                                "'a'\n{}\n[answer]\nwin = 'W'\nlose = 'L'",
+                                                line, game),
+                                    "x"),
+                      input);
+  };
+  EXPECT_EQ(on("l r a", "rule = 'range'\nmin = 'l'\nmax = 'r'", "0 5 1"),
+            "1:1: case 1: a move must take something, but the least amount is 0\n");
+  EXPECT_EQ(on("l r a", "rule = 'range'\nmin = 'l'\nmax = 'r'", "1 1 1 6 5 1"),
+            "W\n1:9: case 2: the least amount to take, 6, is above the most, 5\n");
+  EXPECT_EQ(on("a s[2]", "rule = 'subtract'\nset = 's'", "5 1 0"),
+            "1:5: case 1: a move must take something, but the set holds 0\n");
+  EXPECT_EQ(on("n a[n-1]", "rule = 'nim'", "0 1 1 1"), "1:1: case 1: the length n-1 is negative: -1\n");
+  EXPECT_EQ(on("n a[2*n]", "rule = 'nim'", "9223372036854775808 1 1"),
+            "1:1: case 1: the length 2*n overflows\n");
+  EXPECT_EQ(on("a[2]", "rule = 'nim'\nview = 'strip'", "3 0"),
+            "1:3: case 1: a coin stands on square 0, but squares count from 1\n");
+  EXPECT_THAT(
+      on("a", "rule = 'unequal-split'", "3 2000001"),
+      AllOf(StartsWith("W\n1:3: case 2: "), HasSubstr("largest heap that can be answered is 2000000")));
+}
+
+}  // namespace
+}  // namespace casemill::testing
