@@ -1,4 +1,5 @@
 casemill_layer(base
+  columns.cpp
   error.cpp
   file.cpp
   machine.cpp

@@ -21,7 +21,8 @@ Cleanups& cleanups() {
   return *instance;
 }
 
-// Otherwise the next file opened would become standard output, and answers would be written into it.
+// Fills each closed standard descriptor with one that cannot be used. Otherwise the next file opened would
+// become standard output, and answers would be written into it.
 void hold_closed_standard_descriptors() {
   for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (::fcntl(descriptor, F_GETFD) < 0)
@@ -51,7 +52,8 @@ void handle_signals() {
 }
 
 void die_of(int signal) {
-  cleanups().mutex.lock();  // For good: whoever would make more to clean up now waits for the end.
+  // Never unlocked, so a thread that is about to make more to clean up waits until the process is gone.
+  cleanups().mutex.lock();
   for (const auto& action : cleanups().actions) action();
 
   std::ignore = std::signal(signal, SIG_DFL);

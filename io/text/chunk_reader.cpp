@@ -111,7 +111,8 @@ std::size_t ChunkReader::find_cut(TextChunk& chunk, std::size_t size) {
   }
 }
 
-// Cutting is serial, and a page fault here took three times as long as this read.
+// Finds the cut with a small read, not through the mapping. Cutting is serial, and the page fault took three
+// times as long.
 std::size_t ChunkReader::cut_without_touching(std::size_t size) const {
   std::array<char, 64> tail;
   if (size < tail.size()) return 0;

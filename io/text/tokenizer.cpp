@@ -9,7 +9,7 @@ namespace casemill::io {
 void Tokens::read(std::string_view text, const Kernel& kernel) {
   const std::size_t room = text.size() / 2 + kKernelSlack;
   size_ = 0;
-  odd_.clear();
+  irregular_.clear();
   const std::size_t stop = read_from(text, 0, kernel.narrow, narrow_.reserve(room));
   is_wide_ = stop < text.size();
   if (!is_wide_) return;
@@ -34,7 +34,7 @@ std::size_t Tokens::read_from(std::string_view text, std::size_t at, KernelFunct
       }
       Number number = parse_number(text.substr(begin, end - begin));
       if (number.kind != Number::Kind::kUnsigned) {
-        odd_.push_back(static_cast<std::uint32_t>(cursor.out - values));
+        irregular_.push_back(static_cast<std::uint32_t>(cursor.out - values));
         number.magnitude = 0;
       }
       if (number.magnitude > std::numeric_limits<T>::max()) {

@@ -42,7 +42,7 @@ struct Kernel {
 class Tokens {
  public:
   // Replaces the contents. It never fails, since it cannot know whether "-3" or "IXI" is due: a token that
-  // is no unsigned 64-bit integer is listed in `odd`, and has the value 0.
+  // is no unsigned 64-bit integer is listed in `irregular`, and has the value 0.
   //
   // Requires: text.size() < 2^32.
   void read(std::string_view text, const Kernel& kernel);
@@ -52,7 +52,7 @@ class Tokens {
     return is_wide_ ? wide_.data()[index] : narrow_.data()[index];
   }
   // Ascending.
-  [[nodiscard]] std::span<const std::uint32_t> odd() const { return odd_; }
+  [[nodiscard]] std::span<const std::uint32_t> irregular() const { return irregular_; }
 
   // Calls `use` with all values, as a span of either width.
   template <class Use>
@@ -68,7 +68,7 @@ class Tokens {
 
   Buffer<std::uint32_t> narrow_;
   Buffer<std::uint64_t> wide_;
-  std::vector<std::uint32_t> odd_;
+  std::vector<std::uint32_t> irregular_;
   std::size_t size_ = 0;
   bool is_wide_ = false;
 };

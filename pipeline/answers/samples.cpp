@@ -26,14 +26,14 @@ void expect_same_tokens(const Sample& sample, std::string_view claimed, std::str
 void check_samples(const Problem& problem) {
   if (problem.samples.empty()) return;
   const Reading reading{&problem.layout};
-  std::optional<Referee> referee;
-  if (problem.game) referee.emplace(problem);
+  std::optional<GameSolver> solver;
+  if (problem.game) solver.emplace(problem);
   for (const Sample& sample : problem.samples) {
     io::File input = io::File::in_memory(sample.input, "a sample");
     try {
-      if (referee) {
+      if (solver) {
         expect_same_tokens(sample, sample.output.value_or(""),
-                           solve_serially(std::move(input), reading, *referee));
+                           solve_serially(std::move(input), reading, *solver));
       } else {
         walk_serially(std::move(input), reading, [](Walker& walker) {
           CaseVisitor reader({});

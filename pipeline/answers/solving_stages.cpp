@@ -11,6 +11,10 @@ namespace {
 // A chunk's answers stay within about this many bytes, however long the problem's wording is.
 constexpr std::size_t kAnswerBytesAChunk = std::size_t{16} << 20;
 
+struct SolvingWorkspace final : Workspace {
+  SolvedChunk solved;
+};
+
 // Gathers small pieces, since a write call costs as much as copying tens of kilobytes.
 class WriteBuffer {
  public:
@@ -34,9 +38,9 @@ class WriteBuffer {
 
 class StreamedFile final : public SolvingFile {
  public:
-  StreamedFile(const Reading& reading, const Referee& referee,
+  StreamedFile(const Reading& reading, const GameSolver& solver,
                const std::function<void(std::string_view)>& consume)
-      : SolvingFile(reading, referee), buffer_(consume) {}
+      : SolvingFile(reading, solver), buffer_(consume) {}
 
   // Whoever feeds a pipe may be waiting for these answers.
   void write(Chunk& chunk, const Locate& locate) override {
@@ -54,9 +58,9 @@ class StreamedFile final : public SolvingFile {
 
 class WrittenFile final : public SolvingFile {
  public:
-  WrittenFile(const Reading& reading, const Referee& referee, const std::string& path,
+  WrittenFile(const Reading& reading, const GameSolver& solver, const std::string& path,
               const WritePolicy& policy)
-      : SolvingFile(reading, referee), path_(path), policy_(policy) {}
+      : SolvingFile(reading, solver), path_(path), policy_(policy) {}
 
   void finish(FileResult& result) override {
     if (!result.has_failed()) conclude(result);
@@ -69,7 +73,7 @@ class WrittenFile final : public SolvingFile {
   void open() {
     if (output_ || comparer_) return;
     if (!policy_.replaces && io::status_of(path_)) {
-      comparer_.emplace(io::File::open(path_), referee_.spec(), Comparison{});
+      comparer_.emplace(io::File::open(path_), solver_.spec(), Comparison{});
     } else {
       output_.emplace(path_, io::StagedOutput::Options{.durable = policy_.durable});
     }
@@ -101,9 +105,9 @@ class WrittenFile final : public SolvingFile {
 
 class CheckedFile final : public SolvingFile {
  public:
-  CheckedFile(const Reading& reading, const Referee& referee, const io::TestFile& test,
+  CheckedFile(const Reading& reading, const GameSolver& solver, const io::TestFile& test,
               const Comparison& comparison, const std::string& failures_directory)
-      : SolvingFile(reading, referee),
+      : SolvingFile(reading, solver),
         test_(test),
         comparison_(comparison),
         failures_directory_(failures_directory) {}
@@ -122,7 +126,7 @@ class CheckedFile final : public SolvingFile {
  private:
   void open() {
     if (!std::exchange(is_open_, true) && has_stored_answer(test_))
-      comparer_.emplace(test_.stored_answer.open(), referee_.spec(), comparison_);
+      comparer_.emplace(test_.stored_answer.open(), solver_.spec(), comparison_);
   }
 
   void deliver(const AnswerText& answers) override {
@@ -134,7 +138,7 @@ class CheckedFile final : public SolvingFile {
     const std::string text = extract_case(test_.open(), reading_, failure.case_number);
     const io::File input = io::File::in_memory(text, "a saved case");
     const io::File answer = io::File::in_memory(
-        solve_serially(io::File::in_memory(text, input.name()), reading_, referee_), input.name());
+        solve_serially(io::File::in_memory(text, input.name()), reading_, solver_), input.name());
     failure.message += "; saved as " + io::printable(save_failure(failures_directory_, test_,
                                                                   failure.case_number, input, &answer));
   }
@@ -149,17 +153,18 @@ class CheckedFile final : public SolvingFile {
 }  // namespace
 
 void SolvingFile::solve(Chunk& chunk) {
-  chunk.walk(reading_,
-             [&](Walker& walker) { solve_chunk(referee_, walker, chunk.workspace<SolvedChunk>()); });
+  chunk.walk(reading_, [&](Walker& walker) {
+    solve_chunk(solver_, walker, chunk.workspace<SolvingWorkspace>().solved);
+  });
 }
 
 void SolvingFile::write(Chunk& chunk, const Locate& /*locate*/) {
-  joiner_.join(chunk.workspace<SolvedChunk>(), chunk.text.text,
+  joiner_.join(chunk.workspace<SolvingWorkspace>().solved, chunk.text.text,
                [this](const AnswerText& answers) { deliver(answers); });
 }
 
-Stages::Needs solving_needs(const Reading& reading, const Referee& referee) {
-  const GameSpec& game = referee.spec();
+Stages::Needs solving_needs(const Reading& reading, const GameSolver& solver) {
+  const GameSpec& game = solver.spec();
   Stages::Needs needs{.reading = reading, .may_be_costly = game.kind->costly || game.each_move};
   // A case takes at least two bytes.
   needs.largest_chunk = std::min(needs.largest_chunk,
@@ -167,29 +172,29 @@ Stages::Needs solving_needs(const Reading& reading, const Referee& referee) {
   return needs;
 }
 
-Stages stream_answers(const Reading& reading, const Referee& referee,
+Stages stream_answers(const Reading& reading, const GameSolver& solver,
                       std::function<void(std::string_view)> consume) {
-  Stages::Needs needs = solving_needs(reading, referee);
+  Stages::Needs needs = solving_needs(reading, solver);
   needs.shares_output = true;
-  return {needs, [reading, &referee, consume = std::move(consume)](const io::TestFile& /*file*/) {
-            return std::make_unique<StreamedFile>(reading, referee, consume);
+  return {needs, [reading, &solver, consume = std::move(consume)](const io::TestFile& /*file*/) {
+            return std::make_unique<StreamedFile>(reading, solver, consume);
           }};
 }
 
-Stages write_answers(const Reading& reading, const Referee& referee, const WritePolicy& policy) {
-  return {solving_needs(reading, referee), [reading, &referee, policy](const io::TestFile& file) {
+Stages write_answers(const Reading& reading, const GameSolver& solver, const WritePolicy& policy) {
+  return {solving_needs(reading, solver), [reading, &solver, policy](const io::TestFile& file) {
             return policy.skips(file.answer.path)
                        ? nullptr
-                       : std::make_unique<WrittenFile>(reading, referee, file.answer.path, policy);
+                       : std::make_unique<WrittenFile>(reading, solver, file.answer.path, policy);
           }};
 }
 
-Stages check_answers(const Reading& reading, const Referee& referee, const Comparison& comparison,
+Stages check_answers(const Reading& reading, const GameSolver& solver, const Comparison& comparison,
                      std::string failures_directory) {
   return {
-      solving_needs(reading, referee),
-      [reading, &referee, comparison, directory = std::move(failures_directory)](const io::TestFile& file) {
-        return std::make_unique<CheckedFile>(reading, referee, file, comparison, directory);
+      solving_needs(reading, solver),
+      [reading, &solver, comparison, directory = std::move(failures_directory)](const io::TestFile& file) {
+        return std::make_unique<CheckedFile>(reading, solver, file, comparison, directory);
       }};
 }
 

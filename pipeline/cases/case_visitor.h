@@ -44,8 +44,6 @@ class CaseVisitor {
   virtual void on_integers(FieldId /*field*/, TokenRun /*run*/, std::uint64_t /*index*/) {}
   virtual void on_word(FieldId /*field*/, std::string_view /*word*/, std::size_t /*token*/) {}
   virtual void on_case_end(std::size_t /*last_token*/) {}
-  // What began as a case was the terminator. None of its values has been reported.
-  virtual void on_terminator() {}
 
   // Whole flat cases of unsigned integers, each given by its list, which its header precedes. The first is
   // the one after the cursor's. Returns how many it took; the next is then heard token by token.

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/problem/layout.h"
+#include "pipeline/problem/step_runner.h"
 
 namespace casemill {
 
@@ -13,11 +13,10 @@ namespace casemill {
 struct Cursor {
   enum class Phase { kBeforeCount, kBetweenCases, kInCase, kAfterCases, kFailed };
 
-  struct Repeat {
-    std::uint64_t rounds_left = 0;
-    // When this round began, to notice one that reads nothing.
-    std::uint64_t tokens_before = 0;
-    std::uint64_t line_ends_before = 0;
+  // How much had been read when a round of a repeat began, to notice one that reads nothing.
+  struct RoundStart {
+    std::uint64_t tokens = 0;
+    std::uint64_t line_ends = 0;
   };
 
   // A token whose meaning waits on whether its line turns out to be the terminator.
@@ -40,11 +39,11 @@ struct Cursor {
   std::uint64_t tokens = 0;       // Read by steps; only compared with itself.
   std::uint64_t line_ends = 0;    // Due before the next token, in the strict form.
 
-  std::size_t step = 0;
+  StepPosition position;
   bool in_list = false;
   std::uint64_t list_size = 0;
   std::uint64_t list_left = 0;
-  std::vector<Repeat> repeats;
+  std::vector<RoundStart> round_starts;  // For each repeat under way.
 
   std::vector<Integer> values;            // By field: its latest single integer.
   std::vector<std::uint64_t> counts;      // By field: its values so far in this case.

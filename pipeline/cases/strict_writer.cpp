@@ -57,7 +57,7 @@ void StrictWriter::on_tokens(TokenRun run, char separator, bool is_word) {
       continue;
     }
     std::uint64_t magnitude = walker_.tokens()[token];
-    if (magnitude == 0 && std::ranges::binary_search(walker_.tokens().odd(), token)) {
+    if (magnitude == 0 && std::ranges::binary_search(walker_.tokens().irregular(), token)) {
       text_ += '-';
       magnitude = io::parse_number(walker_.text_of(token)).magnitude;
     }

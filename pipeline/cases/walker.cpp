@@ -45,7 +45,7 @@ void Walker::walk(CaseVisitor& visitor) {
       if (cursor_.phase == Phase::kAfterCases || !has_token()) break;
       begin_case();
     }
-    if (!run_steps()) break;
+    if (!read_case()) break;
   }
   if (cursor_.phase == Phase::kAfterCases && has_token() && !reading_.ignores_extra) {
     const std::string place =
@@ -86,10 +86,11 @@ void Walker::read_count() {
   cursor_.phase = Phase::kBetweenCases;
 }
 
-// The chunk's last token is always left to the steps, which keep the cursor's details exact.
+// Hopping updates only the cursor's case number. So the chunk's last case is read step by step, which brings
+// the rest of the cursor up to date for the next chunk.
 void Walker::hop_over_plain_cases() {
   const FlatShape shape = *layout_.flat;
-  const std::size_t limit = next_odd_token();
+  const std::size_t limit = next_irregular_token();
   const bool stops_at_zero = layout_.framing == Framing::kZero;
   std::array<Slice, kPlainBatch> batch;
   for (std::size_t taken = kPlainBatch; taken == kPlainBatch;) {
@@ -109,7 +110,7 @@ void Walker::hop_over_plain_cases() {
 void Walker::begin_case() {
   cursor_.phase = Phase::kInCase;
   ++cursor_.case_number;
-  cursor_.step = 0;
+  cursor_.position.step = 0;
   std::ranges::fill(cursor_.counts, 0);
   cursor_.remembered.clear();
   cursor_.may_be_terminator = layout_.framing == Framing::kZero;
@@ -121,17 +122,17 @@ void Walker::end_case(std::size_t last_token) {
   cursor_.phase = Phase::kBetweenCases;
 }
 
-std::size_t Walker::next_odd_token() {
-  const auto odd = tokens_.odd();
-  while (odd_seen_ < odd.size() && odd[odd_seen_] < at_) ++odd_seen_;
-  return odd_seen_ < odd.size() ? odd[odd_seen_] : tokens_.size();
+std::size_t Walker::next_irregular_token() {
+  const auto irregular = tokens_.irregular();
+  while (irregular_seen_ < irregular.size() && irregular[irregular_seen_] < at_) ++irregular_seen_;
+  return irregular_seen_ < irregular.size() ? irregular[irregular_seen_] : tokens_.size();
 }
 
 void Walker::expect_end_of_input() {
   if (cursor_.phase == Phase::kBeforeCount)
     fail_at_end("expected the number of cases, but the file is empty");
   if (cursor_.phase == Phase::kInCase) {
-    const Field& field = layout_.fields[layout_.steps[cursor_.step].field];
+    const Field& field = layout_.fields[layout_.steps[cursor_.position.step].field];
     if (cursor_.in_list) {
       fail_at_end(fmt::format("case {} declares {}, but the file ends after {}", cursor_.case_number,
                               io::counted(cursor_.list_size, "value"),

@@ -53,8 +53,10 @@ class Walker {
                                    Severity severity = Severity::kBadData);
 
  private:
+  struct StepReader;
+
   [[nodiscard]] bool has_token() const { return at_ < tokens_.size(); }
-  [[nodiscard]] std::size_t next_odd_token();
+  [[nodiscard]] std::size_t next_irregular_token();
 
   void walk_bracketed();
   void read_count();
@@ -63,15 +65,15 @@ class Walker {
   void end_case(std::size_t last_token);
 
   // These return false when they need a token that the chunk does not have.
-  bool run_steps();
+  bool read_case();
   bool read_integer(const Step& step);
   bool read_word(const Step& step);
   bool read_list(const Step& step);
 
   void read_list_values(const Step& step, std::size_t count);
-  void enter_repeat(const Step& step);
-  void end_round(const Step& step);
-  void skip_rounds(const Step& step);
+  [[nodiscard]] std::uint64_t enter_repeat(const Step& step);
+  void end_round(const Step& step, std::uint64_t& rounds_left);
+  void skip_rounds(const Step& step, std::uint64_t& rounds_left);
 
   [[nodiscard]] Integer integer_at(std::size_t token, bool is_signed, std::string_view what = "an integer");
   [[nodiscard]] std::uint64_t length_of(const Step& step);
@@ -90,7 +92,7 @@ class Walker {
   io::TokenScanner scanner_;
   CaseVisitor* visitor_ = nullptr;
   std::size_t at_ = 0;
-  std::size_t odd_seen_ = 0;
+  std::size_t irregular_seen_ = 0;
 };
 
 }  // namespace casemill

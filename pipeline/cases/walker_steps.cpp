@@ -14,27 +14,34 @@ constexpr std::uint64_t kManyLineEnds = std::uint64_t{1} << 24;
 
 }  // namespace
 
-bool Walker::run_steps() {
-  for (;; ++cursor_.step) {
-    if (cursor_.may_be_terminator && cursor_.step == layout_.terminator_steps) {
-      cursor_.phase = Cursor::Phase::kAfterCases;
-      --cursor_.case_number;
-      visitor_->on_terminator();
-      return true;
-    }
-    if (cursor_.step == layout_.steps.size()) break;
-    const Step& step = layout_.steps[cursor_.step];
-    bool done = true;
-    switch (step.kind) {
-      case Kind::kInteger: done = read_integer(step); break;
-      case Kind::kWord: done = read_word(step); break;
-      case Kind::kList: done = read_list(step); break;
-      case Kind::kLineEnd: ++cursor_.line_ends; break;
-      case Kind::kRepeat: enter_repeat(step); break;
-      case Kind::kNext: end_round(step); break;
-    }
-    if (!done) return false;
+struct Walker::StepReader {
+  Walker& walker;
+
+  [[nodiscard]] bool on_field(const Step& step) const {
+    return step.kind == Kind::kInteger ? walker.read_integer(step)
+           : step.kind == Kind::kWord  ? walker.read_word(step)
+                                       : walker.read_list(step);
   }
+  void on_line_end() const { ++walker.cursor_.line_ends; }
+  [[nodiscard]] std::uint64_t on_repeat(const Step& step) const { return walker.enter_repeat(step); }
+  void on_round_end(const Step& step, std::uint64_t& rounds_left) const {
+    walker.end_round(step, rounds_left);
+  }
+};
+
+bool Walker::read_case() {
+  const StepReader reader{*this};
+  const std::span steps = layout_.steps;
+  if (cursor_.may_be_terminator &&
+      !run_steps(steps.first(layout_.terminator_steps), cursor_.position, reader))
+    return false;
+  // Any value but 0 would have ruled the terminator out by now.
+  if (cursor_.may_be_terminator) {
+    cursor_.phase = Cursor::Phase::kAfterCases;
+    --cursor_.case_number;
+    return true;
+  }
+  if (!run_steps(steps, cursor_.position, reader)) return false;
   end_case(at_ - 1);
   return true;
 }
@@ -48,7 +55,7 @@ bool Walker::read_integer(const Step& step) {
   if (cursor_.may_be_terminator && value != 0) release_held_tokens();
   cursor_.values[step.field] = value;
   if (cursor_.may_be_terminator) {
-    cursor_.held.push_back({cursor_.step, index});
+    cursor_.held.push_back({cursor_.position.step, index});
   } else {
     report_integer(step.field, value, index, token);
   }
@@ -66,7 +73,7 @@ bool Walker::read_word(const Step& step) {
   take({token}, ' ', true);
   ++cursor_.counts[step.field];
   if (cursor_.may_be_terminator) {
-    cursor_.held.push_back({cursor_.step, 0, std::string(word)});
+    cursor_.held.push_back({cursor_.position.step, 0, std::string(word)});
   } else {
     visitor_->on_word(step.field, word, token);
   }
@@ -87,7 +94,7 @@ bool Walker::read_list(const Step& step) {
 
 void Walker::read_list_values(const Step& step, std::size_t count) {
   for (const std::size_t end = at_ + count; at_ < end;) {
-    const TokenRun run{at_, (visitor_->interests.values ? std::min(end, next_odd_token()) : end) - at_};
+    const TokenRun run{at_, (visitor_->interests.values ? std::min(end, next_irregular_token()) : end) - at_};
     if (run.size == 0 || layout_.remembered == step.field) {
       read_integer(step);
       continue;
@@ -99,37 +106,32 @@ void Walker::read_list_values(const Step& step, std::size_t count) {
   }
 }
 
-void Walker::enter_repeat(const Step& step) {
-  if (const std::uint64_t rounds = length_of(step)) {
-    cursor_.repeats.push_back({rounds, cursor_.tokens, cursor_.line_ends});
-  } else {
-    cursor_.step = step.partner;
-  }
+std::uint64_t Walker::enter_repeat(const Step& step) {
+  const std::uint64_t rounds = length_of(step);
+  if (rounds > 0) cursor_.round_starts.push_back({cursor_.tokens, cursor_.line_ends});
+  return rounds;
 }
 
-void Walker::end_round(const Step& step) {
-  Cursor::Repeat& repeat = cursor_.repeats.back();
-  --repeat.rounds_left;
-  if (repeat.tokens_before == cursor_.tokens) {
+void Walker::end_round(const Step& step, std::uint64_t& rounds_left) {
+  Cursor::RoundStart& start = cursor_.round_starts.back();
+  if (start.tokens == cursor_.tokens) {
     // The other rounds would read nothing either, however many the input claims.
-    const std::uint64_t lines = std::min(cursor_.line_ends - repeat.line_ends_before, kManyLineEnds);
-    cursor_.line_ends += std::min(lines * std::min(repeat.rounds_left, kManyLineEnds), kManyLineEnds);
-    repeat.rounds_left = 0;
+    const std::uint64_t lines = std::min(cursor_.line_ends - start.line_ends, kManyLineEnds);
+    cursor_.line_ends += std::min(lines * std::min(rounds_left, kManyLineEnds), kManyLineEnds);
+    rounds_left = 0;
   }
-  if (repeat.rounds_left == 0) return cursor_.repeats.pop_back();
-  if (!visitor_->interests.values) skip_rounds(step);
-  repeat.tokens_before = cursor_.tokens;
-  repeat.line_ends_before = cursor_.line_ends;
-  cursor_.step = step.partner;
+  if (rounds_left == 0) return cursor_.round_starts.pop_back();
+  if (!visitor_->interests.values) skip_rounds(step, rounds_left);
+  start = {cursor_.tokens, cursor_.line_ends};
 }
 
-// Leaves the last whole round in the chunk to the steps, which keep the cursor's details exact.
-void Walker::skip_rounds(const Step& step) {
+// Jumps over rounds of a fixed number of tokens. The chunk's last whole round is still read step by step,
+// which brings the cursor's values up to date for the next chunk.
+void Walker::skip_rounds(const Step& step, std::uint64_t& rounds_left) {
   if (step.round_tokens == 0 || cursor_.may_be_terminator || layout_.remembered) return;
-  std::uint64_t& rounds_left = cursor_.repeats.back().rounds_left;
   const std::uint64_t rounds =
       std::max<std::uint64_t>(std::min(rounds_left, (tokens_.size() - at_) / step.round_tokens), 1) - 1;
-  for (std::size_t index = step.partner + 1; index < cursor_.step; ++index) {
+  for (std::size_t index = step.partner + 1; index < cursor_.position.step; ++index) {
     const Step& skipped = layout_.steps[index];
     if (skipped.kind == Kind::kLineEnd) continue;
     cursor_.counts[skipped.field] += rounds * (skipped.kind == Kind::kList ? length_of(skipped) : 1);
@@ -139,7 +141,7 @@ void Walker::skip_rounds(const Step& step) {
 }
 
 Integer Walker::integer_at(std::size_t token, bool is_signed, std::string_view what) {
-  if (token != next_odd_token()) return tokens_[token];
+  if (token != next_irregular_token()) return tokens_[token];
   const std::string_view text = text_of(token);
   const io::Number number = io::parse_number(text);
   std::string found = io::quote(text);
@@ -189,7 +191,8 @@ void Walker::remember(std::uint64_t amount, std::size_t token) {
   cursor_.remembered.push_back(amount);
 }
 
-// They may lie in earlier chunks, so they are all placed at the token that settled the question.
+// Reports the zeros and words that were held back while their line could still be the terminator. They may
+// lie in earlier chunks, so all are placed at the value that ruled it out.
 void Walker::release_held_tokens() {
   cursor_.may_be_terminator = false;
   for (const Cursor::HeldToken& held : std::exchange(cursor_.held, {})) {

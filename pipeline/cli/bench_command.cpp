@@ -15,14 +15,14 @@ constexpr std::uint64_t kDefaultRepeats = 5;
 constexpr std::uint64_t kGeneratedBytes = 64'000'000;
 
 // A solution may rely on the limits, so its data keeps to them.
-void generate_data(Batch& batch, const Arguments& arguments, const Referee& referee,
+void generate_data(Batch& batch, const Arguments& arguments, const GameSolver& solver,
                    const io::ScratchDirectory& scratch) {
   GenRequest request;
   if (arguments.has("size") || !arguments.has("solution"))
     request = {.files = 1, .bytes = arguments.bytes("size").value_or(kGeneratedBytes)};
   const std::vector<FilePlan> plans = plan_files(*batch.problem(), request);
   batch.files() = name_files(plans, scratch.path());
-  write_inputs(*batch.problem(), &referee, plans, batch.files(), batch.jobs());
+  write_inputs(*batch.problem(), &solver, plans, batch.files(), batch.jobs());
   for (io::TestFile& file : batch.files()) file.input.name = "generated/" + file.relative_input;
 }
 
@@ -50,24 +50,24 @@ Severity run_bench(const Arguments& arguments) {
   batch.start();
 
   Harness harness(settings, batch.jobs());
-  const Referee referee(*batch.problem());
-  if (arguments.operands().empty()) generate_data(batch, arguments, referee, harness.scratch());
+  const GameSolver solver(*batch.problem());
+  if (arguments.operands().empty()) generate_data(batch, arguments, solver, harness.scratch());
   spool_streams(batch.files(), harness.scratch());
 
   // The warm-up, which also finds bad inputs and a solution that disagrees.
-  batch.run(settings.solution.empty()
-                ? stream_answers(batch.reading(), referee, [](std::string_view /*answers*/) {})
-                : run_solution(
-                      harness,
-                      {.goal = Goal::kCheckAgainstSolver, .reading = batch.reading(), .referee = &referee}),
-            Batch::Verdicts::kAsResults);
+  batch.run(
+      settings.solution.empty()
+          ? stream_answers(batch.reading(), solver, [](std::string_view /*answers*/) {})
+          : run_solution(harness,
+                         {.goal = Goal::kCheckAgainstSolver, .reading = batch.reading(), .solver = &solver}),
+      Batch::Verdicts::kAsResults);
   Report& report = batch.report();
   if (report.severity() != Severity::kNone) {
     log::error("nothing was timed, because the answers must be right first");
     return batch.finish("passed");
   }
 
-  measure_scaling(batch.files(), batch.reading(), referee, batch.jobs(), repeats, report);
+  measure_scaling(batch.files(), batch.reading(), solver, batch.jobs(), repeats, report);
   if (!settings.solution.empty()) report.benchmark.value().solution = time_solution(batch, harness, repeats);
   io::print(benchmark_text(report));
   return batch.finish("timed");

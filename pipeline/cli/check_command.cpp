@@ -29,17 +29,17 @@ Severity run_check(const Arguments& arguments) {
   const std::string failures_directory = arguments.text("save-failures");
   batch.start();
 
-  std::optional<Referee> referee;
-  if (batch.problem() != nullptr && batch.problem()->game) referee.emplace(*batch.problem());
+  std::optional<GameSolver> solver;
+  if (batch.problem() != nullptr && batch.problem()->game) solver.emplace(*batch.problem());
   if (settings.solution.empty() && !settings.has_own_judge()) {
-    batch.run(check_answers(batch.reading(), referee.value(), settings.comparison, failures_directory),
+    batch.run(check_answers(batch.reading(), solver.value(), settings.comparison, failures_directory),
               Batch::Verdicts::kAsResults);
   } else {
     Harness harness(settings, batch.jobs());
     spool_streams(batch.files(), harness.scratch());
     if (!settings.solution.empty()) batch.report().time_limit = settings.time_limit;
     batch.run(run_solution(harness, {.reading = batch.reading(),
-                                     .referee = referee ? &*referee : nullptr,
+                                     .solver = solver ? &*solver : nullptr,
                                      .splits = arguments.has("split"),
                                      .failures_directory = failures_directory}),
               Batch::Verdicts::kAsResults);

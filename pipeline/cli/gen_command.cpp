@@ -43,9 +43,9 @@ Severity run_gen(const Arguments& arguments) {
 
   io::remove_abandoned_outputs(directory);
   if (problem.game) {
-    const Referee referee(problem);
-    write_inputs(problem, &referee, plans, batch.files(), batch.jobs());
-    batch.run(write_answers(batch.reading(), referee, {.replaces = true}));
+    const GameSolver solver(problem);
+    write_inputs(problem, &solver, plans, batch.files(), batch.jobs());
+    batch.run(write_answers(batch.reading(), solver, {.replaces = true}));
   } else {
     write_inputs(problem, nullptr, plans, batch.files(), batch.jobs());
     batch.run(

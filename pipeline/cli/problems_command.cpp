@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "io/base/columns.h"
 #include "pipeline/cli/command.h"
 #include "pipeline/problem/catalogue.h"
 
@@ -11,12 +10,10 @@ namespace {
 std::string list_problems() {
   std::vector problems(built_in_problems().begin(), built_in_problems().end());
   std::ranges::sort(problems, {}, &BuiltInProblem::name);
-  std::size_t width = 0;
-  for (const BuiltInProblem& problem : problems) width = std::max(width, problem.name.size());
-  std::string text;
+  io::Table table;
   for (const BuiltInProblem& problem : problems)
-    text += fmt::format("{:<{}}  {}\n", problem.name, width, read_problem(std::string(problem.name)).title);
-  return text;
+    table.push_back({std::string(problem.name), read_problem(std::string(problem.name)).title});
+  return io::align_columns(table, "<<");
 }
 
 Severity run_problems(const Arguments& arguments) {

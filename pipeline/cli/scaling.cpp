@@ -55,13 +55,13 @@ Timing timing_of(std::vector<double> seconds) {
           seconds.back()};
 }
 
-void measure_scaling(std::span<const io::TestFile> files, const Reading& reading, const Referee& referee,
+void measure_scaling(std::span<const io::TestFile> files, const Reading& reading, const GameSolver& solver,
                      int most_threads, std::uint64_t repeats, Report& report) {
   std::vector<int> sweep;
   for (int threads = 1; threads < most_threads; threads *= 2) sweep.push_back(threads);
   sweep.push_back(most_threads);
 
-  Stages stages = stream_answers(reading, referee, [](std::string_view /*answers*/) {});
+  Stages stages = stream_answers(reading, solver, [](std::string_view /*answers*/) {});
   stages.needs.shares_output = false;
   std::vector<std::vector<double>> solving(sweep.size());
   std::vector<std::vector<double>> reading_alone(sweep.size());

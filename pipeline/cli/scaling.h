@@ -5,7 +5,7 @@
 
 #include "io/suite/test_finder.h"
 #include "pipeline/cases/walker.h"
-#include "pipeline/games/referee.h"
+#include "pipeline/games/game_solver.h"
 #include "pipeline/report/report.h"
 
 namespace casemill {
@@ -22,7 +22,7 @@ void expect_no_failure(std::span<const FileResult> files);
 //
 // Requires: the files are regular, and have been solved once without a failure.
 // Throws:   io::Error if one fails now.
-void measure_scaling(std::span<const io::TestFile> files, const Reading& reading, const Referee& referee,
+void measure_scaling(std::span<const io::TestFile> files, const Reading& reading, const GameSolver& solver,
                      int most_threads, std::uint64_t repeats, Report& report);
 
 }  // namespace casemill

@@ -75,9 +75,9 @@ Severity run_solve(const Arguments& arguments) {
   if (!prints) clear_litter(batch.files());
 
   if (settings.solution.empty()) {
-    const Referee referee(*batch.problem());
-    batch.run(prints ? stream_answers(batch.reading(), referee, io::print)
-                     : write_answers(batch.reading(), referee, policy));
+    const GameSolver solver(*batch.problem());
+    batch.run(prints ? stream_answers(batch.reading(), solver, io::print)
+                     : write_answers(batch.reading(), solver, policy));
   } else {
     Harness harness(settings, batch.jobs());
     spool_streams(batch.files(), harness.scratch());

@@ -3,7 +3,7 @@
 #include "io/base/quoting.h"
 #include "pipeline/cli/batch.h"
 #include "pipeline/report/log.h"
-#include "pipeline/validate/validator.h"
+#include "pipeline/validate/input_validator.h"
 
 namespace casemill::cli {
 namespace {
@@ -19,7 +19,7 @@ void expect_rewritable(const std::vector<io::TestFile>& files) {
 
 // Only the files that need it are rewritten, and one that several links lead to only once.
 Severity fix_files(Batch& batch) {
-  Validator survey(*batch.problem(), batch.reading());
+  InputValidator survey(*batch.problem(), batch.reading());
   std::ignore = run_flow(batch.files(), survey.stages(), {.jobs = batch.jobs()});
   std::vector<io::TestFile> files = survey.fixable_files();
   io::sort_naturally(files);
@@ -46,7 +46,7 @@ Severity run_validate(const Arguments& arguments) {
   batch.start();
   const Severity fixing = arguments.has("fix") ? fix_files(batch) : Severity::kNone;
 
-  Validator validator(*batch.problem(), batch.reading());
+  InputValidator validator(*batch.problem(), batch.reading());
   batch.run(validator.stages());
   Audit& audit = batch.report().audit.emplace(validator.audit());
   audit.identical_files = find_identical_files(batch.files(), batch.jobs());

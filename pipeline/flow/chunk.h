@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <memory>
 #include <optional>
 
@@ -14,6 +15,11 @@ struct FileFlow;
 
 enum class Stage { kCut, kTokenize, kFrame, kSolve, kWrite };
 inline constexpr std::array<std::string_view, 5> kStageNames{"cut", "tokenize", "frame", "solve", "write"};
+
+// What a command's `solve` leaves in a chunk for its `write`.
+struct Workspace {
+  virtual ~Workspace() = default;
+};
 
 // The unit of work. A fixed number of chunks circulate through the graph with their buffers, which bounds
 // its memory. One thread has a chunk at a time.
@@ -34,12 +40,12 @@ class Chunk {
 
   std::array<double, kStageNames.size()> seconds{};
 
-  // What `solve` leaves for `write`, kept from one use of the chunk to the next.
-  // Requires: the same T throughout a run.
-  template <class T>
+  // Kept from one use of the chunk to the next, so that its buffers are reused.
+  // Throws std::bad_cast unless T is the same throughout a run.
+  template <std::derived_from<Workspace> T>
   T& workspace() {
-    if (!workspace_) workspace_ = std::make_shared<T>();
-    return *static_cast<T*>(workspace_.get());
+    if (!workspace_) workspace_ = std::make_unique<T>();
+    return dynamic_cast<T&>(*workspace_);
   }
 
   // Calls `use` with a walker at the start of the chunk.
@@ -51,7 +57,7 @@ class Chunk {
   }
 
  private:
-  std::shared_ptr<void> workspace_;
+  std::unique_ptr<Workspace> workspace_;
   Cursor walking_;
 };
 

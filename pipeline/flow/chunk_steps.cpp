@@ -19,7 +19,8 @@ std::optional<Failure> attempt(Chunk& chunk, Stage stage, Work work) {
   return failure;
 }
 
-// A file that is cut short under us reads as NUL bytes, which are not its author's fault.
+// Gives a failure its line and column. A mapped file that is truncated in mid-run reads as NUL bytes, so then
+// the truncation is reported in place of the bad token.
 Failure examined(Failure failure, const Chunk& chunk) {
   auto& reader = chunk.file->reader;
   if (!reader || !failure.offset) return failure;
@@ -74,7 +75,7 @@ void ChunkSteps::frame(Chunk& chunk) noexcept {
 void ChunkSteps::solve(Chunk& chunk) noexcept {
   if (chunk.entry.phase == Cursor::Phase::kFailed || chunk.file->has_failed) return;
   const double before = chunk.seconds[static_cast<std::size_t>(Stage::kSolve)];
-  // This walk sees all that framing saw and more, so its failure comes no later.
+  // Solving checks all that framing did and more, so its failure is the earlier one and replaces framing's.
   if (auto failure = attempt(chunk, Stage::kSolve, [&] { chunk.file->stages->solve(chunk); }))
     chunk.failure = std::move(failure);
   chunk.is_solved = true;

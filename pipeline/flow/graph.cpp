@@ -2,8 +2,8 @@
 //
 //   admit -> cut -> tokenize -> frame -> solve -> write -> back to admit
 //
-// Its chunks are its limiter: work is cut only for a chunk that has come back, so a slow writer holds up
-// the reader and memory stays bounded.
+// A fixed number of chunks circulate in place of a limiter_node. Text is cut only into a chunk that has come
+// back, so a slow writer holds up the reader and memory stays bounded.
 #include "pipeline/flow/graph.h"
 
 #include <tbb/concurrent_queue.h>
@@ -109,7 +109,8 @@ void circulate(std::span<Chunk> chunks, ChunkSteps& steps, bool shares_output, W
   graph.wait_for_all();
 }
 
-// Either alone would give no more threads than there are cores.
+// global_control raises the process's cap on threads and the arena asks for them. --jobs above the core count
+// needs both.
 void with_threads(int threads, const std::function<void()>& work) {
   const tbb::global_control control(tbb::global_control::max_allowed_parallelism, threads);
   tbb::task_arena(threads).execute(work);

@@ -2,7 +2,7 @@ casemill_layer(games
   answer_text.cpp
   chunk_solver.cpp
   explanation.cpp
-  referee.cpp
+  game_solver.cpp
   view_wording.cpp
 )
 target_link_libraries(casemill_games PUBLIC casemill::cases)

@@ -14,18 +14,14 @@ using solvers::View;
 
 class ChunkSolver final : public CaseVisitor {
  public:
-  ChunkSolver(const Referee& referee, Walker& walker, SolvedChunk& solved)
-      : CaseVisitor({.plain_cases = referee.solves_in_bulk()}),
-        referee_(referee),
-        spec_(referee.spec()),
+  ChunkSolver(const GameSolver& solver, Walker& walker, SolvedChunk& solved)
+      : CaseVisitor({.plain_cases = solver.solves_in_bulk()}),
+        solver_(solver),
+        spec_(solver.spec()),
         walker_(walker),
-        solved_(solved),
-        part_(walker.cursor().phase == Cursor::Phase::kInCase ? &solved.head : &solved.tail) {}
+        solved_(solved) {}
 
-  void on_case_begin(std::size_t /*token*/) override {
-    part_ = &solved_.tail;
-    game_.reset();
-  }
+  void on_case_begin(std::size_t /*token*/) override { game_.reset(); }
 
   void on_integer(FieldId field, Integer value, std::uint64_t index, std::size_t token) override {
     if (field == spec_.min.field || field == spec_.max.field) check_range(field, token);
@@ -47,16 +43,14 @@ class ChunkSolver final : public CaseVisitor {
   }
 
   void on_case_end(std::size_t last_token) override {
-    if (part_ == &solved_.head) {
-      solved_.head_ending = {game(), walker_.cursor().case_number, last_token};
-      return;
-    }
-    try {
-      solved_.wins += referee_.decide(game(), *part_, solved_.answers) ? 1 : 0;
-    } catch (const Failure& failure) {
-      throw walker_.failure_at(last_token, failure.message, failure.severity);
-    }
-    part_->clear();
+    if (solved_.parts.began_earlier()) solved_.earlier_game = game();
+    solved_.parts.end_case({walker_.cursor().case_number, last_token}, [&](const CasePart& whole, CaseEnd) {
+      try {
+        solved_.wins += solver_.decide(game(), whole, solved_.answers) ? 1 : 0;
+      } catch (const Failure& failure) {
+        throw walker_.failure_at(last_token, failure.message, failure.severity);
+      }
+    });
   }
 
   std::size_t on_plain_cases(std::span<const solvers::Slice> lists) override {
@@ -68,7 +62,7 @@ class ChunkSolver final : public CaseVisitor {
     const std::size_t taken =
         walker_.tokens().visit([&](auto tokens) { return solve_lists(game(), tokens, lists, outcomes_); });
     const auto outcomes = std::span(outcomes_).first(taken);
-    if (referee_.prints()) {
+    if (solver_.prints()) {
       solved_.answers.add_cases(spec_, outcomes);
     } else {
       solved_.wins += std::ranges::count(outcomes, true, &solvers::Outcome::first_wins);
@@ -77,7 +71,7 @@ class ChunkSolver final : public CaseVisitor {
   }
 
  private:
-  const BoundGame& game() { return game_ ? *game_ : game_.emplace(referee_.bind(walker_.cursor())); }
+  const BoundGame& game() { return game_ ? *game_ : game_.emplace(solver_.bind(walker_.cursor())); }
 
   void check_range(FieldId field, std::size_t token) {
     const std::uint64_t min = spec_.min.value(walker_.cursor().values);
@@ -92,14 +86,14 @@ class ChunkSolver final : public CaseVisitor {
 
   template <class T>
   void add_numbers(std::span<const T> numbers, std::uint64_t index, std::size_t first_token) {
-    if (referee_.keeps_cases()) return keep(numbers, first_token);
+    if (solver_.keeps_cases()) return keep(numbers, first_token);
     try {
-      fold(game(), numbers, index, part_->tally);
+      fold(game(), numbers, index, solved_.parts.current().tally);
     } catch (const UnusableHeap&) {
       // Once more, one by one, to learn which it was.
       for (std::size_t i = 0; i < numbers.size(); ++i) {
         try {
-          fold(game(), numbers.subspan(i, 1), index + i, part_->tally);
+          fold(game(), numbers.subspan(i, 1), index + i, solved_.parts.current().tally);
         } catch (const UnusableHeap& unusable) {
           fail(unusable, first_token + i);
         }
@@ -116,19 +110,19 @@ class ChunkSolver final : public CaseVisitor {
              first_token + (zero - numbers.begin()));
       }
     }
-    part_->numbers.insert(part_->numbers.end(), numbers.begin(), numbers.end());
+    std::vector<std::uint64_t>& kept = solved_.parts.current().numbers;
+    kept.insert(kept.end(), numbers.begin(), numbers.end());
   }
 
   [[noreturn]] void fail(const UnusableHeap& unusable, std::size_t token) {
-    const Failure failure = referee_.failure_for(unusable);
+    const Failure failure = solver_.failure_for(unusable);
     throw walker_.failure_at(token, failure.message, failure.severity);
   }
 
-  const Referee& referee_;
+  const GameSolver& solver_;
   const GameSpec& spec_;
   Walker& walker_;
   SolvedChunk& solved_;
-  CasePart* part_;
   std::optional<BoundGame> game_;
   std::array<solvers::Slice, kPlainBatch> single_heaps_;
   std::array<solvers::Outcome, kPlainBatch> outcomes_;
@@ -136,43 +130,39 @@ class ChunkSolver final : public CaseVisitor {
 
 }  // namespace
 
-void solve_chunk(const Referee& referee, Walker& walker, SolvedChunk& solved) {
-  solved.head.clear();
-  solved.head_ending.reset();
+void solve_chunk(const GameSolver& solver, Walker& walker, SolvedChunk& solved) {
+  solved.parts.reset(walker.cursor());
+  solved.earlier_game.reset();
   solved.answers.reset(walker.cursor().case_number + 1);
   solved.wins = 0;
-  solved.tail.clear();
-  ChunkSolver solver(referee, walker, solved);
-  walker.walk(solver);
+  ChunkSolver visitor(solver, walker, solved);
+  walker.walk(visitor);
 }
 
-void CaseJoiner::join(SolvedChunk& solved, std::string_view text,
-                      const std::function<void(const AnswerText&)>& deliver) {
-  open_.append(solved.head);
-  if (const auto ending = std::exchange(solved.head_ending, std::nullopt)) {
-    joined_.reset(ending->case_number);
+void AnswerJoiner::join(const SolvedChunk& solved, std::string_view text,
+                        const std::function<void(const AnswerText&)>& deliver) {
+  joiner_.join(solved.parts, [&](const CasePart& whole, CaseEnd end) {
+    joined_.reset(end.case_number);
     try {
-      wins_ += referee_.decide(ending->game, open_, joined_) ? 1 : 0;
+      wins_ += solver_.decide(solved.earlier_game.value(), whole, joined_) ? 1 : 0;
     } catch (Failure& failure) {
-      failure.message = fmt::format("case {}: {}", ending->case_number, failure.message);
-      failure.case_number = ending->case_number;
-      failure.offset = io::TokenScanner(text).offset(ending->last_token);
+      failure.message = fmt::format("case {}: {}", end.case_number, failure.message);
+      failure.case_number = end.case_number;
+      failure.offset = io::TokenScanner(text).offset(end.last_token);
       throw;
     }
     deliver(joined_);
-    open_.clear();
-  }
+  });
   if (solved.answers.cases() > 0) deliver(solved.answers);
   wins_ += solved.wins;
-  open_.append(solved.tail);
 }
 
-std::string solve_serially(io::File input, const Reading& reading, const Referee& referee) {
+std::string solve_serially(io::File input, const Reading& reading, const GameSolver& solver) {
   std::string output;
   SolvedChunk solved;
-  CaseJoiner joiner(referee);
+  AnswerJoiner joiner(solver);
   walk_serially(std::move(input), reading, [&](Walker& walker) {
-    solve_chunk(referee, walker, solved);
+    solve_chunk(solver, walker, solved);
     joiner.join(solved, walker.chunk().text, [&](const AnswerText& answers) { output += answers.text(); });
     return true;
   });

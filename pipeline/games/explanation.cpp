@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "io/base/columns.h"
 #include "io/base/quoting.h"
 #include "io/base/wording.h"
 #include "pipeline/cases/serial_walk.h"
@@ -86,7 +87,7 @@ class Explainer {
       if (is_shown(index)) {
         const ViewedHeap& heap = heaps_[index];
         const char* const parity =
-            heap.copies % 2 == 0 ? "an even number cancels out" : "all but one cancel out";
+            heap.copies % 2 == 0 ? "(an even number cancels out)" : "(all but one cancel out)";
         rows.push_back({name_heap(spec_, heap), std::to_string(heap.size), share_of(heap),
                         heap.copies > 1 ? parity : ""});
         continue;
@@ -94,35 +95,21 @@ class Explainer {
       const std::size_t first = index;
       Grundy hidden = share_of(heaps_[index]);
       while (!is_shown(index + 1)) hidden ^= share_of(heaps_[++index]);
-      rows.push_back({fmt::format("... {} more", index - first + 1), "", hidden, "their XOR"});
+      rows.push_back({fmt::format("... {} more", index - first + 1), "", hidden, "(their XOR)"});
     }
     rows.push_back({"XOR", "", tally_.sum});
 
-    std::size_t name_width = 0;
-    std::size_t size_width = 4;
     Grundy all_bits = 1;
-    for (const Row& row : rows) {
-      name_width = std::max(name_width, row.name.size());
-      size_width = std::max(size_width, row.size.size());
-      all_bits |= row.value;
-    }
-    const std::size_t value_width = std::max<std::size_t>(std::to_string(all_bits).size(), 6);
+    for (const Row& row : rows) all_bits |= row.value;
     const auto bits = static_cast<std::size_t>(std::bit_width(all_bits));
-    const auto line = [&](std::string_view name, std::string_view size, std::string_view value,
-                          std::string_view binary) {
-      return fmt::format("  {:<{}}  {:>{}}  {:>{}}  {:>{}}", name, name_width, size, size_width, value,
-                         value_width, binary, std::max<std::size_t>(bits, 6));
-    };
-    std::string text = line("", "size", "Grundy", "binary") + '\n';
+    io::Table table{{"", "size", "Grundy", "binary"}};
     for (const Row& row : rows) {
-      if (&row == &rows.back())
-        text +=
-            line("", "", std::string(value_width, '-'), std::string(std::max<std::size_t>(bits, 6), '-')) +
-            '\n';
-      text += line(row.name, row.size, std::to_string(row.value), fmt::format("{:0{}b}", row.value, bits));
-      text += row.remark.empty() ? "\n" : fmt::format("  ({})\n", row.remark);
+      table.push_back({row.name, row.size, std::to_string(row.value), fmt::format("{:0{}b}", row.value, bits),
+                       row.remark});
     }
-    return text;
+    const auto rule = [](std::size_t width) { return std::string(std::max<std::size_t>(width, 6), '-'); };
+    table.insert(table.end() - 1, {"", "", rule(std::to_string(all_bits).size()), rule(bits)});
+    return io::align_columns(table, "<>>><", "  ");
   }
 
   [[nodiscard]] std::string verdict() const {
@@ -177,11 +164,11 @@ std::string shortened_answer(std::string_view answer) {
 std::string explain_case(const Problem& problem, io::File input, const Reading& reading,
                          std::uint64_t case_number) {
   const GameSpec& spec = problem.game.value();
-  const Referee referee(problem);
+  const GameSolver solver(problem);
   const std::string name = input.name();
   CollectedCase collected;
   SolvedChunk solved;
-  CaseJoiner joiner(referee);
+  AnswerJoiner joiner(solver);
   std::string answer;
   std::uint64_t cases = 0;
 
@@ -190,7 +177,7 @@ std::string explain_case(const Problem& problem, io::File input, const Reading& 
     Cursor cursor = walker.cursor();
     std::optional<Failure> failure;
     try {
-      solve_chunk(referee, walker, solved);
+      solve_chunk(solver, walker, solved);
     } catch (const Failure& caught) {
       failure = caught;
     }
@@ -213,14 +200,14 @@ std::string explain_case(const Problem& problem, io::File input, const Reading& 
     throw io::Error(fmt::format("{} has {}, so there is no case {}", io::printable(name),
                                 io::counted(cases, "case"), case_number));
 
-  const BoundGame game = referee.bind(collected.cursor);
+  const BoundGame game = solver.bind(collected.cursor);
   try {
     const Explainer explainer(
         spec, game, spec.view == solvers::View::kRuns ? collected.runs : view_heaps(game, collected.numbers));
     return fmt::format("Case {} of {}\n{}\n{}\n{}{}", case_number, io::printable(name), describe_view(spec),
                        explainer.table(), explainer.verdict(), shortened_answer(answer));
   } catch (const solvers::UnusableHeap& unusable) {
-    throw referee.failure_for(unusable);
+    throw solver.failure_for(unusable);
   }
 }
 

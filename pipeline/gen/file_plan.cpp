@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/text/token_scanner.h"
+#include "pipeline/problem/step_runner.h"
 
 namespace casemill {
 namespace {
@@ -153,20 +154,33 @@ class Planner {
     }
   }
 
+  // Goes through each repeat once, and multiplies by its rounds.
+  struct Estimator {
+    const Planner& planner;
+    const Sketch& sketch;
+    Estimate& estimate;
+    std::vector<Integer> times;  // How often the file has the current step, and each repeat around it.
+
+    [[nodiscard]] Integer times_length(const Step& step) const {
+      return product(times.back(), step.length.evaluate(estimate.highs));
+    }
+    [[nodiscard]] bool on_field(const Step& step) const {
+      planner.add_field(sketch, step.field, step.kind == Kind::kList ? times_length(step) : times.back(),
+                        estimate);
+      return true;
+    }
+    void on_line_end() const {}
+    std::uint64_t on_repeat(const Step& step) {
+      times.push_back(times_length(step));
+      return 1;
+    }
+    void on_round_end(const Step& /*step*/, std::uint64_t /*rounds_left*/) { times.pop_back(); }
+  };
+
   [[nodiscard]] Estimate estimate_of(const Sketch& sketch) const {
     Estimate estimate{base_, std::vector<Integer>(base_.size()), std::vector<Integer>(base_.size())};
-    std::vector<Integer> times{sketch.cases};
-    for (const Step& step : layout_.steps) {
-      const Integer length = step.length.evaluate(estimate.highs);
-      switch (step.kind) {
-        case Kind::kRepeat: times.push_back(product(times.back(), length)); break;
-        case Kind::kNext: times.pop_back(); break;
-        case Kind::kList: add_field(sketch, step.field, product(times.back(), length), estimate); break;
-        case Kind::kInteger:
-        case Kind::kWord: add_field(sketch, step.field, times.back(), estimate); break;
-        case Kind::kLineEnd: break;
-      }
-    }
+    Estimator estimator{*this, sketch, estimate, {sketch.cases}};
+    run_steps(layout_.steps, estimator);
     return estimate;
   }
 

@@ -23,10 +23,10 @@ std::vector<io::TestFile> name_files(std::span<const FilePlan> plans, const std:
   return files;
 }
 
-void write_inputs(const Problem& problem, const Referee* sibling, std::span<const FilePlan> plans,
+void write_inputs(const Problem& problem, const GameSolver* sibling, std::span<const FilePlan> plans,
                   std::span<io::TestFile> files, int jobs) {
-  std::optional<Referee> referee;
-  if (problem.game) referee.emplace(problem, Referee::Detail::kWinnerOnly, sibling);
+  std::optional<GameSolver> solver;
+  if (problem.game) solver.emplace(problem, GameSolver::Detail::kWinnerOnly, sibling);
   std::vector<std::size_t> largest_first(plans.size());
   std::iota(largest_first.begin(), largest_first.end(), 0);
   std::ranges::stable_sort(largest_first, std::greater{},
@@ -35,7 +35,7 @@ void write_inputs(const Problem& problem, const Referee* sibling, std::span<cons
   run_in_parallel(plans.size(), jobs, [&](std::size_t turn) {
     io::TestFile& file = files[largest_first[turn]];
     io::StagedOutput output(file.input.path);
-    generate_input(problem, referee ? &*referee : nullptr, plans[largest_first[turn]],
+    generate_input(problem, solver ? &*solver : nullptr, plans[largest_first[turn]],
                    [&](std::string_view text) { output.append(text); });
     if (::unlink(file.answer.path.c_str()) != 0 && errno != ENOENT)
       throw io::SystemError("replace", file.answer.path);

@@ -31,10 +31,10 @@ struct DeadEnd {
 // block by block as it is written.
 class InputGenerator {
  public:
-  InputGenerator(const Problem& problem, const Referee* referee, const FilePlan& plan,
+  InputGenerator(const Problem& problem, const GameSolver* solver, const FilePlan& plan,
                  const std::function<void(std::string_view)>& write)
       : layout_(problem.layout),
-        referee_(referee),
+        solver_(solver),
         plan_(plan),
         write_(write),
         random_(plan.seed, plan.number),
@@ -54,6 +54,18 @@ class InputGenerator {
     text_ += layout_.closing();
     flush();
   }
+
+  // ---- For run_steps
+  bool on_field(const Step& step) {
+    if (step.kind == Kind::kWord) {
+      add_word(step.field);
+    } else {
+      add_integers(step, step.kind == Kind::kList ? length_of(step) : 1);
+    }
+    return true;
+  }
+  void on_line_end() { end_line(); }
+  [[nodiscard]] std::uint64_t on_repeat(const Step& step) const { return length_of(step); }
 
  private:
   void flush() {
@@ -102,28 +114,15 @@ class InputGenerator {
     part_.clear();
     game_.reset();
     starts_line_ = true;
-    run_steps(0, layout_.steps.size());
+    run_steps(layout_.steps, *this);
     const bool is_terminator = layout_.framing == Framing::kZero && case_start_ &&
                                std::string_view(text_).substr(*case_start_).starts_with(layout_.closing());
     if (is_terminator) throw DeadEnd{"its first line would end the input"};
-    return referee_ == nullptr || referee_->decide(game(), part_, unused_answers_) != wants_loss_;
+    return solver_ == nullptr || solver_->decide(game(), part_, unused_answers_) != wants_loss_;
   } catch (const solvers::UnusableHeap& unusable) {
-    throw DeadEnd{referee_->failure_for(unusable).message};
+    throw DeadEnd{solver_->failure_for(unusable).message};
   } catch (const Failure& failure) {
     throw DeadEnd{failure.message};
-  }
-
-  void run_steps(std::size_t from, std::size_t to) {
-    for (std::size_t index = from; index < to; ++index) {
-      const Step& step = layout_.steps[index];
-      if (step.kind == Kind::kInteger) add_integers(step, 1);
-      if (step.kind == Kind::kList) add_integers(step, length_of(step));
-      if (step.kind == Kind::kWord) add_word(step.field);
-      if (step.kind == Kind::kLineEnd) end_line();
-      if (step.kind != Kind::kRepeat) continue;
-      for (std::uint64_t rounds = length_of(step); rounds > 0; --rounds) run_steps(index + 1, step.partner);
-      index = step.partner;
-    }
   }
 
   [[nodiscard]] std::uint64_t length_of(const Step& step) const {
@@ -134,18 +133,18 @@ class InputGenerator {
   }
 
   const BoundGame& game() {
-    const GameSpec& spec = referee_->spec();
+    const GameSpec& spec = solver_->spec();
     if (game_) return *game_;
     if (spec.min.value(cursor_.values) > spec.max.value(cursor_.values))
       throw DeadEnd{R"("min" is above "max")"};
-    return game_.emplace(referee_->bind(cursor_));
+    return game_.emplace(solver_->bind(cursor_));
   }
 
   [[nodiscard]] bool is_heaps(FieldId field) const {
-    return referee_ != nullptr && referee_->spec().heaps == field;
+    return solver_ != nullptr && solver_->spec().heaps == field;
   }
   [[nodiscard]] bool is_misere_trap(FieldId field) const {
-    return is_heaps(field) && style_ == Style::kTraps && referee_->spec().misere;
+    return is_heaps(field) && style_ == Style::kTraps && solver_->spec().misere;
   }
 
   ValueDrawer drawer_for(FieldId id) {
@@ -168,7 +167,7 @@ class InputGenerator {
     if (is_first_at_limits() && style_ == plan_.style && !field.is_list())
       return {style_, high, high, random_};
     if (is_misere_trap(id)) return {style_, low, high, random_, std::array<std::uint64_t, 1>{1}};
-    if (style_ != Style::kTraps || !is_heaps(id) || referee_->keeps_cases())
+    if (style_ != Style::kTraps || !is_heaps(id) || solver_->keeps_cases())
       return {style_, low, high, random_};
     if (game().owner || traps_limit_ != high)
       traps_ = game().rule->traps(static_cast<std::uint64_t>(traps_limit_ = high));
@@ -180,7 +179,7 @@ class InputGenerator {
     ValueDrawer drawer = drawer_for(step.field);
     bool needs_nonzero = layout_.fields[step.field].needs_nonzero && cursor_.counts[step.field] == 0;
     if (drawer.low() < 0) return add_signed_integers(step, count, drawer, needs_nonzero);
-    const bool is_strip = is_heaps(step.field) && referee_->spec().view == View::kStrip;
+    const bool is_strip = is_heaps(step.field) && solver_->spec().view == View::kStrip;
     while (count > 0) {
       // The last block is never left too short to steer.
       block_.resize(is_strip || count < 2 * kListBlock ? count : kListBlock);
@@ -213,7 +212,7 @@ class InputGenerator {
   void draw_squares(ValueDrawer& drawer) {
     if (drawer.high() - drawer.low() + 1 < block_.size()) throw DeadEnd{"there are more coins than squares"};
     // Steering needs the rule, whose parameters may be yet to come.
-    const GameSpec& spec = referee_->spec();
+    const GameSpec& spec = solver_->spec();
     const bool can_steer = std::max({layout_.remembered, spec.min.field, spec.max.field}) < spec.heaps;
     draw_strip(can_steer ? game() : BoundGame{}, block_, can_steer && wants_loss_, drawer, random_);
   }
@@ -223,7 +222,7 @@ class InputGenerator {
       // All ones, or all but one: the two places where misère play departs from normal play.
       if (is_last_block && !wants_loss_ && random_.one_in(2))
         block_.back() = static_cast<std::uint64_t>(random_.between(drawer.low(), drawer.high()));
-    } else if (wants_loss_ && !referee_->keeps_cases() && style_ != Style::kEqual &&
+    } else if (wants_loss_ && !solver_->keeps_cases() && style_ != Style::kEqual &&
                style_ != Style::kLowest && !plan_.fields[field].sets_a_length) {
       steer_to_loss(game(), block_, cursor_.counts[field], part_.tally.sum, drawer, random_);
     }
@@ -238,7 +237,7 @@ class InputGenerator {
   }
 
   void add_heaps(std::span<const std::uint64_t> numbers, std::uint64_t index) {
-    if (referee_->keeps_cases()) {
+    if (solver_->keeps_cases()) {
       part_.numbers.insert(part_.numbers.end(), numbers.begin(), numbers.end());
     } else {
       fold(game(), numbers, index, part_.tally);
@@ -254,7 +253,7 @@ class InputGenerator {
     for (char& letter : word)
       letter = random_.one_in(stray_one_in) ? letters[random_.up_to(letters.size() - 1)] : favourite;
     if (is_heaps(field))
-      solvers::for_each_run(word, referee_->spec().letter,
+      solvers::for_each_run(word, solver_->spec().letter,
                             [&](const solvers::ViewedHeap& run) { add_heaps(std::span(&run.size, 1), 0); });
     write_token(word);
   }
@@ -290,7 +289,7 @@ class InputGenerator {
   }
 
   const Layout& layout_;
-  const Referee* referee_;
+  const GameSolver* solver_;
   const FilePlan& plan_;
   const std::function<void(std::string_view)>& write_;
   Random random_;
@@ -314,9 +313,9 @@ class InputGenerator {
 
 }  // namespace
 
-void generate_input(const Problem& problem, const Referee* referee, const FilePlan& plan,
+void generate_input(const Problem& problem, const GameSolver* solver, const FilePlan& plan,
                     const std::function<void(std::string_view)>& write) {
-  InputGenerator(problem, referee, plan, write).generate();
+  InputGenerator(problem, solver, plan, write).generate();
 }
 
 }  // namespace casemill

@@ -32,7 +32,7 @@ std::size_t first_no_break_space(std::string_view text) {
 class ReferenceFile final : public SolvingFile {
  public:
   ReferenceFile(const SolutionTask& task, const io::ScratchDirectory& scratch)
-      : SolvingFile(task.reading, *task.referee), path_(scratch) {}
+      : SolvingFile(task.reading, *task.solver), path_(scratch) {}
 
   void close() { file().close(); }
   [[nodiscard]] const std::string& path() const { return path_.path(); }
@@ -51,7 +51,7 @@ class SolutionFile final : public FileStages {
       : harness_(harness), task_(task), test_(test), has_solution_(!harness.settings().solution.empty()) {
     if (task.goal == Goal::kCheck && has_stored_answer(test)) answer_ = test.stored_answer.path;
     const bool checks = task.goal == Goal::kCheck || task.goal == Goal::kCheckAgainstSolver;
-    if (checks && task.referee != nullptr && (answer_.empty() || !has_solution_))
+    if (checks && task.solver != nullptr && (answer_.empty() || !has_solution_))
       reference_.emplace(task, harness.scratch());
     if (reference_ && has_solution_) answer_ = reference_->path();
   }
@@ -145,7 +145,7 @@ class SolutionFile final : public FileStages {
     Tracer::Oracle oracle;
     if (reference_)
       oracle = [&](const std::string& input) {
-        return solve_serially(io::File::open(input), task_.reading, *task_.referee);
+        return solve_serially(io::File::open(input), task_.reading, *task_.solver);
       };
     Tracer tracer(harness_, index(), answer_, oracle);
     const auto trace = tracer.trace(run, rejection);
@@ -187,7 +187,7 @@ class SolutionFile final : public FileStages {
 
 Stages run_solution(Harness& harness, SolutionTask task) {
   Stages::Needs needs =
-      task.referee != nullptr ? solving_needs(task.reading, *task.referee) : Stages::Needs{task.reading};
+      task.solver != nullptr ? solving_needs(task.reading, *task.solver) : Stages::Needs{task.reading};
   needs.runs_programs = true;
   return {needs, [&harness, task = std::move(task)](const io::TestFile& file) {
             return task.policy.skips(file.answer.path) ? nullptr

@@ -5,7 +5,7 @@
 
 #include "pipeline/answers/answer_file.h"
 #include "pipeline/flow/stages.h"
-#include "pipeline/games/referee.h"
+#include "pipeline/games/game_solver.h"
 #include "pipeline/judge/harness.h"
 
 namespace casemill {
@@ -21,8 +21,8 @@ struct SolutionTask {
   };
 
   Goal goal = Goal::kCheck;
-  Reading reading;                   // Without a layout, cases are unknown.
-  const Referee* referee = nullptr;  // Null without a game.
+  Reading reading;                     // Without a layout, cases are unknown.
+  const GameSolver* solver = nullptr;  // Null without a game.
   WritePolicy policy;
   bool splits = false;
   std::string failures_directory;

@@ -8,6 +8,7 @@
 #include "io/base/wording.h"
 #include "io/text/token_scanner.h"
 #include "pipeline/problem/sections.h"
+#include "pipeline/problem/step_runner.h"
 
 namespace casemill {
 namespace {
@@ -132,53 +133,55 @@ class StepCompiler {
 // Writes the lines that a layout's steps read when every integer is 0.
 class ZeroWriter {
  public:
-  ZeroWriter(const Layout& layout, const TomlValue& place)
-      : layout_(layout), place_(place), zeros_(layout.fields.size()) {}
+  ZeroWriter(const Layout& layout, const TomlValue& place) : place_(place), zeros_(layout.fields.size()) {}
 
-  void write_steps(std::size_t from, std::size_t to) {
-    for (std::size_t index = from; index < to; ++index) {
-      const Step& step = layout_.steps[index];
-      const bool has_length = step.kind == Kind::kList || step.kind == Kind::kRepeat;
-      const Integer times = has_length ? step.length.evaluate(zeros_) : 1;
-      if (times < 0)
-        place_.fail(
-            "with cases = \"zero\", no length in the first entry may be negative when its integers are 0");
-      // A round that writes nothing ends the loop, and so does too long a text.
-      for (Integer round = 0; round < times && write_once(index); ++round) {
-      }
-      if (step.kind == Kind::kRepeat) index = step.partner;
+  // ---- For run_steps
+  bool on_field(const Step& step) {
+    for (std::uint64_t left = step.kind == Kind::kList ? length_of(step) : 1; left > 0; --left) {
+      append(text_.empty() || text_.ends_with('\n') ? "0" : " 0");
+      if (step.one_per_line) on_line_end();
     }
+    return true;
+  }
+  void on_line_end() { append("\n"); }
+  std::uint64_t on_repeat(const Step& step) {
+    const std::uint64_t rounds = length_of(step);
+    if (rounds > 0) round_starts_.push_back(text_.size());
+    return rounds;
+  }
+  // Too long a text ends a repeat that writes something, and this ends one that does not.
+  void on_round_end(const Step& /*step*/, std::uint64_t& rounds_left) {
+    if (std::exchange(round_starts_.back(), text_.size()) == text_.size()) rounds_left = 0;
+    if (rounds_left == 0) round_starts_.pop_back();
   }
 
   [[nodiscard]] const std::string& text() const { return text_; }
 
  private:
-  bool write_once(std::size_t index) {
-    const Step& step = layout_.steps[index];
-    const std::size_t before = text_.size();
-    if (step.kind == Kind::kRepeat) {
-      write_steps(index + 1, step.partner);
-    } else if (step.kind == Kind::kLineEnd) {
-      text_ += '\n';
-    } else {
-      text_ += text_.empty() || text_.ends_with('\n') ? "0" : " 0";
-      if (step.one_per_line) text_ += '\n';
-    }
-    if (text_.size() > 2 * kLongestTerminator)
-      place_.fail("the line of zeros that ends the input is too long");
-    return text_.size() > before;
+  [[nodiscard]] std::uint64_t length_of(const Step& step) const {
+    const Integer length = step.length.evaluate(zeros_);
+    if (length < 0)
+      place_.fail(
+          "with cases = \"zero\", no length in the first entry may be negative when its integers are 0");
+    return static_cast<std::uint64_t>(std::min<Integer>(length, UINT64_MAX));
   }
 
-  const Layout& layout_;
+  void append(std::string_view text) {
+    text_ += text;
+    if (text_.size() > 2 * kLongestTerminator)
+      place_.fail("the line of zeros that ends the input is too long");
+  }
+
   const TomlValue& place_;
   const std::vector<Integer> zeros_;
   std::string text_;
+  std::vector<std::size_t> round_starts_;  // In the text, for each repeat under way.
 };
 
 void find_terminator(Layout& layout, const TomlValue& first_entry) {
   layout.terminator_steps = layout.steps.size();
   ZeroWriter writer(layout, first_entry);
-  writer.write_steps(0, layout.steps.size());
+  run_steps(layout.steps, writer);
   layout.terminator = writer.text();
   if (layout.terminator.find('0') == std::string::npos ||
       std::ranges::all_of(layout.fields, &Field::is_word)) {

@@ -67,7 +67,7 @@ std::string section(std::string_view title, const std::string& body) {
   return body.empty() ? "" : fmt::format("<section><h2>{}</h2>\n{}</section>\n", title, body);
 }
 
-std::string table_of(const Table& table, std::string_view style) {
+std::string table_of(const io::Table& table, std::string_view style) {
   std::string html = fmt::format(R"(<div class="scroll"><table class="{}">)", style);
   for (const auto& row : table) {
     html += "<tr>";
@@ -111,7 +111,7 @@ std::string list_failures(Files files) {
 std::string list_files(Files files) {
   const bool has_usage =
       std::ranges::any_of(files, [](const FileResult* file) { return file->usage.has_value(); });
-  Table table{{"input", "status", "cases", "size", "time"}};
+  io::Table table{{"input", "status", "cases", "size", "time"}};
   if (has_usage) table[0].insert(table[0].end(), {"CPU time", "peak memory"});
   for (const FileResult* file : files) {
     const std::string notes = file->notes.empty() ? "" : fmt::format(" ({})", fmt::join(file->notes, "; "));
@@ -139,8 +139,8 @@ std::string stage_bars(const Report& report) {
 }
 
 std::string audit_body(const Audit& audit) {
-  Table table{{"field", "in the tests", "limits", "gap"}};
-  for (const Audit::Row& row : audit.rows) table.push_back({row.name, row.range(), row.limits(), row.gaps()});
+  io::Table table = audit.table();
+  table[0].back() = "gap";
   std::string html = table_of(table, "words");
   if (audit.outcomes) html += fmt::format("<p>{}</p>\n", audit.outcomes->summary());
   for (const std::string& remark : audit.identical_file_remarks())

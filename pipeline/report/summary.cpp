@@ -88,10 +88,10 @@ std::string slowest_runs_text(const Report& report) {
   return text;
 }
 
-Table scaling_table(const Report& report) {
+io::Table scaling_table(const Report& report) {
   const Benchmark& benchmark = report.benchmark.value();
   const Totals totals = report.totals();
-  Table table{{"threads", "median", "spread", "GB/s", "cases/s", "speed-up", "reading alone", "ratio"}};
+  io::Table table{{"threads", "median", "spread", "GB/s", "cases/s", "speed-up", "reading alone", "ratio"}};
   for (const auto& [threads, solving, reading] : benchmark.points) {
     table.push_back({std::to_string(threads), io::duration(solving.median), spread_of(solving),
                      fmt::format("{:.2f}", per(static_cast<double>(totals.bytes) / 1e9, solving.median)),
@@ -120,17 +120,7 @@ std::string benchmark_text(const Report& report) {
       fmt::format("{}: {}, {}, {}; {} kernel; {} after a warm-up\n\n", io::printable(report.problem),
                   io::counted(totals.files, "file"), io::counted(totals.cases, "case"),
                   io::byte_size(totals.bytes), report.kernel, io::counted(benchmark.repeats, "timed run"));
-  const Table table = scaling_table(report);
-  std::vector<std::size_t> widths(table[0].size());
-  for (const auto& row : table)
-    std::ranges::transform(row, widths, widths.begin(), [](const std::string& cell, std::size_t width) {
-      return std::max(width, cell.size());
-    });
-  for (const auto& row : table) {
-    for (std::size_t column = 0; column < row.size(); ++column)
-      text += fmt::format("{:>{}}", row[column], widths[column] + 2);
-    text += '\n';
-  }
+  text += io::align_columns(scaling_table(report), ">>>>>>>>", "  ");
   text += '\n' + stages_text(report);
   return benchmark.solution ? text + '\n' + solution_comparison(benchmark) + '\n' : text;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "io/base/columns.h"
 #include "pipeline/report/report.h"
 
 namespace casemill {
@@ -18,10 +19,8 @@ namespace casemill {
 // The solution's slowest files against its time limit, or "" if none ran.
 [[nodiscard]] std::string slowest_runs_text(const Report& report);
 
-using Table = std::vector<std::vector<std::string>>;  // The first row holds the headings.
-
-// Both require: the report has a benchmark.
-[[nodiscard]] Table scaling_table(const Report& report);
+// Both require: the report has a benchmark. The table starts with its headings.
+[[nodiscard]] io::Table scaling_table(const Report& report);
 [[nodiscard]] std::string benchmark_text(const Report& report);
 
 // How the solution's time compares with the built-in solver's, or "" if it was not timed.

@@ -59,21 +59,14 @@ std::vector<std::string> Audit::identical_file_remarks() const {
   return remarks;
 }
 
+io::Table Audit::table() const {
+  io::Table table{{"field", "in the tests", "limits", ""}};
+  for (const Row& row : rows) table.push_back({row.name, row.range(), row.limits(), row.gaps()});
+  return table;
+}
+
 std::string Audit::text() const {
-  std::array<std::size_t, 3> widths{5, 12, 6};
-  for (const Row& row : rows) {
-    widths = {std::max(widths[0], row.name.size()), std::max(widths[1], row.range().size()),
-              std::max(widths[2], row.limits().size())};
-  }
-  std::string text;
-  const auto add_line = [&](std::string_view name, std::string_view range, std::string_view limits,
-                            std::string_view gaps) {
-    text +=
-        fmt::format("{:<{}}  {:<{}}  {:<{}}  {}", name, widths[0], range, widths[1], limits, widths[2], gaps);
-    text.erase(text.find_last_not_of(' ') + 1) += '\n';
-  };
-  add_line("field", "in the tests", "limits", "");
-  for (const Row& row : rows) add_line(row.name, row.range(), row.limits(), row.gaps());
+  std::string text = io::align_columns(table(), "<<<<");
   if (outcomes) text += outcomes->summary() + '\n';
   for (const std::string& remark : identical_file_remarks()) text += io::printable(remark) + '\n';
   return text;

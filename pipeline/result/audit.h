@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "io/base/columns.h"
 #include "pipeline/result/integer.h"
 
 namespace casemill {
@@ -60,6 +61,8 @@ struct Audit {
 
   // Requires: `other` is of the same problem.
   void merge(const Audit& other);
+  // Headings, then the rows.
+  [[nodiscard]] io::Table table() const;
   [[nodiscard]] std::string text() const;
   // A sentence for each group of identical files. Long lists are shortened.
   [[nodiscard]] std::vector<std::string> identical_file_remarks() const;

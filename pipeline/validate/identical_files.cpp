@@ -4,7 +4,7 @@
 #include "io/base/paths.h"
 #include "pipeline/answers/comparison.h"
 #include "pipeline/flow/graph.h"
-#include "pipeline/validate/validator.h"
+#include "pipeline/validate/input_validator.h"
 
 namespace casemill {
 namespace {

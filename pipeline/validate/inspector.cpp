@@ -15,9 +15,7 @@ class Inspector final : public CaseVisitor {
         walker_(walker),
         fields_(walker.layout().fields),
         inspection_(inspection),
-        form_(walker, inspection.findings),
-        nonzero_(walker.cursor().phase == Cursor::Phase::kInCase ? &inspection.head_nonzero
-                                                                 : &inspection.tail_nonzero) {}
+        form_(walker, inspection.findings) {}
 
   void inspect() {
     walker_.walk(*this);
@@ -29,8 +27,6 @@ class Inspector final : public CaseVisitor {
   }
 
   void on_case_count(std::uint64_t /*cases*/, std::size_t token) override { inspection_.count_token = token; }
-
-  void on_case_begin(std::size_t /*token*/) override { nonzero_ = &inspection_.tail_nonzero; }
 
   void on_integer(FieldId field, Integer value, std::uint64_t index, std::size_t token) override {
     if (!record(field, value, value, value)) report(field, value, index, token);
@@ -62,14 +58,12 @@ class Inspector final : public CaseVisitor {
   }
 
   void on_case_end(std::size_t last_token) override {
-    if (nonzero_ == &inspection_.head_nonzero) {
-      inspection_.head_last_token = last_token;
-      return;
-    }
-    check_nonzero(
-        walker_.layout(), *nonzero_, walker_.cursor().case_number,
-        [&] { return walker_.offset_of(last_token); }, inspection_.findings);
-    nonzero_->reset();
+    inspection_.nonzero.end_case({walker_.cursor().case_number, last_token},
+                                 [&](const NonzeroFields& nonzero, CaseEnd end) {
+                                   check_nonzero(
+                                       walker_.layout(), nonzero, end.case_number,
+                                       [&] { return walker_.offset_of(last_token); }, inspection_.findings);
+                                 });
   }
 
  private:
@@ -86,7 +80,7 @@ class Inspector final : public CaseVisitor {
     coverage.reaches_low |= low && lowest <= *low;
     coverage.reaches_high |= high && highest >= *high;
     inspection_.sums[field] += sum;
-    if (lowest != 0 || highest != 0) nonzero_->set(field);
+    if (lowest != 0 || highest != 0) inspection_.nonzero.current().by_field.set(field);
     return lowest >= low.value_or(lowest) && highest <= high.value_or(highest);
   }
 
@@ -110,7 +104,6 @@ class Inspector final : public CaseVisitor {
   const std::vector<Field>& fields_;
   Inspection& inspection_;
   FormChecker form_;
-  NonzeroFields* nonzero_;
 };
 
 }  // namespace
@@ -118,13 +111,14 @@ class Inspector final : public CaseVisitor {
 void inspect_chunk(Walker& walker, Inspection& inspection) {
   const std::size_t fields = walker.layout().fields.size();
   inspection = {.coverage = std::vector<Coverage>(fields), .sums = std::vector<Integer>(fields)};
+  inspection.nonzero.reset(walker.cursor());
   Inspector(walker, inspection).inspect();
 }
 
 void check_nonzero(const Layout& layout, const NonzeroFields& nonzero, std::uint64_t case_number,
                    const std::function<std::size_t()>& offset, Findings& findings) {
   for (FieldId field = 0; field < layout.fields.size(); ++field) {
-    if (!layout.fields[field].needs_nonzero || nonzero[field]) continue;
+    if (!layout.fields[field].needs_nonzero || nonzero.by_field[field]) continue;
     findings.add(Flaw::kAllZero, field, [&] {
       Failure failure(Severity::kBadData,
                       fmt::format("case {}: {} is all zeros, but must have a nonzero value", case_number,

@@ -4,13 +4,19 @@
 #include <optional>
 #include <vector>
 
+#include "pipeline/cases/case_joiner.h"
 #include "pipeline/result/audit.h"
 #include "pipeline/validate/form_checker.h"
 
 namespace casemill {
 
-// By field: whether a value other than 0 has been seen.
-using NonzeroFields = std::bitset<kMostFields>;
+// The fields that have had a value other than 0 in a case.
+struct NonzeroFields {
+  std::bitset<kMostFields> by_field;
+
+  void append(const NonzeroFields& later) { by_field |= later.by_field; }
+  void clear() { by_field.reset(); }
+};
 
 // What one chunk shows.
 struct Inspection {
@@ -18,12 +24,7 @@ struct Inspection {
   std::vector<Coverage> coverage;  // By field.
   std::vector<Integer> sums;       // By field.
   std::optional<std::size_t> count_token;
-
-  // Of a case that began in an earlier chunk, with its last token if it ends in this one.
-  NonzeroFields head_nonzero;
-  std::optional<std::size_t> head_last_token;
-  // Of a case that goes on.
-  NonzeroFields tail_nonzero;
+  CaseParts<NonzeroFields> nonzero;
 };
 
 // Walks a chunk, and checks its form and its values' limits. Totals and the number of cases are left to

@@ -2,17 +2,21 @@
 
 #include "io/base/staged_output.h"
 #include "pipeline/cases/strict_writer.h"
-#include "pipeline/validate/validator.h"
+#include "pipeline/validate/input_validator.h"
 
 namespace casemill {
 namespace {
+
+struct RewrittenChunk final : Workspace {
+  std::string text;
+};
 
 class RewrittenFile final : public FileStages {
  public:
   RewrittenFile(const Reading& reading, const io::TestFile& test) : reading_(reading), test_(test) {}
 
   void solve(Chunk& chunk) override {
-    auto& text = chunk.workspace<std::string>();
+    auto& text = chunk.workspace<RewrittenChunk>().text;
     text.clear();
     chunk.walk(reading_, [&](Walker& walker) {
       StrictWriter writer(walker, text);
@@ -28,7 +32,7 @@ class RewrittenFile final : public FileStages {
     if (!output_)
       output_.emplace(std::filesystem::canonical(test_.input.path),
                       io::StagedOutput::Options{.durable = true});
-    output_->append(chunk.workspace<std::string>());
+    output_->append(chunk.workspace<RewrittenChunk>().text);
   }
 
   void finish(FileResult& result) override {

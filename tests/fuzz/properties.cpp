@@ -29,7 +29,7 @@ void check_tokenizer(const std::string& bytes) {
   for (const io::Kernel& kernel : io::available_kernels()) {
     io::Tokens found;
     found.read(text, kernel);
-    require(found.size() == expected.size() && std::ranges::equal(found.odd(), expected.odd()),
+    require(found.size() == expected.size() && std::ranges::equal(found.irregular(), expected.irregular()),
             "the kernels find different tokens");
     for (std::size_t index = 0; index < found.size(); ++index)
       require(found[index] == expected[index], "the kernels find different values");

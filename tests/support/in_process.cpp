@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "pipeline/answers/solving_stages.h"
-#include "pipeline/validate/validator.h"
+#include "pipeline/validate/input_validator.h"
 
 namespace casemill::testing {
 namespace {
@@ -33,16 +33,16 @@ Problem list_problem(const std::string& game, const std::string& answer) {
 }
 
 std::string solve_text(const Problem& problem, const std::string& input, Cutting cutting) {
-  const Referee referee(problem);
+  const GameSolver solver(problem);
   std::string output;
   const std::string failures = failures_of(
-      input, stream_answers({&problem.layout}, referee, [&](std::string_view text) { output += text; }),
+      input, stream_answers({&problem.layout}, solver, [&](std::string_view text) { output += text; }),
       cutting);
   return output + failures;
 }
 
 std::string validate_text(const Problem& problem, const std::string& input, Cutting cutting) {
-  Validator validator(problem, {&problem.layout});
+  InputValidator validator(problem, {&problem.layout});
   const std::string failures = failures_of(input, validator.stages(), cutting);
   return validator.audit().text() + failures;
 }

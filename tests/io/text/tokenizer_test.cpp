@@ -18,7 +18,7 @@ Values tokenize(std::string_view text, const Kernel& kernel) {
   tokens.read(text, kernel);
   Values values;
   for (std::size_t index = 0; index < tokens.size(); ++index) values.emplace_back(tokens[index]);
-  for (const std::size_t index : tokens.odd()) values[index].reset();
+  for (const std::size_t index : tokens.irregular()) values[index].reset();
   return values;
 }
 
@@ -57,7 +57,7 @@ std::string random_numbers(std::mt19937_64& random, std::size_t widest) {
   for (int stretch = 0; stretch < 4; ++stretch) {
     const std::size_t most = 1 + random() % widest;
     const std::size_t fewest = random() % 2 == 0 ? most : 1;
-    const std::size_t odd_gaps = random() % 3 == 0 ? 4 : 200;
+    const std::size_t unusual_gap_odds = random() % 3 == 0 ? 4 : 200;
     for (const std::size_t end = text.size() + random() % 12'000; text.size() < end;) {
       const std::size_t digits = fewest + random() % (most - fewest + 1);
       // Mostly small enough to stay within 32 or 64 bits.
@@ -66,7 +66,7 @@ std::string random_numbers(std::mt19937_64& random, std::size_t widest) {
                              : static_cast<char>('0' + random() % 10);
       for (std::size_t digit = 1; digit < digits; ++digit)
         text += digits - digit > 19 ? '0' : static_cast<char>('0' + random() % 10);
-      text += random() % odd_gaps == 0 ? kGaps[random() % kGaps.size()] : " ";
+      text += random() % unusual_gap_odds == 0 ? kGaps[random() % kGaps.size()] : " ";
     }
   }
   return text;

@@ -6,16 +6,16 @@
 #include <vector>
 
 #include "pipeline/flow/stages.h"
-#include "pipeline/games/referee.h"
+#include "pipeline/games/game_solver.h"
 #include "pipeline/result/audit.h"
 
 namespace casemill {
 
 // Checks files against the strict form and the problem's limits, and audits them as a set. One run.
-class Validator {
+class InputValidator {
  public:
   // The problem must outlive the validator, and the validator its stages.
-  Validator(const Problem& problem, const Reading& reading);
+  InputValidator(const Problem& problem, const Reading& reading);
 
   [[nodiscard]] Stages stages();
 
@@ -28,7 +28,7 @@ class Validator {
   class ValidatedFile;
 
   const Reading reading_;
-  std::optional<Referee> referee_;
+  std::optional<GameSolver> solver_;
   Audit blank_audit_;  // Rows: the cases, the fields, then the totals.
 
   std::mutex mutex_;

@@ -1,4 +1,4 @@
-#include "pipeline/validate/validator.h"
+#include "pipeline/validate/input_validator.h"
 
 #include <fmt/format.h>
 
@@ -11,7 +11,7 @@
 namespace casemill {
 namespace {
 
-struct ValidatedChunk {
+struct ValidatedChunk final : Workspace {
   Inspection inspection;
   SolvedChunk solved;
   bool is_out_of_reach = false;
@@ -23,15 +23,15 @@ Audit::Row row_for(std::string name, const Bounds& bounds) {
 
 }  // namespace
 
-class Validator::ValidatedFile final : public FileStages {
+class InputValidator::ValidatedFile final : public FileStages {
  public:
-  ValidatedFile(Validator& validator, const io::TestFile& test)
+  ValidatedFile(InputValidator& validator, const io::TestFile& test)
       : validator_(validator),
         layout_(*validator.reading_.layout),
         test_(test),
         audit_(validator.blank_audit_),
         sums_(layout_.fields.size()) {
-    if (validator.referee_) joiner_.emplace(*validator.referee_);
+    if (validator.solver_) joiner_.emplace(*validator.solver_);
   }
 
   // The game is played too: to count wins, and because it has faults of its own, such as a shared square.
@@ -40,9 +40,9 @@ class Validator::ValidatedFile final : public FileStages {
     work.is_out_of_reach = false;
     std::optional<Failure> game_fault;
     try {
-      if (validator_.referee_)
+      if (validator_.solver_)
         chunk.walk(validator_.reading_,
-                   [&](Walker& walker) { solve_chunk(*validator_.referee_, walker, work.solved); });
+                   [&](Walker& walker) { solve_chunk(*validator_.solver_, walker, work.solved); });
     } catch (const Failure& failure) {
       work.is_out_of_reach = failure.severity == Severity::kJobNotDone;
       if (!work.is_out_of_reach) game_fault = failure;
@@ -87,7 +87,7 @@ class Validator::ValidatedFile final : public FileStages {
     });
     if (!is_readable) return;
     if (joiner_) audit_.outcomes = {joiner_->wins(), result.cases - joiner_->wins()};
-    if (validator_.referee_ && !joiner_)
+    if (validator_.solver_ && !joiner_)
       result.notes.emplace_back("a heap is out of the solver's reach, so its wins are not counted");
 
     const std::scoped_lock lock(validator_.mutex_);
@@ -98,20 +98,17 @@ class Validator::ValidatedFile final : public FileStages {
 
  private:
   void join_nonzero(const Chunk& chunk, Inspection& inspection) {
-    nonzero_ |= inspection.head_nonzero;
-    if (const auto last_token = inspection.head_last_token) {
+    nonzero_.join(inspection.nonzero, [&](const NonzeroFields& nonzero, CaseEnd end) {
       // This case precedes the chunk's own, so its finding goes first.
       Findings first;
       check_nonzero(
-          layout_, nonzero_, chunk.entry.case_number,
-          [&] { return io::TokenScanner(chunk.text.text).offset(*last_token); }, first);
+          layout_, nonzero, end.case_number,
+          [&] { return io::TokenScanner(chunk.text.text).offset(end.last_token); }, first);
       for (auto& [key, finding] : first.all) {
         finding.count += inspection.findings.all[key].count;
         inspection.findings.all[key] = finding;
       }
-      nonzero_.reset();
-    }
-    nonzero_ |= inspection.tail_nonzero;
+    });
   }
 
   static void add_finding(Findings& findings, Flaw flaw, FieldId field, std::size_t offset,
@@ -173,17 +170,17 @@ class Validator::ValidatedFile final : public FileStages {
     if (work.is_out_of_reach) joiner_.reset();
   }
 
-  Validator& validator_;
+  InputValidator& validator_;
   const Layout& layout_;
   const io::TestFile& test_;
   Audit audit_;
   std::vector<Integer> sums_;
-  NonzeroFields nonzero_;
+  CaseJoiner<NonzeroFields> nonzero_;
   Findings findings_;
-  std::optional<CaseJoiner> joiner_;
+  std::optional<AnswerJoiner> joiner_;
 };
 
-Validator::Validator(const Problem& problem, const Reading& reading) : reading_(reading) {
+InputValidator::InputValidator(const Problem& problem, const Reading& reading) : reading_(reading) {
   const Layout& layout = problem.layout;
   blank_audit_.rows.push_back(row_for("cases", layout.case_bounds));
   for (const Field& field : layout.fields)
@@ -196,12 +193,12 @@ Validator::Validator(const Problem& problem, const Reading& reading) : reading_(
   }
   audit_ = blank_audit_;
   if (!problem.game) return;
-  referee_.emplace(problem, Referee::Detail::kWinnerOnly);
+  solver_.emplace(problem, GameSolver::Detail::kWinnerOnly);
   audit_.outcomes.emplace();
 }
 
-Stages Validator::stages() {
-  return {referee_ ? solving_needs(reading_, *referee_) : Stages::Needs{reading_},
+Stages InputValidator::stages() {
+  return {solver_ ? solving_needs(reading_, *solver_) : Stages::Needs{reading_},
           [this](const io::TestFile& file) { return std::make_unique<ValidatedFile>(*this, file); }};
 }
 

@@ -1,4 +1,4 @@
-#include "pipeline/games/referee.h"
+#include "pipeline/games/game_solver.h"
 
 #include <fmt/format.h>
 
@@ -28,7 +28,7 @@ void CasePart::clear() {
   numbers.clear();
 }
 
-Referee::Referee(const Problem& problem, Detail detail, const Referee* sibling)
+GameSolver::GameSolver(const Problem& problem, Detail detail, const GameSolver* sibling)
     : layout_(problem.layout), spec_(problem.game.value()), detail_(detail) {
   const bool prints_moves = prints() && spec_.prints_moves();
   game_ = {.kind = spec_.kind,
@@ -53,7 +53,7 @@ Referee::Referee(const Problem& problem, Detail detail, const Referee* sibling)
   solves_in_bulk_ = layout_.flat && !needs_heaps && !rule_varies && !spec_.copies.field;
 }
 
-solvers::RuleParameters Referee::parameters(const Cursor& cursor) const {
+solvers::RuleParameters GameSolver::parameters(const Cursor& cursor) const {
   solvers::RuleParameters parameters{layout_.remembered ? cursor.remembered : spec_.set,
                                      spec_.min.value(cursor.values), spec_.max.value(cursor.values),
                                      spec_.code};
@@ -62,7 +62,7 @@ solvers::RuleParameters Referee::parameters(const Cursor& cursor) const {
   return parameters;
 }
 
-BoundGame Referee::bind(const Cursor& cursor) const {
+BoundGame GameSolver::bind(const Cursor& cursor) const {
   BoundGame game{game_};
   game.copies = spec_.copies.value(cursor.values);
   if (!shared_rule_) {
@@ -72,7 +72,7 @@ BoundGame Referee::bind(const Cursor& cursor) const {
   return game;
 }
 
-std::shared_ptr<const solvers::Rule> Referee::rule_for(solvers::RuleParameters parameters) const {
+std::shared_ptr<const solvers::Rule> GameSolver::rule_for(solvers::RuleParameters parameters) const {
   if (!spec_.kind->tabulated) return spec_.kind->make(parameters);
   const std::scoped_lock lock(cache_mutex_);
   if (const auto cached = std::ranges::find(cache_, parameters, &CachedRule::parameters);
@@ -91,7 +91,7 @@ std::shared_ptr<const solvers::Rule> Referee::rule_for(solvers::RuleParameters p
   return rule;
 }
 
-solvers::Outcome Referee::outcome_of(const solvers::Game& game, const CasePart& whole) const {
+solvers::Outcome GameSolver::outcome_of(const solvers::Game& game, const CasePart& whole) const {
   if (!keeps_cases_) return conclude(game, whole.tally);
   if (game.view != View::kStrip) return solve_list(game, std::span(whole.numbers));
   solvers::Tally tally;
@@ -99,7 +99,7 @@ solvers::Outcome Referee::outcome_of(const solvers::Game& game, const CasePart& 
   return conclude(game, tally);
 }
 
-bool Referee::decide(const solvers::Game& game, const CasePart& whole, AnswerText& answers) const {
+bool GameSolver::decide(const solvers::Game& game, const CasePart& whole, AnswerText& answers) const {
   try {
     const solvers::Outcome outcome = outcome_of(game, whole);
     if (!prints()) return outcome.first_wins;
@@ -115,8 +115,8 @@ bool Referee::decide(const solvers::Game& game, const CasePart& whole, AnswerTex
   }
 }
 
-void Referee::print_moves(const solvers::Game& game, std::span<const std::uint64_t> numbers,
-                          const solvers::Outcome& outcome, AnswerText& answers) const {
+void GameSolver::print_moves(const solvers::Game& game, std::span<const std::uint64_t> numbers,
+                             const solvers::Outcome& outcome, AnswerText& answers) const {
   const std::vector<solvers::ViewedHeap> heaps = view_heaps(game, numbers);
   const auto first = first_winning_move(game, heaps);
   if (!first && spec_.win.uses_move()) {
@@ -135,7 +135,7 @@ void Referee::print_moves(const solvers::Game& game, std::span<const std::uint64
   });
 }
 
-Failure Referee::failure_for(const solvers::UnusableHeap& unusable) const {
+Failure GameSolver::failure_for(const solvers::UnusableHeap& unusable) const {
   using Cause = solvers::UnusableHeap::Cause;
   const solvers::RuleKind& kind = *spec_.kind;
   switch (unusable.cause) {

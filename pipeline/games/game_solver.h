@@ -26,15 +26,15 @@ struct CasePart {
   void clear();
 };
 
-// Decides a problem's cases. It holds the rule's tables, so one referee serves all files and threads.
-class Referee {
+// Decides a problem's cases. It holds the rule's tables, so one solver serves all files and threads.
+class GameSolver {
  public:
   enum class Detail { kAnswers, kWinnerOnly };
 
-  // Requires: the problem has a game, and outlives the referee.
-  // With `sibling`, a referee of the same problem, the two share their tables.
-  explicit Referee(const Problem& problem, Detail detail = Detail::kAnswers,
-                   const Referee* sibling = nullptr);
+  // Requires: the problem has a game, and outlives the solver.
+  // With `sibling`, a solver of the same problem, the two share their tables.
+  explicit GameSolver(const Problem& problem, Detail detail = Detail::kAnswers,
+                      const GameSolver* sibling = nullptr);
 
   [[nodiscard]] const GameSpec& spec() const { return spec_; }
   [[nodiscard]] bool prints() const { return detail_ == Detail::kAnswers; }

@@ -1,0 +1,59 @@
+#pragma once
+
+// The one loop over a layout's steps. Reading a case, making one and estimating its size differ only in their
+// actor, which has these members:
+//
+//   bool on_field(const Step&)             An integer, a word or a list. False pauses the run at this step.
+//   void on_line_end()
+//   std::uint64_t on_repeat(const Step&)   How many rounds it has.
+//   void on_round_end(const Step&, std::uint64_t& rounds_left)    May lower that number. Optional.
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "pipeline/problem/layout.h"
+
+namespace casemill {
+
+struct StepPosition {
+  std::size_t step = 0;
+  std::vector<std::uint64_t> rounds_left;  // For each repeat under way, outermost first.
+};
+
+// Goes on from `position`. Returns whether it reached the end of `steps`, which are a layout's first.
+template <class Actor>
+bool run_steps(std::span<const Step> steps, StepPosition& position, Actor& actor) {
+  for (; position.step < steps.size(); ++position.step) {
+    const Step& step = steps[position.step];
+    if (step.kind == Step::Kind::kLineEnd) {
+      actor.on_line_end();
+    } else if (step.kind == Step::Kind::kRepeat) {
+      if (const std::uint64_t rounds = actor.on_repeat(step)) {
+        position.rounds_left.push_back(rounds);
+      } else {
+        position.step = step.partner;
+      }
+    } else if (step.kind == Step::Kind::kNext) {
+      std::uint64_t& left = --position.rounds_left.back();
+      if constexpr (requires { actor.on_round_end(step, left); }) actor.on_round_end(step, left);
+      if (left > 0) {
+        position.step = step.partner;
+      } else {
+        position.rounds_left.pop_back();
+      }
+    } else if (!actor.on_field(step)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// For an actor that never pauses.
+template <class Actor>
+void run_steps(std::span<const Step> steps, Actor& actor) {
+  StepPosition start;
+  run_steps(steps, start, actor);
+}
+
+}  // namespace casemill
