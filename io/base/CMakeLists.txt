@@ -3,6 +3,7 @@ casemill_layer(base
   error.cpp
   file.cpp
   machine.cpp
+  owner_stamp.cpp
   paths.cpp
   quoting.cpp
   scratch_directory.cpp

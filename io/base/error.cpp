@@ -8,7 +8,8 @@ namespace casemill::io {
 
 SystemError::SystemError(std::string_view action, std::string_view path, int code)
     : Error("cannot " + std::string(action) + ' ' + printable(path) + ": " +
-            std::generic_category().message(code)),
+                std::generic_category().message(code),
+            path),
       code_(code) {}
 
 }  // namespace casemill::io

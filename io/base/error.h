@@ -10,7 +10,14 @@ namespace casemill::io {
 // A job that could not be done. Its message is ready for the user.
 class Error : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit Error(const std::string& message, std::string_view named_file = "")
+      : std::runtime_error(message), named_file_(named_file) {}
+
+  // The file that the message itself names, if any.
+  [[nodiscard]] const std::string& named_file() const { return named_file_; }
+
+ private:
+  std::string named_file_;
 };
 
 // "cannot ACTION PATH: CAUSE".

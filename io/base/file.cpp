@@ -57,7 +57,7 @@ File File::open(const std::string& path, const std::string& name) {
 
 File File::create(const std::string& path, const std::string& name) {
   const std::string& shown = name.empty() ? path : name;
-  const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  const int descriptor = ::open(path.c_str(), O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   if (descriptor < 0) throw SystemError("write", shown);
   return {descriptor, shown};
 }
@@ -106,6 +106,22 @@ void File::write(std::string_view bytes) const {
   if (!write_all(descriptor_, bytes)) throw SystemError("write", name_);
 }
 
+void File::rewind() const {
+  if (::lseek(descriptor_, 0, SEEK_SET) != 0) throw SystemError("read", name_);
+}
+
+void File::clear() const {
+  if (::ftruncate(descriptor_, 0) != 0) throw SystemError("write", name_);
+  rewind();
+}
+
+File File::read_from(std::uint64_t offset) const {
+  // A pipe cannot seek, but is at its start until it has been read.
+  if (::lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) < 0 && offset > 0)
+    throw SystemError("read", name_);
+  return duplicate(descriptor_, name_);
+}
+
 void File::sync() const {
   if (::fsync(descriptor_) != 0) throw SystemError("write", name_);
 }
@@ -126,14 +142,22 @@ std::optional<FileStatus> status_of(const std::string& path) {
   return status;
 }
 
+bool is_unchanged(const FileStatus& before, const FileStatus& now) {
+  return now.st_ino == before.st_ino && now.st_size == before.st_size &&
+         now.st_mtim.tv_sec == before.st_mtim.tv_sec && now.st_mtim.tv_nsec == before.st_mtim.tv_nsec;
+}
+
 void expect_unchanged(const FileStatus& before, const File& file) {
   if (!S_ISREG(before.st_mode)) return;
   const FileStatus now = file.status();
-  if (now.st_size == before.st_size && now.st_mtim.tv_sec == before.st_mtim.tv_sec &&
-      now.st_mtim.tv_nsec == before.st_mtim.tv_nsec)
-    return;
+  if (is_unchanged(before, now)) return;
   throw Error(printable(file.name()) + (now.st_size < before.st_size ? " was truncated" : " was changed") +
-              " while it was being read");
+                  " while it was being read",
+              file.name());
+}
+
+void copy_whole(const File& source, const File& destination) {
+  read_whole(source, [&](std::string_view bytes) { destination.write(bytes); });
 }
 
 std::string read_start(const std::string& path, std::size_t limit) {

@@ -43,11 +43,17 @@ class File {
   // Whether a read would return at once.
   [[nodiscard]] bool is_ready() const;
   void write(std::string_view bytes) const;
+  void rewind() const;
+  // Empties a regular file, and goes back to its start.
+  void clear() const;
+  // A second descriptor, at `offset`. The two share that position, so use one at a time.
+  [[nodiscard]] File read_from(std::uint64_t offset) const;
   void sync() const;
   // Reports what the destructor cannot: a full disk may first show up here.
   void close();
 
   [[nodiscard]] FileStatus status() const;
+  [[nodiscard]] std::uint64_t size() const { return status().st_size; }
   [[nodiscard]] int descriptor() const { return descriptor_; }
   [[nodiscard]] const std::string& name() const { return name_; }
 
@@ -58,6 +64,9 @@ class File {
 
 // Follows symbolic links. Empty if the path leads nowhere, and then errno says why.
 [[nodiscard]] std::optional<FileStatus> status_of(const std::string& path);
+
+// Whether the two describe one file, not written to in between.
+[[nodiscard]] bool is_unchanged(const FileStatus& before, const FileStatus& now);
 
 // Throws Error if a regular file has shrunk or been rewritten since it had that status.
 void expect_unchanged(const FileStatus& before, const File& file);
@@ -81,8 +90,11 @@ void read_range(const File& file, std::uint64_t begin, std::uint64_t end, Consum
 // The same for a whole regular file.
 template <class Consume>
 void read_whole(const File& file, Consume consume) {
-  read_range(file, 0, file.status().st_size, consume);
+  read_range(file, 0, file.size(), consume);
 }
+
+// Appends a whole regular file to another.
+void copy_whole(const File& source, const File& destination);
 
 // Makes a directory and its parents, unless they exist.
 void make_directories(const std::string& path);

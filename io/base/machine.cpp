@@ -53,10 +53,12 @@ int usable_cores() {
   return std::max(1, std::min(cores, cgroup_cores(membership.str(), "/sys/fs/cgroup").value_or(cores)));
 }
 
-int descriptor_limit() {
+int within_descriptor_limit(int wanted, int descriptors_each) {
+  constexpr int kReserved = 8;
   rlimit limit{};
   ::getrlimit(RLIMIT_NOFILE, &limit);
-  return static_cast<int>(std::min<rlim_t>(limit.rlim_cur, 1 << 20));
+  const auto most = static_cast<int>(std::min<rlim_t>(limit.rlim_cur, 1 << 20));
+  return std::clamp((most - kReserved) / descriptors_each, 1, wanted);
 }
 
 }  // namespace casemill::io

@@ -12,7 +12,7 @@ namespace casemill::io {
 // /proc/self/cgroup) and their ancestors, under the mount point `root`.
 [[nodiscard]] std::optional<int> cgroup_cores(const std::string& membership, const std::string& root);
 
-// How many descriptors this process may have open.
-[[nodiscard]] int descriptor_limit();
+// `wanted`, or as many as this process can afford if each keeps that many descriptors open. At least 1.
+[[nodiscard]] int within_descriptor_limit(int wanted, int descriptors_each);
 
 }  // namespace casemill::io

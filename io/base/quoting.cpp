@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "io/base/ascii.h"
+
 namespace casemill::io {
 namespace {
 
@@ -75,9 +77,7 @@ std::string valid_utf8(std::string_view text) {
 
 std::string lower_case(std::string_view text) {
   std::string out(text);
-  for (char& letter : out) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
+  std::ranges::transform(out, out.begin(), to_lower);
   return out;
 }
 

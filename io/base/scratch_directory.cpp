@@ -7,13 +7,14 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "io/base/owner_stamp.h"
+
 namespace casemill::io {
 namespace {
 
 namespace fs = std::filesystem;
 
 constexpr std::string_view kScratchPrefix = "casemill-scratch-";
-constexpr std::string_view kRandomPart = "XXXXXX";
 
 void remove_tree(const std::string& path) {
   // Another thread may still be adding files when a signal comes.
@@ -32,8 +33,7 @@ void remove_abandoned_scratch(const fs::path& root) {
   std::error_code error;
   for (fs::directory_iterator entry(root, error), end; !error && entry != end; entry.increment(error)) {
     const std::string name = entry->path().filename();
-    if (!name.starts_with(kScratchPrefix) || name.size() != kScratchPrefix.size() + kRandomPart.size())
-      continue;
+    if (!name.starts_with(kScratchPrefix) || !has_owner_ended(name.substr(kScratchPrefix.size()))) continue;
     const File directory = open_directory(entry->path());
     if (directory.descriptor() >= 0 && directory.status().st_uid == ::geteuid() &&
         ::flock(directory.descriptor(), LOCK_EX | LOCK_NB) == 0) {
@@ -48,9 +48,10 @@ ScratchDirectory::ScratchDirectory() {
   const char* const chosen = std::getenv("TMPDIR");
   const fs::path root = fs::absolute(chosen != nullptr && *chosen != '\0' ? chosen : "/tmp");
   remove_abandoned_scratch(root);
-  // The lock marks the directory as alive. Another run may have swept it away just before.
+  // The lock shows a run in another container, which cannot see our process, that the directory is alive.
+  // Such a run may have swept it away just before.
   do {
-    path_ = root / (std::string(kScratchPrefix) + std::string(kRandomPart));
+    path_ = root / (std::string(kScratchPrefix) + owner_stamp() + "XXXXXX");
     if (::mkdtemp(path_.data()) == nullptr) throw SystemError("make a scratch directory in", root.string());
     lock_ = open_directory(path_);
     ::flock(lock_.descriptor(), LOCK_EX);

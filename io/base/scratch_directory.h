@@ -10,7 +10,7 @@
 namespace casemill::io {
 
 // A private directory under $TMPDIR, removed with its contents when this object or the process ends. One
-// that SIGKILL left behind is removed by the next that is made. Calls may overlap.
+// that SIGKILL left behind is removed by the next that is made on the same machine. Calls may overlap.
 class ScratchDirectory {
  public:
   // Throws SystemError.
@@ -42,6 +42,16 @@ class ScratchPath {
   ~ScratchPath();
 
   [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] File open() const { return File::open(path_); }
+
+  // Makes it a file, and passes that to `write`. Throws SystemError, also where a full disk shows only at
+  // close.
+  template <class Write>
+  void fill(Write write) const {
+    File file = File::create(path_);
+    write(std::as_const(file));
+    file.close();
+  }
 
  private:
   std::string path_;

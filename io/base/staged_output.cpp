@@ -7,6 +7,9 @@
 #include <filesystem>
 #include <random>
 
+#include "io/base/owner_stamp.h"
+#include "io/base/paths.h"
+
 namespace casemill::io {
 namespace {
 
@@ -14,8 +17,8 @@ constexpr std::string_view kStagingPrefix = ".casemill-";
 constexpr std::string_view kStagingSuffix = ".tmp";
 
 std::string directory_of(const std::string& path) {
-  const std::size_t slash = path.rfind('/');
-  return slash == std::string::npos ? "." : path.substr(0, std::max<std::size_t>(slash, 1));
+  const std::string folder = split_path(path).folder;
+  return folder.empty() ? "." : folder;
 }
 
 // The parents too, since the directory itself may be new.
@@ -64,17 +67,15 @@ int StagedOutput::open_staging_file() {
 
 void StagedOutput::choose_temporary_name() {
   thread_local std::mt19937_64 random(std::random_device{}());
-  temporary_ =
-      directory_ + '/' + std::string(kStagingPrefix) + std::to_string(random()) + std::string(kStagingSuffix);
+  temporary_ = directory_ + '/' + std::string(kStagingPrefix) + owner_stamp() + std::to_string(random()) +
+               std::string(kStagingSuffix);
   remove_temporary_.emplace([path = temporary_] { ::unlink(path.c_str()); });
 }
 
-File StagedOutput::read_back() const {
-  ::lseek(file_.descriptor(), 0, SEEK_SET);
-  return File::duplicate(file_.descriptor(), destination_);
-}
-
 bool StagedOutput::link_as(const std::string& path) const {
+  // This saves a walk through /proc, but before Linux 6.10 only root may do it.
+  if (::linkat(file_.descriptor(), "", AT_FDCWD, path.c_str(), AT_EMPTY_PATH) == 0) return true;
+  if (errno == EEXIST) return false;
   const std::string source = "/proc/self/fd/" + std::to_string(file_.descriptor());
   return ::linkat(AT_FDCWD, source.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
@@ -128,6 +129,9 @@ void remove_abandoned_outputs(const std::string& directory) {
        !error && entry != end; entry.increment(error)) {
     const std::string name = entry->path().filename();
     if (!name.starts_with(kStagingPrefix) || !name.ends_with(kStagingSuffix)) continue;
+    // Version 1.0 wrote no stamp, only digits.
+    const std::string_view middle = std::string_view(name).substr(kStagingPrefix.size());
+    if (middle.find('-') != std::string_view::npos && !has_owner_ended(middle)) continue;
     const File staged(::open(entry->path().c_str(), O_RDWR | O_NOFOLLOW | O_CLOEXEC), name);
     if (::flock(staged.descriptor(), LOCK_EX | LOCK_NB) == 0) ::unlink(entry->path().c_str());
   }

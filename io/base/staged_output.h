@@ -31,8 +31,8 @@ class StagedOutput {
 
   void append(std::string_view bytes) const { file_.write(bytes); }
 
-  // The data from its start. Requires: nothing more is appended.
-  [[nodiscard]] File read_back() const;
+  // The data so far, open for reading and writing.
+  [[nodiscard]] const File& file() const { return file_; }
 
   // Takes the name, replacing any file that has it and keeping that file's permissions.
   void commit();

@@ -1,7 +1,11 @@
 casemill_layer(process
   command_line.cpp
+  launcher.cpp
   process_tree.cpp
+  relay.cpp
   warden.cpp
   warden_process.cpp
+  warden_protocol.cpp
+  watch.cpp
 )
 target_link_libraries(casemill_process PUBLIC casemill::base)

@@ -1,71 +1,125 @@
 #include "io/process/process_tree.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
+#include <array>
+#include <charconv>
 #include <filesystem>
-#include <fstream>
-#include <iterator>
-#include <map>
 #include <optional>
-#include <sstream>
+
+#include "io/base/file.h"
 
 namespace casemill::io {
 namespace {
 
 struct ProcessState {
+  char letter = 0;  // 'R' for running, 'D' for waiting on a disk, 'Z' for ended, and so on.
   pid_t parent = 0;
-  std::uint64_t ticks = 0;
+  std::uint64_t own_ticks = 0;
+  std::uint64_t children_ticks = 0;
+  std::uint64_t threads = 0;
+  std::uint64_t start_time = 0;
   std::uint64_t pages = 0;
 };
 
-// The fields are those of proc(5), counted from the one after the command's name.
+double seconds_of(std::uint64_t ticks) {
+  return static_cast<double>(ticks) / static_cast<double>(::sysconf(_SC_CLK_TCK));
+}
+
+// 0 for anything else.
+std::uint64_t leading_number(std::string_view text) {
+  std::uint64_t number = 0;
+  std::from_chars(text.begin(), text.end(), number);
+  return number;
+}
+
+// The numbered entries of a folder in /proc.
+std::vector<pid_t> numbers_in(const std::string& folder) {
+  std::vector<pid_t> numbers;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    if (const std::uint64_t number = leading_number(entry->path().filename().native()))
+      numbers.push_back(static_cast<pid_t>(number));
+  }
+  return numbers;
+}
+
+// Empty if it has gone.
+std::optional<ProcessState> read_stat(const std::string& folder) {
+  const File file(::open((folder + "/stat").c_str(), O_RDONLY | O_CLOEXEC), folder);
+  std::array<char, 1024> buffer;
+  std::string_view line(buffer.data(),
+                        std::max<ssize_t>(::read(file.descriptor(), buffer.data(), buffer.size()), 0));
+  const std::size_t name_end = line.rfind(") ");
+  if (name_end == std::string_view::npos) return {};
+  line.remove_prefix(name_end + 2);
+  const char letter = line.at(0);
+  std::array<std::uint64_t, 25> field{};  // By their numbers in proc(5), where the letter is the third.
+  for (std::uint64_t& value : std::span(field).subspan(4)) {
+    line.remove_prefix(line.find(' ') + 1);
+    value = leading_number(line);
+  }
+  return ProcessState{letter,
+                      static_cast<pid_t>(field[4]),
+                      field[14] + field[15],
+                      field[16] + field[17],
+                      field[20],
+                      field[22],
+                      field[24]};
+}
+
 std::optional<ProcessState> read_state(pid_t process) {
-  std::ostringstream contents;
-  contents << std::ifstream("/proc/" + std::to_string(process) + "/stat").rdbuf();
-  const std::string line = contents.str();
-  const std::size_t name_end = line.rfind(')');
-  if (name_end == std::string::npos) return {};
-  std::istringstream rest(line.substr(name_end + 1));
-  const std::vector<std::string> fields{std::istream_iterator<std::string>(rest), {}};
-  const auto field = [&](std::size_t index) { return std::strtoull(fields.at(index).c_str(), nullptr, 10); };
-  ProcessState state{static_cast<pid_t>(field(1))};
-  for (std::size_t time = 11; time <= 14; ++time) state.ticks += field(time);
-  state.pages = field(21);
+  const std::string folder = "/proc/" + std::to_string(process);
+  std::optional<ProcessState> state = read_stat(folder);
+  if (!state || state->letter != 'Z' || state->threads <= 1) return state;
+  // Its main thread has exited and shows no memory. The other threads still do.
+  for (const pid_t thread : numbers_in(folder + "/task")) {
+    if (const auto other = read_stat(folder + "/task/" + std::to_string(thread)))
+      state->pages = std::max(state->pages, other->pages);
+  }
   return state;
 }
 
 }  // namespace
 
 TreeSample ProcessTree::sample() {
+  const pid_t root = ::getpid();
   std::map<pid_t, ProcessState> unplaced;
   std::unordered_set<pid_t> strangers{0};
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry("/proc", error), end; !error && entry != end;
-       entry.increment(error)) {
-    const auto process = static_cast<pid_t>(std::strtol(entry->path().filename().c_str(), nullptr, 10));
-    if (process == 0 || strangers_.contains(process)) {
+  for (const pid_t process : numbers_in("/proc")) {
+    if (strangers_.contains(process)) {
       strangers.insert(process);
-    } else if (const auto state = read_state(process); state && process != ::getpid()) {
+    } else if (const auto state = read_state(process); state && process != root) {
       unplaced.emplace(process, *state);
     }
   }
 
   TreeSample sample;
-  std::unordered_set<pid_t> family{::getpid()};
+  std::unordered_set<pid_t> family{root};
+  const auto earlier = std::exchange(members_, {});
   const auto place = [&](const auto& entry) {
     const auto& [process, state] = entry;
-    if (strangers.contains(state.parent)) return strangers.insert(process).second;
-    if (!family.contains(state.parent)) return false;
+    const auto known = earlier.find({process, state.start_time});
+    if (known == earlier.end() && !family.contains(state.parent))
+      return strangers.contains(state.parent) && strangers.insert(process).second;
+    const std::uint64_t before = known == earlier.end() ? 0 : known->second;
+    const std::uint64_t now = members_[{process, state.start_time}] = std::max(state.own_ticks, before);
+    ticks_seen_ += now - before;
     sample.processes.push_back(process);
-    sample.cpu_seconds += static_cast<double>(state.ticks) / static_cast<double>(::sysconf(_SC_CLK_TCK));
+    sample.cpu_seconds += seconds_of(state.own_ticks + state.children_ticks);
     sample.resident_bytes += state.pages * ::sysconf(_SC_PAGESIZE);
+    sample.is_busy |= now > before || state.letter == 'R' || state.letter == 'D';
     return family.insert(process).second;
   };
-  // A process whose parent has just died stays unplaced, and is looked at again next time.
+  // A new process whose parent has just died stays unplaced, and is looked at again next time.
   while (std::erase_if(unplaced, place) > 0) {
   }
   strangers_ = std::move(strangers);
   return sample;
 }
+
+double ProcessTree::cpu_seconds_seen() const { return seconds_of(ticks_seen_); }
 
 }  // namespace casemill::io

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <map>
 #include <unordered_set>
 #include <vector>
 
@@ -12,6 +13,7 @@ struct TreeSample {
   std::vector<pid_t> processes;
   double cpu_seconds = 0;  // Theirs, and that of the children they have waited for.
   std::uint64_t resident_bytes = 0;
+  bool is_busy = false;  // One has run since the last sample, or waits for a core or a disk.
 };
 
 // Finds the calling process's descendants in /proc. One thread at a time. Sample often or start afresh,
@@ -20,7 +22,14 @@ class ProcessTree {
  public:
   [[nodiscard]] TreeSample sample();
 
+  // The CPU time of every process that a sample has seen, dead or alive. The kernel credits nobody with the
+  // time of a child whose parent ignores SIGCHLD, so this is the only record of it.
+  [[nodiscard]] double cpu_seconds_seen() const;
+
  private:
+  // By number and start time, which together are never reused: the clock ticks that it has used itself.
+  std::map<std::pair<pid_t, std::uint64_t>, std::uint64_t> members_;
+  std::uint64_t ticks_seen_ = 0;
   // Known not to be descendants. Skipping them keeps a sample cheap on a busy machine.
   std::unordered_set<pid_t> strangers_;
 };

@@ -1,19 +1,17 @@
 #include "io/process/warden.h"
 
-#include <poll.h>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
-#include <cstring>
 
 #include "io/process/warden_protocol.h"
 
 namespace casemill::io {
 namespace {
-
-constexpr std::size_t kKeptErrorBytes = 8192;
 
 [[noreturn]] void report_lost_warden() {
   halt_if_dying();
@@ -47,27 +45,6 @@ pid_t start_warden(const File& socket) {
   return process;
 }
 
-void send_request(const File& socket, const CommandLine& command, const RunLimits& limits,
-                  const StandardDescriptors& descriptors) {
-  std::string request(reinterpret_cast<const char*>(&limits), sizeof limits);
-  for (const std::string& word : command) request.append(word.c_str(), word.size() + 1);
-  if (request.size() >= kLongestRequest) throw SystemError("run", command[0], E2BIG);
-
-  Packet packet(request);
-  cmsghdr* const rights = CMSG_FIRSTHDR(&packet.header);
-  rights->cmsg_level = SOL_SOCKET;
-  rights->cmsg_type = SCM_RIGHTS;
-  rights->cmsg_len = CMSG_LEN(sizeof descriptors);
-  std::memcpy(CMSG_DATA(rights), descriptors.data(), sizeof descriptors);
-  if (::sendmsg(socket.descriptor(), &packet.header, MSG_NOSIGNAL) < 0) report_lost_warden();
-}
-
-void keep_error_text(RunResult& result, std::string_view text) {
-  result.error_head += text.substr(0, kKeptErrorBytes - result.error_head.size());
-  result.error_tail += text;
-  result.error_tail.erase(0, result.error_tail.size() - std::min(result.error_tail.size(), kKeptErrorBytes));
-}
-
 }  // namespace
 
 Warden::Warden() {
@@ -84,56 +61,20 @@ Warden::~Warden() {
   dismiss();
 }
 
-RunResult Warden::run(const CommandLine& command, const File& input, const RunLimits& limits,
-                      const std::function<void(std::string_view)>& consume) {
-  auto [output, their_output] = File::pipe();
-  auto [errors, their_errors] = File::pipe();
-  send_request(socket_, command, limits,
-               {input.descriptor(), their_output.descriptor(), their_errors.descriptor()});
-  their_output.close();
-  their_errors.close();
-
-  RunResult result;
-  std::uint64_t output_bytes = 0;
-  std::array<char, 1 << 16> block;
-  // Both pipes end once the warden has killed the whole tree.
-  std::array<pollfd, 2> pipes{{{output.descriptor(), POLLIN, 0}, {errors.descriptor(), POLLIN, 0}}};
-  try {
-    while ((pipes[0].fd >= 0 || pipes[1].fd >= 0) && output_bytes <= limits.output_bytes) {
-      if (::poll(pipes.data(), pipes.size(), -1) < 0) continue;
-      for (pollfd& pipe : pipes) {
-        if (pipe.revents == 0) continue;
-        const bool is_output = &pipe == pipes.data();
-        const std::string_view text(
-            block.data(), (pipe.revents & POLLIN) != 0 ? (is_output ? output : errors).read(block) : 0);
-        if (text.empty()) {
-          pipe.fd = -1;
-        } else if (!is_output) {
-          keep_error_text(result, text);
-        } else {
-          output_bytes += text.size();
-          if (output_bytes <= limits.output_bytes) consume(text);
-        }
-      }
-    }
-  } catch (...) {
-    request_stop();
-    std::ignore = await_usage();
-    throw;
-  }
-  if (output_bytes > limits.output_bytes) request_stop();
-  static_cast<RunUsage&>(result) = await_usage();
-  if (output_bytes > limits.output_bytes) result.stop = RunUsage::Stop::kOutput;
-  if (result.start_error != 0) throw SystemError("run", command[0], result.start_error);
-  return result;
+void Warden::start(const Run& run) {
+  program_name_ = run.command.at(0);
+  output_name_ = run.output != nullptr ? run.output->name() : "";
+  if (send_request(socket_, run)) return;
+  if (errno == E2BIG) throw SystemError("run", program_name_);
+  report_lost_warden();
 }
 
-void Warden::request_stop() const { ::send(socket_.descriptor(), "!", 1, MSG_NOSIGNAL); }
-
-RunUsage Warden::await_usage() const {
-  RunUsage usage;
-  if (socket_.read({reinterpret_cast<char*>(&usage), sizeof usage}) != sizeof usage) report_lost_warden();
-  return usage;
+RunResult Warden::finish() {
+  std::optional<Reply> reply = receive_reply(socket_);
+  if (!reply) report_lost_warden();
+  if (reply->start_error != 0) throw SystemError("run", program_name_, reply->start_error);
+  if (reply->write_error != 0) throw SystemError("write", output_name_, reply->write_error);
+  return std::move(reply->result);
 }
 
 void Warden::dismiss() const {

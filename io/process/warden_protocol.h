@@ -1,37 +1,35 @@
 #pragma once
 
-// What passes over the packet socket between a Warden and its process.
-//
-// A request is a RunLimits followed by the command's words, each ended by a NUL, with the program's three
-// standard descriptors attached. A one-byte packet asks to stop the current run. The reply is a RunUsage.
+// What passes over the packet socket between a Warden and its process: a request, then its reply. Both ends
+// are the same executable, so plain structs travel as their bytes.
 
-#include <sys/socket.h>
-
-#include <array>
-#include <span>
+#include <memory>
+#include <optional>
 #include <string_view>
+
+#include "io/process/run.h"
 
 namespace casemill::io {
 
 inline constexpr std::string_view kWardenName = "casemill-warden";
-inline constexpr std::size_t kLongestRequest = 1 << 17;
 
-using StandardDescriptors = std::array<int, 3>;
-
-// A packet with room for the descriptors.
-struct Packet {
-  explicit Packet(std::span<char> bytes) : data{bytes.data(), bytes.size()} {
-    header.msg_iov = &data;
-    header.msg_iovlen = 1;
-    header.msg_control = control.data();
-    header.msg_controllen = control.size();
-  }
-  Packet(const Packet&) = delete;
-  Packet& operator=(const Packet&) = delete;
-
-  iovec data;
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(StandardDescriptors))> control{};
-  msghdr header{};
+// A Run as it arrives, with the files to which it points.
+struct Request {
+  Run run;
+  File input;
+  File output;
 };
+
+struct Reply {
+  RunResult result;
+  int start_error = 0;  // Error numbers.
+  int write_error = 0;
+};
+
+// Sending returns false and sets errno if it fails. Receiving gives nothing once the other end has gone.
+[[nodiscard]] bool send_request(const File& socket, const Run& run);
+[[nodiscard]] std::unique_ptr<Request> receive_request(const File& socket);
+[[nodiscard]] bool send_reply(const File& socket, const Reply& reply);
+[[nodiscard]] std::optional<Reply> receive_reply(const File& socket);
 
 }  // namespace casemill::io

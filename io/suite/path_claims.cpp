@@ -5,6 +5,14 @@
 #include "io/base/quoting.h"
 
 namespace casemill::io {
+namespace {
+
+[[noreturn]] void refuse(const std::string& path, const std::string& role, const std::string& other_role) {
+  throw Error(printable(fmt::format("refusing to write {} as {}: it is also {}", path, role, other_role)),
+              path);
+}
+
+}  // namespace
 
 void PathClaims::read(const std::string& path, const std::string& role) {
   if (const auto status = status_of(path)) read(*status, role);
@@ -15,15 +23,18 @@ void PathClaims::read(const FileStatus& status, const std::string& role) {
 }
 
 void PathClaims::write(const std::string& path, const std::string& role) {
-  const auto refusal = [&](const std::string& other) {
-    return Error(printable(fmt::format("refusing to write {} as {}: it is also {}", path, role, other)));
-  };
-  if (const auto status = status_of(path)) {
-    const auto read = read_files_.find({status->st_dev, status->st_ino});
-    if (read != read_files_.end()) throw refusal(read->second);
-  }
-  const auto [claim, is_new] = written_.try_emplace(identities_.of(path), role);
-  if (!is_new) throw refusal(claim->second);
+  expect_not_read(path, role);
+  if (!try_write(path, role)) refuse(path, role, written_.at(identities_.of(path)));
+}
+
+bool PathClaims::try_write(const std::string& path, const std::string& role) {
+  return written_.try_emplace(identities_.of(path), role).second;
+}
+
+void PathClaims::expect_not_read(const std::string& path, const std::string& role) const {
+  const auto status = status_of(path);
+  const auto read = status ? read_files_.find({status->st_dev, status->st_ino}) : read_files_.end();
+  if (read != read_files_.end()) refuse(path, role, read->second);
 }
 
 }  // namespace casemill::io

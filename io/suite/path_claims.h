@@ -19,6 +19,11 @@ class PathClaims {
 
   // Throws Error if the path is claimed.
   void write(const std::string& path, const std::string& role);
+  // Returns false and claims nothing if it is claimed for writing.
+  [[nodiscard]] bool try_write(const std::string& path, const std::string& role);
+
+  // For a path that is chosen later. Throws Error if it is claimed for reading. Calls may overlap.
+  void expect_not_read(const std::string& path, const std::string& role) const;
 
  private:
   std::map<std::pair<dev_t, ino_t>, std::string> read_files_;

@@ -5,6 +5,7 @@ casemill_layer(text
   chunk_reader.cpp
   mapped_window.cpp
   output_reader.cpp
+  squeezed_text.cpp
   strict_run.cpp
   text_position.cpp
   text_stream.cpp

@@ -8,53 +8,96 @@ namespace casemill::io {
 namespace {
 
 constexpr std::size_t kReadAhead = 1 << 16;
-// Enough to see a whole character, or a Ctrl-Z and the line end after it.
-constexpr std::size_t kMargin = 4;
+
+// A no-break space is C2 A0 in UTF-8, and A0 in Windows' code pages. After any other byte past ASCII, A0 is
+// part of a letter. Returns whether there was one.
+bool blank_no_break_spaces(std::span<char> text, std::size_t from) {
+  const std::string_view view(text.data(), text.size());
+  bool has_any = false;
+  for (std::size_t at = view.find('\xa0', from); at != std::string_view::npos;
+       at = view.find('\xa0', at + 1)) {
+    if (at > 0 && text[at - 1] == '\xc2') text[at - 1] = ' ';
+    if (at > 0 && static_cast<unsigned char>(text[at - 1]) >= 0x80) continue;
+    text[at] = ' ';
+    has_any = true;
+  }
+  return has_any;
+}
 
 }  // namespace
 
-OutputReader::OutputReader(File file, bool is_exact)
-    : file_(std::move(file)), stream_(file_, !is_exact), is_exact_(is_exact) {}
+OutputReader::OutputReader(File file, Leniency leniency)
+    : file_(std::move(file)),
+      stream_(std::in_place, file_, leniency != Leniency::kNone),
+      leniency_(leniency) {}
 
 void OutputReader::refill(std::size_t size) {
-  end_ -= begin_;
-  if (end_ > 0) std::memmove(buffer_.data(), buffer_.data() + begin_, end_);
-  begin_ = 0;
-  const std::size_t room = size + kReadAhead;
-  char* const text = buffer_.reserve(room, end_);
-  while (end_ < size + kMargin && !ended_) {
-    const std::size_t added = stream_.read({text + end_, room - end_});
-    end_ += added;
+  const std::size_t dropped = at_ - std::min(at_, kLookBack);
+  std::size_t settled = text_.size() - dropped;
+  at_ -= dropped;
+  filled_ -= dropped;
+  if (dropped > 0) std::memmove(buffer_.data(), buffer_.data() + dropped, filled_);
+  while (settled - at_ < size && !ended_) {
+    const std::size_t room = std::max(at_ + size, filled_) + kReadAhead;
+    const std::size_t added = stream_->read({buffer_.reserve(room, filled_) + filled_, room - filled_});
+    filled_ += added;
     ended_ = added == 0;
+    settled = leniency_ == Leniency::kNone ? filled_ : mend(settled);
   }
-  if (!ended_ || is_exact_) return;
-  std::size_t last = end_;
-  while (last > 0 && is_space(text[last - 1])) --last;
-  if (last > 0 && text[last - 1] == kCtrlZ) end_ = last - 1;
+  text_ = {buffer_.data(), settled};
+}
+
+// Mends the buffer from `from` on, and returns how far it is settled. A Ctrl-Z that may be the closing one is
+// held back, and so is what may be the first byte of a no-break space.
+std::size_t OutputReader::mend(std::size_t from) {
+  const std::span text(buffer_.data(), filled_);
+  if (const Encoding encoding = stream_->encoding(); encoding != Encoding::kPlain)
+    note(encoding == Encoding::kUtf8WithMark ? "a byte-order mark" : "UTF-16");
+  if (leniency_ == Leniency::kEncodingAndSpaces && blank_no_break_spaces(text, from))
+    note("a no-break space");
+
+  std::size_t end = filled_;
+  while (end > from && is_space(text[end - 1])) --end;
+  if (end > from && text[end - 1] == kCtrlZ && filled_ - end < kReadAhead) {
+    if (ended_) note("a Ctrl-Z byte");
+    return end - 1;
+  }
+  return !ended_ && filled_ > from && text.back() == '\xc2' ? filled_ - 1 : filled_;
 }
 
 std::string_view OutputReader::peek_token() {
-  for (std::size_t wanted = 2 * kMargin;;) {
+  for (std::size_t wanted = 1;;) {
     const std::string_view text = peek(wanted);
-    const std::size_t begin = skip_separators(text, 0);
-    const std::size_t end = skip_token(text, begin);
-    consume(begin);
-    if (ended_ || end + kMargin <= text.size() || end - begin > kLongestPiece + kMargin) {
-      return text.substr(begin, std::min(end - begin, kLongestPiece));
-    }
-    wanted = 2 * (text.size() - begin + kMargin);
+    const auto* const begin = std::ranges::find_if_not(text, is_space);
+    consume(begin - text.begin());
+    const std::string_view rest = std::string_view(begin, text.end()).substr(0, kLongestPiece);
+    const std::string_view token(begin, std::ranges::find_if(rest, is_space));
+    if (ended_ || token.size() < rest.size() || token.size() == kLongestPiece) return token;
+    wanted = 2 * token.size() + 1;
   }
 }
 
-std::string_view OutputReader::next_token() {
-  const std::string_view token = peek_token();
-  consume(token.size());
-  return token;
+std::uint64_t OutputReader::skip_tokens(std::uint64_t most) {
+  for (std::uint64_t count = 0; count < most; ++count) {
+    const std::size_t size = peek_token().size();
+    if (size == 0) return count;
+    consume(size);
+  }
+  return most;
+}
+
+std::string_view OutputReader::peek_line(bool keeps_end) {
+  constexpr std::size_t kEnough = 64;
+  const std::string_view text = peek(kEnough).substr(0, kEnough);
+  const auto* const end =
+      std::ranges::find_if(text, [&](char byte) { return byte == '\n' || (byte == '\r' && !keeps_end); });
+  return {text.begin(), keeps_end && end != text.end() ? end + 1 : end};
 }
 
 void OutputReader::skip_line() {
   for (std::string_view text = peek(1); !text.empty(); text = peek(1)) {
-    const auto end = std::ranges::find_if(text, [](char byte) { return byte == '\n' || byte == '\r'; });
+    const auto* const end =
+        std::ranges::find_if(text, [](char byte) { return byte == '\n' || byte == '\r'; });
     consume(end - text.begin());
     if (end == text.end()) continue;
     consume(peek(2).starts_with("\r\n") ? 2 : 1);

@@ -6,6 +6,18 @@
 
 namespace casemill::io {
 
+void squeeze_bytewise(std::string_view text, char* copy, std::uint32_t* sizes) {
+  std::uint32_t size = 0;
+  bool after_space = true;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool space = is_space(text[at]);
+    copy[size] = space ? ' ' : text[at];
+    size += space && after_space ? 0 : 1;
+    after_space = space;
+    sizes[at / kSqueezedStep] = size;
+  }
+}
+
 void Tokens::read(std::string_view text, const Kernel& kernel) {
   const std::size_t room = text.size() / 2 + kKernelSlack;
   size_ = 0;

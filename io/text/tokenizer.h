@@ -29,10 +29,22 @@ inline constexpr std::size_t kKernelLookBehind = 32;
 // A kernel takes or leaves this many bytes at a time.
 inline constexpr std::size_t kKernelBlock = 4096;
 
+// A kernel squeezes this many bytes at a time.
+inline constexpr std::size_t kSqueezedStep = 64;
+
+// Copies `text` with one ' ' after each token in place of any ASCII spaces, and none before the first.
+// sizes[i] becomes the size of the copy after i + 1 steps.
+//
+// Requires: text.size() is a multiple of kSqueezedStep, and `copy` has that much room.
+using SqueezeFunction = void (*)(std::string_view text, char* copy, std::uint32_t* sizes);
+
+void squeeze_bytewise(std::string_view text, char* copy, std::uint32_t* sizes);
+
 struct Kernel {
   std::string_view name;
   KernelFunction<std::uint32_t> narrow = nullptr;  // Both null for the scalar kernel.
   KernelFunction<std::uint64_t> wide = nullptr;
+  SqueezeFunction squeeze = squeeze_bytewise;
 };
 
 // The kernels that this processor can run, fastest first and "scalar" last.

@@ -24,16 +24,19 @@ std::span<const Kernel> available_kernels() {
     std::vector<Kernel> found;
 #if HWY_TARGETS & HWY_AVX2
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma")) {
-      found.push_back({"avx2", N_AVX2::convert<std::uint32_t>, N_AVX2::convert<std::uint64_t>});
+      found.push_back(
+          {"avx2", N_AVX2::convert<std::uint32_t>, N_AVX2::convert<std::uint64_t>, N_AVX2::squeeze});
     }
 #endif
 #if HWY_TARGETS & HWY_SSE4
     if (__builtin_cpu_supports("sse4.2")) {
-      found.push_back({"sse4", N_SSE4::convert<std::uint32_t>, N_SSE4::convert<std::uint64_t>});
+      found.push_back(
+          {"sse4", N_SSE4::convert<std::uint32_t>, N_SSE4::convert<std::uint64_t>, N_SSE4::squeeze});
     }
 #endif
 #if HWY_TARGETS & HWY_NEON
-    found.push_back({"neon", N_NEON::convert<std::uint32_t>, N_NEON::convert<std::uint64_t>});
+    found.push_back(
+        {"neon", N_NEON::convert<std::uint32_t>, N_NEON::convert<std::uint64_t>, N_NEON::squeeze});
 #endif
     found.push_back({"scalar"});
     return found;

@@ -1,10 +1,15 @@
+find_package(Boost 1.74 REQUIRED)
+
 casemill_layer(answers
   answer_comparer.cpp
   answer_file.cpp
+  answer_map.cpp
+  case_labels.cpp
   comparison.cpp
-  output_map.cpp
   samples.cpp
+  saved_failures.cpp
   solving_stages.cpp
-  test_files.cpp
+  stored_answer.cpp
+  tolerance.cpp
 )
-target_link_libraries(casemill_answers PUBLIC casemill::flow casemill::games)
+target_link_libraries(casemill_answers PUBLIC casemill::flow casemill::games PRIVATE Boost::headers)

@@ -3,8 +3,9 @@
 #include <optional>
 #include <string>
 
-#include "pipeline/answers/comparison.h"
+#include "pipeline/answers/answer_map.h"
 #include "pipeline/games/answer_text.h"
+#include "pipeline/result/file_result.h"
 
 namespace casemill {
 
@@ -17,23 +18,23 @@ class AnswerComparer {
     std::string description;
   };
 
+  // The game and the comparison must outlive the comparer.
   AnswerComparer(io::File stored, const GameSpec& game, const Comparison& comparison);
 
   void compare(const AnswerText& answers);
 
-  // The first difference, with a count of the rest.
-  [[nodiscard]] std::optional<Difference> finish();
+  // The first difference, with a count of the rest. If there is none only thanks to leniency, `result` gets a
+  // warning.
+  [[nodiscard]] std::optional<Difference> finish(FileResult& result);
 
  private:
-  [[nodiscard]] bool skip_if_same(std::string_view answer);
-  void compare_tokens(std::uint64_t case_number, std::string_view answer);
   void note(std::uint64_t case_number, std::string_view answer, std::size_t agreed);
-  void skip_rest_of_case(std::string_view unmatched);
 
+  const std::string stored_name_;
   io::OutputReader stored_;
-  const GameSpec& game_;
-  const Comparison comparison_;
-  const bool has_even_answers_;  // Every answer has the same number of tokens.
+  const Comparison& comparison_;
+  const Division division_;
+  Comparer comparer_;
   std::optional<Difference> first_;
   std::uint64_t more_ = 0;
   std::uint64_t cases_ = 0;

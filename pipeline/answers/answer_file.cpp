@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "io/base/quoting.h"
-#include "pipeline/answers/comparison.h"
-#include "pipeline/answers/output_map.h"
+#include "pipeline/answers/answer_map.h"
+#include "pipeline/answers/stored_answer.h"
 
 namespace casemill {
 
@@ -13,17 +13,20 @@ void commit_answer(io::StagedOutput& answer, const std::string& path, const Writ
   if (answer.commit_if_absent()) return;
   if (policy.replaces && !io::status_of(path)) return answer.commit();  // Over a dangling link.
 
-  const auto mismatch =
-      compare_outputs(answer.read_back(), io::File::open(path), {.is_exact = policy.replaces});
-  if (!mismatch) {
-    if (policy.durable) io::make_durable(path);
-  } else if (policy.replaces) {
-    answer.commit();
-  } else {
-    const OutputMap map(answer.read_back(), result.cases);
-    report_kept_answer(path, map.is_known() ? map.case_at(mismatch->expected_offset) : 0,
-                       mismatch->description, result);
+  if (policy.replaces) {
+    if (compare_outputs(answer.file().read_from(0), io::File::open(path), {.is_exact = true}))
+      return answer.commit();
+  } else if (const auto [mismatch, lines, warning] = compare_with_stored(
+                 answer.file(), io::File::open(path), policy.comparison, Expected::kOutput);
+             mismatch) {
+    AnswerMap map(answer.file().read_from(0), result.cases);
+    const std::uint64_t case_number = map.is_known() ? map.case_at(mismatch->expected_offset) : 0;
+    return report_kept_answer(path, case_number,
+                              mismatch->description + (case_number == 0 ? ' ' + lines : ""), result);
+  } else if (!warning.empty()) {
+    result.warnings.push_back(warning);
   }
+  if (policy.durable) io::make_durable(path);
 }
 
 void report_kept_answer(const std::string& path, std::uint64_t case_number, const std::string& difference,

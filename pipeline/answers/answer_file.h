@@ -3,6 +3,7 @@
 #include <string>
 
 #include "io/base/staged_output.h"
+#include "pipeline/answers/comparison.h"
 #include "pipeline/result/file_result.h"
 
 namespace casemill {
@@ -11,6 +12,7 @@ struct WritePolicy {
   bool replaces = false;  // An existing answer whose bytes differ.
   bool resumes = false;   // Inputs that have an answer are skipped.
   bool durable = false;
+  Comparison comparison;  // By which an existing answer agrees, unless it is to be replaced.
 
   [[nodiscard]] bool skips(const std::string& answer) const {
     const auto status = resumes ? io::status_of(answer) : std::nullopt;

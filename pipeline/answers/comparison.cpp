@@ -2,107 +2,138 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-#include <cmath>
 #include <cstring>
 
+#include "io/base/ascii.h"
 #include "io/base/quoting.h"
-#include "io/text/token_scanner.h"
 
 namespace casemill {
 namespace {
 
-constexpr std::size_t kComparedBlock = 1 << 15;
+using io::OutputReader;
 
-std::optional<double> finite_number(std::string_view token) {
-  if (token.starts_with('+') && !token.starts_with("+-")) token.remove_prefix(1);
-  double value = 0;
-  const auto [end, error] = std::from_chars(token.data(), token.data() + token.size(), value);
-  if (error != std::errc{} || end != token.data() + token.size() || !std::isfinite(value)) return {};
-  return value;
+// Two such blocks and their squeezed copies stay in the second-level cache.
+constexpr std::size_t kLargestBlock = 1 << 14;
+constexpr std::size_t kSmallestBlock = 2 * io::kSqueezedStep;
+// Texts whose numbers all differ a little would otherwise try the quick ways in vain for every token.
+constexpr int kTokensBetweenTries = 32;
+
+std::string_view next_block(OutputReader& reader, std::size_t size) {
+  return reader.peek(size).substr(0, size);
 }
 
-// Skips what is the same byte for byte, up to its last separator (or line end, with `whole_lines`).
-// Returns how many bytes were the same beyond that.
-std::size_t skip_identical(io::OutputReader& expected, io::OutputReader& found, bool whole_lines) {
-  for (;;) {
-    const std::string_view ours = expected.peek(kComparedBlock).substr(0, kComparedBlock);
-    const std::string_view theirs = found.peek(kComparedBlock).substr(0, kComparedBlock);
-    const std::size_t same =
-        ours == theirs ? ours.size() : std::ranges::mismatch(ours, theirs).in1 - ours.begin();
-    std::size_t skipped = ours.substr(0, same).find_last_of(whole_lines ? "\n" : " \n") + 1;
-    if (whole_lines && skipped == 0 && same == kComparedBlock) skipped = same;
+std::size_t common_prefix(std::string_view a, std::string_view b) {
+  const std::size_t size = std::min(a.size(), b.size());
+  if (a.substr(0, size) == b.substr(0, size)) return size;
+  return std::ranges::mismatch(a, b).in1 - a.begin();
+}
+
+// Skips what is the same byte for byte. Between tokens, it stops at the last space of that.
+void skip_identical(OutputReader& expected, OutputReader& found, bool stays_between_tokens) {
+  for (std::size_t same = kLargestBlock, skipped = 1; same == kLargestBlock && skipped > 0;) {
+    const std::string_view ours = next_block(expected, kLargestBlock);
+    skipped = same = common_prefix(ours, next_block(found, kLargestBlock));
+    while (stays_between_tokens && skipped > 0 && !io::is_space(ours[skipped - 1])) --skipped;
     expected.consume(skipped);
     found.consume(skipped);
-    if (same < kComparedBlock || skipped == 0) return same - skipped;
   }
 }
 
-std::string describe(std::string_view expected, std::string_view found) {
-  const auto show = [](std::string_view text) {
-    return text.empty() ? "the end of the output" : io::quote(text);
-  };
-  return fmt::format("expected {}, found {}", show(expected), show(found));
+bool is_same_but_for_case(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, {}, io::to_lower, io::to_lower);
 }
 
-bool token_goes_on(io::OutputReader& reader) {
-  const std::string_view text = reader.peek(2);
-  return !text.empty() && io::separator_at(text, 0) == 0;
+// What a reader holds of a token that is too long to be seen whole, and whether it goes on after that.
+std::pair<std::string_view, bool> piece_of_token(OutputReader& reader) {
+  const std::string_view text = next_block(reader, OutputReader::kLongestPiece + 1);
+  const std::string_view token(text.begin(), std::ranges::find_if(text, io::is_space));
+  return {token.substr(0, OutputReader::kLongestPiece), token.size() > OutputReader::kLongestPiece};
 }
 
-std::optional<Mismatch> compare_bytes(io::OutputReader& expected, io::OutputReader& found) {
-  constexpr std::size_t kContext = 16;
-  const std::size_t same = skip_identical(expected, found, true);
-  if (expected.peek(same + 1).size() == same && found.peek(same + 1).size() == same) return {};
-  const bool found_ended = found.peek(same + 1).size() == same;
-  for (io::OutputReader* reader : {&expected, &found}) reader->consume(same - std::min(same, kContext));
-  return {
-      {describe(rest_of_line(expected, true), rest_of_line(found, true)), expected.offset(), found_ended}};
+// Under an exact comparison, with some of the line before the difference.
+std::string quote_difference(OutputReader& reader, bool is_exact) {
+  std::string text(is_exact ? reader.look_back() : "");
+  text.erase(0, text.rfind('\n') + 1);
+  text += is_exact ? reader.peek_line(true) : reader.peek_token();
+  return text.empty() ? "the end of the output" : io::quote(text);
 }
 
 }  // namespace
 
-bool Comparison::accepts_loosely(std::string_view expected, std::string_view found) const {
-  if (ignores_case && io::lower_case(expected) == io::lower_case(found)) return true;
-  const auto wanted = finite_number(expected);
-  const auto given = finite_number(found);
-  if (!tolerance || !wanted || !given) return false;
-  // The slack lets an error of exactly the tolerance pass, whichever way the decimals were rounded.
-  return std::abs(*wanted - *given) <= *tolerance * (1 + 1e-9) * std::max(1.0, std::abs(*wanted));
+bool Comparison::accepts(std::string_view expected, std::string_view found) const {
+  return expected == found || (ignores_case && is_same_but_for_case(expected, found)) ||
+         (tolerance && tolerance->allows(expected, found));
 }
 
-std::string_view rest_of_line(io::OutputReader& reader, bool keeps_end) {
-  constexpr std::size_t kEnough = 64;
-  const std::string_view text = reader.peek(kEnough).substr(0, kEnough);
-  const std::size_t end = text.find_first_of(keeps_end ? "\n" : "\r\n");
-  return end == std::string_view::npos ? text : text.substr(0, end + (keeps_end ? 1 : 0));
-}
-
-std::optional<Mismatch> compare_outputs(io::OutputReader& expected, io::OutputReader& found,
-                                        const Comparison& comparison) {
-  if (comparison.is_exact) return compare_bytes(expected, found);
-  // Texts that differ in their spacing would otherwise try the quick way in vain for every token.
-  constexpr int kTokensBetweenTries = 64;
+bool Comparer::skip_agreeing(OutputReader& expected, OutputReader& found) {
   for (;;) {
-    skip_identical(expected, found, false);
+    skip_identical(expected, found, !comparison_.is_exact);
+    if (comparison_.is_exact) return expected.peek(1).empty();
+    skip_respaced(expected, found);
     for (int token = 0; token < kTokensBetweenTries; ++token) {
-      const std::string_view ours = expected.peek_token();
-      const std::string_view theirs = found.peek_token();
-      if (!comparison.accepts(ours, theirs))
-        return {{describe(ours, theirs), expected.offset(), theirs.empty()}};
-      if (ours.empty()) return {};
-      expected.consume(ours.size());
-      found.consume(theirs.size());
-      if (ours.size() == io::OutputReader::kLongestPiece && token_goes_on(expected) != token_goes_on(found)) {
-        return {{describe(rest_of_line(expected, false), rest_of_line(found, false)), expected.offset()}};
-      }
+      if (!skip_token(expected, found)) return expected.peek_token().empty();
     }
   }
 }
 
+// Blocks start small, since the next difference may be near, and grow while all goes well.
+void Comparer::skip_respaced(OutputReader& expected, OutputReader& found) {
+  const auto squeeze = [&](io::SqueezedText& squeezed, OutputReader& reader, std::size_t size) {
+    const std::span copy = squeezed.squeeze(next_block(reader, size), io::available_kernels().front());
+    if (comparison_.ignores_case) std::ranges::transform(copy, copy.begin(), io::to_lower);
+    return std::string_view(copy.data(), copy.size());
+  };
+  for (std::size_t size = kSmallestBlock;; size = std::min(2 * size, kLargestBlock)) {
+    const std::string_view ours = squeeze(ours_, expected, size);
+    const std::string_view theirs = squeeze(theirs_, found, size);
+    const std::size_t same = common_prefix(ours, theirs);
+    const std::size_t last_space = ours.substr(0, same).rfind(' ');
+    if (last_space != std::string_view::npos) {
+      expected.consume(ours_.source_of(last_space));
+      found.consume(theirs_.source_of(last_space));
+    }
+    if (same < std::min(ours.size(), theirs.size())) return;
+    if (last_space == std::string_view::npos && (same == 0 || size == kLargestBlock)) return;
+  }
+}
+
+// False at the end of `expected`, or at a difference.
+bool Comparer::skip_token(OutputReader& expected, OutputReader& found) const {
+  const std::string_view ours = expected.peek_token();
+  const std::string_view theirs = found.peek_token();
+  if (std::max(ours.size(), theirs.size()) < OutputReader::kLongestPiece) {
+    if (ours.empty() || !comparison_.accepts(ours, theirs)) return false;
+    expected.consume(ours.size());
+    found.consume(theirs.size());
+    return true;
+  }
+  // A piece of a long token is no number of its own, so no tolerance applies.
+  for (bool goes_on = true; goes_on;) {
+    const auto [our_piece, ours_goes_on] = piece_of_token(expected);
+    const auto [their_piece, theirs_goes_on] = piece_of_token(found);
+    const bool is_same = our_piece == their_piece ||
+                         (comparison_.ignores_case && is_same_but_for_case(our_piece, their_piece));
+    if (!is_same || ours_goes_on != theirs_goes_on) return false;
+    expected.consume(our_piece.size());
+    found.consume(their_piece.size());
+    goes_on = ours_goes_on;
+  }
+  return true;
+}
+
+std::optional<Mismatch> compare_outputs(OutputReader& expected, OutputReader& found,
+                                        const Comparison& comparison) {
+  const bool all_agreed = Comparer(comparison).skip_agreeing(expected, found);
+  const bool found_ended = (comparison.is_exact ? found.peek(1) : found.peek_token()).empty();
+  if (all_agreed && found_ended) return {};
+  return Mismatch{fmt::format("expected {}, found {}", quote_difference(expected, comparison.is_exact),
+                              quote_difference(found, comparison.is_exact)),
+                  expected.offset(), found.offset(), found_ended};
+}
+
 std::optional<Mismatch> compare_outputs(io::File expected, io::File found, const Comparison& comparison) {
-  io::OutputReader ours(std::move(expected), comparison.is_exact);
-  io::OutputReader theirs(std::move(found), comparison.is_exact);
+  OutputReader ours(std::move(expected));
+  OutputReader theirs(std::move(found));
   return compare_outputs(ours, theirs, comparison);
 }
 

@@ -3,21 +3,25 @@
 #include <fmt/format.h>
 
 #include "io/base/quoting.h"
+#include "pipeline/answers/comparison.h"
 #include "pipeline/cases/serial_walk.h"
 #include "pipeline/games/chunk_solver.h"
 
 namespace casemill {
 namespace {
 
-void expect_same_tokens(const Sample& sample, std::string_view claimed, std::string_view solved) {
-  io::TokenScanner theirs(claimed);
-  io::TokenScanner ours(solved);
-  for (std::size_t index = 0; !(theirs.token(index).empty() && ours.token(index).empty()); ++index) {
-    if (theirs.token(index) == ours.token(index)) continue;
+// Both sides come from the problem file, so both are read leniently.
+void expect_same_tokens(const Sample& sample, std::string_view solved) {
+  io::OutputReader ours(io::File::in_memory(solved, "a sample"), io::Leniency::kEncodingAndSpaces);
+  io::OutputReader theirs(io::File::in_memory(sample.output.value_or(""), "a sample"),
+                          io::Leniency::kEncodingAndSpaces);
+  if (const auto mismatch = compare_outputs(ours, theirs, {})) {
+    io::LineCounter lines;
+    lines.advance(sample.output.value_or("").substr(0, mismatch->found_offset));
     throw ProblemError(
         sample.place,
-        fmt::format("this sample fails at token {} of its output: the game gives {}, but the sample has {}",
-                    index + 1, io::quote(ours.token(index)), io::quote(theirs.token(index))));
+        fmt::format("this sample fails at line {} of its output: the game gives {}, but the sample has {}",
+                    lines.position().line, io::quote(ours.peek_token()), io::quote(theirs.peek_token())));
   }
 }
 
@@ -32,8 +36,9 @@ void check_samples(const Problem& problem) {
     io::File input = io::File::in_memory(sample.input, "a sample");
     try {
       if (solver) {
-        expect_same_tokens(sample, sample.output.value_or(""),
-                           solve_serially(std::move(input), reading, *solver));
+        std::string solved;
+        solve_serially(std::move(input), reading, *solver, [&](std::string_view text) { solved += text; });
+        expect_same_tokens(sample, solved);
       } else {
         walk_serially(std::move(input), reading, [](Walker& walker) {
           CaseVisitor reader({});

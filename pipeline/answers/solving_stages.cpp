@@ -1,9 +1,8 @@
 #include "pipeline/answers/solving_stages.h"
 
-#include "io/base/quoting.h"
 #include "pipeline/answers/answer_comparer.h"
-#include "pipeline/answers/test_files.h"
-#include "pipeline/cases/strict_writer.h"
+#include "pipeline/answers/stored_answer.h"
+#include "pipeline/cases/case_index.h"
 
 namespace casemill {
 namespace {
@@ -15,10 +14,37 @@ struct SolvingWorkspace final : Workspace {
   SolvedChunk solved;
 };
 
+// Solves one file's chunks, and passes its answers on in order.
+class SolvingFile : public FileStages {
+ public:
+  SolvingFile(const Reading& reading, const GameSolver& solver)
+      : reading_(reading), solver_(solver), joiner_(solver) {}
+
+  void solve(Chunk& chunk) override {
+    chunk.walk(reading_, [&](Walker& walker) {
+      solve_chunk(solver_, walker, chunk.workspace<SolvingWorkspace>().solved);
+    });
+  }
+
+  void write(Chunk& chunk, const Locate& /*locate*/) override {
+    joiner_.join(chunk.workspace<SolvingWorkspace>().solved, chunk.text.text,
+                 [this](const AnswerText& answers) { deliver(answers); });
+  }
+
+ protected:
+  virtual void deliver(const AnswerText& answers) = 0;
+
+  const Reading& reading_;
+  const GameSolver& solver_;
+
+ private:
+  AnswerJoiner joiner_;
+};
+
 // Gathers small pieces, since a write call costs as much as copying tens of kilobytes.
 class WriteBuffer {
  public:
-  explicit WriteBuffer(std::function<void(std::string_view)> write) : write_(std::move(write)) {}
+  explicit WriteBuffer(TextSink write) : write_(std::move(write)) {}
 
   void append(std::string_view text) {
     if (pending_.size() + text.size() > kCapacity) flush();
@@ -32,14 +58,13 @@ class WriteBuffer {
 
  private:
   static constexpr std::size_t kCapacity = 1 << 16;
-  std::function<void(std::string_view)> write_;
+  TextSink write_;
   std::string pending_;
 };
 
 class StreamedFile final : public SolvingFile {
  public:
-  StreamedFile(const Reading& reading, const GameSolver& solver,
-               const std::function<void(std::string_view)>& consume)
+  StreamedFile(const Reading& reading, const GameSolver& solver, const TextSink& consume)
       : SolvingFile(reading, solver), buffer_(consume) {}
 
   // Whoever feeds a pipe may be waiting for these answers.
@@ -73,7 +98,7 @@ class WrittenFile final : public SolvingFile {
   void open() {
     if (output_ || comparer_) return;
     if (!policy_.replaces && io::status_of(path_)) {
-      comparer_.emplace(io::File::open(path_), solver_.spec(), Comparison{});
+      comparer_.emplace(io::File::open(path_), solver_.spec(), policy_.comparison);
     } else {
       output_.emplace(path_, io::StagedOutput::Options{.durable = policy_.durable});
     }
@@ -89,7 +114,7 @@ class WrittenFile final : public SolvingFile {
     open();
     buffer_.flush();
     if (output_) return commit_answer(*output_, path_, policy_, result);
-    if (const auto difference = comparer_.value().finish()) {
+    if (const auto difference = comparer_.value().finish(result)) {
       report_kept_answer(path_, difference->case_number, difference->description, result);
     } else if (policy_.durable) {
       io::make_durable(path_);
@@ -106,21 +131,17 @@ class WrittenFile final : public SolvingFile {
 class CheckedFile final : public SolvingFile {
  public:
   CheckedFile(const Reading& reading, const GameSolver& solver, const io::TestFile& test,
-              const Comparison& comparison, const std::string& failures_directory)
-      : SolvingFile(reading, solver),
-        test_(test),
-        comparison_(comparison),
-        failures_directory_(failures_directory) {}
+              const Comparison& comparison, const SavedFailures* saved)
+      : SolvingFile(reading, solver), test_(test), comparison_(comparison), saved_(saved) {}
 
   void finish(FileResult& result) override {
     open();
-    const auto difference = comparer_ && !result.has_failed() ? comparer_->finish() : std::nullopt;
+    const auto difference = comparer_ && !result.has_failed() ? comparer_->finish(result) : std::nullopt;
     if (!comparer_ && !result.has_failed()) report_missing_answer(test_, result);
     comparer_.reset();
     if (!difference) return;
     result.fail({Severity::kBadData, difference->description, difference->case_number}, Status::kWrongAnswer);
-    if (!failures_directory_.empty() && difference->case_number > 0 && test_.is_regular())
-      save(result.failures.back());
+    if (saved_ != nullptr && difference->case_number > 0 && test_.is_regular()) save(result.failures.back());
   }
 
  private:
@@ -135,33 +156,23 @@ class CheckedFile final : public SolvingFile {
   }
 
   void save(Failure& failure) const {
-    const std::string text = extract_case(test_.open(), reading_, failure.case_number);
-    const io::File input = io::File::in_memory(text, "a saved case");
-    const io::File answer = io::File::in_memory(
-        solve_serially(io::File::in_memory(text, input.name()), reading_, solver_), input.name());
-    failure.message += "; saved as " + io::printable(save_failure(failures_directory_, test_,
-                                                                  failure.case_number, input, &answer));
+    const io::File input = io::File::in_memory("", "a saved case");
+    CaseIndex(test_.input, reading_)
+        .cut({failure.case_number, failure.case_number}, Spelling::kStrict,
+             [&](std::string_view text) { input.write(text); });
+    failure.message += saved_->save(
+        test_, failure.case_number, [&](const TextSink& write) { io::read_whole(input, write); },
+        [&](const TextSink& write) { solve_serially(input.read_from(0), reading_, solver_, write); });
   }
 
   const io::TestFile& test_;
   const Comparison& comparison_;
-  const std::string& failures_directory_;
+  const SavedFailures* saved_;
   bool is_open_ = false;
   std::optional<AnswerComparer> comparer_;
 };
 
 }  // namespace
-
-void SolvingFile::solve(Chunk& chunk) {
-  chunk.walk(reading_, [&](Walker& walker) {
-    solve_chunk(solver_, walker, chunk.workspace<SolvingWorkspace>().solved);
-  });
-}
-
-void SolvingFile::write(Chunk& chunk, const Locate& /*locate*/) {
-  joiner_.join(chunk.workspace<SolvingWorkspace>().solved, chunk.text.text,
-               [this](const AnswerText& answers) { deliver(answers); });
-}
 
 Stages::Needs solving_needs(const Reading& reading, const GameSolver& solver) {
   const GameSpec& game = solver.spec();
@@ -172,8 +183,7 @@ Stages::Needs solving_needs(const Reading& reading, const GameSolver& solver) {
   return needs;
 }
 
-Stages stream_answers(const Reading& reading, const GameSolver& solver,
-                      std::function<void(std::string_view)> consume) {
+Stages stream_answers(const Reading& reading, const GameSolver& solver, TextSink consume) {
   Stages::Needs needs = solving_needs(reading, solver);
   needs.shares_output = true;
   return {needs, [reading, &solver, consume = std::move(consume)](const io::TestFile& /*file*/) {
@@ -190,12 +200,10 @@ Stages write_answers(const Reading& reading, const GameSolver& solver, const Wri
 }
 
 Stages check_answers(const Reading& reading, const GameSolver& solver, const Comparison& comparison,
-                     std::string failures_directory) {
-  return {
-      solving_needs(reading, solver),
-      [reading, &solver, comparison, directory = std::move(failures_directory)](const io::TestFile& file) {
-        return std::make_unique<CheckedFile>(reading, solver, file, comparison, directory);
-      }};
+                     const SavedFailures* saved) {
+  return {solving_needs(reading, solver), [reading, &solver, comparison, saved](const io::TestFile& file) {
+            return std::make_unique<CheckedFile>(reading, solver, file, comparison, saved);
+          }};
 }
 
 }  // namespace casemill

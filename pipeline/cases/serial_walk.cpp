@@ -3,11 +3,18 @@
 namespace casemill {
 
 void walk_serially(io::File input, const Reading& reading, const std::function<bool(Walker&)>& visit_chunk) {
+  walk_serially(std::move(input), reading, Cursor(*reading.layout), visit_chunk);
+}
+
+void walk_serially(io::File input, const Reading& reading, Cursor cursor,
+                   const std::function<bool(Walker&)>& visit_chunk) {
   constexpr std::size_t kSerialChunk = 1 << 18;
-  io::ChunkReader reader(std::move(input), reading.options());
+  constexpr std::size_t kWindow = 4 << 20;  // Smaller than the graph's, since every job may have its own.
+  io::ReadOptions options = reading.options();
+  options.window_size = kWindow;
+  io::ChunkReader reader(std::move(input), options);
   io::TextChunk chunk;
   io::Tokens tokens;
-  Cursor cursor(*reading.layout);
   for (bool wanted = true; wanted && !chunk.is_last;) {
     reader.next(chunk, kSerialChunk);
     tokens.read(chunk.text, *reading.kernel);

@@ -1,6 +1,7 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
 
 casemill_layer(cli
+  announcer.cpp
   arguments.cpp
   batch.cpp
   bench_command.cpp
@@ -9,12 +10,15 @@ casemill_layer(cli
   explain_command.cpp
   gen_command.cpp
   help.cpp
+  judging.cpp
   problems_command.cpp
   report_command.cpp
   scaling.cpp
+  settings.cpp
   shared_options.cpp
   solve_command.cpp
   validate_command.cpp
+  workload.cpp
 )
 target_link_libraries(casemill_cli
   PUBLIC casemill::gen casemill::judge casemill::report casemill::validate

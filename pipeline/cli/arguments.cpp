@@ -34,6 +34,24 @@ po::parsed_options parse_words(const po::options_description& description,
   throw UsageError(fmt::format("unknown option {}{}", io::quote(word), advice));
 }
 
+// Joins each option that takes flags to its value, which Boost would otherwise read as one of ours. An empty
+// value is as good as none.
+std::vector<std::string> with_flags_attached(const Options& options, const std::vector<std::string>& words) {
+  std::vector<std::string> joined;
+  const auto operands = std::ranges::find(words, "--");
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    const bool takes_flags = word + 1 < operands && std::ranges::any_of(options, [&](const Option& option) {
+                               return option.value == kFlagsValue && *word == "--" + std::string(option.name);
+                             });
+    if (!takes_flags) {
+      joined.push_back(*word);
+    } else if (!(++word)->empty()) {
+      joined.push_back(*(word - 1) + '=' + *word);
+    }
+  }
+  return joined;
+}
+
 // The number that `text` starts with, and the rest.
 std::pair<double, std::string_view> leading_real(std::string_view text) {
   double value = NAN;
@@ -54,7 +72,7 @@ Arguments::Arguments(const Options& options, const std::vector<std::string>& wor
       description.add_options()(names.c_str(), po::value<std::string>(), "");
     }
   }
-  for (const po::option& found : parse_words(description, words).options) {
+  for (const po::option& found : parse_words(description, with_flags_attached(options, words)).options) {
     if (found.unregistered)
       refuse_unknown(options, found.original_tokens.empty() ? found.string_key : found.original_tokens[0]);
     const std::string value = found.value.empty() ? "" : found.value[0];

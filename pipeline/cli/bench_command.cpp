@@ -1,74 +1,87 @@
 #include "pipeline/answers/solving_stages.h"
-#include "pipeline/cli/batch.h"
+#include "pipeline/cli/judging.h"
 #include "pipeline/cli/scaling.h"
+#include "pipeline/flow/read_only.h"
 #include "pipeline/gen/generation.h"
-#include "pipeline/judge/solution_stages.h"
+#include "pipeline/judge/input_check.h"
 #include "pipeline/report/log.h"
 #include "pipeline/report/summary.h"
 
 namespace casemill::cli {
 namespace {
 
-using Goal = SolutionTask::Goal;
+using Goal = Task::Goal;
 
 constexpr std::uint64_t kDefaultRepeats = 5;
 constexpr std::uint64_t kGeneratedBytes = 64'000'000;
 
 // A solution may rely on the limits, so its data keeps to them.
-void generate_data(Batch& batch, const Arguments& arguments, const GameSolver& solver,
-                   const io::ScratchDirectory& scratch) {
+std::vector<io::TestFile> generate_data(const Settings& settings, const GameSolver* solver,
+                                        const io::ScratchDirectory& scratch) {
+  const Arguments& arguments = settings.arguments;
   GenRequest request;
   if (arguments.has("size") || !arguments.has("solution"))
     request = {.files = 1, .bytes = arguments.bytes("size").value_or(kGeneratedBytes)};
-  const std::vector<FilePlan> plans = plan_files(*batch.problem(), request);
-  batch.files() = name_files(plans, scratch.path());
-  write_inputs(*batch.problem(), &solver, plans, batch.files(), batch.jobs());
-  for (io::TestFile& file : batch.files()) file.input.name = "generated/" + file.relative_input;
+  const std::vector<FilePlan> plans = plan_files(*settings.problem, request);
+  std::vector<io::TestFile> files = name_files(plans, scratch.path());
+  write_inputs(*settings.problem, solver, plans, files, settings.jobs);
+  for (io::TestFile& file : files) file.input.name = "generated/" + file.relative_input;
+  return files;
 }
 
-Timing time_solution(Batch& batch, Harness& harness, std::uint64_t repeats) {
-  const Stages stages = run_solution(harness, {.goal = Goal::kDiscard});
+// With no game there is nothing to solve, and parsing is what is timed.
+Stages stages_to_time(const Reading& reading, const GameSolver* solver) {
+  if (solver == nullptr) return read_only(reading);
+  Stages stages = stream_answers(reading, *solver, [](std::string_view /*answers*/) {});
+  stages.needs.shares_output = false;
+  return stages;
+}
+
+Timing time_solution(Judge& judge, std::uint64_t repeats) {
   std::vector<double> seconds;
   while (seconds.size() < repeats) {
     const io::Stopwatch stopwatch;
-    const FlowResult run = run_flow(batch.files(), stages, {.jobs = batch.jobs()});
+    const Judgement judgement = judge.run({Goal::kDiscard});
     seconds.push_back(stopwatch.seconds());
-    expect_no_failure(run.files);
+    expect_no_failure(judgement.table[0]);
   }
   return timing_of(seconds);
 }
 
 Severity run_bench(const Arguments& arguments) {
   std::ignore = arguments.required("problem");
-  if (arguments.has("size") && !arguments.operands().empty())
+  const bool generates = arguments.operands().empty();
+  if (arguments.has("size") && !generates)
     throw UsageError("--size is for generated data, so it cannot be used with a PATH");
   const std::uint64_t repeats = arguments.integer("repeats", 1, 1000).value_or(kDefaultRepeats);
-  const SolutionSettings settings = solution_settings(arguments);
-  Batch batch("bench", arguments);
-  expect_game(*batch.problem());
-  if (!arguments.operands().empty()) batch.find_inputs(arguments.operands());
-  batch.start();
+  const Settings settings("bench", arguments);
+  const Suite suite = suite_from(settings);
+  Batch batch(settings, generates ? empty_workload(settings) : find_inputs(settings, arguments.operands()));
 
-  Harness harness(settings, batch.jobs());
-  const GameSolver solver(*batch.problem());
-  if (arguments.operands().empty()) generate_data(batch, arguments, solver, harness.scratch());
-  spool_streams(batch.files(), harness.scratch());
+  const io::ScratchDirectory scratch;
+  const std::unique_ptr<GameSolver> solver = settings.make_solver();
+  if (generates) batch.files() = generate_data(settings, solver.get(), scratch);
+  spool_streams(batch.files(), scratch);
+  const Stages stages = stages_to_time(settings.reading(), solver.get());
+  const std::unique_ptr<Judge> judge =
+      arguments.has("solution") ? start_judge(batch, suite, solver.get()) : nullptr;
 
   // The warm-up, which also finds bad inputs and a solution that disagrees.
-  batch.run(
-      settings.solution.empty()
-          ? stream_answers(batch.reading(), solver, [](std::string_view /*answers*/) {})
-          : run_solution(harness,
-                         {.goal = Goal::kCheckAgainstSolver, .reading = batch.reading(), .solver = &solver}),
-      Batch::Verdicts::kAsResults);
+  if (judge) {
+    run_judge(batch, *judge, {solver ? Goal::kCheckAgainstSolver : Goal::kCheckIfAnswered},
+              Verdicts::kAsResults);
+  } else {
+    batch.run(stages, Verdicts::kAsResults);
+  }
   Report& report = batch.report();
   if (report.severity() != Severity::kNone) {
     log::error("nothing was timed, because the answers must be right first");
     return batch.finish("passed");
   }
 
-  measure_scaling(batch.files(), batch.reading(), solver, batch.jobs(), repeats, report);
-  if (!settings.solution.empty()) report.benchmark.value().solution = time_solution(batch, harness, repeats);
+  measure_scaling(batch.files(), stages, settings.jobs, repeats, report);
+  report.benchmark.value().only_parses = !solver;
+  if (judge) report.benchmark.value().solution = time_solution(*judge, repeats);
   io::print(benchmark_text(report));
   return batch.finish("timed");
 }
@@ -83,7 +96,8 @@ Command bench_command() {
       .description =
           "Times the built-in solver on 1, 2, 4, ... up to --jobs threads, beside the time of only reading "
           "the same files. "
-          "With no PATH it generates data. With -s it times a solution too, once the two agree. It leaves no "
+          "For a problem with no game it times parsing. With no PATH it generates data. With -s it times a "
+          "solution too, once the two agree. It leaves no "
           "files.",
       .examples = {"casemill bench -p ninja8",
                    "casemill bench -p towers -s mine.cpp data/ --report bench.html"},

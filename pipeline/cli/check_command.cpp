@@ -1,48 +1,25 @@
 #include "pipeline/answers/solving_stages.h"
-#include "pipeline/cli/batch.h"
-#include "pipeline/judge/solution_stages.h"
+#include "pipeline/cli/judging.h"
 
 namespace casemill::cli {
 namespace {
 
-SolutionSettings check_settings(const Arguments& arguments) {
+Severity run_check(const Arguments& arguments) {
   if (!arguments.has("problem") && !arguments.has("solution"))
     throw UsageError("give a problem with -p, a solution with -s, or both");
-  arguments.refuse_together("checker", {"output-validator", "exact", "ignore-case", "float-tolerance"});
-  arguments.refuse_together("output-validator", {"exact", "ignore-case", "float-tolerance"});
-  arguments.refuse_together("exact", {"ignore-case", "float-tolerance"});
-  SolutionSettings settings = solution_settings(arguments);
-  settings.comparison = {arguments.has("ignore-case"), arguments.has("exact"),
-                         arguments.real("float-tolerance", 0, 1e18)};
-  settings.checker = arguments.text("checker");
-  settings.validator = arguments.text("output-validator");
-  return settings;
-}
-
-Severity run_check(const Arguments& arguments) {
-  const SolutionSettings settings = check_settings(arguments);
-  Batch batch("check", arguments);
-  if (settings.solution.empty()) expect_game(*batch.problem(), "; give a solution with -s");
+  const Settings settings("check", arguments);
+  const Suite suite = suite_from(settings);
+  if (!arguments.has("solution")) expect_game(*settings.problem, "; give a solution with -s");
   if (std::ranges::count(arguments.operands(), "-") > 0)
     throw UsageError("check cannot read standard input, which has no stored answer");
-  batch.find_inputs(arguments.operands());
-  const std::string failures_directory = arguments.text("save-failures");
-  batch.start();
+  Batch batch(settings, find_inputs(settings, arguments.operands()));
 
-  std::optional<GameSolver> solver;
-  if (batch.problem() != nullptr && batch.problem()->game) solver.emplace(*batch.problem());
-  if (settings.solution.empty() && !settings.has_own_judge()) {
-    batch.run(check_answers(batch.reading(), solver.value(), settings.comparison, failures_directory),
-              Batch::Verdicts::kAsResults);
+  const std::unique_ptr<GameSolver> solver = settings.make_solver();
+  if (arguments.has("solution") || suite.checker.convention != CheckerChoice::Convention::kTokens) {
+    run_judge(batch, *start_judge(batch, suite, solver.get()), {Task::Goal::kCheck}, Verdicts::kAsResults);
   } else {
-    Harness harness(settings, batch.jobs());
-    spool_streams(batch.files(), harness.scratch());
-    if (!settings.solution.empty()) batch.report().time_limit = settings.time_limit;
-    batch.run(run_solution(harness, {.reading = batch.reading(),
-                                     .solver = solver ? &*solver : nullptr,
-                                     .splits = arguments.has("split"),
-                                     .failures_directory = failures_directory}),
-              Batch::Verdicts::kAsResults);
+    batch.run(check_answers(settings.reading(), *solver, suite.checker.comparison, batch.saved_failures()),
+              Verdicts::kAsResults);
   }
   return batch.finish("passed");
 }
@@ -62,21 +39,15 @@ Command check_command() {
               "the data.",
           .examples = {"casemill check -p cses-nim-game-1 tests.zip",
                        "casemill check -p towers -s mine.py --save-failures failed/ data/"},
-          .options = joined(
-              {{kProblemOption},
-               solution_options(),
-               {kSplitOption,
-                {"ignore-case", 0, "", "Compare tokens without regard to letter case."},
-                {"exact", 0, "", "Compare bytes, not tokens."},
-                {"float-tolerance", 0, "E", "Accept numbers whose absolute or relative error is at most E."},
-                {"checker", 0, "COMMAND", "Judge with a testlib checker."},
-                {"output-validator", 0, "COMMAND", "Judge with a Kattis output validator."},
-                kSaveFailuresOption,
-                {"answer-ext", 0, "EXT", "The answer to X.in is X.EXT."},
-                kIgnoreExtraOption,
-                kArchiveLimitOption,
-                kShardOption},
-               run_options()}),
+          .options = joined({{kProblemOption},
+                             solution_options(),
+                             case_options(),
+                             checker_options(),
+                             {{"answer-ext", 0, "EXT", "The answer to X.in is X.EXT."},
+                              kIgnoreExtraOption,
+                              kArchiveLimitOption,
+                              kShardOption},
+                             run_options()}),
           .run = run_check};
 }
 

@@ -22,6 +22,9 @@ struct Option {
   std::string_view help;
 };
 
+// The value of an option that passes flags on to another program, and so may itself start with a dash.
+inline constexpr std::string_view kFlagsValue = "FLAGS";
+
 using Options = std::vector<Option>;
 
 // The command line is wrong.

@@ -5,6 +5,7 @@
 #include "io/base/quoting.h"
 #include "pipeline/answers/solving_stages.h"
 #include "pipeline/cli/batch.h"
+#include "pipeline/flow/read_only.h"
 #include "pipeline/gen/generation.h"
 #include "pipeline/report/log.h"
 
@@ -14,13 +15,13 @@ namespace {
 constexpr std::uint64_t kMostFiles = 1'000'000;
 constexpr std::uint64_t kMostCases = 1'000'000'000'000;
 
-void claim_names(Batch& batch, bool replaces) {
-  for (const io::TestFile& file : batch.files()) {
+void claim_names(Workload& workload, bool replaces) {
+  for (const io::TestFile& file : workload.found.files) {
     for (const std::string& path : {file.input.path, file.answer.path}) {
       if (!replaces && std::filesystem::exists(std::filesystem::symlink_status(path))) {
         throw io::Error(fmt::format("refusing to overwrite {}; --force replaces it", io::printable(path)));
       }
-      batch.claims().write(path, "a generated file");
+      workload.claims.write(path, "a generated file");
     }
   }
 }
@@ -32,25 +33,21 @@ Severity run_gen(const Arguments& arguments) {
   const GenRequest request{arguments.integer("seed", 0, UINT64_MAX).value_or(1),
                            arguments.integer("files", 1, kMostFiles),
                            arguments.integer("cases", 1, kMostCases), arguments.bytes("size")};
-  Batch batch("gen", arguments);
-  const Problem& problem = *batch.problem();
+  const Settings settings("gen", arguments);
+  const Problem& problem = *settings.problem;
   const std::vector<FilePlan> plans = plan_files(problem, request);
-  batch.files() = name_files(plans, directory);
-  claim_names(batch, arguments.has("force"));
-  batch.start();
+  Workload workload = empty_workload(settings);
+  workload.found.files = name_files(plans, directory);
+  claim_names(workload, arguments.has("force"));
+  Batch batch(settings, std::move(workload));
   if (std::ranges::any_of(plans, &FilePlan::passes_limits))
     log::warning("these files pass the problem's limits, to meet --cases or --size");
 
   io::remove_abandoned_outputs(directory);
-  if (problem.game) {
-    const GameSolver solver(problem);
-    write_inputs(problem, &solver, plans, batch.files(), batch.jobs());
-    batch.run(write_answers(batch.reading(), solver, {.replaces = true}));
-  } else {
-    write_inputs(problem, nullptr, plans, batch.files(), batch.jobs());
-    batch.run(
-        {{batch.reading()}, [](const io::TestFile& /*file*/) { return std::make_unique<FileStages>(); }});
-  }
+  const std::unique_ptr<GameSolver> solver = settings.make_solver();
+  write_inputs(problem, solver.get(), plans, batch.files(), settings.jobs);
+  batch.run(solver ? write_answers(settings.reading(), *solver, {.replaces = true})
+                   : read_only(settings.reading()));
   return batch.finish("generated");
 }
 

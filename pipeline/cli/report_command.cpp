@@ -12,7 +12,7 @@ constexpr std::size_t kLargestReport = std::size_t{256} << 20;
 Report read_report(const std::string& path) {
   io::File file = io::File::open(path);
   const bool is_too_large = static_cast<std::size_t>(file.status().st_size) > kLargestReport;
-  io::OutputReader reader(std::move(file), false);
+  io::OutputReader reader(std::move(file), io::Leniency::kEncoding);
   for (std::size_t size = 1 << 16; !is_too_large && size <= kLargestReport; size *= 2) {
     if (const std::string_view json = reader.peek(size + 1); json.size() <= size)
       return parse_report(json, path);

@@ -5,11 +5,10 @@
 #include "io/base/quoting.h"
 #include "io/base/stopwatch.h"
 #include "io/text/mapped_window.h"
-#include "pipeline/answers/solving_stages.h"
 #include "pipeline/flow/graph.h"
 #include "solvers/folds.h"
 
-namespace casemill {
+namespace casemill::cli {
 namespace {
 
 // The floor for any solver: brings in every byte by the same means as the graph, and parses nothing.
@@ -55,14 +54,12 @@ Timing timing_of(std::vector<double> seconds) {
           seconds.back()};
 }
 
-void measure_scaling(std::span<const io::TestFile> files, const Reading& reading, const GameSolver& solver,
-                     int most_threads, std::uint64_t repeats, Report& report) {
+void measure_scaling(std::span<const io::TestFile> files, const Stages& stages, int most_threads,
+                     std::uint64_t repeats, Report& report) {
   std::vector<int> sweep;
   for (int threads = 1; threads < most_threads; threads *= 2) sweep.push_back(threads);
   sweep.push_back(most_threads);
 
-  Stages stages = stream_answers(reading, solver, [](std::string_view /*answers*/) {});
-  stages.needs.shares_output = false;
   std::vector<std::vector<double>> solving(sweep.size());
   std::vector<std::vector<double>> reading_alone(sweep.size());
   std::vector<std::pair<double, FlowResult>> widest_runs;
@@ -87,4 +84,4 @@ void measure_scaling(std::span<const io::TestFile> files, const Reading& reading
   report.stages = std::move(median.stages);
 }
 
-}  // namespace casemill
+}  // namespace casemill::cli

@@ -11,15 +11,6 @@
 
 namespace casemill::cli {
 
-Options solution_options() {
-  return {
-      {"solution", 's', "COMMAND",
-       "Your own solution: a command, run without a shell, or a C, C++, Python, Java or Rust source file."},
-      {"time-limit", 0, "SECONDS", "CPU time for a run of the solution (default 60)."},
-      {"memory-limit", 0, "MIB", "Memory for a run of the solution (default 2048)."},
-      {"output-limit", 0, "MIB", "Output of a run of the solution (default 1024)."}};
-}
-
 Options run_options() {
   return {{"jobs", 'j', "N", "Threads or child processes (default: the usable cores)."},
           {"report", 0, "FILE", "Write a report, as .json or .html."},
@@ -57,18 +48,6 @@ void expect_game(const Problem& problem, std::string_view otherwise) {
   if (!problem.game)
     throw io::Error(fmt::format("the problem {} has no [game], so there is no built-in solver for it{}",
                                 io::quote(problem.name), otherwise));
-}
-
-SolutionSettings solution_settings(const Arguments& arguments) {
-  constexpr std::uint64_t kMostMib = std::uint64_t{1} << 24;
-  for (const std::string_view name : {"time-limit", "memory-limit", "output-limit", "split"})
-    arguments.needs(name, "solution");
-  for (const std::string_view name : {"split", "save-failures"}) arguments.needs(name, "problem");
-  SolutionSettings settings{arguments.text("solution")};
-  settings.time_limit = arguments.real("time-limit", 0.001, 1e6).value_or(settings.time_limit);
-  if (const auto mib = arguments.integer("memory-limit", 1, kMostMib)) settings.memory_bytes = *mib << 20;
-  if (const auto mib = arguments.integer("output-limit", 1, kMostMib)) settings.output_bytes = *mib << 20;
-  return settings;
 }
 
 }  // namespace casemill::cli

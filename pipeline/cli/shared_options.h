@@ -6,7 +6,6 @@
 
 #include "io/text/tokenizer.h"
 #include "pipeline/cli/command.h"
-#include "pipeline/judge/harness.h"
 #include "pipeline/problem/problem.h"
 
 namespace casemill::cli {
@@ -19,14 +18,7 @@ inline constexpr Option kShardOption{
     "shard", 0, "I/N", "Do share I of N, counting from 1. \"auto\" takes it from Slurm or mpirun."};
 inline constexpr Option kArchiveLimitOption{"archive-limit", 0, "MIB",
                                             "Refuse an archive that expands past this (default 4096)."};
-inline constexpr Option kSaveFailuresOption{
-    "save-failures", 0, "DIR",
-    "Write each failing case under DIR as an input of its own, with its answer. Needs -p."};
-inline constexpr Option kSplitOption{
-    "split", 0, "", "Spread each input's cases over several runs of the solution. Needs -p."};
 
-// -s and its limits.
-[[nodiscard]] Options solution_options();
 // -j, --report, --stats and the log.
 [[nodiscard]] Options run_options();
 [[nodiscard]] Options joined(std::initializer_list<Options> groups);
@@ -38,6 +30,5 @@ inline constexpr Option kSplitOption{
 // A user's file has its samples run.
 [[nodiscard]] Problem load_problem(const std::string& name_or_path);
 void expect_game(const Problem& problem, std::string_view otherwise = "");
-[[nodiscard]] SolutionSettings solution_settings(const Arguments& arguments);
 
 }  // namespace casemill::cli

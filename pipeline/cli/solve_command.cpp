@@ -7,8 +7,7 @@
 #include "io/base/quoting.h"
 #include "io/suite/archive.h"
 #include "pipeline/answers/solving_stages.h"
-#include "pipeline/cli/batch.h"
-#include "pipeline/judge/solution_stages.h"
+#include "pipeline/cli/judging.h"
 
 namespace casemill::cli {
 namespace {
@@ -20,6 +19,7 @@ bool check_usage(const Arguments& arguments, const std::vector<std::string>& pat
   arguments.needs("save-failures", "solution");
   arguments.refuse_together("resume", {"force"});
   arguments.refuse_together("stdout", {"output", "force", "resume", "sync"});
+  arguments.refuse_together("float-tolerance", {"stdout", "force", "resume"});
   if (arguments.has("stdout")) return true;
   if (std::ranges::count(paths, "-") == 0) {
     const auto archive = std::ranges::find_if(paths, [](const std::string& path) {
@@ -40,12 +40,12 @@ bool check_usage(const Arguments& arguments, const std::vector<std::string>& pat
   return true;
 }
 
-void place_answers(Batch& batch, const std::string& output_directory) {
-  for (io::TestFile& file : batch.files()) {
+void place_answers(Workload& workload, const std::string& output_directory) {
+  for (io::TestFile& file : workload.found.files) {
     if (!file.error.empty()) continue;
     if (!output_directory.empty())
       file.answer.name = file.answer.path = io::join_path(output_directory, file.relative_answer);
-    batch.claims().write(file.answer.path, "the answer to " + file.input.name);
+    workload.claims.write(file.answer.path, "the answer to " + file.input.name);
   }
 }
 
@@ -62,31 +62,23 @@ Severity run_solve(const Arguments& arguments) {
   const std::vector<std::string> paths =
       arguments.operands().empty() ? std::vector<std::string>{"-"} : arguments.operands();
   const bool prints = check_usage(arguments, paths);
-  const SolutionSettings settings = solution_settings(arguments);
-  const WritePolicy policy{.replaces = arguments.has("force"),
-                           .resumes = arguments.has("resume"),
-                           .durable = arguments.has("sync")};
-
-  Batch batch("solve", arguments);
-  if (settings.solution.empty()) expect_game(*batch.problem(), "; give your own solution with -s");
-  batch.find_inputs(paths);
-  if (!prints) place_answers(batch, arguments.text("output"));
-  batch.start();
+  const Settings settings("solve", arguments);
+  const Suite suite = suite_from(settings);
+  const WritePolicy policy{arguments.has("force"), arguments.has("resume"), arguments.has("sync"),
+                           suite.checker.comparison};
+  if (!arguments.has("solution")) expect_game(*settings.problem, "; give your own solution with -s");
+  Workload workload = find_inputs(settings, paths);
+  if (!prints) place_answers(workload, arguments.text("output"));
+  Batch batch(settings, std::move(workload));
   if (!prints) clear_litter(batch.files());
 
-  if (settings.solution.empty()) {
-    const GameSolver solver(*batch.problem());
-    batch.run(prints ? stream_answers(batch.reading(), solver, io::print)
-                     : write_answers(batch.reading(), solver, policy));
+  const std::unique_ptr<GameSolver> solver = settings.make_solver();
+  if (arguments.has("solution")) {
+    run_judge(batch, *start_judge(batch, suite, solver.get()),
+              {prints ? Task::Goal::kPrint : Task::Goal::kWrite, policy}, Verdicts::kAsErrors);
   } else {
-    Harness harness(settings, batch.jobs());
-    spool_streams(batch.files(), harness.scratch());
-    batch.report().time_limit = settings.time_limit;
-    batch.run(run_solution(harness, {.goal = prints ? SolutionTask::Goal::kPrint : SolutionTask::Goal::kWrite,
-                                     .reading = batch.reading(),
-                                     .policy = policy,
-                                     .splits = arguments.has("split"),
-                                     .failures_directory = arguments.text("save-failures")}));
+    batch.run(prints ? stream_answers(settings.reading(), *solver, io::print)
+                     : write_answers(settings.reading(), *solver, policy));
   }
   return batch.finish("solved");
 }
@@ -104,20 +96,21 @@ Command solve_command() {
               "standard output.",
           .examples = {"casemill solve -p ninja8 data/", "echo 1 2 2 3 | casemill solve -p ninja8",
                        "casemill solve -s model.cpp tests.zip -o answers/"},
-          .options = joined({{kProblemOption},
-                             solution_options(),
-                             {kSplitOption,
-                              kSaveFailuresOption,
-                              {"output", 'o', "DIR", "Write the answers under DIR."},
-                              {"stdout", 0, "", "Print all answers in order, and write no files."},
-                              {"answer-ext", 0, "EXT", "Name the answer to X.in X.EXT."},
-                              {"force", 'f', "", "Replace any answer whose bytes differ."},
-                              {"resume", 0, "", "Skip the inputs that have an answer, unchecked."},
-                              {"sync", 0, "", "Flush each answer to disk before reporting success."},
-                              kIgnoreExtraOption,
-                              kArchiveLimitOption,
-                              kShardOption},
-                             run_options()}),
+          .options =
+              joined({{kProblemOption},
+                      solution_options(),
+                      case_options(),
+                      {{"output", 'o', "DIR", "Write the answers under DIR."},
+                       {"stdout", 0, "", "Print all answers in order, and write no files."},
+                       {"answer-ext", 0, "EXT", "Name the answer to X.in X.EXT."},
+                       {"float-tolerance", 0, "E", "An existing answer agrees if its numbers are within E."},
+                       {"force", 'f', "", "Replace any answer whose bytes differ."},
+                       {"resume", 0, "", "Skip the inputs that have an answer, unchecked."},
+                       {"sync", 0, "", "Flush each answer to disk before reporting success."},
+                       kIgnoreExtraOption,
+                       kArchiveLimitOption,
+                       kShardOption},
+                      run_options()}),
           .run = run_solve};
 }
 

@@ -19,37 +19,38 @@ void expect_rewritable(const std::vector<io::TestFile>& files) {
 
 // Only the files that need it are rewritten, and one that several links lead to only once.
 Severity fix_files(Batch& batch) {
-  InputValidator survey(*batch.problem(), batch.reading());
-  std::ignore = run_flow(batch.files(), survey.stages(), {.jobs = batch.jobs()});
+  const Settings& settings = batch.settings();
+  InputValidator survey(*settings.problem, settings.reading());
+  std::ignore = run_flow(batch.files(), survey.stages(), {.jobs = settings.jobs});
   std::vector<io::TestFile> files = survey.fixable_files();
   io::sort_naturally(files);
   std::set<std::string> seen;
   std::erase_if(
       files, [&](const io::TestFile& file) { return !seen.insert(io::real_path(file.input.path)).second; });
 
-  const auto tell = [](const FileResult& result) {
-    if (result.has_failed()) return announce(result, Batch::Verdicts::kAsErrors);
+  const auto tell = [](FileResult& result) {
+    if (result.has_failed()) return Announcer(Verdicts::kAsErrors).announce(result);
     log::info("fixed " + io::printable(result.input));
   };
-  const Report fixes{
-      .files =
-          run_flow(files, rewrite_inputs(batch.reading()), {.jobs = batch.jobs(), .on_result = tell}).files};
+  const Report fixes{.files = run_flow(files, rewrite_inputs(settings.reading()),
+                                       {.jobs = settings.jobs, .progress = {tell}})
+                                  .files};
   for (io::TestFile& file : batch.files()) file.status = io::status_of(file.input.path).value_or(file.status);
   return fixes.severity();
 }
 
 Severity run_validate(const Arguments& arguments) {
   std::ignore = arguments.required("problem");
-  Batch batch("validate", arguments);
-  batch.find_inputs(arguments.operands());
-  if (arguments.has("fix")) expect_rewritable(batch.files());
-  batch.start();
+  const Settings settings("validate", arguments);
+  Workload workload = find_inputs(settings, arguments.operands());
+  if (arguments.has("fix")) expect_rewritable(workload.found.files);
+  Batch batch(settings, std::move(workload));
   const Severity fixing = arguments.has("fix") ? fix_files(batch) : Severity::kNone;
 
-  InputValidator validator(*batch.problem(), batch.reading());
+  InputValidator validator(*settings.problem, settings.reading());
   batch.run(validator.stages());
   Audit& audit = batch.report().audit.emplace(validator.audit());
-  audit.identical_files = find_identical_files(batch.files(), batch.jobs());
+  audit.identical_files = find_identical_files(batch.files(), settings.jobs);
   if (!arguments.has("quiet")) io::print(audit.text());
   return std::max(fixing, batch.finish("valid"));
 }

@@ -38,14 +38,17 @@ Failure examined(Failure failure, const Chunk& chunk) {
 }  // namespace
 
 ChunkSteps::ChunkSteps(std::span<const io::TestFile> files, const Stages& stages, const FlowOptions& options)
-    : needs_(stages.needs), options_(options), file_count_(files.size()), cutter_(files, stages, options) {
-  results_.reserve(files.size());
-}
+    : needs_(stages.needs),
+      options_(options),
+      cutter_(files, stages, options),
+      results_(files.size(),
+               [this](std::size_t /*index*/, FileResult& result) { options_.progress.announce(result); }) {}
 
 bool ChunkSteps::cut(Chunk& chunk) noexcept {
-  bool has_work = false;
-  attempt(chunk, Stage::kCut, [&] { has_work = cutter_.cut(chunk); });
-  return has_work;
+  if (!cutter_.assign(chunk)) return false;
+  chunk.failure = attempt(chunk, Stage::kCut, [&] { cutter_.fill(chunk); });
+  cutter_.hand_over(chunk);
+  return true;
 }
 
 void ChunkSteps::tokenize(Chunk& chunk) noexcept {
@@ -82,7 +85,7 @@ void ChunkSteps::solve(Chunk& chunk) noexcept {
   cutter_.note_cost(chunk, chunk.seconds[static_cast<std::size_t>(Stage::kSolve)] - before);
 }
 
-std::shared_ptr<FileFlow> ChunkSteps::write(Chunk& chunk) noexcept {
+void ChunkSteps::write(Chunk& chunk) noexcept {
   FileFlow& file = *chunk.file;
   if (!file.has_failed) {
     if (auto failure = attempt(chunk, Stage::kWrite, [&] { write_in_order(chunk); })) {
@@ -93,13 +96,13 @@ std::shared_ptr<FileFlow> ChunkSteps::write(Chunk& chunk) noexcept {
   }
   if (chunk.text.is_last && file.stages) finish(chunk);
   chunk.text.window.reset();
-  std::shared_ptr<FileFlow> released = std::move(chunk.file);
-  if (!chunk.text.is_last) return nullptr;
-
-  file.result.seconds = file.stopwatch.seconds();
-  if (needs_.runs_programs && file.result.status == Status::kOk) return released;
-  record(std::move(released));
-  return nullptr;
+  if (chunk.text.is_last) {
+    file.stages.reset();
+    file.result.seconds = file.stopwatch.seconds();
+    if (file.result.status == Status::kSkipped) options_.progress.add_bytes(file.result.bytes);
+    results_.record(file.index, std::move(file.result));
+  }
+  chunk.file.reset();
 }
 
 void ChunkSteps::finish(Chunk& chunk) {
@@ -117,53 +120,10 @@ void ChunkSteps::write_in_order(Chunk& chunk) const {
   if (chunk.is_solved) {
     file.result.cases = chunk.cases_after;
     file.stages->write(chunk, [&](std::size_t offset) { return file.reader->locate(chunk.text, offset); });
-    if (options_.bytes_done != nullptr && !needs_.runs_programs)
-      *options_.bytes_done += chunk.text.text.size();
+    options_.progress.add_bytes(chunk.text.text.size());
   }
   if (chunk.failure) throw Failure(*chunk.failure);
   if (chunk.text.is_last && file.reader) file.reader->expect_unchanged();
-}
-
-void ChunkSteps::run(std::shared_ptr<FileFlow> file) noexcept {
-  const io::Stopwatch stopwatch;
-  try {
-    file->stages->run(file->result);
-  } catch (...) {
-    file->result.fail(current_failure());
-  }
-  file->result.seconds += stopwatch.seconds();
-  run_seconds_ += stopwatch.seconds();
-  record(std::move(file));
-}
-
-void ChunkSteps::record(std::shared_ptr<FileFlow> file) {
-  if (file->result.has_failed()) file->stages.reset();
-  if (options_.bytes_done != nullptr && (needs_.runs_programs || file->result.status == Status::kSkipped))
-    *options_.bytes_done += file->result.bytes;
-
-  const std::scoped_lock lock(results_mutex_);
-  const std::size_t index = file->index;
-  early_results_.emplace(index, std::move(file));
-  while (auto due = early_results_.extract(results_.size())) {
-    FileFlow& next = *due.mapped();
-    try {
-      if (next.stages) next.stages->publish();
-    } catch (...) {
-      next.result.fail(current_failure());
-    }
-    try {
-      if (options_.on_result) options_.on_result(next.result);
-    } catch (...) {
-      next.result.fail(current_failure());
-    }
-    results_.push_back(std::move(next.result));
-  }
-}
-
-std::vector<FileResult> ChunkSteps::take_results() {
-  if (results_.size() != file_count_)
-    throw io::Error("internal error: some inputs were lost in the flow graph");
-  return std::move(results_);
 }
 
 }  // namespace casemill

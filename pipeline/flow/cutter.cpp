@@ -34,9 +34,8 @@ bool Cutter::is_small(const io::TestFile& file) const {
   return file.size() > 0 && file.size() <= std::min(chunk_size_.load(), options_.largest_unmapped);
 }
 
-bool Cutter::cut(Chunk& chunk) noexcept {
+bool Cutter::assign(Chunk& chunk) {
   if (!current_ && next_file_ == files_.size()) return false;
-  chunk.failure.reset();
   chunk.awaits_reading = false;
   chunk.is_solved = false;
   if (!current_) {
@@ -46,19 +45,21 @@ bool Cutter::cut(Chunk& chunk) noexcept {
   chunk.file = current_;
   chunk.index = next_index_++;
   chunk.sequence = next_sequence_++;
-  try {
-    if (chunk.index == 0) open_next(chunk);
-    if (current_->reader && !current_->needs_no_more) {
-      current_->reader->next(chunk.text, chunk_size_);
-    } else {
-      make_empty_last(chunk.text);
-    }
-  } catch (...) {
-    chunk.failure = current_failure();
+  return true;
+}
+
+void Cutter::fill(Chunk& chunk) {
+  if (chunk.index == 0) open_next(chunk);
+  if (current_->reader && !current_->needs_no_more) {
+    current_->reader->next(chunk.text, chunk_size_);
+  } else {
     make_empty_last(chunk.text);
   }
+}
+
+void Cutter::hand_over(Chunk& chunk) noexcept {
+  if (chunk.failure) make_empty_last(chunk.text);
   if (chunk.text.is_last) current_.reset();
-  return true;
 }
 
 void Cutter::open_next(Chunk& chunk) {
@@ -67,12 +68,14 @@ void Cutter::open_next(Chunk& chunk) {
   file.test = &files_[file.index];
   file.result.input = file.test->input.name;
   file.result.bytes = file.test->size();
-  if (!file.test->error.empty()) throw io::Error(file.test->error);
+  if (!file.test->error.empty()) throw io::Error(file.test->error, file.test->input.name);
 
   file.stages = stages_.open(*file.test);
   const Reading& reading = stages_.needs.reading;
-  if (!file.stages) file.result.status = Status::kSkipped;
-  if (!file.stages || reading.layout == nullptr) return;
+  if (!file.stages) {
+    file.result.status = Status::kSkipped;
+    return;
+  }
 
   file.cursor = Cursor(*reading.layout);
   chunk.awaits_reading = is_small(*file.test);
@@ -90,7 +93,7 @@ void Cutter::read_whole(Chunk& chunk) const {
   chunk.file->reader.emplace(test.open(), options).next(chunk.text, 2 * test.size() + 4);
   if (chunk.text.is_last) return;
   make_empty_last(chunk.text);
-  throw io::Error(io::printable(test.input.name) + " was changed while it was being read");
+  throw io::Error(io::printable(test.input.name) + " was changed while it was being read", test.input.name);
 }
 
 void Cutter::note_cost(const Chunk& chunk, double seconds) {

@@ -13,8 +13,13 @@ class Cutter {
  public:
   Cutter(std::span<const io::TestFile> files, const Stages& stages, const FlowOptions& options);
 
-  // Fills `chunk`, or returns false when all are out. One thread at a time.
-  [[nodiscard]] bool cut(Chunk& chunk) noexcept;
+  // Cutting is these three calls in a row, by one thread at a time.
+  // Gives `chunk` its file and its numbers, or returns false when all are out.
+  [[nodiscard]] bool assign(Chunk& chunk);
+  // Gives it its text. Throws what opening or reading the file throws.
+  void fill(Chunk& chunk);
+  // A chunk that has failed by now becomes its file's last.
+  void hand_over(Chunk& chunk) noexcept;
 
   // Reads a chunk that is a whole small file. That is left to the parallel stage, since opening files is
   // most of what small ones cost.

@@ -6,13 +6,10 @@
 // back, so a slow writer holds up the reader and memory stays bounded.
 #include "pipeline/flow/graph.h"
 
-#include <tbb/concurrent_queue.h>
 #include <tbb/flow_graph.h>
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
-
-#include <thread>
 
 #include "io/base/machine.h"
 #include "pipeline/flow/chunk_steps.h"
@@ -27,35 +24,7 @@ namespace flow = tbb::flow;
 using Task = flow::function_node<Chunk*, Chunk*>;
 using Gate = flow::multifunction_node<Chunk*, std::tuple<Chunk*>>;
 
-// Threads that wait for child processes, so that no worker of the graph has to. The graph does not wait for
-// them either, as it would for an async_node: its idle workers spin, and took half of the machine from the
-// children on small files. Destruction waits for all that was submitted.
-class WaitingThreads {
- public:
-  WaitingThreads(std::size_t count, ChunkSteps& steps) {
-    threads_.reserve(count);
-    try {
-      while (threads_.size() < count) threads_.emplace_back([this, &steps] { serve(steps); });
-    } catch (const std::system_error&) {
-      if (threads_.empty()) throw;
-    }
-  }
-  ~WaitingThreads() {
-    for (std::size_t i = 0; i < threads_.size(); ++i) queue_.push(nullptr);
-  }
-
-  void submit(std::shared_ptr<FileFlow> file) { queue_.push(std::move(file)); }
-
- private:
-  void serve(ChunkSteps& steps) {
-    for (std::shared_ptr<FileFlow> file; queue_.pop(file), file;) steps.run(std::move(file));
-  }
-
-  tbb::concurrent_bounded_queue<std::shared_ptr<FileFlow>> queue_;
-  std::vector<std::jthread> threads_;
-};
-
-void circulate(std::span<Chunk> chunks, ChunkSteps& steps, bool shares_output, WaitingThreads& waiting) {
+void circulate(std::span<Chunk> chunks, ChunkSteps& steps, bool shares_output) {
   flow::graph graph;
   Turnstile<Chunk*> shared_writing;
 
@@ -91,7 +60,7 @@ void circulate(std::span<Chunk> chunks, ChunkSteps& steps, bool shares_output, W
     std::shared_ptr<const io::MappedWindow> window;
     const auto step = [&](Chunk* chunk) {
       if (!window) window = chunk->text.window;
-      if (auto unfinished = steps.write(*chunk)) waiting.submit(std::move(unfinished));
+      steps.write(*chunk);
       std::get<0>(ports).try_put(chunk);
     };
     shares_output ? shared_writing.pass(arrival->sequence, arrival, step)
@@ -116,34 +85,23 @@ void with_threads(int threads, const std::function<void()>& work) {
   tbb::task_arena(threads).execute(work);
 }
 
-// Chunks and children each hold some files open, so the limit on those can bound both.
-int within_descriptors(int wanted, int descriptors_each) {
-  return std::clamp((io::descriptor_limit() - 8) / descriptors_each, 1, wanted);
-}
-
 }  // namespace
 
 FlowResult run_flow(std::span<const io::TestFile> files, const Stages& stages, const FlowOptions& options) {
-  const Stages::Needs& needs = stages.needs;
   ChunkSteps steps(files, stages, options);
   // Starting threads would be a good part of a tiny run.
-  const int threads = steps.is_one_chunk() || needs.reading.layout == nullptr ? 1 : options.jobs;
-  // Spare chunks let a thread go on when its own must wait for its turn.
+  const int threads = steps.is_one_chunk() ? 1 : options.jobs;
+  // Spare chunks let a thread go on when its own must wait for its turn. Each may hold some files open.
+  constexpr int kDescriptorsAChunk = 4;
   std::vector<Chunk> chunks(threads == 1 ? 1
-                                         : within_descriptors(2 * threads + 2, needs.runs_programs ? 8 : 4));
-  {
-    const int files_at_once =
-        static_cast<int>(std::min<std::size_t>(options.jobs, std::max<std::size_t>(files.size(), 1)));
-    WaitingThreads waiting(needs.runs_programs ? within_descriptors(files_at_once, 16) : 0, steps);
-    with_threads(threads, [&] { circulate(chunks, steps, needs.shares_output, waiting); });
-  }
+                                         : io::within_descriptor_limit(2 * threads + 2, kDescriptorsAChunk));
+  with_threads(threads, [&] { circulate(chunks, steps, stages.needs.shares_output); });
 
   FlowResult result{steps.take_results()};
   for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
     StageTime& time = result.stages.emplace_back(StageTime{std::string(kStageNames[stage])});
     for (const Chunk& chunk : chunks) time.seconds += chunk.seconds[stage];
   }
-  if (needs.runs_programs) result.stages.push_back({"run", steps.run_seconds()});
   return result;
 }
 

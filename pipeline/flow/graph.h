@@ -10,14 +10,26 @@
 
 namespace casemill {
 
+// How a caller follows a run. Either member may be null.
+struct Progress {
+  // Called for one result at a time, in input order. It may add a failure of its own, but must not throw.
+  std::function<void(FileResult&)> on_result;
+  std::atomic<std::uint64_t>* bytes_done = nullptr;
+
+  void announce(FileResult& result) const {
+    if (on_result) on_result(result);
+  }
+  void add_bytes(std::uint64_t bytes) const {
+    if (bytes_done != nullptr) *bytes_done += bytes;
+  }
+};
+
 struct FlowOptions {
   int jobs = 1;
   std::size_t window_size = io::ReadOptions{}.window_size;
   // Files up to this size are read whole by a worker, which is cheaper than mapping them.
   std::size_t largest_unmapped = std::size_t{256} << 10;
-  // Called for one result at a time, in input order, as soon as it and all before it are known.
-  std::function<void(const FileResult&)> on_result;
-  std::atomic<std::uint64_t>* bytes_done = nullptr;
+  Progress progress;
 };
 
 struct FlowResult {

@@ -27,19 +27,12 @@ class FileStages {
 
   // After the last chunk, whether or not the file has failed.
   virtual void finish(FileResult& /*result*/) {}
-
-  // Then, unless it has failed, on a thread that may block. Only if the stages ask for it.
-  virtual void run(FileResult& /*result*/) {}
-
-  // Last, for the files that have not failed, one at a time in input order.
-  virtual void publish() {}
 };
 
 struct Stages {
   struct Needs {
-    Reading reading;             // Without a layout, inputs are not read at all.
+    Reading reading;
     bool shares_output = false;  // Chunks are written in order across files too.
-    bool runs_programs = false;  // FileStages::run is called.
     bool may_be_costly = false;  // A few bytes can take long to solve.
     std::size_t largest_chunk = std::size_t{1} << 20;
   };

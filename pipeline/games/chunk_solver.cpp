@@ -4,8 +4,6 @@
 
 #include <array>
 
-#include "pipeline/cases/serial_walk.h"
-
 namespace casemill {
 namespace {
 
@@ -157,16 +155,23 @@ void AnswerJoiner::join(const SolvedChunk& solved, std::string_view text,
   wins_ += solved.wins;
 }
 
-std::string solve_serially(io::File input, const Reading& reading, const GameSolver& solver) {
-  std::string output;
-  SolvedChunk solved;
-  AnswerJoiner joiner(solver);
+void SerialSolver::solve(Walker& walker, const std::function<void(const AnswerText&)>& deliver) {
+  std::exception_ptr failure;
+  try {
+    solve_chunk(solver_, walker, solved_);
+  } catch (const Failure&) {
+    failure = std::current_exception();
+  }
+  joiner_.join(solved_, walker.chunk().text, deliver);
+  if (failure) std::rethrow_exception(failure);
+}
+
+void solve_serially(io::File input, const Reading& reading, const GameSolver& solver, const TextSink& write) {
+  SerialSolver serial(solver);
   walk_serially(std::move(input), reading, [&](Walker& walker) {
-    solve_chunk(solver, walker, solved);
-    joiner.join(solved, walker.chunk().text, [&](const AnswerText& answers) { output += answers.text(); });
+    serial.solve(walker, [&](const AnswerText& answers) { write(answers.text()); });
     return true;
   });
-  return output;
 }
 
 }  // namespace casemill

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "pipeline/cases/case_joiner.h"
-#include "pipeline/cases/walker.h"
+#include "pipeline/cases/serial_walk.h"
 #include "pipeline/games/game_solver.h"
 
 namespace casemill {
@@ -41,7 +41,21 @@ class AnswerJoiner {
   std::uint64_t wins_ = 0;
 };
 
-// The answers to a whole input, worked out on the calling thread. Throws as walk_serially does.
-[[nodiscard]] std::string solve_serially(io::File input, const Reading& reading, const GameSolver& solver);
+// Solves one input's chunks in order, on the calling thread.
+class SerialSolver {
+ public:
+  explicit SerialSolver(const GameSolver& solver) : solver_(solver), joiner_(solver) {}
+
+  // Walks the next chunk. Throws Failure, with an offset, once the answers before it have been delivered.
+  void solve(Walker& walker, const std::function<void(const AnswerText&)>& deliver);
+
+ private:
+  const GameSolver& solver_;
+  SolvedChunk solved_;
+  AnswerJoiner joiner_;
+};
+
+// Passes the answers to a whole input to `write`, in pieces. Throws as walk_serially does.
+void solve_serially(io::File input, const Reading& reading, const GameSolver& solver, const TextSink& write);
 
 }  // namespace casemill

@@ -167,27 +167,23 @@ std::string explain_case(const Problem& problem, io::File input, const Reading& 
   const GameSolver solver(problem);
   const std::string name = input.name();
   CollectedCase collected;
-  SolvedChunk solved;
-  AnswerJoiner joiner(solver);
+  SerialSolver serial(solver);
   std::string answer;
   std::uint64_t cases = 0;
 
   // The real solver gives the answer and finds the faults. A second walk collects the case's numbers.
   walk_serially(std::move(input), reading, [&](Walker& walker) {
     Cursor cursor = walker.cursor();
-    std::optional<Failure> failure;
     try {
-      solve_chunk(solver, walker, solved);
-    } catch (const Failure& caught) {
-      failure = caught;
-    }
-    try {
-      joiner.join(solved, walker.chunk().text, [&](const AnswerText& answers) {
+      serial.solve(walker, [&](const AnswerText& answers) {
         cases = answers.first_case() + answers.cases() - 1;
         if (answers.first_case() <= case_number && case_number <= cases)
           answer = answers.text_of(case_number - answers.first_case());
       });
-      if (failure && answer.empty()) throw Failure(*failure);
+    } catch (const Failure&) {
+      if (answer.empty()) throw;  // A fault after the wanted case does not matter.
+    }
+    try {
       Walker again(reading, walker.chunk(), walker.tokens(), cursor);
       CaseCollector collector(spec, again, case_number, collected);
       again.walk(collector);

@@ -1,11 +1,22 @@
+# These two need no oneTBB, so their tests can run under ThreadSanitizer.
+casemill_layer(scheduling scheduler.cpp tracer.cpp)
+target_link_libraries(casemill_scheduling PUBLIC casemill::process)
+
 casemill_layer(judge
   answer_slicer.cpp
-  case_index.cpp
-  harness.cpp
+  checker.cpp
+  data_guard.cpp
+  endings.cpp
+  failing_case.cpp
+  input_check.cpp
+  java.cpp
+  judge.cpp
+  languages.cpp
+  number_suspects.cpp
   program.cpp
+  run_directory.cpp
   runner.cpp
-  solution_stages.cpp
   split_run.cpp
-  tracer.cpp
+  test_job.cpp
 )
-target_link_libraries(casemill_judge PUBLIC casemill::answers casemill::process)
+target_link_libraries(casemill_judge PUBLIC casemill::answers casemill::scheduling)

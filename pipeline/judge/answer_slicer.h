@@ -3,47 +3,57 @@
 #include <map>
 #include <optional>
 
-#include "pipeline/answers/output_map.h"
-#include "pipeline/judge/case_index.h"
-#include "pipeline/judge/harness.h"
+#include "pipeline/answers/answer_map.h"
+#include "pipeline/judge/part_runner.h"
 
 namespace casemill {
 
-// Cuts the answers to a run of cases out of a whole file's answer.
+// Cuts the answers to some cases out of a whole file's answer. Where an AnswerMap cannot tell how that
+// divides into cases, the solution is asked, since it is right on most of them.
 //
-// Where the answer does not show how it divides into cases, the solution itself is asked: its output for
-// the first k cases, if right, is exactly as long as their answers. One thread at a time.
+// Say that three cases have the answers "a b", "c d e" and "f", and that the solution gets case 2 wrong.
+//   Run on case 1, it prints "a b". The answer starts with that, so case 2 starts at "c".
+//   Run on case 3, it prints "f". The answer ends with that, so case 2 ends after "e".
+// If case 3 were wrong too, the second step would fail, and the end of case 2 would be a guess from the
+// number of lines that the solution prints.
+//
+// One thread at a time. Every member throws io::Error.
 class AnswerSlicer {
  public:
-  AnswerSlicer(Harness& harness, const CaseIndex& index, const std::string& answer);
+  // `comparison` is null under a checker, whose right outputs need not be like the answer.
+  // All but `answer` must outlive the slicer.
+  AnswerSlicer(const PartRunner& parts, Slot& slot, const io::NamedPath& answer,
+               const Comparison* comparison);
 
-  // Whether the answer shows its cases by itself.
-  [[nodiscard]] const OutputMap& map() const { return map_; }
+  [[nodiscard]] AnswerMap& map() { return map_; }
 
-  // Where the answer to that case starts. Empty if the solution goes wrong before it.
-  [[nodiscard]] std::optional<std::uint64_t> start_of(std::uint64_t case_number);
+  // Whether the solution's output for cases 1 to `last` is other than their answers. It needs no slice.
+  [[nodiscard]] bool goes_wrong_by(std::uint64_t last);
 
-  // Whether the answer to that case goes on where the solution's output for it stops.
-  [[nodiscard]] bool is_cut_short(std::uint64_t case_number);
-
+  // Numbered from case 1. Empty if either end cannot be found.
   [[nodiscard]] std::optional<io::ScratchPath> slice(CaseRange range);
 
  private:
-  [[nodiscard]] std::optional<std::uint64_t> end_of(std::uint64_t case_number);
-  [[nodiscard]] std::optional<std::uint64_t> guess_end_of(std::uint64_t case_number);
-  [[nodiscard]] std::optional<std::uint64_t> start_from_behind(std::uint64_t case_number);
-  [[nodiscard]] std::optional<std::uint64_t> match_at(std::uint64_t offset, const SolutionRun& run) const;
-  [[nodiscard]] bool leaves_enough_lines(std::uint64_t offset, std::uint64_t case_number) const;
-  [[nodiscard]] SolutionRun run(CaseRange range) const;
-  [[nodiscard]] io::File answer_from(std::uint64_t offset) const;
+  using Offset = std::optional<std::uint64_t>;
 
-  Harness& harness_;
-  const CaseIndex& index_;
-  const io::ScratchPath answer_;  // In plain UTF-8, so that offsets into it are those of its text.
+  [[nodiscard]] Offset start_of(std::uint64_t case_number);
+  [[nodiscard]] Offset end_of(std::uint64_t case_number);
+  [[nodiscard]] Offset guess_end_of(std::uint64_t case_number);
+  [[nodiscard]] Offset start_from_behind(std::uint64_t case_number);
+  [[nodiscard]] Offset match_at(std::uint64_t offset, const PartRun& run) const;
+  [[nodiscard]] PartRun run(CaseRange range) const { return parts_.run(range, slot_); }
+  [[nodiscard]] io::File answer_from(std::uint64_t offset) const { return answer_.open().read_from(offset); }
+
+  const PartRunner& parts_;
+  Slot& slot_;
+  const Comparison comparison_;
+  const std::uint64_t cases_;
+  const io::ScratchPath answer_;  // As leniency reads it, so that a Mismatch's offsets hold in it.
   const std::uint64_t size_;
-  const OutputMap map_;
-  std::map<std::uint64_t, std::optional<std::uint64_t>> starts_;
-  std::map<std::uint64_t, std::optional<std::uint64_t>> ends_;
+  AnswerMap map_;
+  std::optional<std::uint64_t> tokens_;
+  std::map<std::uint64_t, Offset> starts_;
+  std::map<std::uint64_t, Offset> starts_from_behind_;
 };
 
 }  // namespace casemill

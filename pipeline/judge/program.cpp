@@ -3,171 +3,146 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <sstream>
 
+#include "io/base/paths.h"
 #include "io/base/quoting.h"
-#include "io/base/staged_output.h"
+#include "pipeline/judge/endings.h"
+#include "pipeline/judge/java.h"
+#include "pipeline/judge/languages.h"
 
 namespace casemill {
 namespace {
 
-namespace fs = std::filesystem;
-
-enum class Language { kNone, kC, kCpp, kPython, kJava, kRust };
-
-constexpr std::size_t kLargestSource = std::size_t{16} << 20;
-
-Language language_of(const std::string& path) {
-  const std::string extension = fs::path(path).extension();
-  if (extension == ".c") return Language::kC;
-  const std::string lower = io::lower_case(extension);
-  if (lower == ".cpp" || lower == ".cc" || lower == ".cxx" || lower == ".c++" || lower == ".c")
-    return Language::kCpp;
-  return lower == ".py"     ? Language::kPython
-         : lower == ".java" ? Language::kJava
-         : lower == ".rs"   ? Language::kRust
-                            : Language::kNone;
-}
-
-std::string locate_tool(std::initializer_list<const char*> names, const std::string& source) {
-  for (const char* name : names) {
-    if (auto path = io::find_program(name)) return *std::move(path);
-  }
-  throw io::Error(
-      fmt::format("{} needs {}, which is not on the PATH", io::printable(source), *names.begin()));
-}
-
-// Left alone, the JVM sizes its heap by the machine and lets garbage grow past our limit.
-void add_java_options(io::CommandLine& command, std::uint64_t memory_bytes) {
-  constexpr std::uint64_t kOverheadMib = 56;
-  const std::uint64_t limit = memory_bytes >> 20;
-  const std::uint64_t heap = std::max({limit - std::min(limit, kOverheadMib), limit / 4, std::uint64_t{8}});
-  io::CommandLine options{fmt::format("-Xmx{}m", heap),
-                          fmt::format("-Xss{}m", std::clamp<std::uint64_t>(limit, 1, 1024))};
-  if (std::ranges::none_of(command, [](const std::string& word) { return word.starts_with("-X"); })) {
-    options.insert(options.end(), {"-XX:+UseSerialGC", "-XX:-UsePerfData",
-                                   fmt::format("-Xmn{}m", std::clamp<std::uint64_t>(heap / 8, 2, 64))});
-  }
-  command.insert(command.begin() + 1, options.begin(), options.end());
-}
-
-// javac wants a public class in a file of its name, but contest sources are named freely.
-std::optional<std::string> public_class_in(const std::string& source) {
-  std::istringstream lines(source);
-  for (std::string line; std::getline(lines, line);) {
-    std::istringstream words(line);
-    std::string word;
-    if (!line.starts_with("public") || !(words >> word)) continue;
-    while (words >> word && (word == "final" || word == "abstract")) {
-    }
-    if (word == "class" && words >> word) return word.substr(0, word.find_first_of("{</"));
-  }
-  return {};
-}
-
-std::string main_class_in(const std::string& directory, const std::string& preferred,
-                          const std::string& source) {
-  std::string found;
-  for (const auto& entry : fs::recursive_directory_iterator(directory)) {
-    if (entry.path().extension() != ".class") continue;
-    const std::string code = io::read_start(entry.path(), kLargestSource);
-    if (code.find("\x04main") == std::string::npos ||
-        code.find("([Ljava/lang/String;)V") == std::string::npos)
-      continue;
-    std::string name = entry.path().lexically_relative(directory).replace_extension();
-    std::ranges::replace(name, '/', '.');
-    if (entry.path().stem() == preferred) return name;
-    if (found.empty() || name < found) found = name;
-  }
-  if (found.empty()) throw io::Error(io::printable(source) + " has no class with a main method");
-  return found;
-}
+constexpr std::string_view kJudgeMacro = "ONLINE_JUDGE";
+// Taken in every language, although only C's compilers know it.
+constexpr std::string_view kUndoJudgeMacro = "-UONLINE_JUDGE";
 
 class Builder {
  public:
-  Builder(const std::string& source, const io::ScratchDirectory& scratch, Runner& runner)
-      : source_(source), argument_(as_argument(source)), product_(scratch.fresh_path()), runner_(runner) {}
+  Builder(const Language& language, const std::string& source, io::CommandLine flags, std::string product)
+      : language_(language),
+        source_(source),
+        flags_(std::move(flags)),
+        defines_macro_(std::erase(flags_, kUndoJudgeMacro) == 0),
+        paths_{as_argument(source), std::move(product)} {}
 
-  io::CommandLine build(Language language) {
+  Build build(Slot& slot) {
     std::ignore = io::File::open(source_);
-    switch (language) {
-      case Language::kC:
-        compile(
-            {locate_tool({"gcc", "cc", "clang"}, source_), "-O2", "-pipe", "-o", product_, argument_, "-lm"});
-        break;
-      case Language::kCpp:
-        compile({locate_tool({"g++", "c++", "clang++"}, source_), "-O2", "-pipe", "-std=gnu++20", "-o",
-                 product_, "-x", "c++", argument_});
-        break;
-      case Language::kRust:
-        compile({locate_tool({"rustc"}, source_), "-O", "--edition=2021", "--crate-name=solution", "-o",
-                 product_, argument_});
-        break;
-      case Language::kJava: return build_java();
-      // -B leaves no __pycache__ beside the source.
-      default: return {locate_tool({"python3", "pypy3"}, source_), "-B", argument_};
+    if (language_.before_compiling != nullptr) language_.before_compiling(paths_);
+    if (!language_.compiler.names.empty()) {
+      const io::RunResult result = slot.run(program_for(language_.compiler).run_with());
+      if (!result.succeeded()) return {Status::kCompileError, compile_error(result)};
     }
-    return {product_};
+    if (language_.after_compiling != nullptr) language_.after_compiling(paths_);
+    return {.program = program_for(language_.interpreter), .warnings = paths_.warnings};
   }
 
  private:
-  io::CommandLine build_java() {
-    const std::string text = io::read_start(source_, kLargestSource);
-    const std::string stem = fs::path(source_).stem();
-    const std::string name = public_class_in(text).value_or(stem);
-    io::make_directories(product_);
-    if (name != stem) io::write_file(argument_ = fmt::format("{}/{}.java", product_, name), text);
-    compile({locate_tool({"javac"}, source_), "-encoding", "UTF-8", "-d", product_, argument_});
-    return {locate_tool({"java"}, source_), "-cp", product_, main_class_in(product_, name, source_)};
+  // The locale is fixed, so that an answer's bytes do not depend on who asks for it.
+  [[nodiscard]] Program program_for(const Tool& tool) const {
+    Program program{tool.names.empty() ? io::CommandLine{paths_.product} : command_for(tool),
+                    {"LC_ALL=C.UTF-8", "LANGUAGE="},
+                    true};
+    if (defines_macro_) program.environment.push_back(fmt::format("{}=1", kJudgeMacro));
+    return program;
   }
 
-  void compile(const io::CommandLine& command) {
-    const io::RunResult result =
-        runner_.run(command, io::File::open("/dev/null"), kToolLimits, [](std::string_view) {});
-    if (result.succeeded()) return;
+  [[nodiscard]] io::CommandLine command_for(const Tool& tool) const {
+    io::CommandLine command{locate(tool)};
+    for (const std::string& word : io::split_words(tool.arguments)) {
+      if (word == "{flags}") {
+        command.insert(command.end(), flags_.begin(), flags_.end());
+      } else if (word.starts_with('{')) {
+        command.push_back(word == "{source}"    ? paths_.source
+                          : word == "{product}" ? paths_.product
+                                                : paths_.entry);
+      } else if (!is_undone(word)) {
+        command.push_back(word);
+      }
+    }
+    return command;
+  }
+
+  // rustc refuses an option that is given twice, so a later one is not enough.
+  [[nodiscard]] bool is_undone(std::string_view word) const {
+    if (word.find(kJudgeMacro) != std::string_view::npos) return !defines_macro_;
+    const std::size_t equals = word.find('=');
+    return equals != std::string_view::npos && std::ranges::any_of(flags_, [&](std::string_view flag) {
+             return flag.substr(0, flag.find('=')) == word.substr(0, equals) ||
+                    (flag == "-O" && word.starts_with("-Copt"));
+           });
+  }
+
+  [[nodiscard]] std::string locate(const Tool& tool) const {
+    const io::CommandLine names = io::split_words(tool.names);
+    for (const std::string& name : names) {
+      if (auto path = io::find_program(name)) return *std::move(path);
+    }
+    throw io::Error(fmt::format("{} needs {}, which is not on the PATH", io::printable(source_), names[0]));
+  }
+
+  [[nodiscard]] std::string compile_error(const io::RunResult& result) const {
     std::string message =
         fmt::format("{} does not compile ({}):", io::printable(source_), describe_ending(result));
-    std::istringstream lines(result.error_head);
+    std::istringstream lines(result.errors.head);
     for (std::string line; std::getline(lines, line);) {
       std::ranges::replace(line, '\t', ' ');
       message += '\n' + io::printable(line);
     }
-    throw io::Error(message);
+    return message;
   }
 
+  const Language& language_;
   const std::string& source_;
-  std::string argument_;
-  const std::string product_;
-  Runner& runner_;
+  io::CommandLine flags_;
+  bool defines_macro_;
+  BuildPaths paths_;
 };
+
+std::string locate_executable(const std::string& name) {
+  if (const auto path = io::find_program(name)) return *path;
+  if (const auto local = io::find_program("./" + name); local && !name.starts_with('/')) return *local;
+  throw io::Error(fmt::format("cannot run {}: {}", io::printable(name),
+                              io::status_of(name)
+                                  ? fmt::format("it is not executable, nor a {} source", language_names())
+                                  : "no such program"));
+}
 
 }  // namespace
 
-io::CommandLine prepare_program(const std::string& given, std::uint64_t memory_bytes,
-                                const io::ScratchDirectory& scratch, Runner& runner) {
-  // An existing file is one word, whatever its name holds.
-  const auto status = io::status_of(given);
-  io::CommandLine command =
-      status && S_ISREG(status->st_mode) ? io::CommandLine{given} : io::split_words(given);
-  if (command.empty()) throw io::Error("the command to run is empty");
+io::Run Program::run_with(const io::CommandLine& arguments) const {
+  io::Run run{.command = command, .environment = environment, .limits = kToolLimits};
+  run.command.insert(run.command.end(), arguments.begin(), arguments.end());
+  return run;
+}
 
-  const std::string first = command[0];
-  if (const Language language = language_of(first); language != Language::kNone) {
-    const io::CommandLine built = Builder(first, scratch, runner).build(language);
-    command.insert(command.erase(command.begin()), built.begin(), built.end());
-  } else if (const auto path = io::find_program(first)) {
-    command[0] = *path;
-  } else if (const auto local = io::find_program("./" + first); local && !first.starts_with('/')) {
-    command[0] = *local;
-  } else {
-    throw io::Error(fmt::format("cannot run {}: {}", io::printable(first),
-                                io::status_of(first)
-                                    ? "it is not executable, nor a C, C++, Python, Java or Rust source"
-                                    : "no such program"));
-  }
-  if (fs::path(command[0]).filename() == "java") add_java_options(command, memory_bytes);
-  return command;
+bool Program::is_python() const {
+  const std::string name = io::split_path(command[0]).name;
+  return name.starts_with("python") || name.starts_with("pypy");
+}
+
+Build build_program(const ProgramSource& source, std::uint64_t memory_bytes,
+                    const io::ScratchDirectory& scratch, Slot& slot) {
+  // An existing file is one word, whatever its name holds.
+  const auto status = io::status_of(source.given);
+  const io::CommandLine words =
+      status && S_ISREG(status->st_mode) ? io::CommandLine{source.given} : io::split_words(source.given);
+  if (words.empty()) throw io::Error("the command to run is empty");
+
+  const Language* const language = language_of(words[0]);
+  if (language == nullptr && !source.compile_flags.empty())
+    throw io::Error(
+        fmt::format("--compile-flags needs a source file, which {} is not", io::printable(words[0])));
+  Build build = language != nullptr
+                    ? Builder(*language, words[0], source.compile_flags, scratch.fresh_path()).build(slot)
+                    : Build{.program = {{locate_executable(words[0])}}};
+  if (build.verdict != Status::kOk) return build;
+
+  io::CommandLine& command = build.program.command;
+  command.insert(command.end(), words.begin() + 1, words.end());
+  if (io::split_path(command[0]).name == "java") add_java_options(command, memory_bytes);
+  return build;
 }
 
 }  // namespace casemill

@@ -1,89 +1,85 @@
 #include "pipeline/judge/tracer.h"
 
-#include "io/base/staged_output.h"
+#include <algorithm>
+#include <map>
 
 namespace casemill {
+namespace {
 
-Tracer::Tracer(Harness& harness, const CaseIndex& index, const std::string& answer, Oracle oracle)
-    : harness_(harness), index_(index), oracle_(std::move(oracle)) {
-  if (!answer.empty() && index.cases() > 0) slicer_.emplace(harness, index, answer);
-}
-
-std::optional<Trace> Tracer::trace(const SolutionRun& run, const std::optional<Rejection>& rejection) {
-  if (index_.cases() <= 1) return index_.cases() == 1 ? std::optional(Trace{}) : std::nullopt;
-  verdict_ = rejection ? Status::kWrongAnswer : run.verdict;
-  const std::uint64_t hint = hint_from(run, rejection);
-  const auto by_output_alone =
-      rejection && hint > 0 ? std::optional(Trace{Trace::Kind::kNotReproduced, {hint, hint}}) : std::nullopt;
-  const bool is_judgeable = !rejection || can_judge_parts() || !harness_.settings().has_own_judge();
-  if (!index_.can_cut() || !is_judgeable) return by_output_alone;
-
-  // Output lost in a crash makes the hint too low, never too high.
-  const std::uint64_t last =
-      hint > 0 && fails({hint, hint}) ? hint : first_failing_prefix(rejection ? hint : 0);
-  if (fails({last, last})) return Trace{Trace::Kind::kFailsAlone, {last, last}};
-  if (const auto first = latest_failing_start(last))
-    return Trace{Trace::Kind::kFailsAfterOthers, {*first, last}};
-  return by_output_alone;
-}
-
-std::uint64_t Tracer::hint_from(const SolutionRun& run, const std::optional<Rejection>& rejection) const {
-  if (!rejection) {
-    const std::uint64_t lines = OutputMap(io::File::open(run.output.path()), 0).lines();
-    return lines < index_.cases() ? lines + 1 : 0;
+class Tracer {
+ public:
+  explicit Tracer(const TraceRequest& request) : request_(request) {
+    if (request.suspect_is_first) known_case_ = request.suspect;
   }
-  return rejection->mismatch && slicer_ && slicer_->map().is_known()
-             ? slicer_->map().case_at(rejection->mismatch->expected_offset)
-             : 0;
-}
 
-std::optional<io::ScratchPath> Tracer::answer_to(CaseRange range, const io::ScratchPath& input) {
-  if (!oracle_) return slicer_ ? slicer_->slice(range) : std::nullopt;
-  io::ScratchPath answer(harness_.scratch());
-  io::write_file(answer.path(), oracle_(input.path()));
-  return answer;
-}
+  Trace trace() try {
+    const std::uint64_t suspect = request_.suspect;
+    const std::uint64_t last =
+        suspect > 0 && fails({suspect, suspect}) ? suspect : end_of_first_failing_prefix();
+    // The whole input is the one prefix that has not been run here, and it may not fail a second time.
+    if (last < request_.cases) known_case_ = last;
+    if (fails({last, last})) return {Trace::Kind::kFailsAlone, CaseRange{last, last}};
+    if (const auto first = latest_failing_start(last))
+      return {Trace::Kind::kFailsAfterOthers, CaseRange{*first, last}};
+    return settle_for(Trace::Kind::kNotReproduced);
+  } catch (const Halt& halt) {
+    return settle_for(halt.kind);
+  }
 
-bool Tracer::fails(CaseRange range) {
-  const auto [entry, is_new] = known_.try_emplace({range.first, range.last});
-  if (!is_new) return entry->second;
-  const io::ScratchPath input = index_.cut(range, harness_.scratch());
-  const SolutionRun run = harness_.run_once(input.path());
-  if (verdict_ != Status::kWrongAnswer) return entry->second = run.verdict == verdict_;
-  if (run.verdict != Status::kOk) return entry->second = true;
-  const auto answer = answer_to(range, input);
-  return entry->second = answer && harness_.judge(input.path(), run.output.path(), answer->path());
-}
-
-std::uint64_t Tracer::first_failing_prefix(std::uint64_t hint) {
-  const bool asks_slicer = verdict_ == Status::kWrongAnswer && !can_judge_parts();
-  std::uint64_t passing = 0;
-  std::uint64_t failing = index_.cases();
-  const auto probe = [&](std::uint64_t last) {
-    if (last <= passing || last >= failing) return;
-    const bool is_failing = asks_slicer ? !slicer_.value().start_of(last + 1) : fails({1, last});
-    (is_failing ? failing : passing) = last;
+ private:
+  struct Halt {
+    Trace::Kind kind;
   };
-  probe(hint);
-  probe(hint - 1);
-  while (failing - passing > 1) probe(passing + (failing - passing) / 2);
-  // An output that stops early is still a start of the answer, and shows only in the case after.
-  return asks_slicer && passing > 0 && slicer_.value().is_cut_short(passing) ? passing : failing;
-}
 
-std::optional<std::uint64_t> Tracer::latest_failing_start(std::uint64_t last) {
-  std::uint64_t passing = last;
-  std::uint64_t failing = 0;
-  for (std::uint64_t reach = 1; failing == 0; reach *= 2) {
-    if (passing == 1) return {};
-    const std::uint64_t first = last - std::min(reach, last - 1);
-    (fails({first, last}) ? failing : passing) = first;
+  [[nodiscard]] Trace settle_for(Trace::Kind kind) const {
+    return {kind, known_case_ > 0 ? std::optional(CaseRange{known_case_, known_case_}) : std::nullopt};
   }
-  while (passing - failing > 1) {
-    const std::uint64_t first = failing + (passing - failing) / 2;
-    (fails({first, last}) ? failing : passing) = first;
+
+  bool fails(CaseRange range) {
+    if (const auto known = outcomes_.find(range); known != outcomes_.end()) return known->second;
+    if (outcomes_.size() == request_.budget) throw Halt{Trace::Kind::kOutOfBudget};
+    const std::optional<bool> outcome = request_.fails(range);
+    if (!outcome) throw Halt{Trace::Kind::kUndecided};
+    return outcomes_[range] = *outcome;
   }
-  return failing;
+
+  std::uint64_t end_of_first_failing_prefix() {
+    std::uint64_t passing = 0;
+    std::uint64_t failing = request_.cases;
+    const auto probe = [&](std::uint64_t last) {
+      if (last > passing && last < failing) (fails({1, last}) ? failing : passing) = last;
+    };
+    if (request_.suspect_is_first) {
+      probe(request_.suspect);
+      probe(request_.suspect - 1);
+    }
+    while (failing - passing > 1) probe(passing + (failing - passing) / 2);
+    return failing;
+  }
+
+  // Reaches back twice as far each time, since the case that leaks is usually near, and then bisects.
+  std::optional<std::uint64_t> latest_failing_start(std::uint64_t last) {
+    std::uint64_t passing = last;
+    std::uint64_t failing = 0;
+    const auto probe = [&](std::uint64_t first) { (fails({first, last}) ? failing : passing) = first; };
+    for (std::uint64_t reach = 1; failing == 0; reach *= 2) {
+      if (passing == 1) return {};
+      probe(last - std::min(reach, last - 1));
+    }
+    while (passing - failing > 1) probe(failing + (passing - failing) / 2);
+    return failing;
+  }
+
+  const TraceRequest& request_;
+  std::uint64_t known_case_ = 0;
+  std::map<CaseRange, bool> outcomes_;
+};
+
+}  // namespace
+
+Trace trace_failure(const TraceRequest& request) {
+  if (request.cases == 1) return {Trace::Kind::kFailsAlone, CaseRange{1, 1}};
+  return Tracer(request).trace();
 }
 
 }  // namespace casemill

@@ -1,52 +1,48 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 
-#include "pipeline/judge/answer_slicer.h"
+#include "pipeline/cases/case_range.h"
 
 namespace casemill {
+
+// Enough for any failure among a billion cases.
+inline constexpr std::uint64_t kDefaultTraceBudget = 128;
+
+// What is known about an input that has failed as a whole.
+struct TraceRequest {
+  std::uint64_t cases = 0;
+  std::uint64_t suspect = 0;  // The case at which the whole run's output went wrong or ended, or 0.
+  // Whether the output shows the suspect to be the first wrong one. Where it only ended, some may have been
+  // lost.
+  bool suspect_is_first = false;
+  std::uint64_t budget = kDefaultTraceBudget;  // The most calls of `fails`.
+  // Whether the input of just those cases fails in the same way. Nothing if that cannot be told.
+  std::function<std::optional<bool>(CaseRange)> fails;
+};
 
 // Where a verdict comes from.
 struct Trace {
   enum class Kind {
     kFailsAlone,
-    kFailsAfterOthers,  // The last case of the range passes alone.
-    kNotReproduced,     // Only the whole run's output points at the case.
+    kFailsAfterOthers,  // The last case of the range passes alone, and no shorter range was seen to fail.
+    kNotReproduced,     // No range that ends at this case fails.
+    kOutOfBudget,
+    kUndecided,  // Some range could not be judged.
   };
 
   Kind kind = Kind::kFailsAlone;
-  CaseRange range;
+  // It ends at the failing case. With the last three kinds it is empty unless that case is known all the
+  // same.
+  std::optional<CaseRange> range;
 };
 
-// Finds the case behind a verdict by running the solution on parts of the input. One thread at a time.
-class Tracer {
- public:
-  // Gives the answer to an input, where the built-in solver is the authority.
-  using Oracle = std::function<std::string(const std::string& input)>;
-
-  // `answer` is the whole file's, or empty if there is none. `oracle` may be null.
-  Tracer(Harness& harness, const CaseIndex& index, const std::string& answer, Oracle oracle);
-
-  // Takes about log2(cases) runs where the output does not tell. Empty if no case can be named.
-  [[nodiscard]] std::optional<Trace> trace(const SolutionRun& run, const std::optional<Rejection>& rejection);
-
-  [[nodiscard]] std::optional<io::ScratchPath> answer_to(CaseRange range, const io::ScratchPath& input);
-
- private:
-  [[nodiscard]] std::uint64_t hint_from(const SolutionRun& run,
-                                        const std::optional<Rejection>& rejection) const;
-  [[nodiscard]] bool can_judge_parts() const { return oracle_ || (slicer_ && slicer_->map().is_known()); }
-  [[nodiscard]] bool fails(CaseRange range);
-  [[nodiscard]] std::uint64_t first_failing_prefix(std::uint64_t hint);
-  [[nodiscard]] std::optional<std::uint64_t> latest_failing_start(std::uint64_t last);
-
-  Harness& harness_;
-  const CaseIndex& index_;
-  std::optional<AnswerSlicer> slicer_;
-  Oracle oracle_;
-  Status verdict_ = Status::kOk;
-  std::map<std::pair<std::uint64_t, std::uint64_t>, bool> known_;
-};
+// Finds the first failing case, and then the shortest failing run that ends there, by bisection. That takes
+// about log2(cases) calls, and three times as many if the case passes alone. No range is asked for twice.
+//
+// Requires: at least one case.
+[[nodiscard]] Trace trace_failure(const TraceRequest& request);
 
 }  // namespace casemill

@@ -4,6 +4,7 @@
 #include <array>
 #include <stdexcept>
 
+#include "io/base/ascii.h"
 #include "io/base/wording.h"
 #include "io/text/token_scanner.h"
 
@@ -55,6 +56,12 @@ bool AnswerTemplate::uses(Slot slot) const { return std::ranges::count(pieces_, 
 
 bool AnswerTemplate::uses_move() const {
   return std::ranges::any_of(pieces_, [](const Piece& piece) { return piece.slot >= Slot::kHeap; });
+}
+
+bool AnswerTemplate::is_blank() const {
+  return std::ranges::all_of(pieces_, [](const Piece& piece) {
+    return piece.slot == Slot::kText && io::trimmed(piece.text).empty();
+  });
 }
 
 bool AnswerTemplate::is_one_line() const {

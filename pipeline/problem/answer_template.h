@@ -26,6 +26,7 @@ class AnswerTemplate {
   [[nodiscard]] bool uses(Slot slot) const;
   [[nodiscard]] bool uses_move() const;
   [[nodiscard]] bool is_one_line() const;
+  [[nodiscard]] bool is_blank() const;
   // The most bytes that it prints, {position} aside.
   [[nodiscard]] std::size_t longest() const { return longest_; }
   // Its first token, unless a placeholder is part of that.

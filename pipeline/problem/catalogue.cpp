@@ -37,7 +37,7 @@ bool is_problem_path(std::string_view name_or_path) {
 Problem read_problem(const std::string& name_or_path) {
   if (!is_problem_path(name_or_path))
     return parse_problem(std::string(find_built_in(name_or_path).toml), name_or_path + ".toml");
-  io::OutputReader reader(io::File::open(name_or_path), false);
+  io::OutputReader reader(io::File::open(name_or_path), io::Leniency::kEncoding);
   const std::string_view text = reader.peek(kLargestProblemFile + 1);
   if (text.size() > kLargestProblemFile)
     throw ProblemError(io::printable(name_or_path) + ":1:1", "a problem file may hold at most 1 MiB");

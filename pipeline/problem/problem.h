@@ -42,6 +42,8 @@ struct GameSpec {
   [[nodiscard]] bool prints(AnswerTemplate::Slot slot) const {
     return win.uses(slot) || lose.uses(slot) || (each_move && each_move->uses(slot));
   }
+  // Whether every case's answer has a token.
+  [[nodiscard]] bool always_prints() const { return !win.is_blank() && !lose.is_blank(); }
   [[nodiscard]] bool prints_moves() const { return win.uses_move() || each_move; }
 };
 

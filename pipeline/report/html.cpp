@@ -108,9 +108,23 @@ std::string list_failures(Files files) {
   return html;
 }
 
+std::string list_warnings(Files files) {
+  std::string html;
+  for (const FileResult* file : files) {
+    html += R"(<div class="failure">)" + escape_html(file->input);
+    for (const std::string& warning : file->warnings)
+      html += fmt::format("<p><code>{}</code></p>", escape_html(warning));
+    html += "</div>\n";
+  }
+  return html;
+}
+
 std::string list_files(Files files) {
   const bool has_usage =
       std::ranges::any_of(files, [](const FileResult* file) { return file->usage.has_value(); });
+  // A program's run has no cases unless a problem file tells them.
+  const bool has_cases =
+      !has_usage || std::ranges::any_of(files, [](const FileResult* file) { return file->cases > 0; });
   io::Table table{{"input", "status", "cases", "size", "time"}};
   if (has_usage) table[0].insert(table[0].end(), {"CPU time", "peak memory"});
   for (const FileResult* file : files) {
@@ -121,6 +135,9 @@ std::string list_files(Files files) {
       table.back().insert(table.back().end(),
                           {io::duration(file->usage->cpu_seconds), io::byte_size(file->usage->peak_bytes)});
     table.back().resize(table[0].size());
+  }
+  if (!has_cases) {
+    for (auto& row : table) row.erase(row.begin() + 2);
   }
   return table_of(table, "files");
 }
@@ -171,11 +188,16 @@ std::string to_html(const Report& report) {
   for (const FileResult& file : report.files) files.push_back(&file);
   const auto passed = std::ranges::stable_partition(files, &FileResult::has_failed);
 
+  const std::string subject =
+      report.solution + (report.solution.empty() || report.problem.empty() ? "" : " on ") + report.problem;
   const std::string title =
-      escape_html("casemill " + report.command + (report.problem.empty() ? "" : ": " + report.problem));
+      escape_html("casemill " + report.command + (subject.empty() ? "" : ": " + subject));
   std::string html = fmt::format("{0}<title>{1}</title>\n</head>\n<body>\n<h1>{1}</h1>\n{2}", kHead, title,
                                  headline(report));
   html += section("Failures", in_groups({files.begin(), passed.begin()}, list_failures));
+  std::vector warned = files;
+  std::erase_if(warned, [](const FileResult* file) { return file->warnings.empty(); });
+  html += section("Warnings", in_groups(warned, list_warnings));
   if (report.audit) html += section("Audit", audit_body(*report.audit));
   if (report.benchmark) {
     html += section("Scaling", scaling_chart(*report.benchmark) + table_of(scaling_table(report), "") +

@@ -45,6 +45,8 @@ Json write_result(const FileResult& file) {
   if (file.failures.size() > 1)
     json["more_errors"] = array_of(std::span(file.failures).subspan(1), write_failure);
   if (!file.notes.empty()) json["notes"] = array_of(std::span(file.notes), text);
+  if (!file.warnings.empty()) json["warnings"] = array_of(std::span(file.warnings), text);
+  if (file.score) json["score"] = *file.score;
   return json;
 }
 
@@ -80,6 +82,7 @@ Json write_benchmark(const Benchmark& benchmark) {
                 {"reading", write_timing(point.reading)}};
   };
   Json json{{"repeats", benchmark.repeats}, {"points", array_of(std::span(benchmark.points), write_point)}};
+  if (benchmark.only_parses) json["only_parses"] = true;
   if (benchmark.solution) json["solution"] = write_timing(*benchmark.solution);
   return json;
 }
@@ -168,6 +171,9 @@ FileResult read_result(const Json& json) {
   if (const Json* more = find(json, "more_errors")) file.failures = vector_of(*more, read_failure);
   if (const Json* error = find(json, "error"))
     file.failures.insert(file.failures.begin(), read_failure(*error));
+  if (const Json* warnings = find(json, "warnings")) file.warnings = vector_of(*warnings, read_text);
+  if (find(json, "score") != nullptr)
+    file.score = member(json, "score", &Json::is_number, "a number").get<double>();
   if (const Json* notes = find(json, "notes")) file.notes = vector_of(*notes, read_text);
   return file;
 }
@@ -204,6 +210,7 @@ Benchmark read_benchmark(const Json& json) {
   Benchmark benchmark{count_at(json, "repeats"), vector_at(json, "points", read_point)};
   if (benchmark.points.empty()) throw std::invalid_argument("a benchmark needs at least one point");
   if (find(json, "solution") != nullptr) benchmark.solution = timing_at(json, "solution");
+  benchmark.only_parses = find(json, "only_parses") != nullptr && flag_at(json, "only_parses");
   return benchmark;
 }
 
@@ -233,6 +240,7 @@ Report read_report(const Json& json) {
       .files = vector_at(json, "files", read_result)};
   if (const Json* shard = find(json, "shard")) report.shard = read_shard(*shard, json);
   if (find(json, "time_limit") != nullptr) report.time_limit = seconds_at(json, "time_limit");
+  if (find(json, "solution") != nullptr) report.solution = string_at(json, "solution");
   if (const Json* audit = find(json, "audit")) report.audit = read_audit(*audit);
   if (const Json* benchmark = find(json, "benchmark")) report.benchmark = read_benchmark(*benchmark);
   return report;
@@ -267,6 +275,7 @@ std::string to_json(const Report& report) {
             {"jobs", report.jobs},
             {"kernel", text(report.kernel)}};
   if (report.shard) json["shard"] = {{"index", report.shard->index}, {"count", report.shard->count}};
+  if (!report.solution.empty()) json["solution"] = text(report.solution);
   if (report.time_limit) json["time_limit"] = *report.time_limit;
   if (report.shard && !report.shard->inputs.empty()) json["inputs_digest"] = report.shard->inputs;
   json["totals"] = {{"files", totals.files}, {"failed", totals.failed}, {"skipped", totals.skipped},

@@ -67,13 +67,23 @@ Log& the_log() {
   return *instance;
 }
 
-void write(level_enum level, std::string_view plain, std::string_view coloured) {
+void write(level_enum level, std::string_view plain, std::string_view coloured,
+           bool is_always_shown = false) {
   Log& log = the_log();
   const std::scoped_lock lock(log.mutex);
   if (log.file) log.file->log(level, "{}", plain);
+  if (is_always_shown) level = level_enum::critical;
   if (!log.console.should_log(level)) return;
   log.draw_status("");
   log.console.log(level, "{}", log.has_colour ? coloured : plain);
+}
+
+void write_lines(std::string_view text, bool is_always_shown) {
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    write(level_enum::info, line, line, is_always_shown);
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+  }
 }
 
 void write_labelled(level_enum level, std::string_view place, std::string_view label, int colour,
@@ -110,19 +120,15 @@ void error(std::string_view place, std::string_view message) {
   write_labelled(level_enum::err, place, "error", 31, message);
 }
 
-void warning(std::string_view message) {
-  write_labelled(level_enum::warn, "casemill", "warning", 33, message);
+void warning(std::string_view place, std::string_view message) {
+  write_labelled(level_enum::warn, place, "warning", 33, message);
 }
 
 void info(std::string_view message) { lines(fmt::format("casemill: {}\n", message)); }
 
-void lines(std::string_view text) {
-  while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    write(level_enum::info, line, line);
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-  }
-}
+void lines(std::string_view text) { write_lines(text, false); }
+
+void requested_lines(std::string_view text) { write_lines(text, true); }
 
 void detail(std::string_view message) { write(level_enum::debug, message, message); }
 

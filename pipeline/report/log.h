@@ -21,10 +21,13 @@ void close_file();
 // "PLACE: error: MESSAGE".
 void error(std::string_view place, std::string_view message);
 inline void error(std::string_view message) { error("casemill", message); }
-void warning(std::string_view message);
+void warning(std::string_view place, std::string_view message);
+inline void warning(std::string_view message) { warning("casemill", message); }
 void info(std::string_view message);
 // Whole lines, as they are.
 void lines(std::string_view text);
+// The same for what the user has asked for by name, which is shown even with -q.
+void requested_lines(std::string_view text);
 // Shown with -v.
 void detail(std::string_view message);
 [[nodiscard]] bool wants_details();

@@ -46,6 +46,7 @@ void absorb(Report& merged, Report& part, bool ran_side_by_side) {
     throw io::Error("the timings of separate benchmarks cannot be merged");
   merged.jobs = std::max(merged.jobs, part.jobs);
   if (part.kernel != merged.kernel) merged.kernel = "mixed";
+  if (part.solution != merged.solution) merged.solution = "mixed";
   if (part.time_limit != merged.time_limit) merged.time_limit.reset();
   merged.seconds = ran_side_by_side ? std::max(merged.seconds, part.seconds) : merged.seconds + part.seconds;
   for (const StageTime& stage : part.stages) {

@@ -31,6 +31,7 @@ struct Benchmark {
   std::uint64_t repeats = 0;
   std::vector<Point> points;  // By ascending threads, from 1.
   std::optional<Timing> solution;
+  bool only_parses = false;  // The problem has no game.
 };
 
 struct Totals {
@@ -54,6 +55,7 @@ struct Report {
   std::optional<double> time_limit;
   std::optional<Audit> audit;
   std::optional<Benchmark> benchmark;
+  std::string solution;  // As the user named it. Empty if there is none.
 
   // Skipped files add nothing to cases and bytes.
   [[nodiscard]] Totals totals() const;

@@ -50,10 +50,10 @@ std::string closing_summary(const Report& report, std::string_view participle) {
   if (totals.failed > 0) text += fmt::format(", {} failed", totals.failed);
   if (totals.skipped > 0) text += fmt::format(", {} skipped as already answered", totals.skipped);
   if (report.shard) text += fmt::format(" in shard {}/{}", report.shard->index, report.shard->count);
-  return text + fmt::format(": {}{} in {} ({:.2f} GB/s)",
-                            report.problem.empty() ? "" : io::counted(totals.cases, "case") + ", ",
-                            io::byte_size(totals.bytes), io::duration(report.seconds),
-                            per(static_cast<double>(totals.bytes) / 1e9, report.seconds));
+  text += fmt::format(": {}{} in {}", report.problem.empty() ? "" : io::counted(totals.cases, "case") + ", ",
+                      io::byte_size(totals.bytes), io::duration(report.seconds));
+  if (!report.solution.empty()) return text;  // Its time says nothing of casemill's rate.
+  return text + fmt::format(" ({:.2f} GB/s)", per(static_cast<double>(totals.bytes) / 1e9, report.seconds));
 }
 
 std::string statistics_text(const Report& report) {
@@ -106,20 +106,23 @@ io::Table scaling_table(const Report& report) {
 std::string solution_comparison(const Benchmark& benchmark) {
   if (!benchmark.solution) return "";
   const Benchmark::Point& widest = benchmark.points.back();
-  return fmt::format(
-      "The solution agrees with the built-in solver. On {} it takes {} (spread {}), which is {:.1f} times as "
-      "long.",
-      io::counted(widest.threads, "job"), io::duration(benchmark.solution->median),
-      spread_of(*benchmark.solution), per(benchmark.solution->median, widest.solving.median));
+  return fmt::format("{} On {} it takes {} (spread {}), which is {:.1f} times as long{}.",
+                     benchmark.only_parses
+                         ? "The solution's output was checked only where an answer is stored."
+                         : "The solution agrees with the built-in solver.",
+                     io::counted(widest.threads, "job"), io::duration(benchmark.solution->median),
+                     spread_of(*benchmark.solution), per(benchmark.solution->median, widest.solving.median),
+                     benchmark.only_parses ? " as parsing" : "");
 }
 
 std::string benchmark_text(const Report& report) {
   const Benchmark& benchmark = report.benchmark.value();
   const Totals totals = report.totals();
   std::string text =
-      fmt::format("{}: {}, {}, {}; {} kernel; {} after a warm-up\n\n", io::printable(report.problem),
+      fmt::format("{}: {}, {}, {}; {} kernel; {} after a warm-up{}\n\n", io::printable(report.problem),
                   io::counted(totals.files, "file"), io::counted(totals.cases, "case"),
-                  io::byte_size(totals.bytes), report.kernel, io::counted(benchmark.repeats, "timed run"));
+                  io::byte_size(totals.bytes), report.kernel, io::counted(benchmark.repeats, "timed run"),
+                  benchmark.only_parses ? "; parsing only, since it has no game" : "");
   text += io::align_columns(scaling_table(report), ">>>>>>>>", "  ");
   text += '\n' + stages_text(report);
   return benchmark.solution ? text + '\n' + solution_comparison(benchmark) + '\n' : text;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "io/base/error.h"
 #include "io/text/text_position.h"
 
 namespace casemill {
@@ -21,6 +22,7 @@ struct Failure : std::exception {
 
   Severity severity = Severity::kBadData;
   std::string message;
+  std::string named_file;         // One that the message itself names.
   std::uint64_t case_number = 0;  // 0 if it belongs to no case.
   // The hot path carries only an offset into the chunk. The position is worked out from it afterwards.
   std::optional<std::size_t> offset;
@@ -32,6 +34,10 @@ struct Failure : std::exception {
   try {
     throw;
   } catch (const Failure& failure) {
+    return failure;
+  } catch (const io::Error& error) {
+    Failure failure(Severity::kJobNotDone, error.what());
+    failure.named_file = error.named_file();
     return failure;
   } catch (const std::bad_alloc&) {
     return {Severity::kJobNotDone, "out of memory"};

@@ -20,12 +20,13 @@ enum class Status {
   kMemoryLimit,
   kOutputLimit,
   kRuntimeError,
-  kMissing
+  kMissing,
+  kCompileError,
 };
 
 // In the order of Status. The report has them in lower case.
-inline constexpr std::array<std::string_view, 9> kStatusNames{"OK",  "SKIPPED", "ERROR", "WA",     "TLE",
-                                                              "MLE", "OLE",     "RTE",   "MISSING"};
+inline constexpr std::array<std::string_view, 10> kStatusNames{"OK",  "SKIPPED", "ERROR", "WA",      "TLE",
+                                                               "MLE", "OLE",     "RTE",   "MISSING", "CE"};
 
 [[nodiscard]] constexpr std::string_view name_of(Status status) {
   return kStatusNames[static_cast<std::size_t>(status)];
@@ -46,6 +47,8 @@ struct FileResult {
   std::vector<Failure> failures;
   std::vector<std::string> notes;
   std::optional<SolutionUsage> usage;
+  std::vector<std::string> warnings;  // What may be wrong although nothing failed.
+  std::optional<double> score;        // If a checker gave one, on its own scale.
 
   [[nodiscard]] bool has_failed() const { return status > Status::kSkipped; }
   [[nodiscard]] bool has_verdict() const { return status > Status::kError; }

@@ -3,6 +3,8 @@
 
 #include <fstream>
 #include <regex>
+#include <set>
+#include <span>
 
 #include "tests/support/sandbox.h"
 
@@ -29,56 +31,79 @@ std::vector<Block> blocks_of(const std::string& page) {
   return blocks;
 }
 
+// Whether `line` is all of `pattern`, in which "..." is any text.
+bool matches(std::string_view line, std::string_view pattern) {
+  const std::size_t dots = pattern.find("...");
+  if (dots == std::string_view::npos) return line == pattern;
+  if (!line.starts_with(pattern.substr(0, dots))) return false;
+  for (std::size_t rest = dots; rest <= line.size(); ++rest) {
+    if (matches(line.substr(rest), pattern.substr(dots + 3))) return true;
+  }
+  return false;
+}
+
+// Whether the output is those lines and no others, in order. A pattern of "..." alone is any number of lines.
+bool is_shown_by(std::string_view output, std::span<const std::string> patterns) {
+  if (patterns.empty()) return output.empty();
+  const std::string_view line = output.substr(0, output.find('\n'));
+  const std::string_view rest = output.substr(std::min(line.size() + 1, output.size()));
+  if (patterns[0] == "...")
+    return is_shown_by(output, patterns.subspan(1)) || (!output.empty() && is_shown_by(rest, patterns));
+  return !output.empty() && matches(line, patterns[0]) && is_shown_by(rest, patterns.subspan(1));
+}
+
+std::set<std::string> flags_in(const std::string& text) {
+  const std::regex flag("--[a-z][a-z-]*");
+  return {std::sregex_token_iterator(text.begin(), text.end(), flag), {}};
+}
+
 class Documentation : public Sandbox {
  protected:
   // A fence such as "```toml mine.toml" is a file. In a "```console" block, each "$ " line is run, and must
-  // print the lines that follow it, where "..." is any text. It must fail if and only if it ends in "#
-  // fails".
+  // print the lines that follow it. It must fail if and only if it ends in "# fails".
   void follow(const std::string& page) {
     int commands = 0;
     for (const Block& block : blocks_of(page)) {
       if (const std::size_t space = block.info.find(' '); space != std::string::npos)
         write(block.info.substr(space + 1), fmt::format("{}\n", fmt::join(block.lines, "\n")));
-      if (block.info != "console") continue;
-      ShellResult result;
-      for (const std::string& line : block.lines) {
-        if (line.starts_with("$ ")) {
-          result = sh("exec 2>&1\n" + line.substr(2));
-          EXPECT_EQ(result.status != 0, line.ends_with("# fails")) << line << '\n' << result;
-          ++commands;
-        } else {
-          expect_line(result.out, line);
-        }
+      for (auto command = block.lines.begin(); block.info == "console" && command != block.lines.end();
+           ++commands) {
+        const auto next = std::find_if(command + 1, block.lines.end(),
+                                       [](const std::string& line) { return line.starts_with("$ "); });
+        const ShellResult result = sh("exec 2>&1\n" + command->substr(2));
+        EXPECT_EQ(result.status != 0, command->ends_with("# fails")) << *command << '\n' << result;
+        EXPECT_TRUE(is_shown_by(result.out, {command + 1, next})) << *command << '\n' << result.out;
+        command = next;
       }
     }
     EXPECT_GT(commands, 0);
   }
-
-  static void expect_line(const std::string& output, std::string_view line) {
-    for (std::size_t at = 0; !line.empty();) {
-      const std::string_view piece = line.substr(0, line.find("..."));
-      at = output.find(piece, at);
-      ASSERT_NE(at, std::string::npos) << "expected \"" << piece << "\" in:\n" << output;
-      line.remove_prefix(std::min(piece.size() + 3, line.size()));
-    }
-  }
 };
+
+TEST_F(Documentation, AnExampleMustShowWholeLinesInOrder) {
+  const std::vector<std::string> shown{"1", "a ... c", "...", "z"};
+  EXPECT_TRUE(is_shown_by("1\na b c\nz\n", shown));
+  EXPECT_TRUE(is_shown_by("1\na b c\nx\ny\nz\n", shown));
+  for (const char* wrong :
+       {"11\na b c\nz\n", "a b c\n1\nz\n", "1\na b c d\nz\n", "1\na b c\nz\nmore\n", "1\na b c\n"})
+    EXPECT_FALSE(is_shown_by(wrong, shown)) << wrong;
+  EXPECT_THAT(flags_in("`--output-limit`"), ElementsAre("--output-limit"));
+}
 
 TEST_F(Documentation, TheReadmeWorks) { follow("README.md"); }
 TEST_F(Documentation, TheGuideWorks) { follow("docs/guide.md"); }
+TEST_F(Documentation, ThePageOnSolutionsWorks) { follow("docs/solutions.md"); }
 TEST_F(Documentation, TheWalkThroughOfProblemFilesWorks) { follow("docs/problem-files.md"); }
 TEST_F(Documentation, TheClusterPageWorks) { follow("docs/clusters.md"); }
 
 TEST_F(Documentation, TheReferenceHasEveryOption) {
-  const std::string reference = sh("cat " CASEMILL_SOURCE_DIR "/docs/commands.md").out;
-  const std::string help = sh("for command in solve check validate gen explain bench report problems; do "
-                              "casemill $command --help; done")
-                               .out;
-  const std::regex flag("--[a-z-]+");
-  ASSERT_THAT(help, HasSubstr("--force"));
-  for (std::sregex_iterator found(help.begin(), help.end(), flag), end; found != end; ++found) {
-    EXPECT_NE(reference.find(found->str()), std::string::npos) << found->str();
-  }
+  const std::set<std::string> documented =
+      flags_in(sh("cat " CASEMILL_SOURCE_DIR "/docs/{commands,solutions}.md").out);
+  const std::set<std::string> offered = flags_in(sh("for command in solve check validate gen explain bench "
+                                                    "report problems; do casemill $command --help; done")
+                                                     .out);
+  ASSERT_THAT(offered, ::testing::Contains("--force"));
+  for (const std::string& flag : offered) EXPECT_TRUE(documented.contains(flag)) << flag;
 }
 
 }  // namespace

@@ -127,18 +127,21 @@ void check_comparison(const std::string& bytes) {
   };
   require(differ({.is_exact = true}) == (expected != found), "the exact comparison is wrong");
   const bool strictly = differ({});
-  require(strictly || !differ({.ignores_case = true, .tolerance = 1e-3}), "a looser comparison rejects more");
+  require(strictly == (words_of(expected) != words_of(found)), "the comparison of tokens is wrong");
+  require(strictly || !differ({.ignores_case = true, .tolerance = Tolerance("1e-3")}),
+          "a looser comparison rejects more");
 
   const GameSpec& game = framed_problems()[3].game.value();
   AnswerText answers;
   answers.add_cases(game, std::array<solvers::Outcome, 3>{{{false}, {true}, {false}}});
-  AnswerComparer comparer(io::File::in_memory(found, "b"), game, {});
+  const Comparison by_tokens;
+  AnswerComparer comparer(io::File::in_memory(found, "b"), game, by_tokens);
   comparer.compare(answers);
-  const bool solver_differs = comparer.finish().has_value();
+  FileResult result;
+  const bool solver_differs = comparer.finish(result).has_value();
 
   if (std::ranges::any_of(bytes, [](unsigned char byte) { return byte >= 0x80 || byte == io::kCtrlZ; }))
     return;
-  require(strictly == (words_of(expected) != words_of(found)), "the comparison of tokens is wrong");
   require(solver_differs == (words_of(std::string(answers.text())) != words_of(found)),
           "the comparison with the solver is wrong");
 }

@@ -38,14 +38,18 @@ HWY_INLINE auto digits_in(Bytes bytes) {
       kU8, hn::Gt(hn::BitCast(kI8, hn::Add(bytes, hn::Set(kU8, 0x7f - '9'))), hn::Set(kI8, 0x7f - 10)));
 }
 
-// Nonzero in the lanes that hold neither a digit nor ASCII white space.
-HWY_INLINE Bytes strangers_in(Bytes bytes) {
+// Each byte of ASCII white space stays as it is, and every other byte changes.
+HWY_INLINE Bytes keep_only_spaces(Bytes bytes) {
   alignas(16) static constexpr std::uint8_t kSpaceByNibble[16] = {' ', 0, 0,    0,    0,    0,    0,
                                                                   0,   0, '\t', '\n', '\v', '\f', '\r'};
   // An index with its top bit set yields 0, which cannot equal that byte.
   const Bytes index = HWY_ARCH_X86 ? bytes : hn::And(bytes, hn::Set(kU8, 15));
-  const Bytes space = hn::TableLookupBytesOr0(hn::LoadDup128(kU8, kSpaceByNibble), index);
-  return hn::AndNot(hn::VecFromMask(kU8, digits_in(bytes)), hn::Xor(bytes, space));
+  return hn::TableLookupBytesOr0(hn::LoadDup128(kU8, kSpaceByNibble), index);
+}
+
+// Nonzero in the lanes that hold neither a digit nor ASCII white space.
+HWY_INLINE Bytes strangers_in(Bytes bytes) {
+  return hn::AndNot(hn::VecFromMask(kU8, digits_in(bytes)), hn::Xor(bytes, keep_only_spaces(bytes)));
 }
 
 // A bit for each digit among kLine bytes.

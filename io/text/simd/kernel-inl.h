@@ -12,6 +12,7 @@
 #include "io/text/simd/two_digits-inl.h"
 #include "io/text/simd/windows-inl.h"
 #include "io/text/simd/digits-inl.h"
+#include "io/text/simd/squeeze-inl.h"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();

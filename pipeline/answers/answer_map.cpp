@@ -1,0 +1,94 @@
+#include "pipeline/answers/answer_map.h"
+
+#include <algorithm>
+
+#include "pipeline/answers/case_labels.h"
+
+namespace casemill {
+namespace {
+
+std::uint64_t count_tokens(std::string_view text) { return io::OutputReader(text).skip_tokens(UINT64_MAX); }
+
+// How many tokens a template always prints, or nothing if that varies.
+std::optional<std::size_t> tokens_printed_by(const AnswerTemplate& lines) {
+  if (lines.uses(AnswerTemplate::Slot::kPosition)) return {};
+  std::string example;
+  for (const AnswerTemplate::Piece& piece : lines.pieces())
+    example += piece.slot == AnswerTemplate::Slot::kText ? piece.text : "0";
+  return count_tokens(example);
+}
+
+// Skips at least one line, and then up to the next with text for which `stops` holds.
+template <class Stops>
+void skip_lines_until(io::OutputReader& output, Stops stops) {
+  do {
+    output.skip_line();
+  } while (!output.peek_token().empty() && !stops());
+}
+
+}  // namespace
+
+Division Division::of(const GameSpec& game, const Comparison& comparison) {
+  const auto tokens = tokens_printed_by(game.win);
+  if (!comparison.is_exact && !game.each_move && tokens && tokens == tokens_printed_by(game.lose))
+    return {Kind::kTokens};
+  const std::array words{game.win.first_word(), game.lose.first_word()};
+  if ((game.each_move || !game.win.is_one_line()) && !words[0].empty() && !words[1].empty())
+    return {.kind = Kind::kOpeningWords, .words = words};
+  return {Kind::kSolversLines};
+}
+
+void Division::skip_answer(io::OutputReader& output, std::uint64_t case_number, const Comparison& comparison,
+                           std::string_view solvers_rest) const {
+  const auto is_next_token = [&](std::string_view word) {
+    return comparison.accepts(word, output.peek_token());
+  };
+  switch (kind) {
+    case Kind::kLabels: return skip_lines_until(output, [&] { return is_at_label(output, case_number + 1); });
+    case Kind::kLines:
+      std::ignore = output.peek_token();
+      return skip_lines_until(output, [left = size]() mutable { return --left == 0; });
+    case Kind::kOpeningWords:
+      return skip_lines_until(output, [&] { return std::ranges::any_of(words, is_next_token); });
+    case Kind::kTokens: output.skip_tokens(count_tokens(solvers_rest)); return;
+    case Kind::kSolversLines:
+      for (auto left = std::ranges::count(solvers_rest, '\n'); left > 0; --left) output.skip_line();
+  }
+}
+
+AnswerMap::AnswerMap(io::File output, std::uint64_t cases, Lines lines)
+    : output_(std::move(output)), cases_(cases) {
+  io::OutputReader reader(output_.read_from(0));
+  std::uint64_t labels = 0;
+  for (; !reader.peek_token().empty(); reader.skip_line()) {
+    ++lines_;
+    if (is_at_label(reader, labels + 1)) ++labels;
+  }
+  if (labels > 0 && (cases == 0 || labels == cases)) {
+    cases_ = labels;
+    division_ = {Division::Kind::kLabels};
+  } else if (cases == 1 || (cases > 0 && lines_ == cases) ||
+             (cases > 0 && lines_ > 0 && lines == Lines::kEvenlyMany && lines_ % cases == 0)) {
+    division_ = {Division::Kind::kLines, lines_ / cases};
+  }
+  if (division_) starts_[cases_ + 1] = reader.offset();
+}
+
+std::uint64_t AnswerMap::start_of(std::uint64_t case_number) {
+  return advance(*std::prev(starts_.upper_bound(case_number)), case_number, UINT64_MAX).second;
+}
+
+std::uint64_t AnswerMap::case_at(std::uint64_t offset) { return advance({1, 0}, cases_, offset).first; }
+
+AnswerMap::Place AnswerMap::advance(Place place, std::uint64_t last_case, std::uint64_t last_offset) {
+  const std::uint64_t base = place.second;
+  io::OutputReader reader(output_.read_from(base));
+  for (; place.first < last_case; place = {place.first + 1, base + reader.offset()}) {
+    division_->skip_answer(reader, place.first);
+    if (base + reader.offset() > last_offset) break;
+  }
+  starts_.insert(place);
+  return place;
+}
+
+}  // namespace casemill

@@ -1,0 +1,109 @@
+#include "pipeline/answers/saved_failures.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "io/base/ascii.h"
+#include "io/base/quoting.h"
+#include "io/base/staged_output.h"
+
+namespace casemill {
+namespace {
+
+constexpr std::string_view kCaseMark = "-case";
+
+std::string plain_stem(const io::TestFile& file) {
+  const std::string& name = file.relative_input;
+  return name.ends_with(".in") ? name.substr(0, name.size() - 3) : name;
+}
+
+// "secret-1" for data/secret/1.in.
+std::string stem_with_folder(const io::TestFile& file, io::PathIdentities& identities) {
+  const auto [above, stem] = io::split_path(plain_stem(file));
+  const std::string folder = identities.real_folder(io::split_path(file.input.name).folder);
+  return io::join_path(above, io::split_path(folder).name + '-' + stem);
+}
+
+// "a" for "a-case12" with the mark "-case". Empty if `text` does not end in the mark and a number.
+std::string before_numbered(std::string_view mark, std::string_view text) {
+  const std::string_view rest = text.substr(0, text.find_last_not_of(io::kDigits) + 1);
+  return rest.size() < text.size() && rest.ends_with(mark)
+             ? std::string(rest.substr(0, rest.size() - mark.size()))
+             : "";
+}
+
+void write_whole(const std::string& path, const SavedFailures::Contents& contents) {
+  io::StagedOutput output(path);
+  contents([&](std::string_view text) { output.append(text); });
+  output.commit();
+}
+
+}  // namespace
+
+// A saved case is known by three things: it lies in the directory, it is named as one, and the input that it
+// is named after lies in another folder.
+std::vector<std::string> SavedFailures::set_apart(const std::string& directory,
+                                                  std::vector<io::TestFile>& files) {
+  if (!io::status_of(directory)) return {};
+  const std::string real_directory = io::join_path(io::real_path(directory), "");
+  io::PathIdentities identities;
+  std::unordered_multimap<std::string, std::string> folders_by_stem;
+  for (const io::TestFile& file : files) {
+    if (!file.error.empty()) continue;
+    const std::string place = identities.of(file.input.path);
+    if (place == real_directory + file.relative_input)
+      throw io::Error("--save-failures needs a directory apart from the data");
+    for (const std::string& stem : {plain_stem(file), stem_with_folder(file, identities)})
+      folders_by_stem.emplace(io::split_path(stem).name, io::split_path(place).folder);
+  }
+
+  std::vector<std::string> saved;
+  std::erase_if(files, [&](const io::TestFile& file) {
+    const std::string place = identities.of(file.input.path);
+    if (!file.error.empty() || !place.starts_with(real_directory) || !place.ends_with(".in")) return false;
+    const io::PathParts parts = io::split_path(place.substr(0, place.size() - 3));
+    const auto has_origin = [&](const std::string& stem) {
+      const auto [begin, end] = folders_by_stem.equal_range(stem);
+      return !stem.empty() &&
+             std::any_of(begin, end, [&](const auto& origin) { return origin.second != parts.folder; });
+    };
+    const std::string stem = before_numbered(kCaseMark, parts.name);
+    if (!has_origin(stem) && !has_origin(before_numbered("~", stem))) return false;
+    saved.push_back(file.input.name);
+    return true;
+  });
+  return saved;
+}
+
+SavedFailures::SavedFailures(const std::string& directory, std::span<const io::TestFile> files,
+                             io::PathClaims claims)
+    : claims_(std::move(claims)) {
+  io::PathIdentities identities;
+  const auto take = [&](const io::TestFile& file, const std::string& stem) {
+    const std::string path = io::join_path(directory, stem) + std::string(kCaseMark);
+    return claims_.try_write(path, "a saved case") && stems_.emplace(file.input.name, path).second;
+  };
+  // Plain stems go first, so that no input loses its own to another's second choice.
+  for (const io::TestFile& file : files) take(file, plain_stem(file));
+  std::unordered_map<std::string, int> uses;
+  for (const io::TestFile& file : files) {
+    while (!stems_.contains(file.input.name)) {
+      const std::string stem = stem_with_folder(file, identities);
+      const int number = ++uses[stem];
+      take(file, number == 1 ? stem : fmt::format("{}~{}", stem, number));
+    }
+  }
+}
+
+std::string SavedFailures::save(const io::TestFile& test, std::uint64_t case_number, const Contents& input,
+                                const Contents& answer) const {
+  const std::string stem = stems_.at(test.input.name) + std::to_string(case_number);
+  for (const char* extension : {".in", ".ans"}) claims_.expect_not_read(stem + extension, "a failing case");
+  // An answer from an earlier run must never stand beside this input.
+  ::unlink((stem + ".ans").c_str());
+  write_whole(stem + ".in", input);
+  if (answer) write_whole(stem + ".ans", answer);
+  return "; saved as " + io::printable(stem + ".in");
+}
+
+}  // namespace casemill

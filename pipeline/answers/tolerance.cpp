@@ -1,0 +1,112 @@
+#include "pipeline/answers/tolerance.h"
+
+#include <boost/multiprecision/cpp_int.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+#include "io/base/ascii.h"
+
+namespace casemill {
+namespace {
+
+using BigInteger =
+    boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>, boost::multiprecision::et_off>;
+
+// significand * 10^exponent.
+struct Decimal {
+  BigInteger significand;
+  std::int64_t exponent = 0;
+
+  Decimal operator-() const { return {-significand, exponent}; }
+};
+
+std::string_view without_plus(std::string_view number) {
+  return number.starts_with('+') && !number.starts_with("+-") ? number.substr(1) : number;
+}
+
+// NaN if it is no number, or too large or small for a double.
+double to_double(std::string_view token) {
+  token = without_plus(token);
+  double value = 0;
+  const auto [end, error] = std::from_chars(token.begin(), token.end(), value);
+  return error == std::errc{} && end == token.end() && std::isfinite(value) ? value : NAN;
+}
+
+std::optional<Decimal> to_decimal(std::string_view token) {
+  constexpr std::int64_t kLargestExponent = std::int64_t{1} << 60;  // Two can still be added.
+  Decimal number;
+  if (const std::size_t mark = token.find_first_of("eE"); mark != std::string_view::npos) {
+    const std::string_view exponent = without_plus(token.substr(mark + 1));
+    const auto [end, error] = std::from_chars(exponent.begin(), exponent.end(), number.exponent);
+    if (error != std::errc{} || end != exponent.end()) return {};
+    if (number.exponent > kLargestExponent || number.exponent < -kLargestExponent) return {};
+    token = token.substr(0, mark);
+  }
+  const bool is_negative = token.starts_with('-');
+  std::string digits(is_negative ? token.substr(1) : without_plus(token));
+  if (const std::size_t point = digits.find('.'); point != std::string::npos) {
+    digits.erase(point, 1);
+    number.exponent -= static_cast<std::int64_t>(digits.size() - point);
+  }
+  if (digits.empty() || !std::ranges::all_of(digits, io::is_digit)) return {};
+  // Boost would take a leading zero for octal.
+  number.significand = BigInteger(digits.substr(std::min(digits.find_first_not_of('0'), digits.size() - 1)));
+  return is_negative ? -number : number;
+}
+
+// Adds from the largest exponent down. It stops once the rest is too small to matter, so 1 - 1e-999999999
+// needs no long number.
+bool sum_is_negative(std::array<Decimal, 3> terms) {
+  std::int64_t most_digits = 0;
+  for (const Decimal& term : terms)
+    most_digits = std::max<std::int64_t>(most_digits, msb(abs(term.significand) + 1) / 3 + 1);
+  std::ranges::sort(terms, std::greater{}, &Decimal::exponent);
+  Decimal sum;
+  for (const Decimal& term : terms) {
+    if (sum.significand != 0) {
+      const std::int64_t gap = sum.exponent - term.exponent;
+      if (gap > most_digits) break;
+      sum.significand *= pow(BigInteger(10), static_cast<unsigned>(gap));
+    }
+    sum = {sum.significand + term.significand, term.exponent};
+  }
+  return sum.significand < 0;
+}
+
+bool is_within(const Decimal& tolerance, const Decimal& expected, const Decimal& found) {
+  const Decimal size{abs(expected.significand), expected.exponent};
+  const Decimal bound =
+      sum_is_negative({size, Decimal{-1}})
+          ? tolerance
+          : Decimal{tolerance.significand * size.significand, tolerance.exponent + size.exponent};
+  return !sum_is_negative({bound, expected, -found}) && !sum_is_negative({bound, -expected, found});
+}
+
+}  // namespace
+
+Tolerance::Tolerance(std::string text) : text_(std::move(text)), rounded_(to_double(text_)) {
+  const auto exact = to_decimal(text_);
+  if (!exact || exact->significand < 0)
+    throw std::invalid_argument("a tolerance must be a number of at least 0");
+}
+
+bool Tolerance::allows(std::string_view expected, std::string_view found) const {
+  const double wanted = to_double(expected);
+  const double given = to_double(found);
+  const double error = std::abs(wanted - given);
+  const double bound = rounded_ * std::max(1.0, std::abs(wanted));
+  // Several times what rounding can have moved the two by. With a NaN or an infinity, neither test holds.
+  const double doubt = 1e-15 * (std::abs(wanted) + std::abs(given) + bound) + 1e-300;
+  if (error + doubt < bound) return true;
+  if (error - doubt > bound) return false;
+
+  const auto exactly_wanted = to_decimal(expected);
+  const auto exactly_given = to_decimal(found);
+  return exactly_wanted && exactly_given &&
+         is_within(to_decimal(text_).value(), *exactly_wanted, *exactly_given);
+}
+
+}  // namespace casemill

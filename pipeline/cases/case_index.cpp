@@ -1,0 +1,183 @@
+#include "pipeline/cases/case_index.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "pipeline/cases/strict_writer.h"
+
+namespace casemill {
+namespace {
+
+// Writes a range of cases in the strict form, each with the line ends that it starts and ends with.
+class RangeWriter final : public CaseVisitor {
+ public:
+  // `text` holds what has been written of the current case and not yet passed on.
+  RangeWriter(Walker& walker, CaseRange range, std::string& text, const TextSink& write)
+      : CaseVisitor({}), walker_(walker), range_(range), text_(text), write_(write), writer_(walker, text) {}
+
+  void on_tokens(TokenRun run, char separator, bool is_word) override {
+    if (is_wanted()) writer_.on_tokens(run, separator, is_word);
+  }
+
+  void on_case_end(std::size_t /*last_token*/) override {
+    if (!is_wanted()) return;
+    text_.erase(0, text_.find_first_not_of(" \n"));
+    if (walker_.chunk().is_bracketed) {
+      add_length(walker_.cursor().values[0]);
+    } else {
+      text_.append(walker_.cursor().line_ends, '\n');
+      text_.insert(0, walker_.layout().leading_line_ends());
+    }
+    write_(text_);
+    text_.clear();
+  }
+
+ private:
+  [[nodiscard]] bool is_wanted() const {
+    return walker_.cursor().case_number >= range_.first && walker_.cursor().case_number <= range_.last;
+  }
+
+  // A bracketed list has none of its own.
+  void add_length(Integer length) {
+    const std::vector<Step>& steps = walker_.layout().steps;
+    const bool shares_line = steps[1].kind == Step::Kind::kList;
+    text_.insert(0, fmt::format("{}{}", length, !shares_line ? "\n" : length > 0 ? " " : ""));
+    if (length > 0 || !steps.back().one_per_line) text_ += '\n';
+  }
+
+  Walker& walker_;
+  CaseRange range_;
+  std::string& text_;
+  const TextSink& write_;
+  StrictWriter writer_;
+};
+
+}  // namespace
+
+// Passes on where cases start, for as long as `take` returns true. It hears every case only if it does not
+// hop.
+class CaseIndex::Marker final : public CaseVisitor {
+ public:
+  Marker(Walker& walker, std::uint64_t base, bool hops, std::function<bool(Mark)> take)
+      : CaseVisitor({.values = false, .plain_cases = hops}),
+        walker_(walker),
+        base_(base),
+        take_(std::move(take)) {}
+
+  void on_case_begin(std::size_t token) override {
+    if (is_wanted_)
+      is_wanted_ =
+          take_({walker_.cursor().case_number, base_ + walker_.chunk().offset + walker_.offset_of(token)});
+  }
+
+  [[nodiscard]] bool is_wanted() const { return is_wanted_; }
+
+ private:
+  Walker& walker_;
+  std::uint64_t base_;
+  std::function<bool(Mark)> take_;
+  bool is_wanted_ = true;
+};
+
+CaseIndex::CaseIndex(io::NamedPath input, const Reading& reading)
+    : input_(std::move(input)), reading_(reading), size_(input_.open().size()) {
+  walk_serially(input_.open(), reading, [&](Walker& walker) {
+    const io::TextChunk& chunk = walker.chunk();
+    Marker marker(walker, 0, true, [&](Mark mark) {
+      // Reading must not resume at a token that looks like a byte-order mark.
+      const bool is_plain = !chunk.is_bracketed && chunk.encoding == io::Encoding::kPlain &&
+                            static_cast<unsigned char>(chunk.text[mark.offset - chunk.offset]) < 0x80;
+      if (is_plain) marks_.push_back(mark);
+      return false;
+    });
+    walker.walk(marker);
+    is_bracketed_ = chunk.is_bracketed;
+    cases_ = walker.cursor().case_number;
+    return true;
+  });
+}
+
+void CaseIndex::walk_from(const std::function<bool(Mark)>& is_early,
+                          const std::function<bool(Walker&, std::uint64_t)>& visit) const {
+  Cursor cursor(layout());
+  std::uint64_t base = 0;
+  if (const auto late = std::ranges::partition_point(marks_, is_early); late != marks_.begin()) {
+    base = std::prev(late)->offset;
+    cursor.phase = Cursor::Phase::kBetweenCases;
+    cursor.case_number = std::prev(late)->case_number - 1;
+    if (layout().framing == Framing::kCount) cursor.declared_cases = cases_;
+  }
+  walk_serially(input_.open().read_from(base), reading_, cursor,
+                [&](Walker& walker) { return visit(walker, base); });
+}
+
+std::pair<CaseIndex::Mark, CaseIndex::Mark> CaseIndex::find_boundary(
+    const std::function<bool(Mark)>& is_early) const {
+  std::pair<Mark, Mark> boundary{{}, {cases_ + 1, size_}};
+  walk_from(is_early, [&](Walker& walker, std::uint64_t base) {
+    Marker marker(walker, base, false, [&](Mark mark) {
+      (is_early(mark) ? boundary.first : boundary.second) = mark;
+      return is_early(mark);
+    });
+    walker.walk(marker);
+    return marker.is_wanted();
+  });
+  return boundary;
+}
+
+std::uint64_t CaseIndex::start_of(std::uint64_t case_number) const {
+  return find_boundary([&](Mark mark) { return mark.case_number < case_number; }).second.offset;
+}
+
+void CaseIndex::cut(CaseRange range, Spelling spelling, const TextSink& write) const {
+  if (spelling == Spelling::kAsWritten && range.size() == cases_) return io::read_whole(input_.open(), write);
+  write(layout().opening(range.size()));
+  const std::uint64_t copies = layout().framing == Framing::kFixed ? layout().fixed_cases / range.size() : 1;
+  if (spelling == Spelling::kAsWritten) {
+    copy_cases(range, write);
+  } else {
+    rewrite_cases(range, [&](std::string_view text) {
+      for (std::uint64_t copy = 0; copy < copies; ++copy) write(text);
+    });
+  }
+  write(layout().closing());
+}
+
+void CaseIndex::copy_cases(CaseRange range, const TextSink& write) const {
+  write(layout().leading_line_ends());
+  char last = '\n';
+  io::read_range(input_.open(), start_of(range.first), start_of(range.last + 1), [&](std::string_view bytes) {
+    write(bytes);
+    last = bytes.back();
+  });
+  if (last != '\n' && last != '\r') write("\n");
+}
+
+void CaseIndex::rewrite_cases(CaseRange range, const TextSink& write) const {
+  std::string text;
+  walk_from([&](Mark mark) { return mark.case_number <= range.first; },
+            [&](Walker& walker, std::uint64_t /*base*/) {
+              RangeWriter writer(walker, range, text, write);
+              walker.walk(writer);
+              return walker.cursor().whole_cases() < range.last;
+            });
+}
+
+std::vector<CaseRange> CaseIndex::divide(CaseRange range, std::uint64_t parts) const {
+  std::vector<CaseRange> runs;
+  if (range.first > range.last) return runs;
+  const std::uint64_t end = start_of(range.last + 1);
+  for (Mark first{range.first, start_of(range.first)}; first.case_number <= range.last; --parts) {
+    const std::uint64_t goal = first.offset + std::max<std::uint64_t>((end - first.offset) / parts, 1);
+    const auto [before, after] = find_boundary([&](Mark mark) { return mark.offset < goal; });
+    const bool before_is_nearer =
+        before.case_number > first.case_number && goal - before.offset < after.offset - goal;
+    const Mark next = before_is_nearer ? before : after;
+    runs.push_back({first.case_number, next.case_number - 1});
+    first = next;
+  }
+  return runs;
+}
+
+}  // namespace casemill

@@ -1,0 +1,78 @@
+#include "pipeline/cli/announcer.h"
+
+#include <fmt/format.h>
+
+#include "io/base/quoting.h"
+#include "io/base/termination.h"
+#include "io/base/wording.h"
+#include "pipeline/report/log.h"
+#include "pipeline/report/summary.h"
+
+namespace casemill::cli {
+namespace {
+
+constexpr std::uint64_t kWarningsShown = 10;
+
+std::string case_of(const Failure& failure) {
+  return failure.case_number > 0 ? fmt::format("case {}", failure.case_number) : "-";
+}
+
+void print_verdict(FileResult& result) {
+  const Failure& failure = result.failures[0];
+  try {
+    log::print_result(fmt::format("{}\t{}\t{}\t{}\n", io::printable(result.input), name_of(result.status),
+                                  case_of(failure), failure.message));
+  } catch (...) {
+    result.fail(current_failure());
+  }
+}
+
+void log_verdict(const FileResult& result) {
+  const Failure& failure = result.failures[0];
+  const std::string lead =
+      fmt::format("{}{}: ", name_of(result.status), failure.case_number > 0 ? " in " + case_of(failure) : "");
+  log::error(io::printable(result.input),
+             (result.status == Status::kWrongAnswer ? "" : lead) + failure.message);
+}
+
+void log_failure(const FileResult& result, const Failure& failure) {
+  if (failure.named_file == result.input && !failure.position) return log::error(failure.message);
+  log::error(place_of(result, failure), failure.message);
+}
+
+std::string detail_line(const FileResult& result) {
+  // A program's run has no cases unless a problem file tells them.
+  const std::string cases = result.cases == 0 && result.usage ? "" : io::counted(result.cases, "case") + ", ";
+  std::string line =
+      fmt::format("{}: {}, {}{}, {}", io::printable(result.input), io::lower_case(name_of(result.status)),
+                  cases, io::byte_size(result.bytes), io::duration(result.seconds));
+  if (result.usage)
+    line += fmt::format(", CPU {}, peak memory {:.1f} MiB", io::duration(result.usage->cpu_seconds),
+                        static_cast<double>(result.usage->peak_bytes) / (1 << 20));
+  if (result.has_verdict()) line += ": " + result.failures[0].message;
+  return line;
+}
+
+}  // namespace
+
+void Announcer::announce(FileResult& result) {
+  if (result.has_failed()) io::halt_if_dying();
+  for (const std::string& note : result.notes) log::info(io::printable(result.input) + ": " + note);
+  for (const std::string& warning : result.warnings) warn(io::printable(result.input), warning);
+  if (result.has_verdict()) verdicts_ == Verdicts::kAsResults ? print_verdict(result) : log_verdict(result);
+  for (const Failure& failure : std::span(result.failures).subspan(result.has_verdict() ? 1 : 0))
+    log_failure(result, failure);
+  if (log::wants_details()) log::detail(detail_line(result));
+}
+
+void Announcer::warn(const std::string& place, const std::string& warning) {
+  if (++warnings_ <= kWarningsShown) return log::warning(place, warning);
+  log::detail(fmt::format("{}: warning: {}", place, warning));
+}
+
+void Announcer::finish() const {
+  if (warnings_ > kWarningsShown)
+    log::warning(fmt::format("{} warnings in all; -v shows every one", warnings_));
+}
+
+}  // namespace casemill::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+#include "pipeline/result/file_result.h"
+
+namespace casemill::cli {
+
+// Where a verdict goes: to the log as any failure does, or to standard output as a line of columns.
+enum class Verdicts { kAsErrors, kAsResults };
+
+// Tells the user what became of each file. One thread at a time.
+class Announcer {
+ public:
+  explicit Announcer(Verdicts verdicts) : verdicts_(verdicts) {}
+
+  // If a verdict cannot be printed, that becomes another failure of the file.
+  void announce(FileResult& result);
+
+  // Counts the warnings that were held back, since one cause can give hundreds.
+  void finish() const;
+
+ private:
+  void warn(const std::string& place, const std::string& warning);
+
+  Verdicts verdicts_;
+  std::uint64_t warnings_ = 0;
+};
+
+}  // namespace casemill::cli

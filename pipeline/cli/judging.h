@@ -1,0 +1,29 @@
+#pragma once
+
+// From the options for a user's own programs to the judge. Every function throws io::Error.
+
+#include <memory>
+
+#include "pipeline/cli/batch.h"
+#include "pipeline/judge/judge.h"
+
+namespace casemill::cli {
+
+// -s, its limits and its files.
+[[nodiscard]] Options solution_options();
+// --split, and what is done about a failing case.
+[[nodiscard]] Options case_options();
+// The ways of judging an output.
+[[nodiscard]] Options checker_options();
+
+// All that those options say, with one submission and no tests yet.
+[[nodiscard]] Suite suite_from(const Settings& settings);
+
+// Gives the suite the batch's files, and builds its programs. A solution that does not compile ends the
+// command.
+[[nodiscard]] std::unique_ptr<Judge> start_judge(Batch& batch, Suite suite, const GameSolver* solver);
+
+// As Batch::run, with the options for cases applied to `task`.
+void run_judge(Batch& batch, Judge& judge, Task task, Verdicts verdicts);
+
+}  // namespace casemill::cli

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/suite/path_claims.h"
+#include "io/suite/test_finder.h"
+#include "pipeline/cli/settings.h"
+
+namespace casemill::cli {
+
+// The files of a run, before anything is written. A command adds its outputs to the claims.
+struct Workload {
+  io::FoundTests found;
+  io::PathClaims claims;
+};
+
+// With no files yet. The problem file and the programs are claimed as read.
+[[nodiscard]] Workload empty_workload(const Settings& settings);
+
+// With the inputs under `paths`, claimed as read. Throws io::Error, also if there are none.
+[[nodiscard]] Workload find_inputs(const Settings& settings, const std::vector<std::string>& paths);
+
+}  // namespace casemill::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "io/base/error.h"
+#include "pipeline/flow/turnstile.h"
+#include "pipeline/result/file_result.h"
+
+namespace casemill {
+
+// Collects results that come in any order, and announces each as soon as it and all before it are known.
+class ResultLedger {
+ public:
+  // Called for one result at a time. It may add a failure of its own, but must not throw.
+  using Announce = std::function<void(std::size_t index, FileResult&)>;
+
+  ResultLedger(std::size_t count, Announce announce) : results_(count), announce_(std::move(announce)) {}
+
+  // Once for each index. Calls may overlap.
+  void record(std::size_t index, FileResult result) {
+    results_[index] = std::move(result);
+    turnstile_.pass(index, index, [this](std::size_t due) {
+      announce_(due, results_[due]);
+      ++announced_;
+    });
+  }
+
+  // Throws io::Error unless all were recorded, since lost work would otherwise pass for success.
+  [[nodiscard]] std::vector<FileResult> take() {
+    if (announced_ != results_.size()) throw io::Error("internal error: some inputs have no result");
+    return std::move(results_);
+  }
+
+ private:
+  std::vector<FileResult> results_;
+  Announce announce_;
+  Turnstile<std::size_t> turnstile_;
+  std::size_t announced_ = 0;  // Behind the turnstile.
+};
+
+}  // namespace casemill

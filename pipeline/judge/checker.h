@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "io/suite/test_finder.h"
+#include "pipeline/answers/comparison.h"
+#include "pipeline/judge/program.h"
+
+namespace casemill {
+
+// An output to be judged, with the input that it is for and the answer to that. All but the answer's name are
+// paths.
+struct Exhibit {
+  std::string input;
+  std::string output;
+  io::NamedPath answer;
+};
+
+struct Ruling {
+  bool accepts = true;
+  std::string reason;                // For a rejection.
+  std::optional<double> score;       // On the checker's own scale, if it gave one.
+  std::optional<Mismatch> mismatch;  // If casemill compared the two itself, and then...
+  std::string lines;                 // ...where that is: "on line 3".
+  std::string warning;
+};
+
+// Decides whether an output is right. Calls may overlap.
+class Checker {
+ public:
+  virtual ~Checker() = default;
+
+  // Throws io::Error if the checker itself fails, which is no verdict on the output.
+  [[nodiscard]] virtual Ruling judge(const Exhibit& exhibit, Slot& slot) const = 0;
+
+  // Null unless all that it accepts is like the answer, by this comparison.
+  [[nodiscard]] virtual const Comparison* comparison() const { return nullptr; }
+};
+
+struct CheckerChoice {
+  enum class Convention { kTokens, kTestlib, kKattis, kCms };
+
+  Convention convention = Convention::kTokens;
+  Comparison comparison;      // For kTokens.
+  ProgramSource source;       // For the others.
+  io::CommandLine arguments;  // For kKattis: they follow the paths.
+};
+
+// `program` is the built source, if the convention has one. `scratch` must outlive the checker.
+[[nodiscard]] std::unique_ptr<Checker> make_checker(const CheckerChoice& choice, Program program,
+                                                    const io::ScratchDirectory& scratch);
+
+}  // namespace casemill

@@ -1,0 +1,94 @@
+#include "pipeline/judge/endings.h"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "io/base/ascii.h"
+#include "io/base/quoting.h"
+
+namespace casemill {
+namespace {
+
+constexpr std::size_t kLongestMessage = 300;
+constexpr std::string_view kTraceback = "Traceback (most recent call last):";
+
+// Python and compilers point at a column with these, which means nothing once lines are joined.
+bool is_underline(std::string_view line) { return line.find_first_not_of("^~ ") == std::string_view::npos; }
+
+std::string on_one_line(std::span<const std::string_view> lines) {
+  std::string text = fmt::to_string(fmt::join(lines, " | "));
+  std::ranges::replace(text, '\t', ' ');
+  return text;
+}
+
+}  // namespace
+
+std::string describe_ending(const io::RunUsage& usage) {
+  using Stop = io::RunUsage::Stop;
+  if (usage.stop != Stop::kNone)
+    return usage.stop == Stop::kMemory   ? "out of memory"
+           : usage.stop == Stop::kOutput ? "too much output"
+                                         : "out of time";
+  if (usage.signal == 0) return fmt::format("exit status {}", usage.exit_code);
+  const char* const name = ::sigabbrev_np(usage.signal);
+  return name == nullptr ? fmt::format("killed by signal {}", usage.signal)
+                         : fmt::format("killed by signal {}, SIG{} ({})", usage.signal, name,
+                                       ::sigdescr_np(usage.signal));
+}
+
+std::vector<std::string_view> lines_of(std::string_view message) {
+  std::vector<std::string_view> lines;
+  while (!message.empty()) {
+    const std::string_view line = message.substr(0, message.find_first_of("\r\n"));
+    if (!io::trimmed(line).empty()) lines.push_back(io::trimmed(line));
+    message.remove_prefix(std::min(line.size() + 1, message.size()));
+  }
+  return lines;
+}
+
+std::string last_words(std::string_view message) {
+  std::vector<std::string_view> lines = lines_of(message);
+  std::erase_if(lines, is_underline);
+  std::span<const std::string_view> kept = lines;
+  for (std::size_t count = 1, size = 0; count <= lines.size(); ++count) {
+    size += lines[lines.size() - count].size();
+    if (size <= kLongestMessage || count == 1) kept = std::span(lines).last(count);
+  }
+  const std::string text = on_one_line(kept);
+  if (kept.size() == 1 && text.size() > kLongestMessage)
+    return "..." + io::printable(text.substr(text.size() - kLongestMessage));
+  return (kept.size() < lines.size() ? "... " : "") + io::printable(text);
+}
+
+std::string with_message(std::string text, std::string_view lead, std::string_view message) {
+  const std::string words = last_words(message);
+  return words.empty() ? std::move(text) : fmt::format("{}{}{}", text, lead, words);
+}
+
+std::vector<std::string> exception_signs(bool is_python) {
+  return {is_python ? fmt::format(":\n{}", kTraceback) : std::string(kTraceback),  // After a thread's name.
+          "Exception ignored in thread started by",                                // Python's _thread.
+          "Exception in thread \"",                                                // Java.
+          "thrown from the UncaughtExceptionHandler",                              // Java, out of memory.
+          " panicked at ",                                                         // Rust.
+          "terminate called ",                                                     // C++.
+          "Segmentation fault"};                                                   // A shell, of its child.
+}
+
+std::string describe_exception(std::string_view report) {
+  // Python names the exception in the first line after its indented frames. The others start with it.
+  if (const std::size_t traceback = report.find(kTraceback); traceback != std::string_view::npos) {
+    std::size_t line_end = report.find('\n', traceback);
+    while (line_end != std::string_view::npos && report.substr(line_end).starts_with("\n "))
+      line_end = report.find('\n', line_end + 1);
+    if (line_end != std::string_view::npos) report = report.substr(0, report.find('\n', line_end + 1));
+    const std::size_t last_frame = report.rfind("  File \"");
+    return last_words(report.substr(last_frame == std::string_view::npos ? 0 : last_frame));
+  }
+  const std::vector<std::string_view> lines = lines_of(report);
+  const std::string text = on_one_line(std::span(lines).first(std::min<std::size_t>(lines.size(), 2)));
+  return io::printable(text.substr(0, kLongestMessage));
+}
+
+}  // namespace casemill

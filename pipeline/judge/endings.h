@@ -1,0 +1,39 @@
+#pragma once
+
+// How a program ended and what it said, in words for one line of a message.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/process/run.h"
+
+namespace casemill {
+
+// For a compiler or a checker: wide enough never to matter unless it has gone wrong.
+inline constexpr io::RunLimits kToolLimits{.cpu_seconds = 120,
+                                           .wall_seconds = 300,
+                                           .memory_bytes = std::uint64_t{4} << 30,
+                                           .output_bytes = std::uint64_t{1} << 30};
+
+// "killed by signal 11, SIGSEGV (Segmentation fault)", "exit status 3".
+[[nodiscard]] std::string describe_ending(const io::RunUsage& usage);
+
+// Those with text, trimmed.
+[[nodiscard]] std::vector<std::string_view> lines_of(std::string_view message);
+
+// The last lines of a program's message, parted by " | ".
+[[nodiscard]] std::string last_words(std::string_view message);
+
+// `text`, and then `lead` and the message's last words, if it has any.
+[[nodiscard]] std::string with_message(std::string text, std::string_view lead, std::string_view message);
+
+// What a runtime prints for an exception that nobody caught. The status can still be 0, if it was thrown in a
+// thread or under a wrapper script. Python itself gives status 1 for its main thread, so there a plain
+// traceback with status 0 was printed on purpose.
+[[nodiscard]] std::vector<std::string> exception_signs(bool is_python);
+
+// What was thrown and where, from standard error as it goes on from such a sign.
+[[nodiscard]] std::string describe_exception(std::string_view report);
+
+}  // namespace casemill

@@ -1,0 +1,84 @@
+#include "pipeline/judge/run_directory.h"
+
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "io/suite/judge_names.h"
+
+namespace casemill {
+
+namespace fs = std::filesystem;
+
+RunDirectory::RunDirectory(const io::ScratchDirectory& scratch, const NamedFiles& names,
+                           const io::File& input)
+    : place_(scratch), names_(names) {
+  // Not make_directories, which would bring the scratch directory back if a signal has just removed it.
+  if (::mkdir(path().c_str(), 0777) != 0) throw io::SystemError("create", path());
+  if (names.input.empty()) return;
+  // A copy and not a link, so that the solution cannot damage the test.
+  io::File copy = io::File::create(io::join_path(path(), names.input));
+  io::copy_whole(input, copy);
+  copy.close();
+}
+
+std::optional<std::uint64_t> RunDirectory::output_size() const {
+  const auto status = io::status_of(io::join_path(path(), names_.output));
+  if (!status || !S_ISREG(status->st_mode)) return {};
+  return status->st_size;
+}
+
+void RunDirectory::copy_output(const io::File& destination) const {
+  const io::File output = io::File::open(io::join_path(path(), names_.output));
+  io::copy_whole(output, destination);
+
+  // One more block, where the solution's next would have gone, finds a full disk, a quota and ulimit -f
+  // alike.
+  constexpr std::size_t kBlock = 4096;
+  const std::string probe_path = io::join_path(path(), ".casemill-probe");
+  io::File probe = io::File::create(probe_path, names_.output);
+  ::lseek(probe.descriptor(), static_cast<off_t>(output.size()), SEEK_SET);
+  probe.write(std::string(kBlock, ' '));
+  probe.close();
+}
+
+std::string RunDirectory::stray_file() const {
+  std::string first;
+  std::error_code error;
+  for (fs::directory_iterator entry(path(), error), end; !error && entry != end; entry.increment(error)) {
+    const std::string name = entry->path().filename();
+    if (name != names_.input && name != names_.output && !name.starts_with('.') &&
+        (first.empty() || name < first))
+      first = name;
+  }
+  return first;
+}
+
+bool working_directory_holds_tests(std::span<const io::TestFile> tests) {
+  io::PathIdentities identities;
+  const std::string here = identities.real_folder("");
+  const auto is_here = [&](const io::NamedPath& file) {
+    return !file.path.empty() && identities.real_folder(io::split_path(file.path).folder) == here;
+  };
+  if (std::ranges::any_of(tests, [&](const io::TestFile& test) {
+        return is_here(test.input) || is_here(test.stored_answer) || is_here(test.answer);
+      }))
+    return true;
+  // Tests that are not part of this run count too.
+  io::JudgeNames names("", identities);
+  return std::ranges::any_of(names.directory("").names, [&](const std::string& name) {
+    const auto answer = names.answer_for("", name);
+    return answer && io::status_of(answer->stored);
+  });
+}
+
+io::CommandLine with_absolute_paths(io::CommandLine command, const NamedFiles& names) {
+  for (std::string& word : command) {
+    if (word.find_first_of("./") != std::string::npos && word != names.input && word != names.output &&
+        io::status_of(word))
+      word = fs::absolute(word);
+  }
+  return command;
+}
+
+}  // namespace casemill

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "io/base/scratch_directory.h"
+#include "io/process/command_line.h"
+#include "io/suite/test_finder.h"
+
+namespace casemill {
+
+// The files that a solution opens by name. Each is empty if it uses the standard stream instead.
+struct NamedFiles {
+  std::string input;
+  std::string output;
+};
+
+// A fresh directory for one run, removed with this object. Every member throws io::Error.
+class RunDirectory {
+ public:
+  // It gets a copy of `input` if that has a name. `names` must outlive it.
+  RunDirectory(const io::ScratchDirectory& scratch, const NamedFiles& names, const io::File& input);
+
+  [[nodiscard]] const std::string& path() const { return place_.path(); }
+
+  // Both require a named output. The size is empty if the run left no regular file of that name.
+  [[nodiscard]] std::optional<std::uint64_t> output_size() const;
+  // Also throws if the disk has no room left, since the solution's own writes may then have failed unnoticed.
+  void copy_output(const io::File& destination) const;
+
+  // The name of some file that the run made, or "".
+  [[nodiscard]] std::string stray_file() const;
+
+ private:
+  io::ScratchPath place_;
+  const NamedFiles& names_;
+};
+
+// Whether a solution that opened files by name in the working directory could hit a test.
+[[nodiscard]] bool working_directory_holds_tests(std::span<const io::TestFile> tests);
+
+// `command` as it must read in another directory. A word is taken for a path if it has a dot or a slash, and
+// something of that name exists. The named files stay as they are.
+[[nodiscard]] io::CommandLine with_absolute_paths(io::CommandLine command, const NamedFiles& names);
+
+}  // namespace casemill

@@ -1,0 +1,52 @@
+#pragma once
+
+// What is to be judged, and to what end. Plain values.
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "pipeline/answers/answer_file.h"
+#include "pipeline/answers/saved_failures.h"
+#include "pipeline/games/game_solver.h"
+#include "pipeline/judge/checker.h"
+#include "pipeline/judge/runner.h"
+#include "pipeline/judge/tracer.h"
+
+namespace casemill {
+
+// Every submission is run on every test. `check -s` is a suite with one submission.
+struct Suite {
+  std::span<io::TestFile> tests;
+  // One with no source stands for the built-in solver, whose output then goes before the checker.
+  std::vector<ProgramSource> submissions;
+  SolutionLimits limits;
+  NamedFiles files;
+  CheckerChoice checker;
+
+  Reading reading;                     // Without a layout, cases are unknown.
+  std::string problem;                 // As the user named it.
+  const GameSolver* solver = nullptr;  // Null without a game.
+};
+
+// What to do with the submissions' outputs.
+struct Task {
+  enum class Goal {
+    kWrite,               // As each test's answer.
+    kPrint,               // On standard output, test after test.
+    kCheck,               // Against the stored answer, or else the built-in solver's.
+    kCheckAgainstSolver,  // Whatever is stored.
+    kCheckIfAnswered,     // Against the stored answer, if there is one.
+    kDiscard,
+  };
+
+  Goal goal = Goal::kCheck;
+  WritePolicy policy;
+  bool splits = false;
+  std::uint64_t trace_budget = kDefaultTraceBudget;
+  const SavedFailures* saved = nullptr;  // Gets the failing cases, unless it is null.
+
+  [[nodiscard]] bool makes_answers() const { return goal == Goal::kWrite || goal == Goal::kPrint; }
+};
+
+}  // namespace casemill
