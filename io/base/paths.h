@@ -27,9 +27,13 @@ class PathIdentities {
  public:
   // The same for every spelling of a path, but different for a link and its target.
   [[nodiscard]] std::string of(const std::string& path);
+  // Time: linear in the length of the path, for the folder and for each ancestor not seen before.
   [[nodiscard]] const std::string& real_folder(const std::string& folder);
 
  private:
+  // Requires: its parent has been resolved.
+  std::string resolve_last_name(const std::string& folder);
+
   std::unordered_map<std::string, std::string> real_folders_;
 };
 
