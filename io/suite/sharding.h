@@ -13,7 +13,8 @@ namespace casemill::io {
 struct Shard {
   std::uint64_t index = 1;  // From 1.
   std::uint64_t count = 1;
-  std::string inputs;  // A digest of the whole input set, the same in all shards. May be empty.
+  std::string inputs;   // A digest of the whole input set, the same in all shards. May be empty.
+  std::string warning;  // Why "auto" may not mean what the user thinks. Usually empty.
 };
 
 using Environment = std::function<const char*(const char* name)>;

@@ -13,6 +13,18 @@ class Shards : public Sandbox {
       write(fmt::format("d/{}.in", file), kTwoCases + std::string(20'000UL * file, ' '));
   }
 
+  static std::string solve_with(const std::string& variables) {
+    return fmt::format("env -i PATH=\"$PATH\" {} casemill solve -p ninja8 d --shard auto", variables);
+  }
+
+  // Slurm gives a list of indices a step of 1.
+  static std::string listed_array(const std::vector<int>& indices, int task) {
+    return fmt::format(
+        "ENVIRONMENT=BATCH SLURM_ARRAY_TASK_MIN={} SLURM_ARRAY_TASK_MAX={} SLURM_ARRAY_TASK_COUNT={} "
+        "SLURM_ARRAY_TASK_STEP=1 SLURM_ARRAY_TASK_ID={}",
+        indices.front(), indices.back(), indices.size(), task);
+  }
+
   nlohmann::json report(const std::string& name) { return nlohmann::json::parse(read(name)); }
 };
 
@@ -45,9 +57,7 @@ TEST_F(Shards, AnEmptyShareIsSuccessAndABadOneIsNot) {
 }
 
 TEST_F(Shards, AutoReadsTheLaunchersVariables) {
-  const auto run = [&](const std::string& variables) {
-    return sh(fmt::format("env -i PATH=\"$PATH\" {} casemill solve -p ninja8 d --shard auto", variables));
-  };
+  const auto run = [&](const std::string& variables) { return sh(solve_with(variables)); };
   const std::string array =
       "SLURM_ARRAY_TASK_MIN=10 SLURM_ARRAY_TASK_STEP=5 SLURM_ARRAY_TASK_COUNT=3 SLURM_ARRAY_TASK_ID=15 ";
   const std::string script = "ENVIRONMENT=BATCH SLURM_PROCID=0 SLURM_NTASKS=4 ";
@@ -59,6 +69,64 @@ TEST_F(Shards, AutoReadsTheLaunchersVariables) {
   EXPECT_THAT(run(array + "SLURM_ARRAY_TASK_MAX=99"), fails(2, "evenly spaced"));
   EXPECT_THAT(run(script), fails(2, "works only under srun, mpirun or a Slurm job array"));
   EXPECT_THAT(run(""), fails(2, "works only under"));
+}
+
+TEST_F(Shards, ABatchScriptOrSallocsShellIsNoTaskHoweverItsStepIsNumbered) {
+  for (const std::string step : {"-5", "4294967291", "-6", "4294967290"}) {
+    const std::string script = " SLURM_PROCID=0 SLURM_NTASKS=4 SLURM_STEP_ID=" + step;
+    EXPECT_THAT(sh(solve_with(listed_array({1, 2, 3}, 2) + script)), fails(0, "shard 2/3"));
+    EXPECT_THAT(sh(solve_with(script)), fails(2, "works only under srun"));
+  }
+}
+
+TEST_F(Shards, AListOfIndicesWorksIfItIsEvenlySpaced) {
+  for (const int task : {1, 3, 5})
+    EXPECT_THAT(sh(solve_with(listed_array({1, 3, 5}, task))),
+                fails(0, fmt::format("shard {}/3", (task + 1) / 2)));
+  EXPECT_THAT(sh(solve_with(listed_array({1, 2, 5}, 2))), fails(2, "evenly spaced"));
+  EXPECT_THAT(sh(solve_with(listed_array({1, 2, 6}, 1))), fails(2, "evenly spaced"));
+}
+
+TEST_F(Shards, ATaskThatIsSubmittedAgainIsRefused) {
+  EXPECT_THAT(sh(solve_with(listed_array({7}, 7))),
+              fails(2, "the job array 7 looks like part of an earlier one"));
+  EXPECT_THAT(sh(solve_with(listed_array({3, 7}, 3))), fails(2, "the job array 3,7 looks like part"));
+  EXPECT_EQ(files_in("d").size(), 12);
+  EXPECT_THAT(sh(solve_with(listed_array({1}, 1))), fails(0, "12 files solved"));
+}
+
+TEST_F(Shards, ACommandTypedIntoAnInteractiveTaskDoesNotQuietlyDoOneShare) {
+  write("terminal.py", "import os, pty, sys\nsys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))");
+  const std::string task = "SLURM_STEP_ID=0 SLURM_PROCID=0 SLURM_PTY_PORT=1 SLURM_STEP_NUM_TASKS=";
+  const auto in_terminal = [&](const std::string& command) {
+    return sh("python3 terminal.py sh -c 'exec " + command + "' >&2");
+  };
+  EXPECT_THAT(in_terminal(solve_with(task + "4 SLURM_TASK_PID=1")), fails(2, "only one share of 4"));
+  EXPECT_THAT(in_terminal(solve_with(task + "1 SLURM_TASK_PID=1")), fails(0, "12 files solved"));
+  // Here casemill is the task itself, and then the task of an srun typed into the shell.
+  EXPECT_THAT(in_terminal(solve_with(task + "4 SLURM_TASK_PID=$$")), fails(0, "shard 1/4"));
+  EXPECT_THAT(sh("setsid -w " + solve_with(task + "4 SLURM_TASK_PID=1")), fails(0, "shard 1/4"));
+}
+
+TEST_F(Shards, TheManualsMpirunLineFinishesEveryShardAndFailsOnAWrongAnswer) {
+  if (!has_program("mpirun.openmpi")) GTEST_SKIP() << "needs Open MPI";
+  // The other ranks start late, so that they are still at work when the first one fails.
+  write("bin/casemill", "#!/bin/sh\n[ \"$OMPI_COMM_WORLD_RANK\" = 0 ] || sleep 3\nexec " CASEMILL_BINARY_DIR
+                        "/casemill \"$@\"\n");
+  write("bin/mpirun",
+        "#!/bin/sh\nexec mpirun.openmpi --allow-run-as-root --oversubscribe "
+        "--mca oob_tcp_if_include lo \"$@\"\n");
+  ASSERT_THAT(sh("chmod +x bin/* && mv d archive && casemill solve -p ninja8 archive && sed -n "
+                 "'/^## MPI/,$p' " CASEMILL_SOURCE_DIR "/docs/clusters.md | sed -n '/^```sh/,/^```$/p' | "
+                 "grep -v '^```' >job.sh"),
+              succeeds());
+  const std::string job = "PATH=$PWD/bin:$PATH sh job.sh";
+  EXPECT_THAT(sh(job), fails(0, "passed in shard 4/4"));
+
+  write("archive/12.ans", "0\n0\n");  // The largest input goes to the first shard.
+  EXPECT_THAT(sh("rm -r reports; " + job), fails(1, "archive/12.in\tWA"));
+  ASSERT_THAT(sh("casemill report reports/*.json -o all.json"), succeeds());
+  EXPECT_EQ(report("all.json")["totals"]["files"], 12);
 }
 
 TEST_F(Shards, AutoUnderARealMpirun) {
