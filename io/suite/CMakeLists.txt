@@ -1,13 +1,23 @@
 find_package(LibArchive REQUIRED)
 find_package(ZLIB REQUIRED)
+find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
 
 casemill_layer(suite
   archive.cpp
   archive_reader.cpp
+  decompressor.cpp
+  folder_listing.cpp
   judge_names.cpp
+  lazy_libraries.cpp
+  non_tests.cpp
+  omissions.cpp
+  packing.cpp
   path_claims.cpp
   sharding.cpp
   test_finder.cpp
+  unpacker.cpp
+  zip_directory.cpp
 )
 target_link_libraries(casemill_suite PUBLIC casemill::base PRIVATE ZLIB::ZLIB ${CMAKE_DL_LIBS})
-target_include_directories(casemill_suite SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS})  # Loaded on first use.
+# These two are loaded on first use.
+target_include_directories(casemill_suite SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS} ${ZSTD_INCLUDE_DIR})

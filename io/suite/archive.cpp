@@ -12,6 +12,7 @@
 #include "io/base/quoting.h"
 #include "io/base/termination.h"
 #include "io/suite/archive_reader.h"
+#include "io/suite/decompressor.h"
 
 namespace casemill::io {
 namespace {
@@ -19,6 +20,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kLongestLinkChain = 8;
+// Listing members is far faster than making files, so past this many the rest are counted first.
+constexpr std::size_t kMembersBeforeCounting = 10'000;
 
 // Empty if the name leads out of the archive.
 std::optional<std::string> contained_name(const fs::path& name) {
@@ -31,11 +34,15 @@ std::optional<std::string> contained_name(const fs::path& name) {
 class Extraction {
  public:
   Extraction(const std::string& archive, const std::string& directory, std::uint64_t byte_limit)
-      : archive_(archive), directory_(directory), byte_limit_(byte_limit), reader_(archive) {}
+      : archive_(archive), directory_(directory), byte_limit_(byte_limit), reader_(open_archive(archive)) {}
 
   void run() {
+    expect_few_members(reader_->declared_members());
     make_directories(directory_);
-    while (const auto member = reader_.next()) add(*member);
+    while (const auto member = reader_->next()) {
+      add(*member);
+      if (members_ == kMembersBeforeCounting && reader_->declared_members() == 0) count_all_members();
+    }
     for (int round = 0; round < kLongestLinkChain; ++round) {
       std::erase_if(links_, [&](const auto& link) { return resolve(link.first, link.second); });
     }
@@ -53,13 +60,29 @@ class Extraction {
     return {"unpack", archive_ + '/' + name};
   }
 
-  void count_member() {
-    if (++members_ > kMostArchiveMembers)
+  void expect_few_members(std::uint64_t count) const {
+    if (count > kMostArchiveMembers)
       refuse("it has more than " + std::to_string(kMostArchiveMembers) + " members");
   }
 
+  void count_member() { expect_few_members(++members_); }
+
+  void count_all_members() const {
+    const auto reader = open_archive(archive_);
+    std::uint64_t count = 0;
+    std::uint64_t room = byte_limit_;  // Skipping a member still decompresses it.
+    while (const auto member = reader->next()) {
+      expect_few_members(++count);
+      if (member->declared_size > room) refuse_as_too_large();
+      room -= member->declared_size;
+    }
+  }
+
   void expect_room_for(std::uint64_t size) const {
-    if (size <= byte_limit_ - bytes_) return;
+    if (size > byte_limit_ - bytes_) refuse_as_too_large();
+  }
+
+  [[noreturn]] void refuse_as_too_large() const {
     refuse("it expands past the limit of " + std::to_string(byte_limit_ >> 20) +
            " MiB; raise it with --archive-limit");
   }
@@ -77,6 +100,10 @@ class Extraction {
 
   void add(const ArchiveMember& member) {
     count_member();
+    // Nothing is made for a folder, and Dropbox's zips have one named "/".
+    if (member.kind == ArchiveMember::Kind::kOther && member.name == "/") return;
+    if (member.name.empty() && member.kind != ArchiveMember::Kind::kOther)
+      throw unreadable_archive(archive_, "a member's name cannot be decoded; unpack it first");
     const auto name = contained_name(member.name);
     if (!name) refuse("its member " + quote(member.name) + " would lie outside it");
     expect_room_for(member.declared_size);
@@ -92,7 +119,7 @@ class Extraction {
 
   void copy_data(const std::string& name) {
     File file = File::create(prepare(name), "the unpacked copy of " + archive_ + '/' + name);
-    while (const std::size_t size = reader_.read(block_)) {
+    while (const std::size_t size = reader_->read(block_)) {
       expect_room_for(size);
       bytes_ += size;
       file.write({block_.data(), size});
@@ -119,7 +146,7 @@ class Extraction {
   const std::string& archive_;
   const std::string& directory_;
   const std::uint64_t byte_limit_;
-  ArchiveReader reader_;
+  std::unique_ptr<ArchiveReader> reader_;
   std::vector<char> block_ = std::vector<char>(1 << 18);
   std::uint64_t bytes_ = 0;
   std::size_t members_ = 0;
@@ -127,13 +154,31 @@ class Extraction {
   std::map<std::string, std::string> links_;
 };
 
+bool holds_a_tar(const File& compressed) {
+  const auto bytes = open_decompressor(compressed);
+  std::string start(kSignatureSize, '\0');
+  std::size_t filled = 0;
+  while (filled < start.size()) {
+    const std::size_t size = bytes->read(std::span(start).subspan(filled));
+    if (size == 0) return false;
+    filled += size;
+  }
+  return packing_of(start) == Packing::kTar;
+}
+
 }  // namespace
 
-bool is_archive_name(std::string_view path) {
-  const std::string lower = lower_case(path);
-  const auto endings = {".zip",    ".tar",     ".tgz",    ".tbz2",    ".txz",      ".tar.gz", ".tar.bz2",
-                        ".tar.xz", ".tar.zst", ".tar.lz", ".tar.lz4", ".tar.lzma", ".tar.z"};
-  return std::ranges::any_of(endings, [&](const char* ending) { return lower.ends_with(ending); });
+bool is_archive(const std::string& path) {
+  if (is_archive_name(path)) return true;
+  const auto status = status_of(path);
+  if (!status || !S_ISREG(status->st_mode)) return false;
+  try {
+    const File file = File::open(path);
+    const Packing packing = packing_of(file);
+    return is_compression(packing) ? holds_a_tar(file) : packing != Packing::kNone;
+  } catch (const Error&) {
+    return false;  // Reading it as an input will report the cause.
+  }
 }
 
 void extract_archive(const std::string& archive, const std::string& directory, std::uint64_t byte_limit) {

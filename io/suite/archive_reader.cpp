@@ -1,42 +1,29 @@
 #include "io/suite/archive_reader.h"
 
-#include <archive.h>
-#include <archive_entry.h>
-#include <dlfcn.h>
 #include <zlib.h>
 
-#include <array>
 #include <clocale>
+#include <exception>
+#include <vector>
 
+#include "io/base/ascii.h"
 #include "io/base/file.h"
 #include "io/base/quoting.h"
+#include "io/suite/decompressor.h"
+#include "io/suite/lazy_libraries.h"
+#include "io/suite/packing.h"
+#include "io/suite/zip_directory.h"
 
 namespace casemill::io {
 namespace {
 
+using namespace std::string_view_literals;
+using Kind = ArchiveMember::Kind;
+
 constexpr std::size_t kArchiveBlock = 1 << 17;
-constexpr std::int64_t kTarBlock = 512;
+constexpr std::uint64_t kTarBlock = 512;
 // Padding after a tar's end marker is far shorter than this.
-constexpr int kMostTrailingBlocks = 512;
-
-// libarchive is loaded on first use: with the XML and Unicode libraries that it pulls in, it would add a
-// third to the start-up of every run.
-void* libarchive_function(const char* name) {
-  static void* const library = ::dlopen("libarchive.so.13", RTLD_LAZY);
-  void* const function = library != nullptr ? ::dlsym(library, name) : nullptr;
-  if (function == nullptr) throw Error("reading an archive needs libarchive.so.13, which cannot be loaded");
-  return function;
-}
-
-#define LIBARCHIVE(name)                                                 \
-  ([] {                                                                  \
-    static void* const function = libarchive_function("archive_" #name); \
-    return reinterpret_cast<decltype(&archive_##name)>(function);        \
-  }())
-
-using ArchiveHandle = std::unique_ptr<archive, decltype(&archive_read_free)>;
-
-ArchiveHandle new_handle() { return {LIBARCHIVE(read_new)(), LIBARCHIVE(read_free)}; }
+constexpr std::uint64_t kLongestTarPadding = 64 << 20;
 
 // libarchive converts members' names to the thread's locale, and drops those that it cannot.
 class Utf8Locale {
@@ -54,131 +41,255 @@ class Utf8Locale {
   locale_t previous_;
 };
 
-}  // namespace
-
-// A tar is decompressed by a layer of its own, which is read to its very end, where the checksum is.
-// gzip goes through zlib, because libarchive 3.6 does not verify that format's checksum.
-class ArchiveReader::State {
+// What all formats share. Each adds the checks that libarchive leaves out for it.
+class LibarchiveReader : public ArchiveReader {
  public:
-  explicit State(const std::string& path) : path_(path), file_(File::open(path)) {
-    const std::string magic = read_start(path, 2);
-    is_zip_ = magic == "PK" && lower_case(path).ends_with(".zip");
-    if (is_zip_) {
-      // The streaming reader would take a zip that has lost its end for a whole one.
-      LIBARCHIVE(read_support_format_zip_seekable)(members.get());
-      expect(LIBARCHIVE(read_open_fd)(members.get(), file_.descriptor(), kArchiveBlock), members);
-      return;
-    }
-    if (magic == "\x1f\x8b") {
-      gzip_.reset(::gzopen(path.c_str(), "rbe"));
-      if (!gzip_) throw SystemError("read", path);
-    } else {
-      open_decompressor();
-    }
-    LIBARCHIVE(read_support_format_tar)(members.get());
-    expect(LIBARCHIVE(read_open)(members.get(), this, nullptr, supply_tar, nullptr), members);
+  explicit LibarchiveReader(File file) : file_(std::move(file)) {}
+
+  std::optional<ArchiveMember> next() override {
+    archive_entry* entry = nullptr;
+    const int result = LIBARCHIVE(read_next_header)(handle(), &entry);
+    if (result == ARCHIVE_EOF) return {};
+    // Other warnings are about a name's encoding, or an extension that does not concern the data.
+    if (result != ARCHIVE_WARN || complains_of("malformed")) expect(result);
+    if (LIBARCHIVE(entry_is_encrypted)(entry) != 0) throw encrypted_archive(file_.name());
+
+    const char* const stored_name = LIBARCHIVE(entry_pathname)(entry);
+    const std::string name = stored_name != nullptr ? stored_name : "";
+    if (const char* const target = LIBARCHIVE(entry_hardlink)(entry))
+      return ArchiveMember{Kind::kHardLink, name, target};
+    if (const char* const target = LIBARCHIVE(entry_symlink)(entry))
+      return ArchiveMember{Kind::kSymbolicLink, name, target};
+    const auto size = static_cast<std::uint64_t>(std::max<la_int64_t>(LIBARCHIVE(entry_size)(entry), 0));
+    return ArchiveMember{
+        LIBARCHIVE(entry_filetype)(entry) == AE_IFREG ? Kind::kFile : Kind::kOther, name, {}, size};
   }
 
-  void expect(la_ssize_t result, const ArchiveHandle& handle) const {
-    if (result >= 0) return;
-    const char* const cause = LIBARCHIVE(error_string)(handle.get());
-    fail(!failure_.empty() ? failure_ : cause != nullptr ? cause : "its data is corrupt");
+  std::size_t read(std::span<char> buffer) override {
+    return expect(LIBARCHIVE(read_data)(handle(), buffer.data(), buffer.size()));
   }
 
-  [[noreturn]] void fail(std::string_view cause) const {
-    while (cause.ends_with('\n')) cause.remove_suffix(1);
-    throw Error("cannot read " + printable(path_) + ": the archive is damaged (" + printable(cause) + ")");
+ protected:
+  [[nodiscard]] const File& file() const { return file_; }
+  [[nodiscard]] archive* handle() const { return handle_.get(); }
+  [[nodiscard]] Error damaged(std::string_view detail) const { return damaged_archive(file_.name(), detail); }
+
+  void open_as(std::initializer_list<int (*)(archive*)> formats) {
+    for (const auto support : formats) support(handle());
+    expect(LIBARCHIVE(read_open_fd)(handle(), file_.descriptor(), kArchiveBlock));
   }
 
-  void expect_proper_end() {
-    if (is_zip_) return;
-    const bool has_end_marker =
-        LIBARCHIVE(filter_bytes)(members.get(), 0) - LIBARCHIVE(read_header_position)(members.get()) >=
-        kTarBlock;
-    for (int block = 0; block < kMostTrailingBlocks; ++block) {
-      const la_ssize_t size = decompress();
-      if (size < 0) fail(failure_);
-      if (size == 0) break;
+  // An exception cannot pass through libarchive, so a callback leaves it here.
+  void keep_current_exception() { kept_exception_ = std::current_exception(); }
+
+  la_ssize_t expect(la_ssize_t result) {
+    if (kept_exception_) std::rethrow_exception(kept_exception_);
+    if (result >= 0) return result;
+    // libarchive has one code for all of these, so its words must tell them apart.
+    if (complains_of("encrypt")) throw encrypted_archive(file_.name());
+    if (complains_of("support") || complains_of("unknown codec")) {
+      throw unreadable_archive(
+          file_.name(), "it uses a feature that is not supported (" + complaint() + "); unpack it first");
     }
-    if (!has_end_marker) fail("it ends too early");
+    throw damaged(complaint());
   }
 
  private:
-  void open_decompressor() {
-    for (const auto support :
-         {LIBARCHIVE(read_support_filter_bzip2), LIBARCHIVE(read_support_filter_xz),
-          LIBARCHIVE(read_support_filter_lzma), LIBARCHIVE(read_support_filter_lzip),
-          LIBARCHIVE(read_support_filter_lz4), LIBARCHIVE(read_support_filter_zstd),
-          LIBARCHIVE(read_support_filter_compress), LIBARCHIVE(read_support_format_raw)}) {
-      support(raw_.get());
-    }
-    expect(LIBARCHIVE(read_open_fd)(raw_.get(), file_.descriptor(), kArchiveBlock), raw_);
-    archive_entry* entry = nullptr;
-    expect(LIBARCHIVE(read_next_header)(raw_.get(), &entry), raw_);
+  [[nodiscard]] std::string complaint() const {
+    const char* const text = LIBARCHIVE(error_string)(handle());
+    return text != nullptr ? printable(trimmed(text)) : "its data is corrupt";
   }
 
-  la_ssize_t decompress() {
-    if (gzip_) {
-      const int size = ::gzread(gzip_.get(), block_.data(), kArchiveBlock);
-      int code = Z_OK;
-      ::gzerror(gzip_.get(), &code);
-      if (code == Z_OK) return size;
-      failure_ = code == Z_BUF_ERROR ? "it ends too early" : "its compressed data is corrupt";
-      return -1;
-    }
-    const la_ssize_t size = LIBARCHIVE(read_data)(raw_.get(), block_.data(), kArchiveBlock);
-    if (size < 0) failure_ = "its compressed data is corrupt or ends too early";
-    return size;
-  }
-
-  static la_ssize_t supply_tar(archive* /*tar*/, void* self, const void** block) {
-    *block = static_cast<State*>(self)->block_.data();
-    return static_cast<State*>(self)->decompress();
+  [[nodiscard]] bool complains_of(std::string_view words) const {
+    return lower_case(complaint()).find(words) != std::string::npos;
   }
 
   Utf8Locale locale_;
-  std::string path_;
   File file_;
-  bool is_zip_ = false;
-  std::unique_ptr<gzFile_s, decltype(&gzclose)> gzip_{nullptr, gzclose};
-  ArchiveHandle raw_ = new_handle();
-  std::array<char, kArchiveBlock> block_;
-  std::string failure_;
-
- public:
-  ArchiveHandle members = new_handle();
+  ArchiveHandle handle_ = new_archive_handle();
+  std::exception_ptr kept_exception_;
 };
 
-ArchiveReader::ArchiveReader(const std::string& path) : state_(std::make_unique<State>(path)) {}
-
-ArchiveReader::~ArchiveReader() = default;
-
-std::optional<ArchiveMember> ArchiveReader::next() {
-  archive_entry* entry = nullptr;
-  const int result = LIBARCHIVE(read_next_header)(state_->members.get(), &entry);
-  if (result == ARCHIVE_EOF) {
-    state_->expect_proper_end();
-    return {};
+// Its headers and its data all have checksums, which libarchive verifies.
+class SevenZipReader final : public LibarchiveReader {
+ public:
+  explicit SevenZipReader(File file) : LibarchiveReader(std::move(file)) {
+    open_as({LIBARCHIVE(read_support_format_7zip)});
   }
-  // A warning here is about a name's encoding or an extension that does not concern the data.
-  if (result != ARCHIVE_WARN) state_->expect(result, state_->members);
-  const char* const name = LIBARCHIVE(entry_pathname)(entry);
-  if (name == nullptr) state_->fail("a member's name cannot be decoded");
+};
 
-  using Kind = ArchiveMember::Kind;
-  if (const char* const target = LIBARCHIVE(entry_hardlink)(entry))
-    return ArchiveMember{Kind::kHardLink, name, target};
-  if (const char* const target = LIBARCHIVE(entry_symlink)(entry))
-    return ArchiveMember{Kind::kSymbolicLink, name, target};
-  const auto size = static_cast<std::uint64_t>(std::max<la_int64_t>(LIBARCHIVE(entry_size)(entry), 0));
-  return ArchiveMember{
-      LIBARCHIVE(entry_filetype)(entry) == AE_IFREG ? Kind::kFile : Kind::kOther, name, {}, size};
+class RarReader final : public LibarchiveReader {
+ public:
+  explicit RarReader(File file) : LibarchiveReader(std::move(file)) {
+    open_as({LIBARCHIVE(read_support_format_rar), LIBARCHIVE(read_support_format_rar5)});
+  }
+
+  std::optional<ArchiveMember> next() override {
+    auto member = LibarchiveReader::next();
+    // libarchive takes a rar that is cut off between two members for a whole one.
+    if (!member && !has_end_marker()) {
+      throw unreadable_archive(file().name(),
+                               "it has no end marker, so it is cut short, one of several volumes, or older "
+                               "than RAR 3; unpack it first");
+    }
+    return member;
+  }
+
+ private:
+  [[nodiscard]] bool has_end_marker() const {
+    constexpr std::string_view kVersion4 = "\xc4\x3d\x7b\0\x40\7\0"sv;
+    constexpr std::string_view kVersion5 = "\x1d\x77\x56\x51\3\5\4\0"sv;
+    const std::uint64_t size = file().status().st_size;
+    std::string tail;
+    read_range(file(), size - std::min<std::uint64_t>(size, kVersion5.size()), size,
+               [&](std::string_view bytes) { tail += bytes; });
+    return tail.ends_with(kVersion4) || tail.ends_with(kVersion5);
+  }
+};
+
+// Decompressed by a layer of its own, which is read to its very end, where the checksum is.
+class TarReader final : public LibarchiveReader {
+ public:
+  explicit TarReader(File archive) : LibarchiveReader(std::move(archive)), bytes_(open_decompressor(file())) {
+    LIBARCHIVE(read_support_format_tar)(handle());
+    expect(LIBARCHIVE(read_open)(handle(), this, nullptr, supply, nullptr));
+  }
+
+  std::optional<ArchiveMember> next() override {
+    auto member = LibarchiveReader::next();
+    if (!member) expect_proper_end();
+    return member;
+  }
+
+ private:
+  // The end marker is a block of zeros, so a header that has been wiped looks just like it.
+  void expect_proper_end() {
+    const auto marker = static_cast<std::uint64_t>(LIBARCHIVE(read_header_position)(handle()));
+    while (end_of_data_ <= marker && decompress() > 0) {
+      if (size_ - marker > kLongestTarPadding) throw damaged("over 64 MiB of zeros follow its last member");
+    }
+    if (end_of_data_ > marker) throw damaged("it goes on after an end marker or a wiped header");
+    if (size_ - marker < kTarBlock) throw damaged("it ends too early");
+  }
+
+  std::size_t decompress() {
+    const std::string_view block(block_.data(), bytes_->read(block_));
+    const std::size_t last = block.find_last_not_of('\0');
+    if (last != std::string_view::npos) end_of_data_ = size_ + last + 1;
+    size_ += block.size();
+    return block.size();
+  }
+
+  static la_ssize_t supply(archive* /*tar*/, void* self, const void** block) {
+    TarReader& reader = *static_cast<TarReader*>(self);
+    *block = reader.block_.data();
+    try {
+      return static_cast<la_ssize_t>(reader.decompress());
+    } catch (...) {
+      reader.keep_current_exception();
+      return ARCHIVE_FATAL;
+    }
+  }
+
+  std::unique_ptr<Decompressor> bytes_;
+  std::vector<char> block_ = std::vector<char>(kArchiveBlock);
+  std::uint64_t size_ = 0;         // Decompressed so far.
+  std::uint64_t end_of_data_ = 0;  // Only zeros have come since.
+};
+
+bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
+
+// Some Windows programs put backslashes between folders. In GBK and Shift JIS that byte may also be half of
+// a character. Splitting there does no harm, unless it would leave a name empty or hidden.
+std::string with_slashes(std::string name) {
+  if (name.find('/') != std::string::npos) return name;
+  const bool is_utf8 = valid_utf8(name) == name;
+  bool is_second_byte = false;
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    const bool is_kept = is_second_byte && (name[at + 1] == '.' || name[at + 1] == '\\');
+    is_second_byte = !is_utf8 && !is_second_byte && !is_ascii(name[at]);
+    if (name[at] == '\\' && !is_kept) name[at] = '/';
+  }
+  return name;
 }
 
-std::size_t ArchiveReader::read(std::span<char> buffer) {
-  const la_ssize_t size = LIBARCHIVE(read_data)(state_->members.get(), buffer.data(), buffer.size());
-  state_->expect(size, state_->members);
-  return size;
+// Holds each member that libarchive yields against the zip's directory.
+class ZipReader final : public LibarchiveReader {
+ public:
+  explicit ZipReader(File archive) : LibarchiveReader(std::move(archive)), directory_(file()) {}
+
+  [[nodiscard]] std::uint64_t declared_members() const override { return directory_.member_count(); }
+
+  std::optional<ArchiveMember> next() override {
+    if (!entries_) {
+      entries_ = directory_.entries();
+      // The streaming reader knows nothing of links, which only the directory marks.
+      if (!entries_->empty()) open_as({LIBARCHIVE(read_support_format_zip_seekable)});
+    }
+    if (position_ == entries_->size()) return {};
+    auto member = LibarchiveReader::next();
+    if (!member) throw damaged("its directory is corrupt");
+    const ZipEntry& entry = (*entries_)[position_++];
+    member->name = name_of(entry, member->name);
+    member->kind = kind_of(entry, *member);
+    unread_ = entry.size;
+    return member;
+  }
+
+  std::size_t read(std::span<char> buffer) override {
+    const std::size_t size = LibarchiveReader::read(buffer);
+    if (size > unread_ || (size == 0 && unread_ > 0)) throw disagreement((*entries_)[position_ - 1]);
+    unread_ -= size;
+    return size;
+  }
+
+ private:
+  [[nodiscard]] Error disagreement(const ZipEntry& entry) const {
+    return damaged("its member " + quote(entry.stored_name) + " disagrees with its directory");
+  }
+
+  // libarchive composes the accents that macOS stores apart, but loses names that are not UTF-8.
+  static std::string name_of(const ZipEntry& entry, std::string decoded) {
+    if (!entry.unicode_name.empty()) return with_slashes(entry.unicode_name);
+    if (decoded.empty() || valid_utf8(entry.stored_name) != entry.stored_name)
+      return with_slashes(entry.stored_name);
+    if (decoded.ends_with('/') && !entry.stored_name.ends_with('/') && !entry.stored_name.ends_with('\\'))
+      decoded.pop_back();
+    return with_slashes(std::move(decoded));
+  }
+
+  // The attributes that give the kind are stored only once, so they must fit the name and the data.
+  [[nodiscard]] Kind kind_of(const ZipEntry& entry, const ArchiveMember& member) const {
+    if (member.kind == Kind::kSymbolicLink) {
+      const std::string& target = member.target;
+      const bool is_intact =
+          !std::ranges::all_of(target, is_ascii) ||
+          ::crc32_z(0, reinterpret_cast<const Bytef*>(target.data()), target.size()) == entry.checksum;
+      if (!is_intact || target.empty() || target.find('\n') != std::string::npos) throw disagreement(entry);
+      return Kind::kSymbolicLink;
+    }
+    if (entry.size == 0) return member.name.ends_with('/') || entry.holds_others ? Kind::kOther : Kind::kFile;
+    if (member.kind != Kind::kFile) throw disagreement(entry);
+    return Kind::kFile;
+  }
+
+  ZipDirectory directory_;
+  std::optional<std::vector<ZipEntry>> entries_;
+  std::size_t position_ = 0;
+  std::uint64_t unread_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<ArchiveReader> open_archive(const std::string& path) {
+  File file = File::open(path);
+  const Packing packing = packing_of(file);
+  // A zip's last volume starts in the middle of some member.
+  if (packing == Packing::kZip || (packing == Packing::kNone && lower_case(path).ends_with(".zip")))
+    return std::make_unique<ZipReader>(std::move(file));
+  if (packing == Packing::kSevenZip) return std::make_unique<SevenZipReader>(std::move(file));
+  if (packing == Packing::kRar) return std::make_unique<RarReader>(std::move(file));
+  return std::make_unique<TarReader>(std::move(file));  // The oldest tars have no signature.
 }
 
 }  // namespace casemill::io

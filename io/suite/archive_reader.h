@@ -17,21 +17,23 @@ struct ArchiveMember {
   std::uint64_t declared_size = 0;
 };
 
-// Reads a zip or tar archive from start to end in bounded memory, verifying every checksum that it has.
-// One thread. Every member throws Error, naming the archive.
+// Reads an archive from start to end, verifying every checksum that it has. Only the names of the members
+// may be kept in memory. One thread. Every member throws Error, naming the archive.
 class ArchiveReader {
  public:
-  explicit ArchiveReader(const std::string& path);
-  ~ArchiveReader();
+  virtual ~ArchiveReader() = default;
 
-  [[nodiscard]] std::optional<ArchiveMember> next();
+  // How many members it claims to have, or 0 if only reading them all can tell.
+  [[nodiscard]] virtual std::uint64_t declared_members() const { return 0; }
+
+  // Empty at the end, and only then is it known that no member was lost.
+  [[nodiscard]] virtual std::optional<ArchiveMember> next() = 0;
 
   // More of the current member's data, or 0 at its end.
-  [[nodiscard]] std::size_t read(std::span<char> buffer);
-
- private:
-  class State;
-  std::unique_ptr<State> state_;
+  [[nodiscard]] virtual std::size_t read(std::span<char> buffer) = 0;
 };
+
+// Opens a zip, 7z, rar or tar, the last of which may be compressed. Its content tells which. Throws Error.
+[[nodiscard]] std::unique_ptr<ArchiveReader> open_archive(const std::string& path);
 
 }  // namespace casemill::io

@@ -1,8 +1,7 @@
 #include "io/suite/judge_names.h"
 
 #include <algorithm>
-#include <array>
-#include <filesystem>
+#include <vector>
 
 #include "io/base/ascii.h"
 #include "io/base/quoting.h"
@@ -10,7 +9,8 @@
 namespace casemill::io {
 namespace {
 
-namespace fs = std::filesystem;
+constexpr std::string_view kOlympiadForm = "X.inN";
+constexpr std::string_view kInpForm = "X.inp";
 
 bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::find(words, word) != words.end();
@@ -53,33 +53,43 @@ std::optional<std::size_t> numbered_in(std::string_view name) {
   return is_number(number) ? std::optional(dot + 1) : std::nullopt;
 }
 
-bool is_numbered_input(std::string_view name) {
-  if (!name.starts_with("input") || !name.ends_with(".txt")) return false;
-  const std::string_view number = name.substr(5, name.size() - 9);
+// Whether `name` is `prefix`, then digits and punctuation, then ".txt".
+bool is_numbered_text(std::string_view name, std::string_view prefix) {
+  if (!name.starts_with(prefix) || !name.ends_with(".txt")) return false;
+  const std::string_view number = name.substr(prefix.size(), name.size() - prefix.size() - 4);
   return number.find_first_not_of("0123456789_-.") == std::string_view::npos;
 }
 
 }  // namespace
 
-bool is_ignored(std::string_view name, bool is_directory) {
-  const std::string lower = lower_case(name);
-  if (name.starts_with('.')) return true;
-  if (is_directory) {
-    return is_among(lower,
-                    {"__macosx", "invalid_input", "invalid_inputs", "invalid_answer", "invalid_answers",
-                     "invalid_output", "invalid_outputs", "valid_output", "valid_outputs"});
-  }
-  return name.ends_with('~') || (name.starts_with('#') && name.ends_with('#')) ||
-         is_among(extension_of(lower), {"bak", "orig", "swp", "tmp"});
-}
+// The part of an input's name that says "input". The answer's name has another word in its place.
+struct JudgeNames::Marker {
+  std::string_view form;
+  std::size_t offset = 0;
+  std::size_t size = 0;
+  std::vector<std::string_view> words;  // If several answers exist, the first of them counts.
+  std::string_view usual_word;
 
-std::optional<std::string> JudgeNames::Directory::find(std::string_view name) const {
-  std::optional<std::string> found;
-  for (auto [entry, end] = by_lower_name.equal_range(lower_case(name)); entry != end; ++entry) {
-    if (entry->second == name) return entry->second;
-    if (!found || entry->second < *found) found = entry->second;
+  [[nodiscard]] std::string replaced(const std::string& name, std::string_view word) const {
+    return name.substr(0, offset) + in_style_of(name.substr(offset), std::string(word)) +
+           name.substr(offset + size);
   }
-  return found;
+};
+
+std::optional<JudgeNames::Marker> JudgeNames::marker_in(std::string_view lower_name) {
+  const std::size_t size = lower_name.size();
+  const std::string_view extension = extension_of(lower_name);
+  if (const auto at = numbered_in(lower_name))
+    return Marker{kOlympiadForm, *at, 2, {"out", "ou", "ans"}, "out"};
+  if (lower_name.ends_with(".in.txt")) return Marker{"X.in.txt", size - 6, 2, {"ans", "out"}, "out"};
+  if (extension == "inp") return Marker{kInpForm, size - 3, 3, {"ans", "out"}, "out"};
+  if (is_numbered_text(lower_name, "in") && lower_name.find_first_of(kDigits) != std::string_view::npos)
+    return Marker{"inN.txt", 0, 2, {"ans", "out"}, "out"};
+  if (lower_name.starts_with("i.") && is_number(lower_name.substr(2))) return Marker{"I.N", 0, 1, {"o"}, "o"};
+  // Such a name has room for two digits, which leaves out the likes of "kernel.i386".
+  if (extension.starts_with('i') && extension.size() <= 3 && is_number(extension.substr(1)))
+    return Marker{"X.IN", size - extension.size(), 1, {"o"}, "o"};
+  return {};
 }
 
 const JudgeNames::Directory& JudgeNames::directory(const std::string& path) {
@@ -87,17 +97,9 @@ const JudgeNames::Directory& JudgeNames::directory(const std::string& path) {
   Directory& listing = known->second;
   if (!is_new) return listing;
 
-  const fs::path place = path.empty() ? "." : path;
-  std::error_code error;
-  for (fs::directory_iterator entry(place, error), end; !error && entry != end; entry.increment(error)) {
-    listing.names.push_back(entry->path().filename());
-    listing.by_lower_name.emplace(lower_case(listing.names.back()), listing.names.back());
-  }
-  std::ranges::sort(listing.names, natural_less);
-  listing.error = error.value();
-  listing.real_path = identities_.real_folder(path);
-  const bool names_itself = !is_among(place.filename().native(), {"", ".", ".."});
-  listing.role = lower_case((names_itself ? place : fs::path(listing.real_path)).filename().native());
+  listing = {list_folder(path), identities_.real_folder(path)};
+  const bool names_itself = !is_among(split_path(path).name, {"", ".", ".."});
+  listing.role = lower_case(split_path(names_itself ? path : listing.real_path).name);
 
   const std::string route = lower_case(listing.real_path + "/ /" + path + '/');
   listing.in_kattis_package =
@@ -121,36 +123,99 @@ std::optional<AnswerPaths> JudgeNames::answer_for(const std::string& folder, con
     const std::string stem = lower.substr(0, lower.size() - 3);
     const bool is_template = is_source_or_statement(stem) || stem == "config.h" || stem == "manifest";
     if (is_template && !here.find(stem + ".ans") && !here.find(stem + ".out")) return {};
-    return for_dot_in(folder, name);
+    AnswerPaths paths = for_dot_in(folder, name);
+    paths.has_chosen_extension = true;
+    return paths;
   }
   if (is_source_or_statement(lower)) return {};
-  if (const auto at = numbered_in(lower)) {
-    return answer_in(folder,
-                     name.substr(0, *at) + in_style_of(name.substr(*at), "out") + name.substr(*at + 2));
-  }
+  std::optional<AnswerPaths> marked;
+  if (const auto marker = marker_in(lower)) marked = for_marked(folder, name, *marker);
+  if (marked && !marked->is_guess) return marked;
   if (here.role == "in") {
-    const std::string out = sibling(folder, "out");
-    const bool is_answered = directory(out).find(name).has_value();
-    const std::string_view extension = extension_of(lower);
-    const bool looks_like_data = extension.empty() || extension == "txt" || is_number(extension);
-    if (is_answered || (looks_like_data && !is_numbered_input(lower))) return answer_in(out, name);
-    if (looks_like_data) {
-      const std::string renamed = in_style_of(name, "output") + name.substr(5);
-      return answer_in(out, directory(out).find(renamed) ? renamed : name);
-    }
+    if (auto paths = for_in_folder(folder, name)) return paths;
   }
-  if (is_numbered_input(lower)) {
+  if (is_numbered_text(lower, "input")) {
     const std::string answer = in_style_of(name, "output") + name.substr(5);
     return answer_in(here.role == "input" && !here.find(answer) ? sibling(folder, "output") : folder, answer);
   }
   if (is_number(name) && (here.role == "tests" || here.find(name + ".a")))
     return answer_in(folder, name + ".a");
-  return {};
+  return marked;
 }
 
-AnswerPaths JudgeNames::default_answer_for(const std::string& path) const {
-  const std::string answer = path + '.' + (extension_.empty() ? "ans" : extension_);
-  return {answer, answer};
+AnswerPaths JudgeNames::answer_for_named(const std::string& folder, const std::string& name) {
+  if (const auto paths = answer_for(folder, name); paths && !paths->is_guess) return *paths;
+  const std::string answer = join_path(folder, default_answer_name(name));
+  return {.expected = answer, .stored = answer, .has_chosen_extension = true};
+}
+
+std::string JudgeNames::default_answer_name(const std::string& name) const {
+  return name + '.' + (extension_.empty() ? "ans" : extension_);
+}
+
+std::optional<AnswerPaths> JudgeNames::for_in_folder(const std::string& folder, const std::string& name) {
+  const std::string lower = lower_case(name);
+  const std::string out = sibling(folder, "out");
+  if (directory(out).find(name)) return answer_in(out, name);
+  const std::string_view extension = extension_of(lower);
+  if (!extension.empty() && extension != "txt" && !is_number(extension)) return {};
+  if (!is_numbered_text(lower, "input")) return answer_in(out, name);
+  const std::string renamed = in_style_of(name, "output") + name.substr(5);
+  return answer_in(out, directory(out).find(renamed) ? renamed : name);
+}
+
+AnswerPaths JudgeNames::for_marked(const std::string& folder, const std::string& name, const Marker& marker) {
+  const Directory& here = directory(folder);
+  const bool is_rare = marker.form != kOlympiadForm;
+  if (is_rare && here.role == "in" && directory(sibling(folder, "out")).find(name))
+    return answer_in(sibling(folder, "out"), name);
+
+  std::vector<std::string> places{folder};
+  if (here.role == "in" || here.role == "input")
+    places.push_back(sibling(folder, here.role == "in" ? "out" : "output"));
+  std::vector<std::string> existing;
+  for (const std::string& place : places) {
+    for (const std::string_view word : marker.words) {
+      if (const auto answer = directory(place).find(marker.replaced(name, word)))
+        existing.push_back(join_path(place, *answer));
+    }
+  }
+
+  AnswerPaths paths;
+  if (is_rare && here.find(default_answer_name(name))) {
+    // What `solve` writes for such a file when it is named.
+    paths = answer_in(folder, default_answer_name(name));
+    paths.has_chosen_extension = true;
+  } else if (marker.form == kInpForm && !extension_.empty()) {
+    const std::string answer = name.substr(0, marker.offset) + extension_;
+    paths = answer_in(folder, answer);
+    paths.is_guess = !here.find(answer);
+    paths.has_chosen_extension = true;
+  } else if (!existing.empty()) {
+    paths = {existing[0], existing[0]};
+  } else {
+    const std::string_view word = customary_word(folder, marker);
+    paths = answer_in(folder, marker.replaced(name, word.empty() ? marker.usual_word : word));
+    paths.is_guess = is_rare && word.empty();
+  }
+  std::erase(existing, paths.expected);
+  if (!existing.empty()) paths.other = existing[0];
+  return paths;
+}
+
+// The word in the answers to the folder's other inputs of this form, or "" if they have none.
+std::string_view JudgeNames::customary_word(const std::string& folder, const Marker& marker) {
+  const auto [custom, is_new] = customs_.try_emplace({folder, marker.form});
+  if (!is_new) return custom->second;
+  const Directory& here = directory(folder);
+  for (const std::string_view word : marker.words) {
+    for (const auto& [lower, name] : here.by_lower_name) {
+      const auto other = marker_in(lower);
+      if (other && other->form == marker.form && here.find(other->replaced(lower, word)))
+        return custom->second = word;
+    }
+  }
+  return {};
 }
 
 AnswerPaths JudgeNames::for_dot_in(const std::string& folder, const std::string& name) {
@@ -188,10 +253,10 @@ AnswerPaths JudgeNames::answer_in(const std::string& folder, const std::string& 
 }
 
 std::string JudgeNames::sibling(const std::string& folder, std::string_view role) {
-  const fs::path path(folder);
-  const bool names_itself = lower_case(path.filename().native()) == directory(folder).role;
-  const std::string parent = names_itself ? path.parent_path().string() : join_path(folder, "..");
-  const std::string name = in_style_of(names_itself ? path.filename().native() : "", std::string(role));
+  const auto [above, own_name] = split_path(folder);
+  const bool names_itself = lower_case(own_name) == directory(folder).role;
+  const std::string parent = names_itself ? above : join_path(folder, "..");
+  const std::string name = in_style_of(names_itself ? own_name : "", std::string(role));
   return join_path(parent, directory(parent).find(name).value_or(name));
 }
 

@@ -8,13 +8,18 @@
 #include <unordered_set>
 
 #include "io/base/quoting.h"
+#include "io/base/wording.h"
 #include "io/suite/archive.h"
 #include "io/suite/judge_names.h"
+#include "io/suite/non_tests.h"
+#include "io/suite/omissions.h"
+#include "io/suite/unpacker.h"
 
 namespace casemill::io {
 namespace {
 
 namespace fs = std::filesystem;
+using Reason = Omissions::Reason;
 
 std::string unreadable(const std::string& path, const std::string& name, int code) {
   std::error_code ignored;
@@ -26,7 +31,7 @@ std::string unreadable(const std::string& path, const std::string& name, int cod
 class Finder {
  public:
   explicit Finder(const FindOptions& options)
-      : options_(options), names_(options.answer_extension, identities_) {}
+      : options_(options), names_(options.answer_extension, identities_), unpacker_(options.archive_limit) {}
 
   void add(const std::string& path) {
     const auto status = status_of(path);
@@ -37,12 +42,12 @@ class Finder {
     } else if (S_ISDIR(status->st_mode)) {
       const std::string trimmed = path.substr(0, std::max<std::size_t>(path.find_last_not_of('/') + 1, 1));
       search({{trimmed, trimmed}, false});
-    } else if (is_archive_name(path)) {
+    } else if (is_archive(path)) {
       add_archive(path);
     } else {
       const auto [folder, name] = split_path(path);
-      const auto answer = names_.answer_for(folder, name);
-      add_input({{folder, folder}, false}, path, answer.value_or(names_.default_answer_for(path)), *status);
+      add_input({{folder, folder}, false}, path, names_.answer_for_named(folder, uncompressed_name(name)),
+                *status);
       named_.insert(path);
     }
   }
@@ -56,6 +61,10 @@ class Finder {
       return is_answer;
     });
     sort_naturally(found_.files);
+    note_unused_extension();
+    for (std::string& line : omissions_.notes(!found_.files.empty())) found_.notes.push_back(std::move(line));
+    for (TestFile& file : found_.files) unpacker_.make_plain(file);
+    found_.extracted = std::move(unpacker_).release();
     return std::move(found_);
   }
 
@@ -80,6 +89,18 @@ class Finder {
     found_.notes.push_back("skipped " + printable(name) + ": " + std::string(reason));
   }
 
+  void note_unused_extension() {
+    const auto keeps_its_name = [&](const TestFile& file) {
+      return without_extension_.contains(file.input.path);
+    };
+    const auto first = std::ranges::find_if(found_.files, keeps_its_name);
+    if (first == found_.files.end()) return;
+    found_.notes.push_back("--answer-ext does not apply to " +
+                           counted(std::ranges::count_if(found_.files, keeps_its_name), "input") +
+                           " not named X.in or X.inp: the answer to " + printable(first->input.name) +
+                           " is " + printable(first->answer.name));
+  }
+
   void add_standard_input() {
     TestFile file{.input = {"-", std::string(kStandardInputName)}, .is_standard_input = true};
     ::fstat(STDIN_FILENO, &file.status);
@@ -94,25 +115,46 @@ class Finder {
   void add_input(const Root& root, const std::string& path, const AnswerPaths& answer,
                  const FileStatus& status) {
     if (!inputs_.insert(identities_.of(path)).second) return;
+    const std::string stored = locate_answer(root, answer.stored);
     for (const std::string& taken : {answer.expected, answer.other}) {
-      if (!taken.empty() && taken != path) answers_.insert(identities_.of(taken));
+      if (taken.empty() || taken == path) continue;
+      answers_.insert(identities_.of(taken));
+      if (const auto compressed = compressed_copy(taken)) answers_.insert(identities_.of(*compressed));
     }
+    if (!options_.answer_extension.empty() && !answer.has_chosen_extension) without_extension_.insert(path);
+    // An answer written among the unpacked copies would vanish with them, so that path is never given out.
+    const std::string answer_name = root.named(answer.expected).name;
     found_.files.push_back({.input = root.named(path),
-                            .answer = root.named(answer.expected),
-                            .stored_answer = root.named(answer.stored),
+                            .answer = {answer_name, answer_name},
+                            .stored_answer = root.named(stored),
                             .relative_input = root.relative(path),
                             .relative_answer = root.relative(answer.expected),
                             .status = status,
-                            .in_archive = root.is_archive});
+                            .in_archive = root.is_archive,
+                            .has_compressed_answer = stored != answer.stored});
+  }
+
+  std::optional<std::string> compressed_copy(const std::string& path) {
+    const auto [folder, name] = split_path(path);
+    const auto& compressed_names = names_.directory(folder).compressed_names;
+    const auto found = compressed_names.find(name);
+    if (found == compressed_names.end()) return {};
+    return join_path(folder, found->second);
+  }
+
+  // The compressed copy of an answer, if that is all there is.
+  std::string locate_answer(const Root& root, const std::string& path) {
+    const auto compressed = compressed_copy(path);
+    if (!compressed) return path;
+    if (!status_of(path)) return *compressed;
+    omissions_.add(Reason::kCompressedCopy, root.named(*compressed).name);
+    return path;
   }
 
   void add_archive(const std::string& path) {
     if (!inputs_.insert(identities_.of(path) + '/').second) return;
     try {
-      if (!found_.extracted) found_.extracted = std::make_unique<ScratchDirectory>();
-      const std::string folder = found_.extracted->fresh_path();
-      extract_archive(path, folder, options_.archive_limit);
-      search({{folder, path}, true});
+      search({{unpacker_.extract(path), path}, true});
     } catch (const Error& error) {
       add_unreadable(path, error.what());
     }
@@ -127,9 +169,8 @@ class Finder {
       if (!searched_.insert(listing.real_path).second) continue;
       const std::string shown = root.named(folder).name;
       if (listing.error != 0) add_unreadable(shown, unreadable(folder, shown, listing.error));
-      for (const std::string& name : listing.names) {
-        visit(root, folder, name, pending);
-      }
+      if (listing.names.empty() && listing.error == 0) omissions_.add(Reason::kEmptyFolder, shown);
+      for (const std::string& name : listing.names) visit(root, folder, name, pending);
     }
   }
 
@@ -139,27 +180,45 @@ class Finder {
     const auto status = status_of(path);
     const int code = errno;
     const bool is_directory = status && S_ISDIR(status->st_mode);
-    if (is_ignored(name, is_directory)) return;
-    if (is_directory) {
-      std::error_code ignored;
-      if (!fs::is_symlink(path, ignored)) {
-        pending.push_front(path);
-      } else if (!join_path(names_.directory(folder).real_path, "")
-                      .starts_with(join_path(names_.directory(path).real_path, ""))) {
-        pending.push_back(path);
-      }
-      return;
+    const std::string shown = root.named(path).name;
+    if (is_ignored(name, is_directory)) {
+      omissions_.add(Reason::kIgnoredName, shown);
+    } else if (is_directory && is_package_material(names_, folder, name)) {
+      omissions_.add(Reason::kPackageMaterial, shown);
+    } else if (is_directory) {
+      queue_subfolder(folder, path, pending);
+    } else if (status) {
+      visit_file(root, folder, name, *status);
+    } else if (names_.answer_for(folder, uncompressed_name(name))) {
+      add_unreadable(shown, unreadable(path, shown, code));
+    } else {
+      found_.notes.push_back(unreadable(path, shown, code));
     }
-    const auto answer = names_.answer_for(folder, name);
-    if (!status) {
-      const std::string shown = root.named(path).name;
-      if (answer)
-        add_unreadable(shown, unreadable(path, shown, code));
-      else
-        found_.notes.push_back(unreadable(path, shown, code));
-    } else if (answer && S_ISREG(status->st_mode)) {
-      add_input(root, path, *answer, *status);
-    } else if (answer) {
+  }
+
+  void queue_subfolder(const std::string& folder, const std::string& path, std::deque<std::string>& pending) {
+    std::error_code ignored;
+    if (!fs::is_symlink(path, ignored)) {
+      pending.push_front(path);
+    } else if (!join_path(identities_.real_folder(folder), "")
+                    .starts_with(join_path(identities_.real_folder(path), ""))) {
+      pending.push_back(path);
+    }
+  }
+
+  void visit_file(const Root& root, const std::string& folder, const std::string& name,
+                  const FileStatus& status) {
+    const std::string path = join_path(folder, name);
+    const std::string plain_name = uncompressed_name(name);
+    const auto answer = names_.answer_for(folder, plain_name);
+    if (!answer) {
+      omissions_.add(is_archive_name(plain_name) ? Reason::kArchive : Reason::kNoConvention,
+                     root.named(path).name);
+    } else if (plain_name != name && names_.directory(folder).contains(plain_name)) {
+      omissions_.add(Reason::kCompressedCopy, root.named(path).name);
+    } else if (S_ISREG(status.st_mode)) {
+      add_input(root, path, *answer, status);
+    } else {
       note(path, "it is not a regular file; name it to have it read");
     }
   }
@@ -167,11 +226,14 @@ class Finder {
   const FindOptions& options_;
   PathIdentities identities_;
   JudgeNames names_;
+  Unpacker unpacker_;
+  Omissions omissions_;
   FoundTests found_;
   std::unordered_set<std::string> searched_;
   std::unordered_set<std::string> inputs_;
   std::unordered_set<std::string> answers_;
   std::unordered_set<std::string> named_;
+  std::unordered_set<std::string> without_extension_;  // Inputs whose answers ignore the chosen one.
 };
 
 }  // namespace

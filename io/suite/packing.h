@@ -1,0 +1,38 @@
+#pragma once
+
+// Tells archives and compressed files from plain data. Calls may overlap.
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "io/base/file.h"
+
+namespace casemill::io {
+
+enum class Packing { kNone, kZip, kSevenZip, kRar, kTar, kGzip, kZstd, kOtherCompression };
+
+// This many bytes from the start of a file are enough to tell.
+inline constexpr std::size_t kSignatureSize = 512;
+
+[[nodiscard]] Packing packing_of(std::string_view start);
+// Leaves the file's position alone. Requires: a regular file. Throws SystemError.
+[[nodiscard]] Packing packing_of(const File& file);
+
+[[nodiscard]] constexpr bool is_compression(Packing packing) {
+  return packing == Packing::kGzip || packing == Packing::kZstd || packing == Packing::kOtherCompression;
+}
+
+// True for .zip, .kpp, .7z, .rar, .tar, .tar.* and their short forms, in any letter case.
+[[nodiscard]] bool is_archive_name(std::string_view path);
+
+// "1.in" for "1.in.gz". Any other name, that of a compressed tar included, is returned as it is.
+[[nodiscard]] std::string uncompressed_name(std::string_view name);
+
+// "cannot read NAME: CAUSE".
+[[nodiscard]] Error unreadable_archive(std::string_view name, std::string_view cause);
+// "cannot read NAME: the archive is damaged (DETAIL)".
+[[nodiscard]] Error damaged_archive(std::string_view name, std::string_view detail);
+[[nodiscard]] Error encrypted_archive(std::string_view name);
+
+}  // namespace casemill::io

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "io/suite/test_finder.h"
+
+namespace casemill::io {
+
+// Makes plain copies of archives and compressed files, in a scratch directory that is made on first use.
+// One thread.
+class Unpacker {
+ public:
+  // Each archive may expand to `byte_limit`, and so may all compressed files together. 0 is the default.
+  explicit Unpacker(std::uint64_t byte_limit);
+
+  // Returns the folder that holds its members. Throws Error.
+  [[nodiscard]] std::string extract(const std::string& archive);
+
+  // Points a test at plain copies of its input and its stored answer, where those are compressed. Sets its
+  // error if that fails, or if the input is an archive, which no solution should be fed.
+  // Time: one short read, unless there is something to decompress.
+  void make_plain(TestFile& file);
+
+  // Null if nothing was unpacked.
+  [[nodiscard]] std::unique_ptr<ScratchDirectory> release() && { return std::move(scratch_); }
+
+ private:
+  std::string fresh_path();
+  void make_input_plain(TestFile& file);
+  std::string decompress(const NamedPath& source);
+
+  std::uint64_t byte_limit_;
+  std::uint64_t decompressed_bytes_ = 0;
+  std::unique_ptr<ScratchDirectory> scratch_;
+};
+
+}  // namespace casemill::io

@@ -1,0 +1,185 @@
+// Archives and compressed files as people have them: odd, damaged or misnamed.
+#include <fmt/format.h>
+
+#include "tests/support/sandbox.h"
+
+namespace casemill::testing {
+namespace {
+
+class Archives : public Sandbox {
+ protected:
+  Archives() {
+    write("p/1.in", kTwoCases);
+    write("p/1.ans", kTwoAnswers);
+    write("p/2.in", kTwoCases);
+    write("p/2.ans", "1\n1\n");
+  }
+
+  // Python's libraries write what the archivers refuse to.
+  void run_python(const std::string& program) {
+    write("make.py", R"(
+import io, struct, tarfile, zipfile, zlib
+FILES = {name: open('p/' + name, 'rb').read() for name in ['1.in', '1.ans', '2.in', '2.ans']}
+def zipped(files):
+    with zipfile.ZipFile(buffer := io.BytesIO(), 'w') as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
+def save(name, data):
+    open(name, 'wb').write(data)
+)" + program);
+    ASSERT_THAT(sh("python3 make.py"), succeeds());
+  }
+
+  ShellResult check(const std::string& paths) { return sh("casemill check -p ninja8 " + paths); }
+
+  static ::testing::Matcher<ShellResult> finds_the_wrong_answer() {
+    return AllOf(reports("\tWA\tcase 2"), fails(1, "1 of 2 files passed"));
+  }
+};
+
+TEST_F(Archives, OneThatWouldLoseATestIsRefusedWhole) {
+  ASSERT_THAT(sh("tar cf a.tar -C p 1.in 1.ans 2.in 2.ans; cat a.tar a.tar >joined.tar"), succeeds());
+  run_python(R"(
+tar, plain = open('a.tar', 'rb').read(), zipped(FILES)
+save('wiped.tar', tar[:2048] + bytes(512) + tar[2560:])
+save('wiped-more.tar', tar[:2048] + bytes(1024) + tar[3072:])
+save('renamed.zip', plain.replace(b'2.in', b'2.io', 1))
+kind = plain.rindex(b'2.in') - 5
+for name, bits in [('folder.zip', 0x41), ('device.zip', 0x21), ('link.zip', 0xa1)]:
+    save(name, plain[:kind] + bytes([bits]) + plain[kind + 1:])
+)");
+  for (const std::string archive :
+       {"wiped.tar", "wiped-more.tar", "joined.tar", "renamed.zip", "folder.zip", "device.zip", "link.zip"}) {
+    EXPECT_THAT(check(archive), AllOf(fails(2, "cannot read " + archive + ": the archive is damaged"),
+                                      fails(2, "0 of 1 file passed")));
+  }
+}
+
+TEST_F(Archives, OddButIntactOnesAreRead) {
+  run_python(R"(
+save('dropbox.zip', zipped({'/': b'', **FILES}))
+gbk = zipped({'XXXX\\' + name: data for name, data in FILES.items()})
+save('gbk.zip', gbk.replace(b'XXXX', '\u6d4b\u8bd5'.encode('gbk')))
+# The second byte of this character is a backslash.
+halves = zipped({'d\\' + name.replace('.', 'XX.'): data for name, data in FILES.items()})
+save('halves.zip', halves.replace(b'XX', '\u904b'.encode('gbk')))
+save('empty.zip', zipped({}))
+)");
+  ASSERT_THAT(sh("tar c p | zstd --long=28 >long.tar.zst; (tar cz p; head -c 999 /dev/zero) >padded.tgz"),
+              succeeds());
+  for (const std::string archive : {"dropbox.zip", "gbk.zip", "halves.zip", "long.tar.zst", "padded.tgz"})
+    EXPECT_THAT(check(archive), finds_the_wrong_answer()) << archive;
+  EXPECT_THAT(sh("casemill solve -p ninja8 gbk.zip -o o"), succeeds());
+  EXPECT_THAT(files_in("o"), ElementsAre("\xb2\xe2\xca\xd4/1.ans", "\xb2\xe2\xca\xd4/2.ans"));
+  EXPECT_THAT(check("empty.zip"), fails(2, "skipped empty.zip: there is nothing inside"));
+}
+
+TEST_F(Archives, ALinkInAZipIsFollowed) {
+  ASSERT_THAT(sh("ln -sf 1.in p/2.in; zip -qry links.zip p"), succeeds());
+  EXPECT_THAT(check("links.zip"), finds_the_wrong_answer());
+}
+
+TEST_F(Archives, OneThatCannotBeReadIsRefusedForItsTrueCause) {
+  write("p/3.in", repeated("1 2 3 ", 1'000));
+  ASSERT_THAT(
+      sh("zip -qr -P word old.zip p && 7z a -pword -mem=AES256 aes.zip p && 7z a -pword data.7z p && "
+         "7z a -pword -mhe names.7z p && 7z a -mm=Deflate64 wide.zip p && 7z a -m0=Deflate64 wide.7z p && "
+         "seq 30000 >p/4.in && zip -qr0 -s 64k split.zip p"),
+      succeeds());
+  for (const std::string archive : {"old.zip", "aes.zip", "data.7z", "names.7z"})
+    EXPECT_THAT(check(archive), fails(2, "cannot read " + archive + ": the archive is encrypted"));
+  EXPECT_THAT(check("wide.zip"), fails(2, "is compressed with Deflate64, which is not supported"));
+  EXPECT_THAT(check("wide.7z"), fails(2, "it uses a feature that is not supported"));
+  EXPECT_THAT(check("split.zip"), fails(2, "it is one of several volumes"));
+}
+
+TEST_F(Archives, TooManyMembersAreRefusedBeforeTheyAreUnpacked) {
+  // Unpacking the member that leads outside would be a different refusal.
+  run_python(R"(
+import gzip
+save('many.zip', zipped({'../outside': b'', **{str(number): b'' for number in range(200_000)}}))
+folder, outside = tarfile.TarInfo('d'), tarfile.TarInfo('../outside')
+folder.type = tarfile.DIRTYPE
+save('many.tgz', gzip.compress(folder.tobuf() * 20_000 + outside.tobuf() + folder.tobuf() * 180_000 + bytes(1024), 1))
+)");
+  for (const std::string archive : {"many.zip", "many.tgz"})
+    EXPECT_THAT(check(archive), fails(2, "it has more than 200000 members"));
+}
+
+TEST_F(Archives, EveryFormatIsKnownByItsContent) {
+  ASSERT_THAT(sh("zip -qr p.kpp p && 7z a p.7z p && tar cf p.tar p && tar czf p.tgz p"), succeeds());
+  run_python(R"(
+def block(kind, flags, body):
+    header = struct.pack('<BHH', kind, flags, 7 + len(body)) + body
+    return struct.pack('<H', zlib.crc32(header) & 0xffff) + header
+def member(name, data):
+    fields = struct.pack('<IIBIIBBHI', len(data), len(data), 3, zlib.crc32(data), 0, 20, 0x30, len(name), 0o100644)
+    return block(0x74, 0x8000, fields + name.encode()) + data
+start, members = b'Rar!\x1a\x07\0' + block(0x73, 0, bytes(6)), [member(*file) for file in FILES.items()]
+save('p.rar', start + b''.join(members) + block(0x7b, 0x4000, b''))
+save('cut.rar', start + b''.join(members[:2]))
+)");
+  for (const std::string archive : {"p.kpp", "p.7z", "p.rar", "p.tar", "p.tgz"}) {
+    EXPECT_THAT(check(archive), finds_the_wrong_answer()) << archive;
+    EXPECT_THAT(sh("casemill solve -s cat " + archive), fails(2, "give -o DIR"));
+    EXPECT_THAT(sh("cp " + archive + " download; casemill check -p ninja8 download"),
+                finds_the_wrong_answer());
+    EXPECT_THAT(sh("casemill solve -s cat --stdout download"), prints(kTwoCases + kTwoCases));
+    // There is nowhere to keep the answers.
+    EXPECT_THAT(sh("casemill solve -f -s cat download"), fails(2, "download"));
+  }
+  EXPECT_THAT(check("cut.rar"), fails(2, "it has no end marker"));
+  EXPECT_THAT(files_in("../tmp"), IsEmpty());
+}
+
+TEST_F(Archives, NoneIsFedToASolution) {
+  ASSERT_THAT(sh("mkdir d; zip -qr d/1.in p; gzip <d/1.in >d/2.in.gz; gzip <p/1.in | gzip >d/3.in.gz"),
+              succeeds());
+  EXPECT_THAT(sh("casemill solve -s 'touch ran' d"),
+              AllOf(fails(2, "cannot read d/1.in: it holds an archive"), fails(2, "0 of 3 files solved")));
+  EXPECT_THAT(sh("casemill solve -s 'touch ran' <d/1.in"), fails(2, "it is an archive or a compressed file"));
+  EXPECT_EQ(sh("test -e ran").status, 1);
+}
+
+TEST_F(Archives, CompressedInputsAndAnswersAreReadInAnyMixture) {
+  for (const std::string compress : {"gzip", "bzip2", "xz", "zstd -q --rm"}) {
+    for (const std::string files : {"*.in", "*.ans", "*"}) {
+      ASSERT_THAT(sh(fmt::format("rm -rf d; cp -r p d; {} d/{}; tar cf d.tar d", compress, files)),
+                  succeeds());
+      for (const std::string paths : {"d", "d/*", "d.tar"})
+        EXPECT_THAT(check(paths), finds_the_wrong_answer()) << compress << ' ' << files << ' ' << paths;
+    }
+  }
+}
+
+TEST_F(Archives, ACompressedInputGetsAPlainAnswerBesideIt) {
+  ASSERT_THAT(sh("rm p/*.ans; gzip -k p/1.in; xz p/2.in; gzip <p/1.in >p/3.in"), succeeds());
+  EXPECT_THAT(
+      sh("casemill solve -s cat p"),
+      AllOf(fails(0, "skipped p/1.in.gz: the same name is there uncompressed"), fails(0, "3 files solved")));
+  EXPECT_EQ(read("p/2.ans") + read("p/3.ans"), kTwoCases + kTwoCases);
+  EXPECT_THAT(sh("casemill validate --fix -p ninja8 p/2.in.xz"), fails(2, "--fix cannot rewrite p/2.in.xz"));
+  EXPECT_THAT(files_in("../tmp"), IsEmpty());
+}
+
+TEST_F(Archives, ACompressedFileIsReadToItsEndOrRefused) {
+  for (const std::string compress : {"gzip", "bzip2", "xz", "zstd"}) {
+    ASSERT_THAT(sh(fmt::format("{0} <p/1.in >one; cat one one >two.in; head -c -2 one >short.in; "
+                               "(cat one; printf x; tail -c +2 one) >lost.in; {0} </dev/null >empty.in",
+                               compress)),
+                succeeds());
+    EXPECT_THAT(sh("casemill solve -s cat --stdout two.in"), prints(kTwoCases + kTwoCases)) << compress;
+    EXPECT_THAT(sh("casemill solve -s 'wc -c' --stdout empty.in"), prints("0\n")) << compress;
+    for (const std::string file : {"short.in", "lost.in"})
+      EXPECT_THAT(sh("casemill solve -s cat --stdout " + file), fails(2, "is damaged")) << compress << file;
+  }
+  EXPECT_THAT(sh("mv p/1.ans p/1.ans.gz; casemill check -p ninja8 p/1.in"),
+              fails(2, "cannot read p/1.ans.gz: it is named like a compressed file, but is none"));
+  EXPECT_THAT(
+      sh("head -c 2000000 /dev/zero | gzip >big.in.gz; casemill solve -s cat big.in.gz --archive-limit 1"),
+      fails(2, "expand past the limit of 1 MiB"));
+}
+
+}  // namespace
+}  // namespace casemill::testing

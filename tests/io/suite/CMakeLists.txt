@@ -1,0 +1,6 @@
+target_sources(casemill_tests PRIVATE
+  ../../end_to_end/archives_test.cpp
+  corruption_test.cpp
+  identities_test.cpp
+  sharding_test.cpp
+)
