@@ -103,6 +103,6 @@ timeout 120 srun -n 2 --kill-on-bad-exit=0 --wait=0 sh check.sh wrong-srun && ex
 timeout 120 sbatch --wait --array=0-1 --wrap 'sh check.sh wrong-array' && exit 1
 for launcher in srun array; do
   "$casemill" report "wrong-$launcher"-{1,2}.json -o "wrong-$launcher.json"
-  grep -q '"WA"' "wrong-$launcher.json"
+  grep -q '"status": "wa"' "wrong-$launcher.json"
 done
 echo "srun and job arrays each covered every file once, also past a wrong answer"

@@ -72,7 +72,9 @@ class LibarchiveReader : public ArchiveReader {
  protected:
   [[nodiscard]] const File& file() const { return file_; }
   [[nodiscard]] archive* handle() const { return handle_.get(); }
-  [[nodiscard]] Error damaged(std::string_view detail) const { return damaged_archive(file_.name(), detail); }
+  [[nodiscard]] virtual Error damaged(std::string_view detail) const {
+    return damaged_archive(file_.name(), detail);
+  }
 
   void open_as(std::initializer_list<int (*)(archive*)> formats) {
     for (const auto support : formats) support(handle());
@@ -116,6 +118,15 @@ class SevenZipReader final : public LibarchiveReader {
   explicit SevenZipReader(File file) : LibarchiveReader(std::move(file)) {
     open_as({LIBARCHIVE(read_support_format_7zip)});
   }
+
+  std::optional<ArchiveMember> next() override {
+    auto member = LibarchiveReader::next();
+    // Except that it believes a first header that says "empty" unchecked. An empty 7z is that header alone.
+    constexpr off_t kFirstHeaderSize = 32;
+    if (!member && LIBARCHIVE(file_count)(handle()) == 0 && file().status().st_size > kFirstHeaderSize)
+      throw damaged("its list of members is lost");
+    return member;
+  }
 };
 
 class RarReader final : public LibarchiveReader {
@@ -127,15 +138,24 @@ class RarReader final : public LibarchiveReader {
   std::optional<ArchiveMember> next() override {
     auto member = LibarchiveReader::next();
     // libarchive takes a rar that is cut off between two members for a whole one.
-    if (!member && !has_end_marker()) {
-      throw unreadable_archive(file().name(),
-                               "it has no end marker, so it is cut short, one of several volumes, or older "
-                               "than RAR 3; unpack it first");
-    }
+    if (!member && !has_end_marker()) throw incomplete();
     return member;
   }
 
  private:
+  [[nodiscard]] Error incomplete() const {
+    return unreadable_archive(file().name(),
+                              "it has no end marker, so it is cut short, one of several volumes, or older "
+                              "than RAR 3; unpack it first");
+  }
+
+  // Version 3.6 decodes some intact rars wrongly, and then blames their checksum.
+  [[nodiscard]] Error damaged(std::string_view detail) const override {
+    if (!has_end_marker()) return incomplete();
+    return unreadable_archive(file().name(), "the archive is damaged, or beyond libarchive (" +
+                                                 std::string(detail) + "); unpack it with unrar first");
+  }
+
   [[nodiscard]] bool has_end_marker() const {
     constexpr std::string_view kVersion4 = "\xc4\x3d\x7b\0\x40\7\0"sv;
     constexpr std::string_view kVersion5 = "\x1d\x77\x56\x51\3\5\4\0"sv;
@@ -165,10 +185,12 @@ class TarReader final : public LibarchiveReader {
   // The end marker is a block of zeros, so a header that has been wiped looks just like it.
   void expect_proper_end() {
     const auto marker = static_cast<std::uint64_t>(LIBARCHIVE(read_header_position)(handle()));
-    while (end_of_data_ <= marker && decompress() > 0) {
+    // Old Java tools leave litter in the marker's second block. With nothing after it, it hides no member.
+    const auto goes_on = [&] { return end_of_data_ > marker && size_ > marker + 2 * kTarBlock; };
+    while (!goes_on() && decompress() > 0) {
       if (size_ - marker > kLongestTarPadding) throw damaged("over 64 MiB of zeros follow its last member");
     }
-    if (end_of_data_ > marker) throw damaged("it goes on after an end marker or a wiped header");
+    if (goes_on()) throw damaged("it goes on after an end marker or a wiped header");
     if (size_ - marker < kTarBlock) throw damaged("it ends too early");
   }
 

@@ -39,18 +39,21 @@ def save(name, data):
 };
 
 TEST_F(Archives, OneThatWouldLoseATestIsRefusedWhole) {
-  ASSERT_THAT(sh("tar cf a.tar -C p 1.in 1.ans 2.in 2.ans; cat a.tar a.tar >joined.tar"), succeeds());
+  ASSERT_THAT(sh("tar cf a.tar -C p 1.in 1.ans 2.in 2.ans; cat a.tar a.tar >joined.tar; 7z a a.7z p"),
+              succeeds());
   run_python(R"(
 tar, plain = open('a.tar', 'rb').read(), zipped(FILES)
 save('wiped.tar', tar[:2048] + bytes(512) + tar[2560:])
 save('wiped-more.tar', tar[:2048] + bytes(1024) + tar[3072:])
 save('renamed.zip', plain.replace(b'2.in', b'2.io', 1))
+seven = open('a.7z', 'rb').read()
+save('emptied.7z', seven[:20] + bytes(8) + seven[28:])
 kind = plain.rindex(b'2.in') - 5
 for name, bits in [('folder.zip', 0x41), ('device.zip', 0x21), ('link.zip', 0xa1)]:
     save(name, plain[:kind] + bytes([bits]) + plain[kind + 1:])
 )");
-  for (const std::string archive :
-       {"wiped.tar", "wiped-more.tar", "joined.tar", "renamed.zip", "folder.zip", "device.zip", "link.zip"}) {
+  for (const std::string archive : {"wiped.tar", "wiped-more.tar", "joined.tar", "renamed.zip", "folder.zip",
+                                    "device.zip", "link.zip", "emptied.7z"}) {
     EXPECT_THAT(check(archive), AllOf(fails(2, "cannot read " + archive + ": the archive is damaged"),
                                       fails(2, "0 of 1 file passed")));
   }
@@ -65,10 +68,16 @@ save('gbk.zip', gbk.replace(b'XXXX', '\u6d4b\u8bd5'.encode('gbk')))
 halves = zipped({'d\\' + name.replace('.', 'XX.'): data for name, data in FILES.items()})
 save('halves.zip', halves.replace(b'XX', '\u904b'.encode('gbk')))
 save('empty.zip', zipped({}))
+members = []
+for name, data in FILES.items():
+    (header := tarfile.TarInfo(name)).size = len(data)
+    members.append(header.tobuf() + data.ljust(512, b'\0'))
+save('littered.tar', b''.join(members) + bytes(1000) + b'x' * 24)
 )");
   ASSERT_THAT(sh("tar c p | zstd --long=28 >long.tar.zst; (tar cz p; head -c 999 /dev/zero) >padded.tgz"),
               succeeds());
-  for (const std::string archive : {"dropbox.zip", "gbk.zip", "halves.zip", "long.tar.zst", "padded.tgz"})
+  for (const std::string archive :
+       {"dropbox.zip", "gbk.zip", "halves.zip", "long.tar.zst", "padded.tgz", "littered.tar"})
     EXPECT_THAT(check(archive), finds_the_wrong_answer()) << archive;
   EXPECT_THAT(sh("casemill solve -p ninja8 gbk.zip -o o"), succeeds());
   EXPECT_THAT(files_in("o"), ElementsAre("\xb2\xe2\xca\xd4/1.ans", "\xb2\xe2\xca\xd4/2.ans"));
@@ -118,6 +127,7 @@ def member(name, data):
     return block(0x74, 0x8000, fields + name.encode()) + data
 start, members = b'Rar!\x1a\x07\0' + block(0x73, 0, bytes(6)), [member(*file) for file in FILES.items()]
 save('p.rar', start + b''.join(members) + block(0x7b, 0x4000, b''))
+save('changed.rar', open('p.rar', 'rb').read().replace(b'5 5', b'5 6'))
 save('cut.rar', start + b''.join(members[:2]))
 )");
   for (const std::string archive : {"p.kpp", "p.7z", "p.rar", "p.tar", "p.tgz"}) {
@@ -129,6 +139,7 @@ save('cut.rar', start + b''.join(members[:2]))
     // There is nowhere to keep the answers.
     EXPECT_THAT(sh("casemill solve -f -s cat download"), fails(2, "download"));
   }
+  EXPECT_THAT(check("changed.rar"), fails(2, "the archive is damaged, or beyond libarchive"));
   EXPECT_THAT(check("cut.rar"), fails(2, "it has no end marker"));
   EXPECT_THAT(files_in("../tmp"), IsEmpty());
 }
