@@ -13,6 +13,7 @@ casemill_layer(suite
   omissions.cpp
   packing.cpp
   path_claims.cpp
+  rar_checks.cpp
   sharding.cpp
   test_finder.cpp
   unpacker.cpp

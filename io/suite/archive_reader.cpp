@@ -1,7 +1,5 @@
 #include "io/suite/archive_reader.h"
 
-#include <zlib.h>
-
 #include <clocale>
 #include <exception>
 #include <vector>
@@ -9,15 +7,16 @@
 #include "io/base/ascii.h"
 #include "io/base/file.h"
 #include "io/base/quoting.h"
+#include "io/suite/binary_fields.h"
 #include "io/suite/decompressor.h"
 #include "io/suite/lazy_libraries.h"
 #include "io/suite/packing.h"
+#include "io/suite/rar_checks.h"
 #include "io/suite/zip_directory.h"
 
 namespace casemill::io {
 namespace {
 
-using namespace std::string_view_literals;
 using Kind = ArchiveMember::Kind;
 
 constexpr std::size_t kArchiveBlock = 1 << 17;
@@ -137,8 +136,9 @@ class RarReader final : public LibarchiveReader {
 
   std::optional<ArchiveMember> next() override {
     auto member = LibarchiveReader::next();
-    // libarchive takes a rar that is cut off between two members for a whole one.
-    if (!member && !has_end_marker()) throw incomplete();
+    if (!member && !has_rar_end_marker(file())) throw incomplete();
+    if (!member && !rar_blocks_are_intact(file()))
+      throw damaged_archive(file().name(), "a header or a checksum is wrong");
     return member;
   }
 
@@ -151,19 +151,9 @@ class RarReader final : public LibarchiveReader {
 
   // Version 3.6 decodes some intact rars wrongly, and then blames their checksum.
   [[nodiscard]] Error damaged(std::string_view detail) const override {
-    if (!has_end_marker()) return incomplete();
+    if (!has_rar_end_marker(file())) return incomplete();
     return unreadable_archive(file().name(), "the archive is damaged, or beyond libarchive (" +
                                                  std::string(detail) + "); unpack it with unrar first");
-  }
-
-  [[nodiscard]] bool has_end_marker() const {
-    constexpr std::string_view kVersion4 = "\xc4\x3d\x7b\0\x40\7\0"sv;
-    constexpr std::string_view kVersion5 = "\x1d\x77\x56\x51\3\5\4\0"sv;
-    const std::uint64_t size = file().status().st_size;
-    std::string tail;
-    read_range(file(), size - std::min<std::uint64_t>(size, kVersion5.size()), size,
-               [&](std::string_view bytes) { tail += bytes; });
-    return tail.ends_with(kVersion4) || tail.ends_with(kVersion5);
   }
 };
 
@@ -284,9 +274,7 @@ class ZipReader final : public LibarchiveReader {
   [[nodiscard]] Kind kind_of(const ZipEntry& entry, const ArchiveMember& member) const {
     if (member.kind == Kind::kSymbolicLink) {
       const std::string& target = member.target;
-      const bool is_intact =
-          !std::ranges::all_of(target, is_ascii) ||
-          ::crc32_z(0, reinterpret_cast<const Bytef*>(target.data()), target.size()) == entry.checksum;
+      const bool is_intact = !std::ranges::all_of(target, is_ascii) || checksum_of(target) == entry.checksum;
       if (!is_intact || target.empty() || target.find('\n') != std::string::npos) throw disagreement(entry);
       return Kind::kSymbolicLink;
     }

@@ -1,12 +1,11 @@
 #include "io/suite/zip_directory.h"
 
-#include <zlib.h>
-
 #include <algorithm>
 #include <array>
 #include <unordered_set>
 
 #include "io/base/quoting.h"
+#include "io/suite/binary_fields.h"
 #include "io/suite/packing.h"
 
 // The records and their fields are those of PKWARE's APPNOTE.TXT, sections 4.3 to 4.6.
@@ -27,18 +26,8 @@ constexpr std::uint64_t kDeflate64 = 9;
 // Stored, Deflate, bzip2, LZMA, zstd, xz and PPMd.
 constexpr std::array<std::uint64_t, 7> kReadableMethods{0, 8, 12, 14, 93, 95, 98};
 
-// Little-endian. Bytes past the end count as zeros.
-std::uint64_t number_at(std::string_view bytes, std::size_t offset, std::size_t width) {
-  std::uint64_t number = 0;
-  for (std::size_t at = std::min(offset + width, bytes.size()); at > offset; --at)
-    number = number << 8 | static_cast<unsigned char>(bytes[at - 1]);
-  return number;
-}
-
 std::string bytes_at(const File& file, std::uint64_t offset, std::size_t size) {
-  std::string bytes;
-  if (offset < std::uint64_t{1} << 62)
-    read_range(file, offset, offset + size, [&](std::string_view block) { bytes += block; });
+  std::string bytes = bytes_from(file, offset, size);
   if (bytes.size() < size) throw damaged_archive(file.name(), "its directory points past its end");
   return bytes;
 }
@@ -71,9 +60,7 @@ struct Header {
   // The field has the checksum of the name that it translates, since an older program may rename a member.
   [[nodiscard]] std::string_view unicode_name() const {
     const std::string_view field = extra_field(kUnicodeNameField);
-    const bool is_current =
-        field.size() > 5 &&
-        number_at(field, 1, 4) == ::crc32_z(0, reinterpret_cast<const Bytef*>(name.data()), name.size());
+    const bool is_current = field.size() > 5 && number_at(field, 1, 4) == checksum_of(name);
     return is_current ? field.substr(5) : "";
   }
 };

@@ -139,7 +139,7 @@ save('cut.rar', start + b''.join(members[:2]))
     // There is nowhere to keep the answers.
     EXPECT_THAT(sh("casemill solve -f -s cat download"), fails(2, "download"));
   }
-  EXPECT_THAT(check("changed.rar"), fails(2, "the archive is damaged, or beyond libarchive"));
+  EXPECT_THAT(check("changed.rar"), fails(2, "the archive is damaged"));
   EXPECT_THAT(check("cut.rar"), fails(2, "it has no end marker"));
   EXPECT_THAT(files_in("../tmp"), IsEmpty());
 }
