@@ -186,8 +186,9 @@ AnswerPaths JudgeNames::for_marked(const std::string& folder, const std::string&
     // What `solve` writes for such a file when it is named.
     paths = answer_in(folder, default_answer_name(name));
     paths.has_chosen_extension = true;
-  } else if (marker.form == kInpForm && !extension_.empty()) {
-    const std::string answer = name.substr(0, marker.offset) + extension_;
+  } else if (is_rare && !extension_.empty()) {
+    const std::string answer =
+        marker.form == kInpForm ? name.substr(0, marker.offset) + extension_ : default_answer_name(name);
     paths = answer_in(folder, answer);
     paths.is_guess = !here.find(answer);
     paths.has_chosen_extension = true;

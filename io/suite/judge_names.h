@@ -34,7 +34,7 @@ class JudgeNames {
     bool prefers_out = false;
   };
 
-  // A non-empty `extension`, given without its dot, names the answers to X.in and X.inp.
+  // A non-empty `extension`, given without its dot, names the answers whose judge leaves room for it.
   JudgeNames(std::string extension, PathIdentities& identities)
       : extension_(std::move(extension)), identities_(identities) {}
 

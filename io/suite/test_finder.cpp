@@ -97,7 +97,7 @@ class Finder {
     if (first == found_.files.end()) return;
     found_.notes.push_back("--answer-ext does not apply to " +
                            counted(std::ranges::count_if(found_.files, keeps_its_name), "input") +
-                           " not named X.in or X.inp: the answer to " + printable(first->input.name) +
+                           " whose judge fixes the name: the answer to " + printable(first->input.name) +
                            " is " + printable(first->answer.name));
   }
 

@@ -116,10 +116,14 @@ TEST_F(Layouts, TheAnswerExtensionIsUsedOrSaidToBeUnused) {
   for (const std::string name : {"1.in", "2.inp", "input3.txt", "stone.in4"}) write("d/" + name, kTwoCases);
   EXPECT_THAT(sh("casemill solve -p ninja8 d --answer-ext sol"),
               fails(0,
-                    "--answer-ext does not apply to 2 inputs not named X.in or X.inp: the answer to "
+                    "--answer-ext does not apply to 2 inputs whose judge fixes the name: the answer to "
                     "d/input3.txt is d/output3.txt"));
   EXPECT_THAT(files_in("d"), ElementsAre("1.in", "1.sol", "2.inp", "2.sol", "input3.txt", "output3.txt",
                                          "stone.in4", "stone.out4"));
+  write("e/in1.txt", kTwoCases);
+  write("e/out1.txt", "kept");
+  EXPECT_THAT(sh("casemill solve -f -p ninja8 e --answer-ext sol"), succeeds());
+  EXPECT_EQ(read("e/in1.txt.sol") + read("e/out1.txt"), kTwoAnswers + "kept");
   EXPECT_THAT(sh("casemill check -p ninja8 d/1.in d/2.inp --answer-ext sol"),
               AllOf(succeeds(), Not(fails(0, "--answer-ext"))));
 }
