@@ -41,16 +41,17 @@ class Launcher {
   // mpirun comes first: inside a Slurm job its ranks all inherit the same Slurm variables.
   [[nodiscard]] std::optional<Rank> process() const {
     if (const auto rank = pair("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE")) return rank;
-    if (const auto rank = pair("PMI_RANK", "PMI_SIZE")) return rank;
-    if (!is_started_by_srun()) return {};
-    const auto rank =
-        pair("SLURM_PROCID", number("SLURM_STEP_NUM_TASKS") ? "SLURM_STEP_NUM_TASKS" : "SLURM_NTASKS");
+    // srun --mpi=pmi2 sets MPICH's variables too.
+    const bool repeats_slurm = text_of("PMI_RANK") == text_of("SLURM_PROCID") &&
+                               text_of("PMI_SIZE") == text_of("SLURM_STEP_NUM_TASKS");
+    auto rank = pair("PMI_RANK", "PMI_SIZE");
+    if (rank && !repeats_slurm) return rank;
+    if (!rank && is_started_by_srun())
+      rank = pair("SLURM_PROCID", number("SLURM_STEP_NUM_TASKS") ? "SLURM_STEP_NUM_TASKS" : "SLURM_NTASKS");
     if (rank && rank->count > 1 && is_inside_interactive_task()) {
-      throw Error(
-          fmt::format("--shard auto would do only one share of {}, since the other tasks of srun --pty do "
-                      "not run what is "
-                      "typed here; start casemill with an srun of its own, or leave out --shard",
-                      rank->count));
+      throw Error("--shard auto would do only one share of " + std::to_string(rank->count) +
+                  ", since the other tasks of srun --pty do not run what is typed here; start casemill with "
+                  "an srun of its own, or leave out --shard");
     }
     return rank;
   }

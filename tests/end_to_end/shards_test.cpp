@@ -102,6 +102,7 @@ TEST_F(Shards, ACommandTypedIntoAnInteractiveTaskDoesNotQuietlyDoOneShare) {
     return sh("python3 terminal.py sh -c 'exec " + command + "' >&2");
   };
   EXPECT_THAT(in_terminal(solve_with(task + "4 SLURM_TASK_PID=1")), fails(2, "only one share of 4"));
+  EXPECT_THAT(in_terminal(solve_with(task + "4 PMI_RANK=0 PMI_SIZE=4")), fails(2, "only one share of 4"));
   EXPECT_THAT(in_terminal(solve_with(task + "1 SLURM_TASK_PID=1")), fails(0, "12 files solved"));
   // Here casemill is the task itself, and then the task of an srun typed into the shell.
   EXPECT_THAT(in_terminal(solve_with(task + "4 SLURM_TASK_PID=$$")), fails(0, "shard 1/4"));
