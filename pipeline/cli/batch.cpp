@@ -36,6 +36,7 @@ Batch::Batch(const Settings& settings, Workload workload)
 
 void Batch::take_share() {
   const Arguments& arguments = settings_.arguments;
+  if (!report_.shard->warning.empty()) log::warning(report_.shard->warning);
   io::keep_share(files(), *report_.shard);
   if (arguments.text("shard") == "auto" && report_.shard->count > 1 && arguments.has("report") &&
       settings_.output_path("report") == arguments.text("report")) {

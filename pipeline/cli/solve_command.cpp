@@ -23,7 +23,7 @@ bool check_usage(const Arguments& arguments, const std::vector<std::string>& pat
   if (arguments.has("stdout")) return true;
   if (std::ranges::count(paths, "-") == 0) {
     const auto archive = std::ranges::find_if(paths, [](const std::string& path) {
-      return io::is_archive_name(path) && std::filesystem::is_regular_file(path);
+      return io::is_archive(path) && std::filesystem::is_regular_file(path);
     });
     if (archive != paths.end() && !arguments.has("output"))
       throw UsageError(fmt::format("answers cannot be written into the archive {}; give -o DIR or --stdout",
@@ -40,9 +40,12 @@ bool check_usage(const Arguments& arguments, const std::vector<std::string>& pat
   return true;
 }
 
-void place_answers(Workload& workload, const std::string& output_directory) {
+void place_answers(Workload& workload, const std::string& output_directory, bool replaces) {
   for (io::TestFile& file : workload.found.files) {
     if (!file.error.empty()) continue;
+    if (file.has_compressed_answer && output_directory.empty() && !replaces)
+      throw UsageError("a new answer would hide " + io::printable(file.stored_answer.name) +
+                       "; give -o DIR, --stdout or --force");
     if (!output_directory.empty())
       file.answer.name = file.answer.path = io::join_path(output_directory, file.relative_answer);
     workload.claims.write(file.answer.path, "the answer to " + file.input.name);
@@ -68,7 +71,7 @@ Severity run_solve(const Arguments& arguments) {
                            suite.checker.comparison};
   if (!arguments.has("solution")) expect_game(*settings.problem, "; give your own solution with -s");
   Workload workload = find_inputs(settings, paths);
-  if (!prints) place_answers(workload, arguments.text("output"));
+  if (!prints) place_answers(workload, arguments.text("output"), policy.replaces);
   Batch batch(settings, std::move(workload));
   if (!prints) clear_litter(batch.files());
 

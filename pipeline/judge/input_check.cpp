@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "io/base/quoting.h"
+#include "io/suite/packing.h"
 #include "pipeline/games/chunk_solver.h"
 
 namespace casemill {
@@ -59,6 +60,8 @@ void spool_streams(std::span<io::TestFile> files, const io::ScratchDirectory& sc
     test.status = copy.status();
     test.is_standard_input = false;
     copy.close();
+    if (io::packing_of(test.input.open()) != io::Packing::kNone)
+      test.error = io::unreadable_archive(test.input.name, "it is packed; give its path instead").what();
   }
 }
 
