@@ -130,15 +130,21 @@ Outcome solve_list(const Game& game, std::span<const T> numbers) {
   return outcome;
 }
 
+ViewedHeap view_heap(const Game& game, std::uint64_t number, std::uint64_t index) {
+  if (game.view == View::kCoins) return {game.first_square + index, number, index};
+  return {number,
+          game.view == View::kCopies   ? game.copies
+          : game.view == View::kStairs ? index % 2
+                                       : 1,
+          index};
+}
+
 std::vector<ViewedHeap> view_heaps(const Game& game, std::span<const std::uint64_t> numbers) {
   if (game.view == View::kStrip) return strip_gaps(numbers);
   if (game.view == View::kCoins) expect_squares_to_fit(game, numbers.size());
   std::vector<ViewedHeap> heaps;
   for (std::uint64_t index = 0; index < numbers.size(); ++index) {
-    ViewedHeap heap{numbers[index], 1, index};
-    if (game.view == View::kCoins) heap = {game.first_square + index, numbers[index], index};
-    if (game.view == View::kCopies) heap.copies = game.copies;
-    if (game.view == View::kStairs) heap.copies = index % 2;
+    const ViewedHeap heap = view_heap(game, numbers[index], index);
     if (heap.copies > 0) heaps.push_back(heap);
   }
   return heaps;

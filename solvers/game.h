@@ -63,6 +63,10 @@ struct ViewedHeap {
   std::uint64_t place = 0;
 };
 
+// What number `index` of a list stands for. With no copies, that is no heap.
+// Requires: the view is not kStrip or kRuns.
+[[nodiscard]] ViewedHeap view_heap(const Game& game, std::uint64_t number, std::uint64_t index);
+
 // The heaps that a whole list stands for. Takes O(n log n) for kStrip and O(n) otherwise.
 //
 // Requires: the view is not kRuns.

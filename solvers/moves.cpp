@@ -4,27 +4,28 @@
 
 namespace casemill::solvers {
 
+void MoveFinder::add(const ViewedHeap& heap) {
+  add_heap(game_, heap, tally_);
+  if (heap.size > 1) larger_ += heap.copies;
+}
+
+void MoveFinder::for_each_move_in(Heap heap, const RemainsVisitor& visit) const {
+  if (!conclude(game_, tally_).first_wins) return;
+  // In misère play, a move that leaves no heap above 1 must leave an odd number of ones, not an even one.
+  const Grundy goal = game_.misere && larger_ <= 1 ? 1 : 0;
+  if (goal == 1 && larger_ == 1 && heap <= 1) return;
+  game_.rule->for_each_move(heap, game_.rule->value(heap) ^ tally_.sum ^ goal, visit);
+}
+
 void for_each_winning_move(const Game& game, std::span<const ViewedHeap> heaps,
                            const std::function<bool(const Move&)>& visit) {
-  Tally tally;
-  Count larger = 0;
-  for (const ViewedHeap& heap : heaps) {
-    add_heap(game, heap, tally);
-    if (heap.size > 1) larger += heap.copies;
-  }
-  if (!conclude(game, tally).first_wins) return;
-
-  // A move that leaves no heap above 1 must leave an odd number of ones, not an even one.
-  const Grundy goal = game.misere && larger <= 1 ? 1 : 0;
+  MoveFinder finder(game);
+  for (const ViewedHeap& heap : heaps) finder.add(heap);
   bool wanted = true;
-  for (std::size_t index = 0; index < heaps.size() && wanted; ++index) {
-    const Heap size = heaps[index].size;
-    if (goal == 1 && larger == 1 && size <= 1) continue;
-    game.rule->for_each_move(size, game.rule->value(size) ^ tally.sum ^ goal, [&](const Remains& remains) {
-      wanted = visit({index, remains});
-      return wanted;
+  for (std::size_t index = 0; index < heaps.size() && wanted; ++index)
+    finder.for_each_move_in(heaps[index].size, [&](const Remains& remains) {
+      return wanted = visit({index, remains});
     });
-  }
 }
 
 std::optional<Move> first_winning_move(const Game& game, std::span<const ViewedHeap> heaps) {

@@ -13,6 +13,25 @@ struct Move {
   Remains remains;
 };
 
+// Finds winning moves in a position that need not be held in memory: add all its heaps, then ask about each.
+// Every member throws UnusableHeap.
+class MoveFinder {
+ public:
+  // `game` must outlive the finder.
+  explicit MoveFinder(const Game& game) : game_(game) {}
+
+  void add(const ViewedHeap& heap);
+  [[nodiscard]] const Tally& tally() const { return tally_; }
+
+  // As for_each_winning_move, for one heap of the position.
+  void for_each_move_in(Heap heap, const RemainsVisitor& visit) const;
+
+ private:
+  const Game& game_;
+  Tally tally_;
+  Count larger_ = 0;  // The heaps above 1.
+};
+
 // Visits winning moves, lowest heap first and then smallest amount, until `visit` returns false.
 // These are all of them for a rule that `lists_moves` under the plain view. For any other game they are
 // at least one, if the position is won and has a move.

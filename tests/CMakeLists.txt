@@ -16,6 +16,8 @@ add_executable(casemill_tests
   end_to_end/solutions_test.cpp
   end_to_end/tracing_test.cpp
   end_to_end/validate_test.cpp
+  end_to_end/hard_inputs_test.cpp
+  fuzz/framing.cpp
   fuzz/properties.cpp
   fuzz/seeded_test.cpp
   io/base/files_test.cpp
@@ -24,6 +26,7 @@ add_executable(casemill_tests
   layers_test.cpp
   pipeline/flow/flow_test.cpp
   pipeline/games/games_test.cpp
+  pipeline/gen/generated_input_test.cpp
   pipeline/problem/problem_test.cpp
   solvers/factoring_test.cpp
   solvers/folds_test.cpp

@@ -4,9 +4,12 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <atomic>
 #include <fstream>
+#include <latch>
 #include <sstream>
 #include <thread>
+#include <vector>
 
 namespace casemill::io {
 namespace {
@@ -51,6 +54,29 @@ int usable_cores() {
   std::ostringstream membership;
   membership << std::ifstream("/proc/self/cgroup").rdbuf();
   return std::max(1, std::min(cores, cgroup_cores(membership.str(), "/sys/fs/cgroup").value_or(cores)));
+}
+
+int within_thread_limits(int wanted) {
+  // Its stack, its chunks, and the 64 MiB that malloc reserves for each thread.
+  constexpr rlim_t kBytesAThread = rlim_t{96} << 20;
+  rlimit limit{};
+  ::getrlimit(RLIMIT_AS, &limit);
+  wanted = static_cast<int>(std::clamp<rlim_t>(limit.rlim_cur / kBytesAThread, 1, wanted));
+  static std::atomic<int> proved = 1;
+  if (wanted <= proved) return wanted;
+
+  std::latch all_have_started(1);
+  std::vector<std::jthread> others;
+  others.reserve(wanted);
+  try {
+    while (std::ssize(others) + 1 < wanted) others.emplace_back([&] { all_have_started.wait(); });
+    proved = wanted;
+  } catch (const std::system_error&) {
+    // Half, because a thread still counts for a moment after it has been joined.
+    wanted = static_cast<int>(others.size() / 2 + 1);
+  }
+  all_have_started.count_down();
+  return wanted;
 }
 
 int within_descriptor_limit(int wanted, int descriptors_each) {

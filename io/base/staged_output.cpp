@@ -23,7 +23,9 @@ std::string directory_of(const std::string& path) {
 
 // The parents too, since the directory itself may be new.
 void sync_directories(const std::string& directory) {
-  File::open(directory).sync();
+  // Some shared folders cannot flush a directory at all, and keep its names by their own means.
+  if (::fsync(File::open(directory).descriptor()) != 0 && errno != EINVAL && errno != ENOTSUP)
+    throw SystemError("write", directory);
   for (auto path = std::filesystem::path(directory).parent_path();; path = path.parent_path()) {
     const File parent(::open(path.empty() ? "." : path.c_str(), O_RDONLY | O_CLOEXEC), path);
     if (parent.descriptor() >= 0) ::fsync(parent.descriptor());

@@ -3,12 +3,17 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
+#include <cstdio>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 namespace casemill::io {
 namespace {
+
+constexpr int kStatusOfAnUndoneJob = 2;
 
 struct Cleanups {
   std::mutex mutex;
@@ -30,9 +35,36 @@ void hold_closed_standard_descriptors() {
   }
 }
 
+void run_cleanups() {
+  // Never unlocked, so a thread that is about to make more to clean up waits until the process is gone.
+  cleanups().mutex.lock();
+  for (const auto& action : cleanups().actions) action();
+}
+
+// Some exceptions cannot be caught: oneTBB throws on its own threads when it cannot start another, and memory
+// can run out in a destructor. This takes none to say so.
+[[noreturn]] void exit_on_uncaught_exception() {
+  static std::atomic_flag is_exiting;
+  thread_local bool has_been_here = false;
+  if (std::exchange(has_been_here, true)) ::_exit(kStatusOfAnUndoneJob);
+  if (is_exiting.test_and_set()) is_exiting.wait(true);
+  const std::exception_ptr exception = std::current_exception();
+  if (!exception) std::abort();
+  const char* cause = "out of memory";
+  try {
+    std::rethrow_exception(exception);
+  } catch (const std::exception& error) {
+    if (dynamic_cast<const std::bad_alloc*>(&error) == nullptr) cause = error.what();
+  }
+  std::ignore = std::fprintf(stderr, "casemill: error: cannot go on: %s\n", cause);
+  run_cleanups();
+  ::_exit(kStatusOfAnUndoneJob);
+}
+
 }  // namespace
 
 void handle_signals() {
+  std::set_terminate(exit_on_uncaught_exception);
   hold_closed_standard_descriptors();
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);
@@ -52,10 +84,7 @@ void handle_signals() {
 }
 
 void die_of(int signal) {
-  // Never unlocked, so a thread that is about to make more to clean up waits until the process is gone.
-  cleanups().mutex.lock();
-  for (const auto& action : cleanups().actions) action();
-
+  run_cleanups();
   std::ignore = std::signal(signal, SIG_DFL);
   sigset_t fatal;
   sigemptyset(&fatal);

@@ -7,6 +7,7 @@ namespace casemill::io {
 
 // Makes SIGINT, SIGTERM and SIGHUP run the cleanups before they end the process, and turns a closed pipe
 // or a file-size limit into a write error. A closed standard descriptor is held so that it stays unusable.
+// An exception that nothing can catch runs the cleanups too, and gives status 2.
 //
 // Requires: no other thread exists yet.
 void handle_signals();

@@ -7,9 +7,6 @@
 namespace casemill {
 namespace {
 
-// A chunk's answers stay within about this many bytes, however long the problem's wording is.
-constexpr std::size_t kAnswerBytesAChunk = std::size_t{16} << 20;
-
 struct SolvingWorkspace final : Workspace {
   SolvedChunk solved;
 };
@@ -27,8 +24,10 @@ class SolvingFile : public FileStages {
   }
 
   void write(Chunk& chunk, const Locate& /*locate*/) override {
-    joiner_.join(chunk.workspace<SolvingWorkspace>().solved, chunk.text.text,
-                 [this](const AnswerText& answers) { deliver(answers); });
+    const SolvedChunk& solved = chunk.workspace<SolvingWorkspace>().solved;
+    const auto pass_on = [this](const AnswerText& answers) { deliver(answers); };
+    if (!solved.is_abandoned) return joiner_.join(solved, chunk.text.text, pass_on);
+    chunk.walk(reading_, [&](Walker& walker) { joiner_.solve(walker, pass_on); });
   }
 
  protected:
@@ -177,7 +176,7 @@ class CheckedFile final : public SolvingFile {
 Stages::Needs solving_needs(const Reading& reading, const GameSolver& solver) {
   const GameSpec& game = solver.spec();
   Stages::Needs needs{.reading = reading, .may_be_costly = game.kind->costly || game.each_move};
-  // A case takes at least two bytes.
+  // A case takes at least two bytes, so answers that list no moves then fit.
   needs.largest_chunk = std::min(needs.largest_chunk,
                                  2 * kAnswerBytesAChunk / std::max(game.win.longest(), game.lose.longest()));
   return needs;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/cases/shared_list.h"
 #include "pipeline/problem/step_runner.h"
 
 namespace casemill {
@@ -45,9 +46,9 @@ struct Cursor {
   std::uint64_t list_left = 0;
   std::vector<RoundStart> round_starts;  // For each repeat under way.
 
-  std::vector<Integer> values;            // By field: its latest single integer.
-  std::vector<std::uint64_t> counts;      // By field: its values so far in this case.
-  std::vector<std::uint64_t> remembered;  // See Layout::remembered.
+  std::vector<Integer> values;        // By field: its latest single integer.
+  std::vector<std::uint64_t> counts;  // By field: its values so far in this case.
+  SharedList remembered;              // See Layout::remembered.
 
   bool may_be_terminator = false;
   std::vector<HeldToken> held;

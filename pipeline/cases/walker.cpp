@@ -54,6 +54,7 @@ void Walker::walk(CaseVisitor& visitor) {
         at_, fmt::format("expected the end of the file after {}, found {}", place, io::quote(text_of(at_))));
   }
   if (chunk_.is_last) expect_end_of_input();
+  cursor_.remembered.share();
 }
 
 void Walker::walk_bracketed() {

@@ -12,6 +12,7 @@ namespace casemill::cli {
 namespace {
 
 constexpr std::uint64_t kWarningsShown = 10;
+constexpr std::uint64_t kLikeErrorsShown = 5;
 
 std::string case_of(const Failure& failure) {
   return failure.case_number > 0 ? fmt::format("case {}", failure.case_number) : "-";
@@ -33,11 +34,6 @@ void log_verdict(const FileResult& result) {
       fmt::format("{}{}: ", name_of(result.status), failure.case_number > 0 ? " in " + case_of(failure) : "");
   log::error(io::printable(result.input),
              (result.status == Status::kWrongAnswer ? "" : lead) + failure.message);
-}
-
-void log_failure(const FileResult& result, const Failure& failure) {
-  if (failure.named_file == result.input && !failure.position) return log::error(failure.message);
-  log::error(place_of(result, failure), failure.message);
 }
 
 std::string detail_line(const FileResult& result) {
@@ -65,12 +61,24 @@ void Announcer::announce(FileResult& result) {
   if (log::wants_details()) log::detail(detail_line(result));
 }
 
+void Announcer::log_failure(const FileResult& result, const Failure& failure) {
+  if (!failure.kind.empty() && ++errors_by_kind_[failure.kind] > kLikeErrorsShown)
+    return log::detail(fmt::format("{}: error: {}", place_of(result, failure), failure.message));
+  if (failure.named_file == result.input && !failure.position) return log::error(failure.message);
+  log::error(place_of(result, failure), failure.message);
+}
+
 void Announcer::warn(const std::string& place, const std::string& warning) {
   if (++warnings_ <= kWarningsShown) return log::warning(place, warning);
   log::detail(fmt::format("{}: warning: {}", place, warning));
 }
 
 void Announcer::finish() const {
+  for (const auto& [kind, count] : errors_by_kind_) {
+    if (count > kLikeErrorsShown)
+      log::error(
+          fmt::format("{} more like those above: {}; -v shows every one", count - kLikeErrorsShown, kind));
+  }
   if (warnings_ > kWarningsShown)
     log::warning(fmt::format("{} warnings in all; -v shows every one", warnings_));
 }

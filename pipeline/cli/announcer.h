@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 
 #include "pipeline/result/file_result.h"
 
@@ -17,14 +18,16 @@ class Announcer {
   // If a verdict cannot be printed, that becomes another failure of the file.
   void announce(FileResult& result);
 
-  // Counts the warnings that were held back, since one cause can give hundreds.
+  // Sums up the warnings and the like errors that were held back, since one cause can give hundreds.
   void finish() const;
 
  private:
+  void log_failure(const FileResult& result, const Failure& failure);
   void warn(const std::string& place, const std::string& warning);
 
   Verdicts verdicts_;
   std::uint64_t warnings_ = 0;
+  std::map<std::string_view, std::uint64_t> errors_by_kind_;
 };
 
 }  // namespace casemill::cli

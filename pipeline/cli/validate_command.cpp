@@ -51,6 +51,7 @@ Severity run_validate(const Arguments& arguments) {
   batch.run(validator.stages());
   Audit& audit = batch.report().audit.emplace(validator.audit());
   audit.identical_files = find_identical_files(batch.files(), settings.jobs);
+  batch.report().seconds = settings.since_start.seconds();
   if (!arguments.has("quiet")) io::print(audit.text());
   return std::max(fixing, batch.finish("valid"));
 }

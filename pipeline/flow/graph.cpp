@@ -79,7 +79,8 @@ void circulate(std::span<Chunk> chunks, ChunkSteps& steps, bool shares_output) {
 }
 
 // global_control raises the process's cap on threads and the arena asks for them. --jobs above the core count
-// needs both.
+// needs both. oneTBB does not survive a thread that cannot start, so pass it a number from
+// within_thread_limits.
 void with_threads(int threads, const std::function<void()>& work) {
   const tbb::global_control control(tbb::global_control::max_allowed_parallelism, threads);
   tbb::task_arena(threads).execute(work);
@@ -90,7 +91,7 @@ void with_threads(int threads, const std::function<void()>& work) {
 FlowResult run_flow(std::span<const io::TestFile> files, const Stages& stages, const FlowOptions& options) {
   ChunkSteps steps(files, stages, options);
   // Starting threads would be a good part of a tiny run.
-  const int threads = steps.is_one_chunk() ? 1 : options.jobs;
+  const int threads = steps.is_one_chunk() ? 1 : io::within_thread_limits(options.jobs);
   // Spare chunks let a thread go on when its own must wait for its turn. Each may hold some files open.
   constexpr int kDescriptorsAChunk = 4;
   std::vector<Chunk> chunks(threads == 1 ? 1
@@ -108,6 +109,7 @@ FlowResult run_flow(std::span<const io::TestFile> files, const Stages& stages, c
 void run_in_parallel(std::size_t count, int jobs, const std::function<void(std::size_t)>& work) {
   // Handed out in order, so that a caller can put the longest work first.
   std::atomic<std::size_t> next = 0;
+  jobs = io::within_thread_limits(jobs);
   with_threads(jobs, [&] {
     tbb::parallel_for(0, jobs, [&](int /*thread*/) {
       for (std::size_t index = next++; index < count; index = next++) work(index);

@@ -14,7 +14,7 @@ using Slot = AnswerTemplate::Slot;
 // A fixed answer up to this long is copied as one block of this size, which takes no branch.
 constexpr std::size_t kFixedBlock = 32;
 constexpr std::size_t kLongestHeap = 21;
-constexpr std::size_t kLargestChunkOfAnswers = std::size_t{1} << 30;
+constexpr std::size_t kLongestAnswer = std::size_t{1} << 30;
 
 char* put_number(char* out, solvers::Count number) {
   constexpr std::size_t kRoom = 40;
@@ -65,7 +65,9 @@ void AnswerText::add_fixed_cases(std::string_view win, std::string_view lose,
 
 void AnswerText::add_lines(const AnswerTemplate& lines, const solvers::Outcome& outcome,
                            const solvers::Move* move, std::span<const solvers::ViewedHeap> heaps) {
-  if (size_ > kLargestChunkOfAnswers) throw Failure(Severity::kJobNotDone, "the answer is longer than 1 GiB");
+  if (size_ > room_) throw OutOfRoom();
+  if (size_ - end_of(cases_) > kLongestAnswer)
+    throw Failure(Severity::kJobNotDone, "the answer is longer than 1 GiB");
   char* out = text_.reserve(size_ + lines.longest(), size_) + size_;
   for (const AnswerTemplate::Piece& piece : lines.pieces()) {
     switch (piece.slot) {

@@ -14,8 +14,12 @@ namespace casemill {
 // The printed answers of consecutive cases.
 class AnswerText {
  public:
+  // Thrown once the text has outgrown its room.
+  struct OutOfRoom {};
+
   // Starts afresh, keeping the memory.
-  void reset(std::uint64_t first_case) {
+  void reset(std::uint64_t first_case, std::size_t room = SIZE_MAX) {
+    room_ = room;
     first_case_ = first_case;
     size_ = 0;
     cases_ = 0;
@@ -25,7 +29,7 @@ class AnswerText {
   void add_cases(const GameSpec& game, std::span<const solvers::Outcome> outcomes);
 
   // Prints part of the next case's answer. `move` is a move among `heaps`, if the template names one.
-  // Throws Failure once the text passes 1 GiB.
+  // Throws OutOfRoom, and Failure once that one answer passes 1 GiB.
   void add_lines(const AnswerTemplate& lines, const solvers::Outcome& outcome,
                  const solvers::Move* move = nullptr, std::span<const solvers::ViewedHeap> heaps = {});
   void end_case();
@@ -46,6 +50,7 @@ class AnswerText {
                        std::span<const solvers::Outcome> outcomes);
 
   std::uint64_t first_case_ = 1;
+  std::size_t room_ = SIZE_MAX;
   io::Buffer<char> text_;
   std::size_t size_ = 0;
   io::Buffer<std::uint32_t> ends_;

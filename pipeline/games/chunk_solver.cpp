@@ -12,12 +12,15 @@ using solvers::View;
 
 class ChunkSolver final : public CaseVisitor {
  public:
-  ChunkSolver(const GameSolver& solver, Walker& walker, SolvedChunk& solved)
+  // `pass_on`, unless null, is called between cases when many answers have piled up, and must take them.
+  ChunkSolver(const GameSolver& solver, Walker& walker, SolvedChunk& solved,
+              std::function<void()> pass_on = nullptr)
       : CaseVisitor({.plain_cases = solver.solves_in_bulk()}),
         solver_(solver),
         spec_(solver.spec()),
         walker_(walker),
-        solved_(solved) {}
+        solved_(solved),
+        pass_on_(std::move(pass_on)) {}
 
   void on_case_begin(std::size_t /*token*/) override { game_.reset(); }
 
@@ -49,6 +52,7 @@ class ChunkSolver final : public CaseVisitor {
         throw walker_.failure_at(last_token, failure.message, failure.severity);
       }
     });
+    make_room();
   }
 
   std::size_t on_plain_cases(std::span<const solvers::Slice> lists) override {
@@ -62,6 +66,7 @@ class ChunkSolver final : public CaseVisitor {
     const auto outcomes = std::span(outcomes_).first(taken);
     if (solver_.prints()) {
       solved_.answers.add_cases(spec_, outcomes);
+      make_room();
     } else {
       solved_.wins += std::ranges::count(outcomes, true, &solvers::Outcome::first_wins);
     }
@@ -70,6 +75,10 @@ class ChunkSolver final : public CaseVisitor {
 
  private:
   const BoundGame& game() { return game_ ? *game_ : game_.emplace(solver_.bind(walker_.cursor())); }
+
+  void make_room() {
+    if (pass_on_ && solved_.answers.text().size() > kAnswerBytesAChunk) pass_on_();
+  }
 
   void check_range(FieldId field, std::size_t token) {
     const std::uint64_t min = spec_.min.value(walker_.cursor().values);
@@ -121,6 +130,7 @@ class ChunkSolver final : public CaseVisitor {
   const GameSpec& spec_;
   Walker& walker_;
   SolvedChunk& solved_;
+  std::function<void()> pass_on_;
   std::optional<BoundGame> game_;
   std::array<solvers::Slice, kPlainBatch> single_heaps_;
   std::array<solvers::Outcome, kPlainBatch> outcomes_;
@@ -128,17 +138,25 @@ class ChunkSolver final : public CaseVisitor {
 
 }  // namespace
 
-void solve_chunk(const GameSolver& solver, Walker& walker, SolvedChunk& solved) {
-  solved.parts.reset(walker.cursor());
-  solved.earlier_game.reset();
-  solved.answers.reset(walker.cursor().case_number + 1);
-  solved.wins = 0;
-  ChunkSolver visitor(solver, walker, solved);
-  walker.walk(visitor);
+void SolvedChunk::reset(const Cursor& entry, std::size_t room) {
+  answers.reset(entry.case_number + 1, room);
+  wins = 0;
+  parts.reset(entry);
+  earlier_game.reset();
+  is_abandoned = false;
 }
 
-void AnswerJoiner::join(const SolvedChunk& solved, std::string_view text,
-                        const std::function<void(const AnswerText&)>& deliver) {
+void solve_chunk(const GameSolver& solver, Walker& walker, SolvedChunk& solved) {
+  solved.reset(walker.cursor(), kAnswerBytesAChunk);
+  try {
+    ChunkSolver visitor(solver, walker, solved);
+    walker.walk(visitor);
+  } catch (const AnswerText::OutOfRoom&) {
+    solved.is_abandoned = true;
+  }
+}
+
+void AnswerJoiner::join(const SolvedChunk& solved, std::string_view text, const Deliver& deliver) {
   joiner_.join(solved.parts, [&](const CasePart& whole, CaseEnd end) {
     joined_.reset(end.case_number);
     try {
@@ -155,19 +173,28 @@ void AnswerJoiner::join(const SolvedChunk& solved, std::string_view text,
   wins_ += solved.wins;
 }
 
-void SerialSolver::solve(Walker& walker, const std::function<void(const AnswerText&)>& deliver) {
-  std::exception_ptr failure;
+void AnswerJoiner::solve(Walker& walker, const Deliver& deliver) {
+  const auto pass_on = [&] {
+    // Taken out first, so that nothing is passed on twice if this throws.
+    SolvedChunk done = std::exchange(solved_, {});
+    const std::uint64_t next_case = done.answers.first_case() + done.answers.cases();
+    join(done, walker.chunk().text, deliver);
+    solved_.answers = std::move(done.answers);
+    solved_.answers.reset(next_case);
+  };
+  solved_.reset(walker.cursor(), SIZE_MAX);
   try {
-    solve_chunk(solver_, walker, solved_);
+    ChunkSolver visitor(solver_, walker, solved_, pass_on);
+    walker.walk(visitor);
   } catch (const Failure&) {
-    failure = std::current_exception();
+    pass_on();
+    throw;
   }
-  joiner_.join(solved_, walker.chunk().text, deliver);
-  if (failure) std::rethrow_exception(failure);
+  pass_on();
 }
 
 void solve_serially(io::File input, const Reading& reading, const GameSolver& solver, const TextSink& write) {
-  SerialSolver serial(solver);
+  AnswerJoiner serial(solver);
   walk_serially(std::move(input), reading, [&](Walker& walker) {
     serial.solve(walker, [&](const AnswerText& answers) { write(answers.text()); });
     return true;

@@ -6,6 +6,7 @@
 
 #include "io/base/columns.h"
 #include "io/base/quoting.h"
+#include "io/base/spool.h"
 #include "io/base/wording.h"
 #include "pipeline/cases/serial_walk.h"
 #include "pipeline/games/chunk_solver.h"
@@ -20,11 +21,41 @@ using solvers::ViewedHeap;
 constexpr std::size_t kRowsAtEachEnd = 8;
 constexpr std::size_t kAnswerLinesShown = 6;
 
-struct CollectedCase {
-  Cursor cursor;
-  std::vector<std::uint64_t> numbers;
-  std::vector<ViewedHeap> runs;
-  std::uint64_t letters = 0;
+// A case may be far larger than memory, and it takes two passes to find a winning move.
+class CollectedCase {
+ public:
+  Cursor cursor;  // At its end.
+
+  void add_number(std::uint64_t number) { values_.push_back(number); }
+
+  void add_word(std::string_view word, char letter) {
+    solvers::for_each_run(word, letter, [&](const ViewedHeap& run) {
+      values_.push_back(run.size);
+      values_.push_back(letters_ + run.place);
+    });
+    letters_ += word.size();
+  }
+
+  void for_each_heap(const GameSpec& spec, const solvers::Game& game,
+                     const std::function<void(const ViewedHeap&)>& visit) const {
+    std::vector<std::uint64_t> held;  // A run's size until its place comes, or a strip's coins to be sorted.
+    std::uint64_t index = 0;
+    values_.for_each([&](std::uint64_t value) {
+      if (spec.view == solvers::View::kStrip || (spec.view == solvers::View::kRuns && held.empty())) {
+        held.push_back(value);
+      } else if (spec.view == solvers::View::kRuns) {
+        visit({held[0], 1, value});
+        held.clear();
+      } else if (const ViewedHeap heap = view_heap(game, value, index++); heap.copies > 0) {
+        visit(heap);
+      }
+    });
+    if (spec.view == solvers::View::kStrip) std::ranges::for_each(view_heaps(game, held), visit);
+  }
+
+ private:
+  io::Spool<std::uint64_t> values_;  // The numbers, or each run's size and place.
+  std::uint64_t letters_ = 0;
 };
 
 class CaseCollector final : public CaseVisitor {
@@ -35,21 +66,16 @@ class CaseCollector final : public CaseVisitor {
       : CaseVisitor({}), game_(game), walker_(walker), wanted_(wanted), collected_(collected) {}
 
   void on_integer(FieldId field, Integer value, std::uint64_t /*index*/, std::size_t /*token*/) override {
-    if (is_wanted(field)) collected_.numbers.push_back(static_cast<std::uint64_t>(value));
+    if (is_wanted(field)) collected_.add_number(static_cast<std::uint64_t>(value));
   }
 
   void on_integers(FieldId field, TokenRun run, std::uint64_t /*index*/) override {
     for (std::size_t i = 0; i < run.size && is_wanted(field); ++i)
-      collected_.numbers.push_back(walker_.tokens()[run.first + i]);
+      collected_.add_number(walker_.tokens()[run.first + i]);
   }
 
   void on_word(FieldId field, std::string_view word, std::size_t /*token*/) override {
-    if (!is_wanted(field)) return;
-    solvers::for_each_run(word, game_.letter, [&](const ViewedHeap& run) {
-      collected_.numbers.push_back(run.size);
-      collected_.runs.push_back({run.size, 1, collected_.letters + run.place});
-    });
-    collected_.letters += word.size();
+    if (is_wanted(field)) collected_.add_word(word, game_.letter);
   }
 
   void on_case_end(std::size_t /*last_token*/) override {
@@ -71,39 +97,23 @@ class CaseCollector final : public CaseVisitor {
 
 class Explainer {
  public:
-  Explainer(const GameSpec& spec, const solvers::Game& game, std::vector<ViewedHeap> heaps)
-      : spec_(spec), game_(game), heaps_(std::move(heaps)), move_(first_winning_move(game, heaps_)) {
-    for (const ViewedHeap& heap : heaps_) add_heap(game, heap, tally_);
+  Explainer(const GameSpec& spec, const solvers::Game& game, const CollectedCase& collected)
+      : spec_(spec), game_(game), finder_(game) {
+    collected.for_each_heap(spec, game, [&](const ViewedHeap& heap) {
+      finder_.add(heap);
+      ++heaps_;
+    });
+    std::uint64_t index = 0;
+    collected.for_each_heap(spec, game, [&](const ViewedHeap& heap) { add_row(heap, index++); });
+    rows_.push_back({"XOR", "", finder_.tally().sum});
   }
 
   [[nodiscard]] std::string table() const {
-    struct Row {
-      std::string name, size;
-      Grundy value = 0;
-      std::string remark;
-    };
-    std::vector<Row> rows;
-    for (std::size_t index = 0; index < heaps_.size(); ++index) {
-      if (is_shown(index)) {
-        const ViewedHeap& heap = heaps_[index];
-        const char* const parity =
-            heap.copies % 2 == 0 ? "(an even number cancels out)" : "(all but one cancel out)";
-        rows.push_back({name_heap(spec_, heap), std::to_string(heap.size), share_of(heap),
-                        heap.copies > 1 ? parity : ""});
-        continue;
-      }
-      const std::size_t first = index;
-      Grundy hidden = share_of(heaps_[index]);
-      while (!is_shown(index + 1)) hidden ^= share_of(heaps_[++index]);
-      rows.push_back({fmt::format("... {} more", index - first + 1), "", hidden, "(their XOR)"});
-    }
-    rows.push_back({"XOR", "", tally_.sum});
-
     Grundy all_bits = 1;
-    for (const Row& row : rows) all_bits |= row.value;
+    for (const Row& row : rows_) all_bits |= row.value;
     const auto bits = static_cast<std::size_t>(std::bit_width(all_bits));
     io::Table table{{"", "size", "Grundy", "binary"}};
-    for (const Row& row : rows) {
+    for (const Row& row : rows_) {
       table.push_back({row.name, row.size, std::to_string(row.value), fmt::format("{:0{}b}", row.value, bits),
                        row.remark});
     }
@@ -113,11 +123,11 @@ class Explainer {
   }
 
   [[nodiscard]] std::string verdict() const {
-    const bool wins = conclude(game_, tally_).first_wins;
+    const bool wins = conclude(game_, finder_.tally()).first_wins;
     std::string text = wins ? "The XOR is not 0, so the first player wins.\n"
                             : "The XOR is 0, so the first player loses: any move makes it nonzero, and the "
                               "opponent restores it.\n";
-    if (game_.misere && !tally_.has_larger) {
+    if (game_.misere && !finder_.tally().has_larger) {
       text = fmt::format(
           "No heap is above 1 and whoever takes the last loses. The number of ones is {}, so the first "
           "player {}.\n",
@@ -125,25 +135,51 @@ class Explainer {
     } else if (game_.misere) {
       text = "Some heap is above 1, so misère play has the same winner as normal play.\n" + text;
     }
-    if (move_) text += "Winning move: " + describe_move(spec_, heaps_[move_->heap], move_->remains) + ".\n";
+    if (!move_.empty()) text += "Winning move: " + move_ + ".\n";
     return text;
   }
 
  private:
-  [[nodiscard]] Grundy share_of(const ViewedHeap& heap) const {
-    return heap.copies % 2 == 1 ? game_.rule->value(heap.size) : 0;
-  }
+  struct Row {
+    std::string name;
+    std::string size;
+    Grundy value = 0;
+    std::string remark;
+  };
 
-  [[nodiscard]] bool is_shown(std::size_t index) const {
-    return heaps_.size() <= 3 * kRowsAtEachEnd || index < kRowsAtEachEnd ||
-           index + kRowsAtEachEnd >= heaps_.size() || (move_ && move_->heap == index);
+  // A long case shows its ends and the heap of the winning move, and sums up what lies between.
+  void add_row(const ViewedHeap& heap, std::uint64_t index) {
+    const bool had_move = !move_.empty();
+    if (!had_move) {
+      finder_.for_each_move_in(heap.size, [&](const solvers::Remains& remains) {
+        move_ = describe_move(spec_, heap, remains);
+        return false;
+      });
+    }
+    const Grundy share = heap.copies % 2 == 1 ? game_.rule->value(heap.size) : 0;
+    const bool is_at_an_end = index < kRowsAtEachEnd || index + kRowsAtEachEnd >= heaps_;
+    if (heaps_ > 3 * kRowsAtEachEnd && !is_at_an_end && (had_move || move_.empty())) {
+      ++hidden_;
+      hidden_sum_ ^= share;
+      return;
+    }
+    if (hidden_ > 0)
+      rows_.push_back({fmt::format("... {} more", std::exchange(hidden_, 0)), "",
+                       std::exchange(hidden_sum_, 0), "(their XOR)"});
+    const char* const parity =
+        heap.copies % 2 == 0 ? "(an even number cancels out)" : "(all but one cancel out)";
+    rows_.push_back(
+        {name_heap(spec_, heap), std::to_string(heap.size), share, heap.copies > 1 ? parity : ""});
   }
 
   const GameSpec& spec_;
   const solvers::Game& game_;
-  std::vector<ViewedHeap> heaps_;
-  std::optional<solvers::Move> move_;
-  solvers::Tally tally_;
+  solvers::MoveFinder finder_;
+  std::uint64_t heaps_ = 0;
+  std::vector<Row> rows_;
+  std::uint64_t hidden_ = 0;  // Heaps since the last row.
+  Grundy hidden_sum_ = 0;
+  std::string move_;
 };
 
 std::string shortened_answer(std::string_view answer) {
@@ -167,7 +203,7 @@ std::string explain_case(const Problem& problem, io::File input, const Reading& 
   const GameSolver solver(problem);
   const std::string name = input.name();
   CollectedCase collected;
-  SerialSolver serial(solver);
+  AnswerJoiner serial(solver);
   std::string answer;
   std::uint64_t cases = 0;
 
@@ -178,7 +214,7 @@ std::string explain_case(const Problem& problem, io::File input, const Reading& 
       serial.solve(walker, [&](const AnswerText& answers) {
         cases = answers.first_case() + answers.cases() - 1;
         if (answers.first_case() <= case_number && case_number <= cases)
-          answer = answers.text_of(case_number - answers.first_case());
+          answer = shortened_answer(answers.text_of(case_number - answers.first_case()));
       });
     } catch (const Failure&) {
       if (answer.empty()) throw;  // A fault after the wanted case does not matter.
@@ -198,10 +234,9 @@ std::string explain_case(const Problem& problem, io::File input, const Reading& 
 
   const BoundGame game = solver.bind(collected.cursor);
   try {
-    const Explainer explainer(
-        spec, game, spec.view == solvers::View::kRuns ? collected.runs : view_heaps(game, collected.numbers));
+    const Explainer explainer(spec, game, collected);
     return fmt::format("Case {} of {}\n{}\n{}\n{}{}", case_number, io::printable(name), describe_view(spec),
-                       explainer.table(), explainer.verdict(), shortened_answer(answer));
+                       explainer.table(), explainer.verdict(), answer);
   } catch (const solvers::UnusableHeap& unusable) {
     throw solver.failure_for(unusable);
   }

@@ -54,9 +54,11 @@ GameSolver::GameSolver(const Problem& problem, Detail detail, const GameSolver* 
 }
 
 solvers::RuleParameters GameSolver::parameters(const Cursor& cursor) const {
-  solvers::RuleParameters parameters{layout_.remembered ? cursor.remembered : spec_.set,
+  solvers::RuleParameters parameters{layout_.remembered ? cursor.remembered.values() : spec_.set,
                                      spec_.min.value(cursor.values), spec_.max.value(cursor.values),
                                      spec_.code};
+  if (parameters.min == 0 || parameters.min > parameters.max)
+    throw Failure(Severity::kBadData, R"("min" is 0 or above "max")");
   std::ranges::sort(parameters.set);
   parameters.set.erase(std::ranges::unique(parameters.set).begin(), parameters.set.end());
   return parameters;
@@ -66,29 +68,48 @@ BoundGame GameSolver::bind(const Cursor& cursor) const {
   BoundGame game{game_};
   game.copies = spec_.copies.value(cursor.values);
   if (!shared_rule_) {
-    game.owner = rule_for(parameters(cursor));
+    game.owner = rule_for(cursor);
     game.rule = game.owner.get();
   }
   return game;
 }
 
-std::shared_ptr<const solvers::Rule> GameSolver::rule_for(solvers::RuleParameters parameters) const {
-  if (!spec_.kind->tabulated) return spec_.kind->make(parameters);
-  const std::scoped_lock lock(cache_mutex_);
-  if (const auto cached = std::ranges::find(cache_, parameters, &CachedRule::parameters);
-      cached != cache_.end()) {
-    cache_.splice(cache_.begin(), cache_, cached);
-    return cached->rule;
+std::shared_ptr<const solvers::Rule> GameSolver::rule_for(const Cursor& cursor) const {
+  if (!spec_.kind->tabulated) return spec_.kind->make(parameters(cursor));
+  // All later chunks of a case have copies of its set, which are known without being sorted or compared.
+  const SharedList& set = cursor.remembered;
+  if (set.is_shared()) {
+    const std::scoped_lock lock(cache_mutex_);
+    if (const CachedRule* cached =
+            find_cached([&](const CachedRule& one) { return one.read_from.is_copy_of(set); }))
+      return cached->rule;
   }
+  solvers::RuleParameters wanted = parameters(cursor);
+  const std::scoped_lock lock(cache_mutex_);
+  CachedRule* cached = find_cached([&](const CachedRule& one) { return one.parameters == wanted; });
+  if (cached == nullptr) cached = &add_to_cache(std::move(wanted));
+  if (set.is_shared()) cached->read_from = set;
+  return cached->rule;
+}
+
+GameSolver::CachedRule* GameSolver::find_cached(
+    const std::function<bool(const CachedRule&)>& is_wanted) const {
+  const auto cached = std::ranges::find_if(cache_, is_wanted);
+  if (cached == cache_.end()) return nullptr;
+  cache_.splice(cache_.begin(), cache_, cached);
+  return &*cached;
+}
+
+GameSolver::CachedRule& GameSolver::add_to_cache(solvers::RuleParameters parameters) const {
   std::size_t rules = 0;
   std::size_t bytes = 0;
   cache_.remove_if([&](const CachedRule& older) {
-    bytes += older.rule->memory() + 2 * older.parameters.set.size() * sizeof(solvers::Heap);
+    bytes += older.rule->memory() +
+             (2 * older.parameters.set.size() + older.read_from.size()) * sizeof(solvers::Heap);
     return ++rules >= kMostCachedRules || bytes > kMostCachedBytes;
   });
   std::shared_ptr<const solvers::Rule> rule = spec_.kind->make(parameters);
-  cache_.push_front({std::move(parameters), rule});
-  return rule;
+  return cache_.emplace_front(CachedRule{std::move(parameters), std::move(rule)});
 }
 
 solvers::Outcome GameSolver::outcome_of(const solvers::Game& game, const CasePart& whole) const {

@@ -43,7 +43,9 @@ class GameSolver {
   // Whether solvers::solve_lists can answer flat cases, with no parameter to read.
   [[nodiscard]] bool solves_in_bulk() const { return solves_in_bulk_; }
 
-  // Requires: the cursor has passed the case's parameters, and they are valid.
+  // Throws Failure, with no place, for parameters that no game has. Framing does not check them, so a chunk
+  // can meet them before the one that holds them has failed. Requires: the cursor has passed the case's
+  // parameters.
   [[nodiscard]] BoundGame bind(const Cursor& cursor) const;
 
   // Prints a whole case's answer, unless only the winner is wanted, and returns whether the first player
@@ -56,10 +58,14 @@ class GameSolver {
   struct CachedRule {
     solvers::RuleParameters parameters;
     std::shared_ptr<const solvers::Rule> rule;
+    SharedList read_from;  // The latest long set to give these parameters.
   };
 
   [[nodiscard]] solvers::RuleParameters parameters(const Cursor& cursor) const;
-  [[nodiscard]] std::shared_ptr<const solvers::Rule> rule_for(solvers::RuleParameters parameters) const;
+  [[nodiscard]] std::shared_ptr<const solvers::Rule> rule_for(const Cursor& cursor) const;
+  // Both require the lock.
+  [[nodiscard]] CachedRule* find_cached(const std::function<bool(const CachedRule&)>& is_wanted) const;
+  CachedRule& add_to_cache(solvers::RuleParameters parameters) const;
   [[nodiscard]] solvers::Outcome outcome_of(const solvers::Game& game, const CasePart& whole) const;
   void print_moves(const solvers::Game& game, std::span<const std::uint64_t> numbers,
                    const solvers::Outcome& outcome, AnswerText& answers) const;

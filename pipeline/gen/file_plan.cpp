@@ -71,7 +71,13 @@ class Planner {
       if (total && base_[id].sets_a_length)
         most_playable_cases_ = std::min(most_playable_cases_, *total / kShortLength);
     }
-    if (layout_.framing == Framing::kFixed) fewest_cases_ = most_cases_ = layout_.fixed_cases;
+    if (layout_.framing == Framing::kFixed) {
+      fewest_cases_ = std::max<Integer>(fewest_cases_, layout_.fixed_cases);
+      most_cases_ = std::min<Integer>(most_cases_, layout_.fixed_cases);
+    }
+    if (fewest_cases_ > most_cases_ &&
+        (layout_.framing == Framing::kFixed || !(request.cases || request.bytes)))
+      throw io::Error("gen needs a number of cases above 0 that the limits allow, and there is none");
   }
 
   [[nodiscard]] FilePlan plan(const Profile& profile) const {

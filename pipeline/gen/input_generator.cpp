@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "pipeline/gen/field_sums.h"
 #include "pipeline/gen/steering.h"
 
 namespace casemill {
@@ -22,6 +23,8 @@ constexpr int kMissesBeforeGivingUp = 20;
 // The search for the wanted winner ends once it has drawn this much text.
 constexpr std::size_t kMostWastedBytes = 4 << 20;
 
+constexpr Integer kRelaxedLength = 2;
+
 // This attempt at a case cannot be completed.
 struct DeadEnd {
   std::string reason;
@@ -38,7 +41,9 @@ class InputGenerator {
         plan_(plan),
         write_(write),
         random_(plan.seed, plan.number),
-        cursor_(layout_) {}
+        cursor_(layout_),
+        case_sums_(layout_),
+        file_sums_(layout_) {}
 
   void generate() {
     text_ = layout_.opening(plan_.cases);
@@ -50,7 +55,10 @@ class InputGenerator {
       cursor_.case_number = index + 1;
       if (text_.size() >= kFlushBytes) flush();
       add_case();
+      file_sums_.add(case_sums_);
     }
+    if (const Field* field = plan_.passes_limits ? nullptr : file_sums_.past_its_total())
+      throw io::Error(fmt::format("cannot keep {} within the total of \"{}\"", plan_.name, field->name));
     text_ += layout_.closing();
     flush();
   }
@@ -76,7 +84,7 @@ class InputGenerator {
 
   void add_case() {
     std::size_t wasted = 0;
-    std::optional<std::string> fallback;  // A valid case with the wrong winner.
+    std::optional<std::pair<std::string, FieldSums>> fallback;  // A valid case with the wrong winner.
     std::string reason;
     int& misses = misses_in_a_row_[wants_loss_ ? 1 : 0];
     // The smallest case and the first at the limits are wanted whoever wins them.
@@ -89,7 +97,7 @@ class InputGenerator {
         const bool is_as_wanted = draw_case();
         if (is_as_wanted) misses = 0;
         if (is_as_wanted || any_winner || !case_start_) return;
-        if (!fallback) fallback = text_.substr(*case_start_);
+        if (!fallback) fallback.emplace(text_.substr(*case_start_), case_sums_);
       } catch (const DeadEnd& end) {
         reason = end.reason;
       }
@@ -97,9 +105,13 @@ class InputGenerator {
       wasted += text_.size() - *case_start_;
       text_.resize(*case_start_);
     }
+    // The plan may hold every length at 0, where a case would be the terminator or lack a value that it
+    // needs.
+    if (!fallback && case_start_ && std::exchange(least_length_cap_, kRelaxedLength) == 0) return add_case();
     if (!fallback || !case_start_)
       throw io::Error(fmt::format("cannot make a valid case for {}: {}", plan_.name, reason));
-    text_ += *fallback;
+    text_ += fallback->first;
+    case_sums_ = fallback->second;
     ++misses;
   }
 
@@ -114,10 +126,15 @@ class InputGenerator {
     part_.clear();
     game_.reset();
     starts_line_ = true;
-    run_steps(layout_.steps, *this);
-    const bool is_terminator = layout_.framing == Framing::kZero && case_start_ &&
-                               std::string_view(text_).substr(*case_start_).starts_with(layout_.closing());
-    if (is_terminator) throw DeadEnd{"its first line would end the input"};
+    case_sums_.clear();
+    is_terminator_ = false;
+    StepPosition position;
+    run_steps(std::span(layout_.steps).first(layout_.terminator_steps), position, *this);
+    is_terminator_ = layout_.framing == Framing::kZero && case_sums_.has_only_zero_integers();
+    run_steps(layout_.steps, position, *this);
+    if (std::exchange(is_terminator_, false)) throw DeadEnd{"its first line would end the input"};
+    if (const Field* field = case_sums_.lacking_a_nonzero())
+      throw DeadEnd{fmt::format("\"{}\" has no value other than 0", field->name)};
     return solver_ == nullptr || solver_->decide(game(), part_, unused_answers_) != wants_loss_;
   } catch (const solvers::UnusableHeap& unusable) {
     throw DeadEnd{solver_->failure_for(unusable).message};
@@ -132,13 +149,7 @@ class InputGenerator {
     return static_cast<std::uint64_t>(length);
   }
 
-  const BoundGame& game() {
-    const GameSpec& spec = solver_->spec();
-    if (game_) return *game_;
-    if (spec.min.value(cursor_.values) > spec.max.value(cursor_.values))
-      throw DeadEnd{R"("min" is above "max")"};
-    return game_.emplace(solver_->bind(cursor_));
-  }
+  const BoundGame& game() { return game_ ? *game_ : game_.emplace(solver_->bind(cursor_)); }
 
   [[nodiscard]] bool is_heaps(FieldId field) const {
     return solver_ != nullptr && solver_->spec().heaps == field;
@@ -150,7 +161,7 @@ class InputGenerator {
   ValueDrawer drawer_for(FieldId id) {
     const Field& field = layout_.fields[id];
     const FilePlan::Allowance& allowance = plan_.fields[id];
-    Integer high = allowance.cap;
+    Integer high = allowance.sets_a_length ? std::max(allowance.cap, least_length_cap_) : allowance.cap;
     if (field.bounds.high && !allowance.ignores_high_limit)
       high = std::min(high, field.bounds.high->evaluate(cursor_.values));
     Integer low = field.bounds.low ? std::max(allowance.floor, field.bounds.low->evaluate(cursor_.values))
@@ -158,9 +169,9 @@ class InputGenerator {
     if (low > high) throw DeadEnd{fmt::format("no value of \"{}\" is within its limits", field.name)};
 
     if (allowance.sets_a_length) {
+      const bool is_at_cap = plan_.lengths_at_cap && least_length_cap_ == 0;
       const bool is_fixed = style_ == Style::kLowest || style_ == Style::kAnySize;
-      return {is_fixed && !plan_.lengths_at_cap ? style_ : Style::kRandom, plan_.lengths_at_cap ? high : low,
-              high, random_};
+      return {is_fixed && !is_at_cap ? style_ : Style::kRandom, is_at_cap ? high : low, high, random_};
     }
     if (style_ == Style::kRandom && !field.is_list() && !is_heaps(id) && random_.one_in(2))
       return {Style::kAnySize, low, high, random_};
@@ -204,6 +215,7 @@ class InputGenerator {
     for (; count > 0; --count, needs_nonzero = false, ++cursor_.counts[step.field]) {
       const Integer value = drawer.draw();
       cursor_.values[step.field] = value == 0 && needs_nonzero ? -1 : value;
+      case_sums_.add<Integer>(step.field, {&cursor_.values[step.field], 1});
       write_token(fmt::to_string(cursor_.values[step.field]));
       if (step.one_per_line) end_line();
     }
@@ -230,7 +242,8 @@ class InputGenerator {
 
   void note_block(FieldId field) {
     if (layout_.remembered == field)
-      cursor_.remembered.insert(cursor_.remembered.end(), block_.begin(), block_.end());
+      for (const std::uint64_t amount : block_) cursor_.remembered.push_back(amount);
+    case_sums_.add<std::uint64_t>(field, block_);
     cursor_.values[field] = block_.back();
     if (is_heaps(field)) add_heaps(block_, cursor_.counts[field]);
     cursor_.counts[field] += block_.size();
@@ -255,6 +268,7 @@ class InputGenerator {
     if (is_heaps(field))
       solvers::for_each_run(word, solver_->spec().letter,
                             [&](const solvers::ViewedHeap& run) { add_heaps(std::span(&run.size, 1), 0); });
+    case_sums_.add<std::size_t>(field, std::array{word.size()});
     write_token(word);
   }
 
@@ -285,7 +299,7 @@ class InputGenerator {
   }
 
   void flush_if_long() {
-    if (text_.size() - case_start_.value_or(0) >= kFlushBytes) flush();
+    if (text_.size() - case_start_.value_or(0) >= kFlushBytes && !is_terminator_) flush();
   }
 
   const Layout& layout_;
@@ -297,12 +311,16 @@ class InputGenerator {
   std::string text_;
   std::optional<std::size_t> case_start_;  // Empty once part of the case has been written.
   bool starts_line_ = true;
+  bool is_terminator_ = false;  // The case would be read as that, and so must be taken back.
   io::Buffer<char> digits_;
 
   bool wants_loss_ = false;
   std::array<int, 2> misses_in_a_row_{};  // For wins, then losses.
   Style style_ = Style::kRandom;
   Cursor cursor_;
+  FieldSums case_sums_;
+  FieldSums file_sums_;
+  Integer least_length_cap_ = 0;  // Raised once the plan's own caps have left no valid case.
   CasePart part_;
   std::optional<BoundGame> game_;
   std::vector<std::uint64_t> block_;

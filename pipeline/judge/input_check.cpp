@@ -69,7 +69,7 @@ void check_input(const io::File& input, const InputCheck& check, FileResult& res
   if (check.is_for_a_program) expect_no_byte_order_mark(input, check.problem);
   if (check.reading.layout == nullptr) return;
 
-  std::optional<SerialSolver> solver;
+  std::optional<AnswerJoiner> solver;
   if (check.solver != nullptr) solver.emplace(*check.solver);
   walk_serially(input.read_from(0), check.reading, [&](Walker& walker) {
     const auto conclude = [&](std::size_t read_up_to) {

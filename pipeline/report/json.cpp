@@ -12,6 +12,9 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int kDeepestJson = 32;
+// More than the largest report that casemill reads can hold. A parsed value takes tens of bytes, however
+// short.
+constexpr std::size_t kMostJsonValues = 20'000'000;
 constexpr double kLongestSeconds = 1e12;
 
 // ---- Writing
@@ -248,8 +251,9 @@ Report read_report(const Json& json) {
 
 // Before parsing, since copying a parsed value recurses. The library's own depth callback takes quadratic
 // time on long lists.
-void expect_shallow(std::string_view json) {
+void expect_modest(std::string_view json) {
   int depth = 0;
+  std::size_t values = 0;
   bool in_string = false;
   for (std::size_t at = 0; at < json.size(); ++at) {
     const char byte = json[at];
@@ -259,6 +263,8 @@ void expect_shallow(std::string_view json) {
     } else if (byte == '[' || byte == '{') {
       if (++depth > kDeepestJson)
         throw std::invalid_argument(fmt::format("it is nested more than {} deep", kDeepestJson));
+    } else if (byte == ',' && ++values > kMostJsonValues) {
+      throw std::invalid_argument(fmt::format("it has more than {} values", kMostJsonValues));
     } else if ((byte == ']' || byte == '}') && depth > 0) {
       --depth;
     }
@@ -294,7 +300,7 @@ Report parse_report(std::string_view json, const std::string& source) {
     return io::Error(io::printable(fmt::format("{} is not a casemill report: {}", source, cause)));
   };
   try {
-    expect_shallow(json);
+    expect_modest(json);
     return read_report(Json::parse(json));
   } catch (const Json::exception& error) {
     constexpr std::size_t kLongestCause = 200;

@@ -1,4 +1,6 @@
 casemill_layer(validate
+  answer_form.cpp
+  findings.cpp
   form_checker.cpp
   identical_files.cpp
   input_validator.cpp

@@ -43,6 +43,8 @@ enum class Flaw {
 
 [[nodiscard]] constexpr bool is_fixable(Flaw flaw) { return flaw < Flaw::kBracketedLists; }
 
+[[nodiscard]] std::string_view cause_of(Flaw flaw);
+
 // The first flaw of each kind in a chunk or a file, and how often it recurs.
 class Findings {
  public:
@@ -60,6 +62,7 @@ class Findings {
   }
 
   std::map<Key, Finding> all;
+  std::uint64_t missing_line_ends = 0;  // What rewriting would add.
 };
 
 }  // namespace casemill

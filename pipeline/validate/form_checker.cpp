@@ -6,32 +6,6 @@
 namespace casemill {
 namespace {
 
-std::string_view cause_of(Flaw flaw) {
-  switch (flaw) {
-    case Flaw::kByteOrderMark: return "byte-order mark";
-    case Flaw::kUtf16: return "UTF-16 encoding, with a byte-order mark";
-    case Flaw::kCtrlZ: return "Ctrl-Z byte at the end of the file";
-    case Flaw::kCrlf: return "CRLF line end";
-    case Flaw::kCr: return "CR line end";
-    case Flaw::kTab: return "tab";
-    case Flaw::kFormFeed: return "form feed or vertical tab";
-    case Flaw::kNoBreakSpace: return "no-break space";
-    case Flaw::kLeadingSpace: return "leading space";
-    case Flaw::kDoubleSpace: return "double space";
-    case Flaw::kTrailingSpace: return "trailing space";
-    case Flaw::kBlankLine: return "blank line";
-    case Flaw::kBrokenLine: return "line break where a space is due";
-    case Flaw::kMissingLineEnd: return "space where a line break is due";
-    case Flaw::kMissingEmptyLine: return "missing empty line, which an empty list still has";
-    case Flaw::kMissingFinalNewline: return "missing final newline";
-    case Flaw::kLeadingZero: return "leading zero in ";
-    case Flaw::kPlusSign: return "plus sign in ";
-    case Flaw::kNegativeZero: return "negative zero ";
-    case Flaw::kMissingTerminator: return "missing terminator: the input must end with its line of zeros";
-    default: return "bracketed lists, which are not the problem's layout";
-  }
-}
-
 // Tokens checked one by one before the vector check is tried again: about one of its blocks.
 constexpr std::size_t kTokensBetweenTries = 32;
 
@@ -85,6 +59,7 @@ void FormChecker::check_gap(std::size_t end, std::uint64_t line_ends, Place plac
   }
   check_blanks(blanks, end, seen > 0 || place == Place::kFileStart, place == Place::kFileEnd);
   if (seen >= line_ends) return;
+  findings_.missing_line_ends += line_ends - seen;
   if (seen > 0 || place == Place::kFileStart) return add(Flaw::kMissingEmptyLine, end);
   add(place == Place::kFileEnd ? Flaw::kMissingFinalNewline : Flaw::kMissingLineEnd,
       place == Place::kFileEnd ? end : at_);
@@ -129,8 +104,10 @@ void FormChecker::check_end() {
 
 void FormChecker::add(Flaw flaw, std::size_t offset, std::string_view token) {
   findings_.add(flaw, 0, [&] {
-    Failure failure(Severity::kBadData,
-                    std::string(cause_of(flaw)) + (token.empty() ? "" : io::quote(token)));
+    Failure failure(
+        Severity::kBadData,
+        std::string(cause_of(flaw)) +
+            (token.empty() ? "" : (flaw == Flaw::kNegativeZero ? " " : " in ") + io::quote(token)));
     failure.offset = offset;
     return failure;
   });

@@ -6,10 +6,14 @@
 
 #include "pipeline/answers/solving_stages.h"
 #include "pipeline/games/chunk_solver.h"
+#include "pipeline/validate/answer_form.h"
 #include "pipeline/validate/inspector.h"
 
 namespace casemill {
 namespace {
+
+// --fix adds this many missing lines however small the file is.
+constexpr std::uint64_t kLinesAlwaysAdded = 200'000;
 
 struct ValidatedChunk final : Workspace {
   Inspection inspection;
@@ -78,6 +82,7 @@ class InputValidator::ValidatedFile final : public FileStages {
     for (auto& [key, finding] : findings_.all) {
       if (is_readable && finding.count > 1)
         finding.first.message += fmt::format(" (and {} more like it)", finding.count - 1);
+      finding.first.kind = cause_of(key.first);
       result.fail(std::move(finding.first));
       is_worth_rewriting |= is_fixable(key.first);
     }
@@ -85,14 +90,21 @@ class InputValidator::ValidatedFile final : public FileStages {
       return failure.position ? std::pair(failure.position->line, failure.position->column)
                               : std::pair(UINT64_MAX, UINT64_MAX);
     });
+    if (std::string warning = check_answer_form(test_); !warning.empty())
+      result.warnings.push_back(std::move(warning));
     if (!is_readable) return;
     if (joiner_) audit_.outcomes = {joiner_->wins(), result.cases - joiner_->wins()};
     if (validator_.solver_ && !joiner_)
       result.notes.emplace_back("a heap is out of the solver's reach, so its wins are not counted");
 
+    // A few digits can claim a billion rows of no values, and such a claim is more likely the fault.
+    const bool would_swell = findings_.missing_line_ends > std::max(result.bytes, kLinesAlwaysAdded);
+    if (would_swell)
+      result.notes.emplace_back("--fix leaves it alone, since it lacks more lines than it has bytes");
+
     const std::scoped_lock lock(validator_.mutex_);
     validator_.audit_.merge(audit_);
-    if (is_worth_rewriting && !findings_.all.contains({Flaw::kBracketedLists, 0}))
+    if (is_worth_rewriting && !would_swell && !findings_.all.contains({Flaw::kBracketedLists, 0}))
       validator_.fixable_.push_back(test_);
   }
 
@@ -149,6 +161,7 @@ class InputValidator::ValidatedFile final : public FileStages {
 
   // What lies past a failure is dropped, so that the result does not depend on where the chunk ends.
   void keep(const Findings& found, const std::optional<Failure>& failure, const Locate& locate) {
+    findings_.missing_line_ends += found.missing_line_ends;
     std::vector<Failure*> firsts;
     for (const auto& [key, finding] : found.all) {
       if (failure && finding.first.offset >= failure->offset) continue;

@@ -110,7 +110,11 @@ class Inspector final : public CaseVisitor {
 
 void inspect_chunk(Walker& walker, Inspection& inspection) {
   const std::size_t fields = walker.layout().fields.size();
-  inspection = {.coverage = std::vector<Coverage>(fields), .sums = std::vector<Integer>(fields)};
+  inspection.findings.all.clear();
+  inspection.findings.missing_line_ends = 0;
+  inspection.coverage.assign(fields, {});
+  inspection.sums.assign(fields, 0);
+  inspection.count_token.reset();
   inspection.nonzero.reset(walker.cursor());
   Inspector(walker, inspection).inspect();
 }

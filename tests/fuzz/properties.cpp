@@ -9,7 +9,7 @@
 #include "pipeline/cases/serial_walk.h"
 #include "pipeline/problem/catalogue.h"
 #include "pipeline/report/report.h"
-#include "tests/support/in_process.h"
+#include "tests/fuzz/framing.h"
 
 namespace casemill::testing {
 namespace {
@@ -38,48 +38,6 @@ void check_tokenizer(const std::string& bytes) {
 
 std::vector<std::string> tokenizer_seeds() {
   return {"1 22 3\n", "12345 678\r\n", "123456789 4294967295 ", "18446744073709551615 0 "};
-}
-
-// ---- Answers and errors do not depend on where chunks are cut. The first two bytes choose problem and size.
-
-const std::vector<Problem>& framed_problems() {
-  static const std::vector<Problem> problems = [] {
-    std::vector<Problem> all;
-    for (const char* name :
-         {"ninja8", "qcj6", "towers", "hdu-2176", "luogu-p1247", "atcoder-abc297-g", "cses-stair-game",
-          "hackerrank-tower-breakers", "hackerrank-bowling-pins", "lightoj-1253"}) {
-      all.push_back(read_problem(name));
-    }
-    all.push_back(parse_problem(R"(
-      input = { cases = "zero", case = ["n m", { repeat = "n", lines = ["u w:word", "a[m]"] }, { repeat = "m", lines = ["x y"] }] }
-      limits = { u = [-5, "n"], nonzero = ["a"], total = { n = 9 } }
-      game = { rule = "nim", heaps = "a", view = "stairs" }
-      answer = { win = "{grundy}", lose = "L" }
-      sample = [{ input = "2 2\n-1 x\n1 2\n0 y\n3 4\n5 6\n7 8\n0 1\n1 1\n0 0\n", output = "6 L" }])",
-                                "nested"));
-    return all;
-  }();
-  return problems;
-}
-
-void require_same(const std::string& cut, const std::string& whole) {
-  if (cut != whole) throw std::logic_error("in small chunks:\n" + cut + "in one:\n" + whole);
-}
-
-void check_framing(const std::string& bytes) {
-  if (bytes.size() < 2) return;
-  const Problem& problem = framed_problems()[static_cast<unsigned char>(bytes[0]) % framed_problems().size()];
-  const Cutting cutting{.chunk = 1U + (bytes[1] & 31U), .maps = (bytes[1] & 32) != 0};
-  const std::string input = bytes.substr(2);
-  require_same(solve_text(problem, input, cutting), solve_text(problem, input));
-  require_same(validate_text(problem, input, cutting), validate_text(problem, input));
-}
-
-std::vector<std::string> framing_seeds() {
-  std::vector<std::string> seeds{std::string("\2\3[3, 1,2]\n[4]")};
-  for (std::size_t index = 0; index < framed_problems().size(); ++index)
-    seeds.push_back(std::string{static_cast<char>(index), '"'} + framed_problems()[index].samples[0].input);
-  return seeds;
 }
 
 // ---- A problem file is loaded or refused, and one that loads can read its samples to an end
@@ -131,7 +89,8 @@ void check_comparison(const std::string& bytes) {
   require(strictly || !differ({.ignores_case = true, .tolerance = Tolerance("1e-3")}),
           "a looser comparison rejects more");
 
-  const GameSpec& game = framed_problems()[3].game.value();
+  static const Problem problem = read_problem("hdu-2176");
+  const GameSpec& game = problem.game.value();
   AnswerText answers;
   answers.add_cases(game, std::array<solvers::Outcome, 3>{{{false}, {true}, {false}}});
   const Comparison by_tokens;
@@ -186,8 +145,9 @@ std::vector<std::string> report_seeds() {
 }  // namespace
 
 std::span<const Property> properties() {
-  static constexpr std::array<Property, 5> kProperties{{{"tokenizer", check_tokenizer, tokenizer_seeds},
+  static constexpr std::array<Property, 6> kProperties{{{"tokenizer", check_tokenizer, tokenizer_seeds},
                                                         {"framing", check_framing, framing_seeds},
+                                                        {"cutting", check_cutting, framing_seeds},
                                                         {"problem", check_problem, problem_seeds},
                                                         {"comparison", check_comparison, comparison_seeds},
                                                         {"report", check_report, report_seeds}}};

@@ -41,6 +41,10 @@ std::string solve_text(const Problem& problem, const std::string& input, Cutting
   return output + failures;
 }
 
+std::string validation_failures(const Problem& problem, const std::string& input) {
+  return failures_of(input, InputValidator(problem, {&problem.layout}).stages(), {});
+}
+
 std::string validate_text(const Problem& problem, const std::string& input, Cutting cutting) {
   InputValidator validator(problem, {&problem.layout});
   const std::string failures = failures_of(input, validator.stages(), cutting);

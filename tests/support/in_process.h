@@ -22,5 +22,7 @@ struct Cutting {
 // Each returns what a user would see: the output, then every failure as "line:column: message".
 std::string solve_text(const Problem& problem, const std::string& input, Cutting cutting = {});
 std::string validate_text(const Problem& problem, const std::string& input, Cutting cutting = {});
+// Only the failures.
+std::string validation_failures(const Problem& problem, const std::string& input);
 
 }  // namespace casemill::testing

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "pipeline/problem/layout.h"
+
+namespace casemill {
+
+// What a case or a file has drawn, as far as the limits on whole fields need it. A word counts as its length.
+class FieldSums {
+ public:
+  // The layout must outlive the sums.
+  explicit FieldSums(const Layout& layout) : layout_(&layout), fields_(layout.fields.size()) {}
+
+  void clear() { std::ranges::fill(fields_, Sum{}); }
+
+  // Takes constant time for a field that has no total and has had a value other than 0.
+  template <class T>
+  void add(FieldId field, std::span<const T> values) {
+    Sum& sum = fields_[field];
+    sum.has_nonzero = sum.has_nonzero || std::ranges::any_of(values, [](T value) { return value != 0; });
+    if (!layout_->fields[field].total) return;
+    for (const T value : values) sum.total += value;
+  }
+
+  void add(const FieldSums& other) {
+    for (FieldId field = 0; field < fields_.size(); ++field)
+      fields_[field].total += other.fields_[field].total;
+  }
+
+  [[nodiscard]] bool has_only_zero_integers() const {
+    return find([](const Field& field, const Sum& sum) { return !field.is_word && sum.has_nonzero; }) ==
+           nullptr;
+  }
+
+  // Each is null if there is none.
+  [[nodiscard]] const Field* lacking_a_nonzero() const {
+    return find([](const Field& field, const Sum& sum) { return field.needs_nonzero && !sum.has_nonzero; });
+  }
+  [[nodiscard]] const Field* past_its_total() const {
+    return find([](const Field& field, const Sum& sum) { return field.total && sum.total > *field.total; });
+  }
+
+ private:
+  struct Sum {
+    Integer total = 0;
+    bool has_nonzero = false;
+  };
+
+  [[nodiscard]] const Field* find(bool (*holds)(const Field&, const Sum&)) const {
+    for (FieldId field = 0; field < fields_.size(); ++field) {
+      if (holds(layout_->fields[field], fields_[field])) return &layout_->fields[field];
+    }
+    return nullptr;
+  }
+
+  const Layout* layout_;
+  std::vector<Sum> fields_;
+};
+
+}  // namespace casemill
