@@ -6,59 +6,18 @@ Each figure is the median ratio of paired runs. The status is 1 if one misses it
 
 import argparse
 import contextlib
+import json
 import os
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-MEMORY_LIMIT_MIB = 256
-CORES = len(os.sched_getaffinity(0))
-SOLVE = "casemill solve -q"
-
-
-@dataclass
-class Figure:
-    what: str
-    value: float
-    at_least: float = 0
-    at_most: float = float("inf")
-
-    def meets_target(self) -> bool:
-        return self.at_least <= self.value <= self.at_most
-
-    def __str__(self) -> str:
-        target = f" (at least {self.at_least:g})" if self.at_least else ""
-        target += f" (at most {self.at_most:g})" if self.at_most < float("inf") else ""
-        return f"{self.value:8.2f}  {self.what}{target}{'' if self.meets_target() else '  MISSED'}"
-
-
-Figures = Iterator[Figure]
-
-
-def sh(command: str) -> float:
-    start = time.perf_counter()
-    subprocess.run(command, shell=True, check=True)
-    return time.perf_counter() - start
-
-
-def ratio(slow: str, fast: str, runs: int = 9, before: str = "rm -rf ours theirs") -> float:
-    def timed(command: str) -> float:
-        sh(before)
-        return sh(command)
-
-    return statistics.median(timed(slow) / timed(fast) for _ in range(runs))
-
-
-def peak_memory(command: str, what: str = "MiB at peak") -> Figure:
-    sh(f"/usr/bin/time -f %M -o peak {command}")
-    return Figure(what, int(Path("peak").read_text()) / 1024, at_most=MEMORY_LIMIT_MIB)
+from growth import growth
+from measuring import CORES, SOLVE, Figure, Figures, peak_memory, ratio, sh
 
 
 def solving(workload: str, file: str = "input") -> str:
@@ -116,15 +75,6 @@ def many_files() -> Figures:
     yield peak_memory(ours)
 
 
-def growth() -> Figures:
-    for workload, unit in [("ninja8-one-case", "bytes"), ("qcj6-many-cases", "cases")]:
-        sh(f"workload {workload} 1 0.2 >less; workload {workload} 1 2 >more")
-        less, more = solving(workload, "less"), solving(workload, "more")
-        yield Figure(f"times the time for ten times the {unit}", ratio(more, less), at_most=11)
-        memory = peak_memory(more).value / peak_memory(less).value
-        yield Figure(f"times the memory for ten times the {unit}", memory, at_most=1.5)
-
-
 def other_forms() -> Figures:
     for workload in ["ninja8-max", "qcj6-many-cases"]:
         sh(f"workload {workload} >input; sed 's/$/\\r/' input >crlf; {solving(workload)}; mv ours right")
@@ -177,7 +127,7 @@ def solutions() -> Figures:
     ours = f"{SOLVE} -s 'contest_solution ninja8' small -o ours"
     theirs = under_xargs("contest_solution ninja8")
     sh(f"{ours}; {theirs}; diff -r ours theirs")
-    yield Figure("times as fast as xargs on 1,000 tiny files", ratio(theirs, ours), at_least=1)
+    yield Figure("times as fast as xargs on 1,000 tiny files", ratio(theirs, ours, 21), at_least=1)
     theirs = theirs.replace("-n500", "-n1")
     yield Figure("times as fast as xargs with a shell for each file", ratio(theirs, ours, 3), at_least=1)
 
@@ -191,6 +141,25 @@ def solutions() -> Figures:
 
     yield peak_memory(f"{SOLVE} -s 'seq 35000000' input", "MiB at peak for 300 MB of output")
     sh("seq 35000000 | cmp - input.ans")
+
+
+def respaced_outputs() -> Figures:
+    """The comparison alone, from the report's time for that stage."""
+    shapes = {"one digit a line": "yes 1 | head -n 50000000", "a number a line": "seq 20000000",
+              "long lines": "seq 20000000 | fmt -w 2000"}
+    changes = {"CRLF": r"sed 's/$/\r/'", "trailing spaces": "sed 's/$/ /'", "one line": r"tr '\n' ' '"}
+    check = "casemill check -q -j1 -s cat x.in --report ours.json"
+    for shape, write in shapes.items():
+        for change, rewrite in changes.items():
+            sh(f"{write} >x.ans; {{ {rewrite} <x.ans; echo 7; }} >x.in; ! {check} >/dev/null")
+            sh(f"{rewrite} <x.ans >x.in")
+            seconds = []
+            for _ in range(5):
+                sh(check)
+                stages = json.loads(Path("ours.json").read_text())["stages"]
+                seconds += [stage["seconds"] for stage in stages if stage["name"] == "judge"]
+            rate = Path("x.ans").stat().st_size / 1e9 / statistics.median(seconds)
+            yield Figure(f"GB/s of answer on one core: {shape}, against {change}", rate, at_least=1)
 
 
 BENCHMARKS: dict[str, Callable[[], Figures]] = {
@@ -207,6 +176,7 @@ BENCHMARKS: dict[str, Callable[[], Figures]] = {
     "start-up": start_up,
     "cold-cache": cold_cache,
     "solutions": solutions,
+    "respaced-outputs": respaced_outputs,
 }
 # Creating small files on a disk times the file system, not the programs.
 IN_MEMORY = {"many-files", "solutions"}

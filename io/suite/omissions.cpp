@@ -10,9 +10,10 @@ namespace {
 constexpr std::size_t kMostExamples = 3;
 
 // In the order of Omissions::Reason.
-constexpr std::array<std::string_view, 6> kExplanations{
+constexpr std::array<std::string_view, 7> kExplanations{
     "an archive is read only when it is named as a PATH",
     "the same name is there uncompressed",
+    "it has no answer, and the tests beside it are named otherwise; name it to have it read",
     "a problem package keeps no tests there; name such a folder to have it searched",
     "hidden files, backups and folders of invalid tests are left alone",
     "no judge names an input so; name such a file to have it read",

@@ -14,6 +14,7 @@ class Omissions {
     // These may hide a test, so they are always told.
     kArchive,
     kCompressedCopy,
+    kDoubtfulName,
     // These are told only if no input was found.
     kPackageMaterial,
     kIgnoredName,

@@ -216,11 +216,24 @@ class Finder {
                      root.named(path).name);
     } else if (plain_name != name && names_.directory(folder).contains(plain_name)) {
       omissions_.add(Reason::kCompressedCopy, root.named(path).name);
+    } else if (answer->is_guess && name.starts_with("in") && name.ends_with(".txt") &&
+               has_sure_input(folder)) {
+      omissions_.add(Reason::kDoubtfulName, root.named(path).name);
     } else if (S_ISREG(status.st_mode)) {
       add_input(root, path, *answer, status);
     } else {
       note(path, "it is not a regular file; name it to have it read");
     }
+  }
+
+  // Beside such an input, an in1.txt with no answer is more likely someone's scratch file than a test.
+  bool has_sure_input(const std::string& folder) {
+    const auto [known, is_new] = has_sure_input_.try_emplace(folder);
+    if (!is_new) return known->second;
+    return known->second = std::ranges::any_of(names_.directory(folder).names, [&](const std::string& name) {
+             const auto answer = names_.answer_for(folder, uncompressed_name(name));
+             return answer && !answer->is_guess && !is_ignored(name, false);
+           });
   }
 
   const FindOptions& options_;
@@ -229,6 +242,7 @@ class Finder {
   Unpacker unpacker_;
   Omissions omissions_;
   FoundTests found_;
+  std::unordered_map<std::string, bool> has_sure_input_;  // By folder.
   std::unordered_set<std::string> searched_;
   std::unordered_set<std::string> inputs_;
   std::unordered_set<std::string> answers_;

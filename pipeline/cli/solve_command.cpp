@@ -5,9 +5,11 @@
 
 #include "io/base/paths.h"
 #include "io/base/quoting.h"
+#include "io/base/wording.h"
 #include "io/suite/archive.h"
 #include "pipeline/answers/solving_stages.h"
 #include "pipeline/cli/judging.h"
+#include "pipeline/report/log.h"
 
 namespace casemill::cli {
 namespace {
@@ -40,16 +42,22 @@ bool check_usage(const Arguments& arguments, const std::vector<std::string>& pat
   return true;
 }
 
-void place_answers(Workload& workload, const std::string& output_directory, bool replaces) {
+void place_answers(Workload& workload, const std::string& output_directory) {
   for (io::TestFile& file : workload.found.files) {
     if (!file.error.empty()) continue;
-    if (file.has_compressed_answer && output_directory.empty() && !replaces)
-      throw UsageError("a new answer would hide " + io::printable(file.stored_answer.name) +
-                       "; give -o DIR, --stdout or --force");
     if (!output_directory.empty())
       file.answer.name = file.answer.path = io::join_path(output_directory, file.relative_answer);
     workload.claims.write(file.answer.path, "the answer to " + file.input.name);
   }
+}
+
+void warn_of_hidden_answers(const std::vector<io::TestFile>& files) {
+  const auto first = std::ranges::find_if(files, &io::TestFile::has_compressed_answer);
+  if (first == files.end()) return;
+  log::warning(fmt::format(
+      "{} with a compressed answer, such as {}, will get a plain one, which is then read in its place",
+      io::counted(std::ranges::count_if(files, &io::TestFile::has_compressed_answer), "input"),
+      io::printable(first->stored_answer.name)));
 }
 
 void clear_litter(const std::vector<io::TestFile>& files) {
@@ -71,9 +79,10 @@ Severity run_solve(const Arguments& arguments) {
                            suite.checker.comparison};
   if (!arguments.has("solution")) expect_game(*settings.problem, "; give your own solution with -s");
   Workload workload = find_inputs(settings, paths);
-  if (!prints) place_answers(workload, arguments.text("output"), policy.replaces);
+  if (!prints) place_answers(workload, arguments.text("output"));
   Batch batch(settings, std::move(workload));
   if (!prints) clear_litter(batch.files());
+  if (!prints && !arguments.has("output")) warn_of_hidden_answers(batch.files());
 
   const std::unique_ptr<GameSolver> solver = settings.make_solver();
   if (arguments.has("solution")) {

@@ -162,13 +162,23 @@ TEST_F(HardInputs, BuiltInLimitsAreThoseOfTheStatements) {
               fails(1, "a[2] is 0, below the limit"));
 }
 
-TEST_F(HardInputs, NoArchiveReachesASolutionAndNoAnswerIsHidden) {
+TEST_F(HardInputs, NoArchiveReachesASolutionAndNoAnswerIsHiddenInSilence) {
   write("d/1.in", kTwoCases);
   write("d/1.ans", "stored\n");
   EXPECT_THAT(sh("tar cz d | casemill solve -s 'wc -c'"),
               AllOf(fails(2, "it is packed"), ::testing::Field(&ShellResult::out, "")));
-  EXPECT_THAT(sh("gzip d/1.ans; casemill solve -p ninja8 d"), fails(2, "would hide d/1.ans.gz"));
-  EXPECT_THAT(files_in("d"), ElementsAre("1.ans.gz", "1.in"));
+  EXPECT_THAT(sh("gzip d/1.ans; casemill solve -p ninja8 d"),
+              fails(0, "warning: 1 input with a compressed answer, such as d/1.ans.gz"));
+  EXPECT_THAT(sh("cat d/1.ans; zcat d/1.ans.gz"), prints(kTwoAnswers + "stored\n"));
+}
+
+TEST_F(HardInputs, AScratchFileWithARareNameIsNoTestBesideRealOnes) {
+  write("d/1.in", kTwoCases);
+  write("d/1.ans", kTwoAnswers);
+  write("d/in1.txt", "scribbles");
+  EXPECT_THAT(sh("casemill check -p ninja8 d"), fails(0, "skipped d/in1.txt: it has no answer"));
+  write("d/out1.txt", "1");
+  EXPECT_THAT(sh("casemill check -p ninja8 d"), fails(1, "d/in1.txt:1:1: error"));
 }
 
 }  // namespace
