@@ -94,7 +94,7 @@ def workloads() -> list[Workload]:
                  "cmp {}.ans ours"),
         Workload("cases of a kept answer", many_cases,
                  f"casemill solve {nim} -s './solution wrong' 2>&1 | cat",
-               'grep -q "differs at case $(head -n1 {}):" ours'),
+                 'grep -q "differs at case $(head -n1 {}):" ours'),
     ]
 
 
