@@ -12,6 +12,11 @@ DataGuard::DataGuard(const io::TestFile& test, bool answer_may_be_replaced)
   if (test.answer.path != test.stored_answer.path) answer_ = io::status_of(test.answer.path);
 }
 
+void DataGuard::note_new_answer() {
+  (test_.answer.path == test_.stored_answer.path ? stored_answer_ : answer_) =
+      io::status_of(test_.answer.path);
+}
+
 void DataGuard::expect_unchanged() {
   expect_unchanged(test_.input, input_, false);
   expect_unchanged(test_.stored_answer, stored_answer_, answer_may_be_replaced_);

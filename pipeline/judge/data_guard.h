@@ -16,6 +16,9 @@ class DataGuard {
 
   [[nodiscard]] bool had_stored_answer() const { return stored_answer_.has_value(); }
 
+  // From now on the answer is guarded as it stands, since a later run could spoil it too.
+  void note_new_answer();
+
   // Throws io::Error for a file that has changed or gone, and only once for each.
   void expect_unchanged();
 

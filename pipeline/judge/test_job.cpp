@@ -158,8 +158,12 @@ class TestRun : private TestJob {
   void keep_output() {
     const Timed timed(times.judging);
     if (!is_fit_for_an_answer()) return;
-    if (staged_) return commit_answer(*staged_, test.answer.path, task.policy, result_);
-    outcome_.output = std::move(unstaged_path_);
+    if (staged_) {
+      commit_answer(*staged_, test.answer.path, task.policy, result_);
+      guard.note_new_answer();
+    } else {
+      outcome_.output = std::move(unstaged_path_);
+    }
   }
 
   // Nothing can be told of most outputs, but one with too little in it is more likely a mishap than an
