@@ -53,6 +53,7 @@ struct RunUsage {
   Stop stop = Stop::kNone;  // The limit for which it was killed.
   int exit_code = 0;
   int signal = 0;
+  int helper_signal = 0;  // With which a process crashed that had outlived its parent.
   double cpu_seconds = 0;
   double wall_seconds = 0;
   double busy_seconds = 0;  // The wall time in which it ran, or waited for a core or a disk.

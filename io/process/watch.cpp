@@ -34,6 +34,12 @@ double seconds_of(const timeval& time) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
 }
 
+// As opposed to being killed by another process, which may be in good order.
+bool is_crash(int status) {
+  constexpr std::array kFaults{SIGSEGV, SIGABRT, SIGFPE, SIGBUS, SIGILL};
+  return WIFSIGNALED(status) && std::ranges::count(kFaults, WTERMSIG(status)) > 0;
+}
+
 // Collects the children that have ended, and returns whether any is left.
 template <class OnEnded>
 bool reap(OnEnded on_ended) {
@@ -117,7 +123,10 @@ class Watch {
   void note_ending(pid_t process, int status, const rusage& used) {
     usage_.cpu_seconds += seconds_of(used.ru_utime) + seconds_of(used.ru_stime);
     usage_.peak_bytes = std::max<std::uint64_t>(usage_.peak_bytes, used.ru_maxrss * 1024);
-    if (process != program_) return;
+    if (process != program_) {
+      if (is_crash(status)) usage_.helper_signal = WTERMSIG(status);
+      return;
+    }
     program_ended_ = true;
     usage_.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     usage_.exit_code = WIFSIGNALED(status) ? 0 : WEXITSTATUS(status);

@@ -71,7 +71,10 @@ class TestlibChecker final : public Checker {
     if (!result.succeeded())
       throw io::Error(
           with_message(fmt::format("the checker failed ({})", describe_ending(result)), ": ", message));
-    expect_no_cms_score(result);
+    if (std::ranges::none_of(lines_of(result.errors.tail), says_ok)) {
+      expect_no_exception(result);
+      expect_no_cms_score(result);
+    }
     return {};
   }
 
@@ -96,12 +99,17 @@ class TestlibChecker final : public Checker {
     return credit && result.has_exited() && (exits_for(0) || exits_for(50)) ? credit : std::nullopt;
   }
 
+  // One in a thread leaves the status at 0, although the checking never ended.
+  static void expect_no_exception(const io::RunResult& result) {
+    if (const std::string exception = describe_exception(result); !exception.empty())
+      throw io::Error("the checker failed (exit status 0, but an uncaught exception): " + exception);
+  }
+
   // A CMS checker exits with 0 whatever it finds, so it would pass everything.
   static void expect_no_cms_score(const io::RunResult& result) {
     const std::string_view printed = io::trimmed(result.output.head);
     const auto score = leading_number(printed, "");
-    if (!score || *score < 0 || *score >= 1 || std::ranges::any_of(lines_of(result.errors.tail), says_ok))
-      return;
+    if (!score || *score < 0 || *score >= 1) return;
     throw io::Error(
         fmt::format("the checker exited with status 0 but printed the score {}, as a CMS checker does; "
                     "for one of those, use --cms-checker",

@@ -12,6 +12,15 @@ namespace {
 
 constexpr std::size_t kLongestMessage = 300;
 constexpr std::string_view kTraceback = "Traceback (most recent call last):";
+constexpr std::array kExceptionSigns{"Exception ignored in thread started by",    // Python's _thread.
+                                     "Exception in thread \"",                    // Java.
+                                     "thrown from the UncaughtExceptionHandler",  // Java, out of memory.
+                                     " panicked at ",                             // Rust.
+                                     "terminate called "};                        // C++.
+// C's assert, and a shell's words for its child. "Aborted" is common, so what follows it counts too.
+constexpr std::array kCrashSigns{
+    ": Assertion `",       "Segmentation fault", "Floating point exception", "Bus error",
+    "Illegal instruction", "Aborted    ",        "Aborted (core dumped)",    "Aborted\n"};
 
 // Python and compilers point at a column with these, which means nothing once lines are joined.
 bool is_underline(std::string_view line) { return line.find_first_not_of("^~ ") == std::string_view::npos; }
@@ -67,16 +76,22 @@ std::string with_message(std::string text, std::string_view lead, std::string_vi
 }
 
 std::vector<std::string> exception_signs(bool is_python) {
-  return {is_python ? fmt::format(":\n{}", kTraceback) : std::string(kTraceback),  // After a thread's name.
-          "Exception ignored in thread started by",                                // Python's _thread.
-          "Exception in thread \"",                                                // Java.
-          "thrown from the UncaughtExceptionHandler",                              // Java, out of memory.
-          " panicked at ",                                                         // Rust.
-          "terminate called ",                                                     // C++.
-          "Segmentation fault"};                                                   // A shell, of its child.
+  // For Python itself, only a traceback after a thread's name.
+  std::vector signs{is_python ? fmt::format(":\n{}", kTraceback) : std::string(kTraceback)};
+  signs.insert(signs.end(), kExceptionSigns.begin(), kExceptionSigns.end());
+  signs.insert(signs.end(), kCrashSigns.begin(), kCrashSigns.end());
+  return signs;
 }
 
-std::string describe_exception(std::string_view report) {
+std::string describe_exception(const io::RunResult& result) {
+  std::string_view report = result.alarm;
+  const auto is_in_report = [&](std::string_view sign) {
+    return report.find(sign) != std::string_view::npos;
+  };
+  const bool was_thrown = is_in_report(kTraceback) || std::ranges::any_of(kExceptionSigns, is_in_report);
+  if (!was_thrown && !result.succeeded()) return "";
+  if (report.empty() && result.helper_signal != 0)
+    return "a process that it started was " + describe_ending({.signal = result.helper_signal});
   // Python names the exception in the first line after its indented frames. The others start with it.
   if (const std::size_t traceback = report.find(kTraceback); traceback != std::string_view::npos) {
     std::size_t line_end = report.find('\n', traceback);

@@ -28,12 +28,13 @@ inline constexpr io::RunLimits kToolLimits{.cpu_seconds = 120,
 // `text`, and then `lead` and the message's last words, if it has any.
 [[nodiscard]] std::string with_message(std::string text, std::string_view lead, std::string_view message);
 
-// What a runtime prints for an exception that nobody caught. The status can still be 0, if it was thrown in a
-// thread or under a wrapper script. Python itself gives status 1 for its main thread, so there a plain
+// What a runtime prints for an uncaught exception or a crash. The status can still be 0, if it was thrown in
+// a thread or under a wrapper script. Python itself gives status 1 for its main thread, so there a plain
 // traceback with status 0 was printed on purpose.
 [[nodiscard]] std::vector<std::string> exception_signs(bool is_python);
 
-// What was thrown and where, from standard error as it goes on from such a sign.
-[[nodiscard]] std::string describe_exception(std::string_view report);
+// What was thrown and where, going by such a sign. Empty if nothing was. A crash counts too, but only where
+// status 0 hides it.
+[[nodiscard]] std::string describe_exception(const io::RunResult& result);
 
 }  // namespace casemill

@@ -112,7 +112,10 @@ std::string locate_executable(const std::string& name) {
 }  // namespace
 
 io::Run Program::run_with(const io::CommandLine& arguments) const {
-  io::Run run{.command = command, .environment = environment, .limits = kToolLimits};
+  io::Run run{.command = command,
+              .environment = environment,
+              .alarms = exception_signs(is_python()),
+              .limits = kToolLimits};
   run.command.insert(run.command.end(), arguments.begin(), arguments.end());
   return run;
 }

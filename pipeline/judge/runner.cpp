@@ -44,7 +44,6 @@ Runner::Runner(Program program, Settings settings, const io::ScratchDirectory& s
   if (settings_.has_fresh_directory) program.command = with_absolute_paths(program.command, files);
   template_ = program.run_with();
   template_.route = files.output.empty() ? io::OutputRoute::kRelayed : io::OutputRoute::kOwnFile;
-  template_.alarms = exception_signs(program.is_python());
   template_.limits = {limits().cpu_seconds, 2 * limits().cpu_seconds + 1, limits().memory_bytes,
                       limits().output_bytes};
 }
@@ -94,7 +93,7 @@ std::pair<Attempt, io::RunUsage> Runner::execute(const io::File& input, const io
 }
 
 Attempt Runner::pass_verdict(const io::RunResult& result) const {
-  const std::string exception = result.alarm.empty() ? "" : describe_exception(result.alarm);
+  const std::string exception = describe_exception(result);
   const auto failed = [&](Status verdict, const std::string& description) {
     return Attempt{verdict,
                    exception.empty()
