@@ -59,12 +59,18 @@ std::vector<Suspect> NumberSuspects::find(const io::File& output, std::uint64_t 
   std::vector<std::uint64_t> places;
   std::uint64_t place = 0;
   for (io::OutputReader reader(output.read_from(0)); !reader.peek_token().empty();) {
-    if (place == 0 || (place < cases && (!map.has_labels() || is_at_label(reader, place + 1)))) ++place;
+    const bool opens_case = map.has_labels() && is_at_label(reader, place + 1);
+    if (place == 0 || (place < cases && (!map.has_labels() || opens_case))) ++place;
+    const bool has_label = case_label_of(reader.peek_line()).has_value();
+    // An indented label is not renumbered, and the indent may be the end of the answer before it.
+    if (has_label && reader.offset() > 0 && !reader.look_back().ends_with('\n')) return {{{1, cases}}};
+    // This may be mere text, which renumbering would spoil.
+    const bool has_odd_label = has_label && !opens_case;
     const Line line = read_line(reader, map.is_known() ? place : UINT64_MAX);
     const bool is_new = line.least_number <= cases && !shapes_.contains(line.shape);
     if (is_new && shapes_.size() < kMostShapes) shapes_.insert(line.shape);
     const bool is_listed = !places.empty() && places.back() == place;
-    if ((is_new || line.holds_place) && !is_listed && places.size() <= kMostSingleCases)
+    if ((is_new || line.holds_place || has_odd_label) && !is_listed && places.size() <= kMostSingleCases)
       places.push_back(place);
   }
   if (!places.empty() && (!map.is_known() || places.size() > kMostSingleCases)) return {{{1, cases}}};

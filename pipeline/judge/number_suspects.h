@@ -16,7 +16,7 @@ struct Suspect {
 };
 
 // Finds the answers in a part's output that may hold their case's number, which would be wrong in the whole
-// output. A "Case #k:" does not count, since it is renumbered.
+// output. A "Case #k:" with which every answer starts does not count, since it is renumbered.
 //
 // Say that the third case of a part prints "Test 3 is impossible". That line is suspect for two reasons:
 //   It holds 3, the case's place in its part. This shows only where the output divides into cases.
