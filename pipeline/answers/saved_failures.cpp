@@ -32,6 +32,17 @@ std::string before_numbered(std::string_view mark, std::string_view text) {
              : "";
 }
 
+// An input after which a saved case may be named.
+struct Origin {
+  std::string real_folder;
+  std::string relative_folder;
+
+  // Its cases are saved under the end of its own path. How much of that depends on the paths that were given.
+  [[nodiscard]] bool may_save_in(const std::string& subfolder) const {
+    return subfolder.empty() || subfolder == relative_folder || real_folder.ends_with('/' + subfolder);
+  }
+};
+
 void write_whole(const std::string& path, const SavedFailures::Contents& contents) {
   io::StagedOutput output(path);
   contents([&](std::string_view text) { output.append(text); });
@@ -40,21 +51,22 @@ void write_whole(const std::string& path, const SavedFailures::Contents& content
 
 }  // namespace
 
-// A saved case is known by three things: it lies in the directory, it is named as one, and the input that it
-// is named after lies in another folder.
+// A saved case is known by three things: it is named as one, the input that it
+// is named after lies in another folder, and it lies just where that input's cases would be saved.
 std::vector<std::string> SavedFailures::set_apart(const std::string& directory,
                                                   std::vector<io::TestFile>& files) {
   if (!io::status_of(directory)) return {};
   const std::string real_directory = io::join_path(io::real_path(directory), "");
   io::PathIdentities identities;
-  std::unordered_multimap<std::string, std::string> folders_by_stem;
+  std::unordered_multimap<std::string, Origin> origins;
   for (const io::TestFile& file : files) {
     if (!file.error.empty()) continue;
     const std::string place = identities.of(file.input.path);
     if (place == real_directory + file.relative_input)
       throw io::Error("--save-failures needs a directory apart from the data");
     for (const std::string& stem : {plain_stem(file), stem_with_folder(file, identities)})
-      folders_by_stem.emplace(io::split_path(stem).name, io::split_path(place).folder);
+      origins.emplace(io::split_path(stem).name,
+                      Origin{io::split_path(place).folder, io::split_path(stem).folder});
   }
 
   std::vector<std::string> saved;
@@ -62,10 +74,12 @@ std::vector<std::string> SavedFailures::set_apart(const std::string& directory,
     const std::string place = identities.of(file.input.path);
     if (!file.error.empty() || !place.starts_with(real_directory) || !place.ends_with(".in")) return false;
     const io::PathParts parts = io::split_path(place.substr(0, place.size() - 3));
+    const std::string subfolder = io::split_path(place.substr(real_directory.size())).folder;
     const auto has_origin = [&](const std::string& stem) {
-      const auto [begin, end] = folders_by_stem.equal_range(stem);
-      return !stem.empty() &&
-             std::any_of(begin, end, [&](const auto& origin) { return origin.second != parts.folder; });
+      const auto [begin, end] = origins.equal_range(stem);
+      return !stem.empty() && std::any_of(begin, end, [&](const auto& origin) {
+        return origin.second.real_folder != parts.folder && origin.second.may_save_in(subfolder);
+      });
     };
     const std::string stem = before_numbered(kCaseMark, parts.name);
     if (!has_origin(stem) && !has_origin(before_numbered("~", stem))) return false;
