@@ -5,34 +5,46 @@ include(GoogleTest)
 add_executable(casemill_tests
   end_to_end/accepted_input_test.cpp
   end_to_end/answers_test.cpp
+  end_to_end/checkers_test.cpp
   end_to_end/command_line_test.cpp
   end_to_end/documentation_test.cpp
   end_to_end/faults_test.cpp
   end_to_end/gen_test.cpp
+  end_to_end/languages_test.cpp
   end_to_end/layouts_test.cpp
+  end_to_end/process_limits_test.cpp
   end_to_end/released_test.cpp
   end_to_end/reports_test.cpp
   end_to_end/shards_test.cpp
+  end_to_end/silent_answers_test.cpp
   end_to_end/solutions_test.cpp
+  end_to_end/splitting_test.cpp
   end_to_end/tracing_test.cpp
   end_to_end/validate_test.cpp
   fuzz/properties.cpp
   fuzz/seeded_test.cpp
   io/base/files_test.cpp
+  io/process/warden_test.cpp
+  io/text/output_reader_test.cpp
   io/text/text_test.cpp
   io/text/tokenizer_test.cpp
   layers_test.cpp
+  pipeline/answers/comparison_test.cpp
+  pipeline/cases/case_index_test.cpp
   pipeline/flow/flow_test.cpp
   pipeline/games/games_test.cpp
+  pipeline/judge/java_test.cpp
+  pipeline/judge/number_suspects_test.cpp
   pipeline/problem/problem_test.cpp
   solvers/factoring_test.cpp
   solvers/folds_test.cpp
   solvers/rules_test.cpp
   support/game_tree.cpp
   support/in_process.cpp
+  support/main.cpp
   support/sandbox.cpp
 )
-target_link_libraries(casemill_tests PRIVATE casemill_cli nlohmann_json::nlohmann_json GTest::gmock_main)
+target_link_libraries(casemill_tests PRIVATE casemill_cli nlohmann_json::nlohmann_json GTest::gmock)
 target_compile_definitions(casemill_tests PRIVATE
   CASEMILL_BINARY_DIR="${PROJECT_BINARY_DIR}" CASEMILL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The code under test is in the libraries, and optimising assertions would triple the time to build them.
@@ -41,3 +53,13 @@ target_precompile_headers(casemill_tests PRIVATE <gmock/gmock.h> <fmt/format.h> 
 add_dependencies(casemill_tests casemill casemill_manual)
 gtest_discover_tests(casemill_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 add_subdirectory(io/suite)
+
+# These link no oneTBB, so that `./dev race` can run them under ThreadSanitizer.
+add_executable(casemill_thread_tests
+  pipeline/flow/turnstile_test.cpp
+  pipeline/judge/scheduler_test.cpp
+  pipeline/judge/tracer_test.cpp
+)
+target_link_libraries(casemill_thread_tests PRIVATE casemill::scheduling GTest::gmock_main)
+target_compile_options(casemill_thread_tests PRIVATE -O0)
+gtest_discover_tests(casemill_thread_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)

@@ -27,11 +27,17 @@ class Faults : public Sandbox {
 
 TEST_F(Faults, AfterSigkillAtAnyMomentEveryAnswerIsWholeOrAbsent) {
   make_data(30, "700K");
-  EXPECT_THAT(sh(R"(RANDOM=1
-    for round in $(seq 25); do
-      ((round % 3)) && rm -f d/*.ans
-      casemill solve -q -f -p qcj6 d & sleep 0.0$((RANDOM % 4))$((RANDOM % 10)); kill -KILL $!; wait $!
-      for answer in d/*.ans; do [ ! -e $answer ] || cmp $answer right/${answer#d/} || exit 1; done
+  // Each kill follows the appearance of some answer. The last input is a pipe that never ends, so the run
+  // cannot be over by then.
+  EXPECT_THAT(sh(R"(inputs=(d/*.in); mkfifo endless.in; exec 3<> endless.in
+    for round in $(seq 0 24); do
+      awaited=${inputs[round]%.in}.ans
+      rm -f $awaited; ((round % 3)) && rm -f d/*.ans
+      casemill solve -q -f -p qcj6 d endless.in &
+      until [ -e $awaited ]; do kill -0 $! || exit 3; done
+      kill -KILL $!; wait $!; (($? == 137)) || exit 4
+      for answer in d/*.ans; do cmp $answer right/${answer#d/} || exit 1; done
+      [ ! -e endless.ans ] || exit 5
     done 2>/dev/null
     echo partial > d/.casemill-123.tmp
     casemill solve -p qcj6 --resume d)"),

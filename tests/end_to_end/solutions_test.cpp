@@ -132,8 +132,10 @@ TEST_F(Solutions, NoDescendantOutlivesASignalToCasemill) {
 TEST_F(Solutions, LimitsCoverTheWholeProcessTree) {
   write("hog.py", "import time\nheld = b'x' * (90 << 20)\ntime.sleep(100)");
   EXPECT_THAT(solve("for i in 1 2 3; do python3 hog.py & done; wait", "--memory-limit 200"), fails(1, "MLE"));
-  EXPECT_THAT(solve("(setsid bash -c 'while :; do :; done' &); sleep 100", "--time-limit 0.3"),
-              fails(1, "TLE"));
+  // The sleep alone would end in a TLE too, but one of wall time.
+  EXPECT_THAT(solve("for i in 1 2 3 4; do (setsid bash -c 'while :; do :; done' &); done; sleep 100",
+                    "--time-limit 0.3"),
+              AllOf(fails(1, "TLE"), fails(1, "of CPU time, over the limit of 0.3 s")));
 }
 
 TEST_F(Solutions, DeepRecursionHasTheWholeMemoryLimit) {

@@ -88,6 +88,65 @@ TEST_F(Tracing, TheBuiltInSolverStandsInForMissingAnswers) {
   EXPECT_THAT(files_in("g"), ElementsAre("1.in"));
 }
 
+TEST_F(Tracing, TheSameCaseIsNamedForAnyNumberOfJobs) {
+  // Longer inputs do not always fail here, so where the search looks decides what it finds.
+  const std::string erratic = "print k; last = k } END { if (last % 7 > 2) exit 9";
+  const ShellResult alone = check("print k", erratic, "-j1");
+  EXPECT_THAT(alone, reports("\tRTE\tcase "));
+  for (const std::string jobs : {"-j2", "-j3", "-j8"})
+    EXPECT_EQ(check("print k", erratic, jobs).out, alone.out);
+}
+
+TEST_F(Tracing, TheBudgetBoundsHowOftenTheSolutionIsRunAgain) {
+  const std::string crash = "if (i == 1) print k >> \"starts\"; if (k == 133) exit 9";
+  EXPECT_THAT(check("print k", crash, "--trace-budget 0"), reports("\tRTE\t-\t"));
+  EXPECT_EQ(read("starts"), "1\n");
+  write("starts", "");
+  EXPECT_THAT(
+      check("print k", crash, "--trace-budget 3"),
+      AllOf(reports("\tRTE\t-\t"), fails(1, "tracing stopped after 3 parts"), fails(1, "nothing is saved")));
+  EXPECT_EQ(std::ranges::count(read("starts"), '\n'), 4);
+  EXPECT_THAT(check("print k", "print k == 77 ? 0 : k", "--trace-budget 0"), reports("\tWA\tcase 77\t"));
+}
+
+TEST_F(Tracing, OnlyWhatWasSavedEarlierIsLeftOutOfTheInputs) {
+  for (const std::string name : {"a/edge", "a/edge-cases", "b/edge-case1"}) {
+    write("g/" + name + ".in", kTwoCases);
+    write("g/" + name + ".ans", "1\n7\n");
+  }
+  const auto all_three_fail = fails(1, "0 of 3 files passed");
+  EXPECT_THAT(sh("casemill check -p ninja8 g --save-failures ."),
+              AllOf(all_three_fail, Not(fails(1, "skipped"))));
+  const std::string among_the_data = "casemill check -p ninja8 g --save-failures g/failed";
+  EXPECT_THAT(sh(among_the_data), all_three_fail);
+  EXPECT_THAT(sh(among_the_data),
+              AllOf(all_three_fail, fails(1, "skipped 3 cases that --save-failures wrote")));
+}
+
+TEST_F(Tracing, FailuresOfInputsWithOneNameAreSavedApart) {
+  write("sample/1.in", "1\n1\n5\n");
+  write("secret/1.in", "1\n1\n6\n");
+  EXPECT_THAT(sh("casemill check -p ninja8 -s 'echo 0' sample secret --save-failures f"), reports("\tWA\t"));
+  EXPECT_EQ(read("f/1-case1.in"), "1\n1\n5\n");
+  EXPECT_EQ(read("f/secret-1-case1.in"), "1\n1\n6\n");
+}
+
+TEST_F(Tracing, ASavedCaseIsTheSameWithAndWithoutASolution) {
+  write("g/1.in", "2\r\n2  2 3 \r\n2\r\n5\t5");
+  write("g/1.ans", "1\n7\n");
+  EXPECT_THAT(sh("casemill check -p ninja8 g --save-failures without"), reports("\tcase 2\t"));
+  write("g/1.ans", kTwoAnswers);
+  EXPECT_THAT(sh("casemill check -p ninja8 g --save-failures with -s 'echo 1 7'"), reports("\tcase 2\t"));
+  EXPECT_EQ(read("with/1-case2.in"), "1\n2\n5 5\n");
+  EXPECT_THAT(sh("diff -r with without"), prints(""));
+}
+
+TEST_F(Tracing, ACaseThatFailsOnlyByItsSpacingIsSavedAsWritten) {
+  write("d/1.in", "3\n1\n2 \n3\n");
+  EXPECT_THAT(check("print k", "print / $/ ? 0 : k"), reports("it passes in the strict form"));
+  EXPECT_EQ(saved(2), "1\n2 \n=2\n");
+}
+
 TEST_F(Tracing, SplitGivesTheBytesOfTheWholeRun) {
   for (const std::string& body : {kVaryingLines, "print \"Case #\" i \": \" k; " + kVaryingLines,
                                   std::string("printf \"Case %d: %d\\n\\n\", i, k")}) {

@@ -1,0 +1,90 @@
+// What the comparer stands on: reading an output, and squeezing its spaces.
+#include "io/text/output_reader.h"
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "io/text/squeezed_text.h"
+
+namespace casemill::testing {
+namespace {
+
+using namespace std::string_view_literals;
+using io::Leniency;
+
+// The bytes to keep: those of tokens, and the first space after each token.
+std::vector<std::size_t> kept_by_definition(std::string_view text) {
+  std::vector<std::size_t> kept;
+  const auto is_in_token = [&](std::size_t at) {
+    return " \t\n\v\f\r"sv.find(text[at]) == std::string_view::npos;
+  };
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (is_in_token(at) || (at > 0 && is_in_token(at - 1))) kept.push_back(at);
+  }
+  return kept;
+}
+
+TEST(SqueezedText, EveryKernelMatchesTheDefinition) {
+  io::SqueezedText squeezed;
+  for (std::uint64_t seed = 0; seed < 600; ++seed) {
+    std::mt19937_64 random(seed);
+    std::string text(random() % 600, 0);
+    for (char& byte : text)
+      byte = random() % 10 < seed % 11 ? " \t\n\v\f\r"[random() % 6] : static_cast<char>(random());
+    const std::vector<std::size_t> kept =
+        kept_by_definition(std::string_view(text).substr(0, text.size() - text.size() % io::kSqueezedStep));
+    std::string expected;
+    for (const std::size_t at : kept) expected += text[at] >= '\t' && text[at] <= '\r' ? ' ' : text[at];
+
+    for (const io::Kernel& kernel : io::available_kernels()) {
+      const std::span copy = squeezed.squeeze(text, kernel);
+      ASSERT_EQ(std::string(copy.begin(), copy.end()), expected) << kernel.name << ", seed " << seed;
+      for (std::size_t index = 0; index < kept.size(); ++index)
+        ASSERT_EQ(squeezed.source_of(index), kept[index]) << kernel.name << ", seed " << seed;
+    }
+  }
+}
+
+// All that a reader gives, then a bar and what it found odd.
+std::string read_all(const std::string& bytes, Leniency leniency) {
+  io::OutputReader reader(io::File::in_memory(bytes, "answer"), leniency);
+  std::string text;
+  for (std::string_view piece = reader.peek(1); !piece.empty(); piece = reader.peek(1)) {
+    text += piece;
+    reader.consume(piece.size());
+  }
+  return text.append("|").append(reader.oddity());
+}
+
+TEST(OutputReader, LeniencyIsTheSameWhereverABufferEnds) {
+  const std::vector<std::pair<std::string, std::string>> endings{
+      {"\u00a0z", "  z|a no-break space"}, {"\xa0\xa0z", "  z|a no-break space"},
+      {"\u00e0\u00a3z", "\u00e0\u00a3z|"}, {"\xc2", "\xc2|"},
+      {"\n\x1a\r\n", "\n|a Ctrl-Z byte"},  {"\x1a \n z", "\x1a \n z|"}};
+  for (const std::size_t buffer_end : {1 << 16, 1 << 17}) {
+    for (std::size_t size = buffer_end - 8; size < buffer_end + 8; ++size) {
+      const std::string start(size, 'a');
+      for (const auto& [written, mended] : endings) {
+        ASSERT_EQ(read_all(start + written, Leniency::kEncodingAndSpaces).substr(size), mended) << size;
+        ASSERT_EQ(read_all(start + written, Leniency::kNone).substr(size), written + '|') << size;
+      }
+      ASSERT_EQ(read_all(start + "\u00a0", Leniency::kEncoding).substr(size), "\u00a0|");
+    }
+  }
+}
+
+TEST(OutputReader, AMarkIsUndoneOnlyUnderLeniency) {
+  std::string wide = "\xff\xfe";
+  std::string plain;
+  for (int count = 0; count < 40'000; ++count) {
+    wide += "7\0\x3d\xd8\x00\xde"sv;
+    plain += "7\U0001f600";
+  }
+  EXPECT_TRUE(read_all(wide, Leniency::kEncoding) == plain + "|UTF-16");
+  EXPECT_TRUE(read_all(wide, Leniency::kNone) == wide + '|');
+  EXPECT_EQ(read_all("\ufeff1", Leniency::kEncoding), "1|a byte-order mark");
+}
+
+}  // namespace
+}  // namespace casemill::testing
