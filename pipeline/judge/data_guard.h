@@ -15,6 +15,10 @@ class DataGuard {
   DataGuard(const io::TestFile& test, bool answer_may_be_replaced);
 
   [[nodiscard]] bool had_stored_answer() const { return stored_answer_.has_value(); }
+  // Whether there was a file where a new answer would go.
+  [[nodiscard]] bool had_answer() const {
+    return (test_.answer.path == test_.stored_answer.path ? stored_answer_ : answer_).has_value();
+  }
 
   // From now on the answer is guarded as it stands, since a later run could spoil it too.
   void note_new_answer();

@@ -12,11 +12,14 @@ namespace {
 
 constexpr std::size_t kLongestMessage = 300;
 constexpr std::string_view kTraceback = "Traceback (most recent call last):";
-constexpr std::array kExceptionSigns{"Exception ignored in thread started by",    // Python's _thread.
-                                     "Exception in thread \"",                    // Java.
-                                     "thrown from the UncaughtExceptionHandler",  // Java, out of memory.
-                                     " panicked at ",                             // Rust.
-                                     "terminate called "};                        // C++.
+constexpr std::array kExceptionSigns{
+    "Exception ignored in thread started by",    // Python's _thread.
+    "Exception ignored in atexit callback",      // Where Python templates flush their output.
+    "Task exception was never retrieved",        // Python's asyncio.
+    "Exception in thread \"",                    // Java.
+    "thrown from the UncaughtExceptionHandler",  // Java, out of memory.
+    " panicked at ",                             // Rust.
+    "terminate called "};                        // C++.
 // C's assert, and a shell's words for its child. "Aborted" is common, so what follows it counts too.
 constexpr std::array kCrashSigns{
     ": Assertion `",       "Segmentation fault", "Floating point exception", "Bus error",

@@ -39,7 +39,7 @@ Line read_line(io::OutputReader& output, std::uint64_t place) {
       line.holds_place |= std::exchange(number, 0) == place;
     }
     const char in_shape = io::is_digit(byte) ? '#' : byte;
-    if (!io::is_space(byte) && !(in_shape == '#' && last_in_shape == '#'))
+    if (!io::is_space(byte) && (in_shape != '#' || last_in_shape != '#'))
       line.shape = line.shape * 131 + static_cast<unsigned char>(last_in_shape = in_shape);
     before_previous_is_digit = io::is_digit(std::exchange(previous, byte));
   }

@@ -225,7 +225,8 @@ TestOutcome run_test_job(const TestJob& job, Slot& slot) {
   TestOutcome outcome{{.input = job.test.input.name, .bytes = job.test.size()}};
   try {
     if (!job.test.error.empty()) throw io::Error(job.test.error, job.test.input.name);
-    if (job.task.policy.skips(job.test.answer.path)) {
+    // An answer that has appeared since the start may be a solution's own doing.
+    if (job.guard.had_answer() && job.task.policy.skips(job.test.answer.path)) {
       outcome.result.status = Status::kSkipped;
     } else {
       TestRun(job, slot, outcome).run();

@@ -77,10 +77,10 @@ TEST_F(ProcessLimits, TimeSpentSuspendedIsNotTheSolutions) {
 }
 
 TEST_F(ProcessLimits, ASolutionDiesWithItsWardenAndCasemillNotices) {
-  write("solution.sh", "echo 4; sleep 1000 & echo $PPID $$ $! > pids; wait");
+  write("solution.sh", "echo 4; sleep 60 & echo $PPID $$ $! > pids; wait; touch d/survived");
   // The second time the warden's own parent goes too, and the kernel is left to end the solution.
   for (const std::string standby : {"", "$(cut -d ' ' -f 4 /proc/$warden/stat)"}) {
-    EXPECT_THAT(sh(fmt::format(R"(rm -f pids; casemill solve d -s 'bash solution.sh' --time-limit 1000 &
+    EXPECT_THAT(sh(fmt::format(R"(rm -f pids; casemill solve d -s 'bash solution.sh' &
       until [ -s pids ]; do sleep 0.01; done
       read warden solution child < pids; kill -KILL {} $warden; wait $!; status=$?
       for try in $(seq 2000); do

@@ -107,6 +107,20 @@ TEST_F(SilentAnswers, AnAnswerJustWrittenIsGuardedFromLaterRuns) {
   EXPECT_THAT(run("solve -j1 -f d", script), fails(2, "d/1.ans was changed"));
 }
 
+TEST_F(SilentAnswers, ResumeDoesNotTrustAnAnswerThatARunMade) {
+  write("d/2.in", "later\n");
+  EXPECT_THAT(run("solve -j1 --resume d", "echo spoilt > d/2.ans; echo ok"), fails(1, "d/2.ans differs"));
+}
+
+TEST_F(SilentAnswers, AnExceptionAtExitOrInATaskYieldsNoAnswer) {
+  write("at_exit.py", "import atexit\nprint(1)\natexit.register(lambda: 1 / 0)");
+  write("task.py",
+        "import asyncio\nasync def work(): print(1); 1 / 0\n"
+        "async def main(): asyncio.create_task(work()); await asyncio.sleep(0)\nasyncio.run(main())");
+  for (const std::string source : {"at_exit.py", "task.py"})
+    EXPECT_THAT(sh("casemill solve d -s " + source), fails(1, "ZeroDivisionError")) << source;
+}
+
 TEST_F(SilentAnswers, AnExceptionInAThreadYieldsNoAnswer) {
   write("threaded.py", R"(import sys, threading
 def work():

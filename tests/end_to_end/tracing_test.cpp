@@ -97,6 +97,15 @@ TEST_F(Tracing, TheSameCaseIsNamedForAnyNumberOfJobs) {
     EXPECT_EQ(check("print k", erratic, jobs).out, alone.out);
 }
 
+TEST_F(Tracing, APartThatIsStarvedOfACoreIsRunAgain) {
+  // The first part to reach case 7 works a little and then gets no further, as on a crowded machine.
+  const std::string starved = R"(if (k != 7) next
+    if (cases < 200 && system("mkdir starved 2>/dev/null") == 0) { while (++work < 1e6) {} system("sleep 100") }
+    exit 9 } NR == 1 { cases = $1)";
+  EXPECT_THAT(check("print k", starved, "-j16 --time-limit 0.5"), reports("\tRTE\tcase 7\t"));
+  EXPECT_THAT(sh("test -d starved"), succeeds());
+}
+
 TEST_F(Tracing, TheBudgetBoundsHowOftenTheSolutionIsRunAgain) {
   const std::string crash = "if (i == 1) print k >> \"starts\"; if (k == 133) exit 9";
   EXPECT_THAT(check("print k", crash, "--trace-budget 0"), reports("\tRTE\t-\t"));
