@@ -158,8 +158,12 @@ class TestRun : private TestJob {
   void keep_output() {
     const Timed timed(times.judging);
     if (!is_fit_for_an_answer()) return;
-    if (staged_) return commit_answer(*staged_, test.answer.path, task.policy, result_);
-    outcome_.output = std::move(unstaged_path_);
+    if (staged_) {
+      commit_answer(*staged_, test.answer.path, task.policy, result_);
+      guard.note_new_answer();
+    } else {
+      outcome_.output = std::move(unstaged_path_);
+    }
   }
 
   // Nothing can be told of most outputs, but one with too little in it is more likely a mishap than an
@@ -221,7 +225,8 @@ TestOutcome run_test_job(const TestJob& job, Slot& slot) {
   TestOutcome outcome{{.input = job.test.input.name, .bytes = job.test.size()}};
   try {
     if (!job.test.error.empty()) throw io::Error(job.test.error, job.test.input.name);
-    if (job.task.policy.skips(job.test.answer.path)) {
+    // An answer that has appeared since the start may be a solution's own doing.
+    if (job.guard.had_answer() && job.task.policy.skips(job.test.answer.path)) {
       outcome.result.status = Status::kSkipped;
     } else {
       TestRun(job, slot, outcome).run();
