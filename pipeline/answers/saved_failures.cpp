@@ -51,8 +51,8 @@ void write_whole(const std::string& path, const SavedFailures::Contents& content
 
 }  // namespace
 
-// A saved case is known by three things: it is named as one, the input that it
-// is named after lies in another folder, and it lies just where that input's cases would be saved.
+// A saved case is known by three things: it is named as one, the input that it is named after lies in another
+// folder, and it lies just where that input's cases would be saved.
 std::vector<std::string> SavedFailures::set_apart(const std::string& directory,
                                                   std::vector<io::TestFile>& files) {
   if (!io::status_of(directory)) return {};

@@ -78,11 +78,11 @@ std::string with_message(std::string text, std::string_view lead, std::string_vi
   return words.empty() ? std::move(text) : fmt::format("{}{}{}", text, lead, words);
 }
 
-std::vector<std::string> exception_signs(bool is_python) {
+std::vector<std::string> exception_signs(bool is_python, bool may_be_a_shell) {
   // For Python itself, only a traceback after a thread's name.
   std::vector signs{is_python ? fmt::format(":\n{}", kTraceback) : std::string(kTraceback)};
   signs.insert(signs.end(), kExceptionSigns.begin(), kExceptionSigns.end());
-  signs.insert(signs.end(), kCrashSigns.begin(), kCrashSigns.end());
+  if (may_be_a_shell) signs.insert(signs.end(), kCrashSigns.begin(), kCrashSigns.end());
   return signs;
 }
 

@@ -31,7 +31,7 @@ inline constexpr io::RunLimits kToolLimits{.cpu_seconds = 120,
 // What a runtime prints for an uncaught exception or a crash. The status can still be 0, if it was thrown in
 // a thread or under a wrapper script. Python itself gives status 1 for its main thread, so there a plain
 // traceback with status 0 was printed on purpose.
-[[nodiscard]] std::vector<std::string> exception_signs(bool is_python);
+[[nodiscard]] std::vector<std::string> exception_signs(bool is_python, bool may_be_a_shell);
 
 // What was thrown and where, going by such a sign. Empty if nothing was. A crash counts too, but only where
 // status 0 hides it.

@@ -114,7 +114,7 @@ std::string locate_executable(const std::string& name) {
 io::Run Program::run_with(const io::CommandLine& arguments) const {
   io::Run run{.command = command,
               .environment = environment,
-              .alarms = exception_signs(is_python()),
+              .alarms = exception_signs(is_python(), !is_from_source && !is_python()),
               .limits = kToolLimits};
   run.command.insert(run.command.end(), arguments.begin(), arguments.end());
   return run;

@@ -182,5 +182,10 @@ TEST_F(SilentAnswers, ADaemonThatOnlyHoldsTheOutputIsKilledWithAWarning) {
               AllOf(prints("42\n"), fails(0, "warning: the solution left behind an idle process")));
 }
 
+TEST_F(SilentAnswers, ASourceMaySayWhatAShellWouldOfACrash) {
+  write("says.py", "import sys\nprint('Search Aborted', file=sys.stderr)\nprint(42)");
+  EXPECT_THAT(sh("casemill solve -s says.py"), prints("42\n"));
+}
+
 }  // namespace
 }  // namespace casemill::testing
