@@ -76,7 +76,7 @@ void expect_unchanged(const FileStatus& before, const File& file);
 
 // Passes a file's bytes from `begin` up to `end` to `consume`, in blocks.
 template <class Consume>
-void read_range(const File& file, std::uint64_t begin, std::uint64_t end, Consume consume) {
+void read_range(const File& file, std::uint64_t begin, std::uint64_t end, const Consume& consume) {
   std::string block(std::min<std::uint64_t>(end - begin, 1 << 16), '\0');
   while (begin < end) {
     const std::size_t size =
@@ -89,7 +89,7 @@ void read_range(const File& file, std::uint64_t begin, std::uint64_t end, Consum
 
 // The same for a whole regular file.
 template <class Consume>
-void read_whole(const File& file, Consume consume) {
+void read_whole(const File& file, const Consume& consume) {
   read_range(file, 0, file.size(), consume);
 }
 

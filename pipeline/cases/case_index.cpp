@@ -131,8 +131,7 @@ std::uint64_t CaseIndex::start_of(std::uint64_t case_number) const {
 }
 
 void CaseIndex::cut(CaseRange range, Spelling spelling, const TextSink& write) const {
-  if (spelling == Spelling::kAsWritten && range.size() == cases_)
-    return io::read_whole(input_.open(), std::cref(write));
+  if (spelling == Spelling::kAsWritten && range.size() == cases_) return io::read_whole(input_.open(), write);
   write(layout().opening(range.size()));
   const std::uint64_t copies = layout().framing == Framing::kFixed ? layout().fixed_cases / range.size() : 1;
   if (spelling == Spelling::kAsWritten) {

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <deque>
+#include <ranges>
 
 #include "pipeline/answers/solving_stages.h"
 #include "pipeline/problem/catalogue.h"
@@ -88,8 +89,7 @@ class BackwardFlow {
     seen_.clear();
     const std::unique_ptr<FileStages> file = stages_.open(test_);
     const std::span chunks = frame(pieces);
-    for (auto chunk = chunks.rbegin(); chunk != chunks.rend(); ++chunk)
-      attempt(*chunk, [&] { file->solve(*chunk); });
+    for (Chunk& chunk : std::views::reverse(chunks)) attempt(chunk, [&] { file->solve(chunk); });
 
     FileResult result;
     for (Chunk& chunk : chunks) {

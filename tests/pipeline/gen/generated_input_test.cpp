@@ -51,14 +51,14 @@ class RandomProblem {
         continue;
       }
       for (int fields = 1 + up_to(2); fields > 0; --fields) entry += field() + ' ';
-      entry = "'" + entry + "'";
+      entry = fmt::format("'{}'", entry);
     }
     if (depth > 0) scalars_.resize(scalars_outside);
     return fmt::to_string(fmt::join(entries, ", "));
   }
 
   std::string field() {
-    const std::string name = fmt::format("f{}", ++fields_);
+    std::string name = fmt::format("f{}", ++fields_);
     const int kind = up_to(4);
     const int low = up_to(4) == 0 && kind > 0 ? -up_to(3) : up_to(2);
     const std::string high =
