@@ -28,6 +28,7 @@ add_executable(casemill_tests
   io/base/files_test.cpp
   io/process/warden_test.cpp
   io/text/output_reader_test.cpp
+  io/text/squeezed_text_test.cpp
   io/text/text_test.cpp
   io/text/tokenizer_test.cpp
   layers_test.cpp
