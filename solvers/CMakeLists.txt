@@ -28,6 +28,7 @@ casemill_layer(solvers
   folds.cpp
   game.cpp
   moves.cpp
+  number_theory.cpp
   primality.cpp
   prime_factors.cpp
   short_lists.cpp

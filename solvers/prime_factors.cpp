@@ -114,11 +114,15 @@ std::vector<std::uint8_t> tabulate_prime_factor_counts(std::size_t size) {
   return counts;
 }
 
-std::vector<Divisor> divisors_of(std::uint64_t n) {
+std::vector<std::uint64_t> prime_factors_of(std::uint64_t n) {
   std::vector<std::uint64_t> primes;
   append_prime_factors(n, primes);
   std::ranges::sort(primes);
+  return primes;
+}
 
+std::vector<Divisor> divisors_of(std::uint64_t n) {
+  const std::vector<std::uint64_t> primes = prime_factors_of(n);
   std::vector<Divisor> divisors(1);
   std::size_t newest = 0;
   for (std::size_t i = 0; i < primes.size(); ++i) {

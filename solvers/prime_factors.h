@@ -20,6 +20,9 @@ namespace casemill::solvers {
 // Element n is count_prime_factors(n), for 1 <= n < size.
 [[nodiscard]] std::vector<std::uint8_t> tabulate_prime_factor_counts(std::size_t size);
 
+// Ascending, with multiplicity. Requires: n >= 1.
+[[nodiscard]] std::vector<std::uint64_t> prime_factors_of(std::uint64_t n);
+
 struct Divisor {
   std::uint64_t value = 1;
   int prime_factors = 0;

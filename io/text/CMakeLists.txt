@@ -3,15 +3,17 @@ find_package(hwy REQUIRED)
 casemill_layer(text
   bracket_lists.cpp
   chunk_reader.cpp
+  gaps.cpp
+  kernel_scalar.cpp
+  kernel_simd.cpp
   mapped_window.cpp
   output_reader.cpp
+  real_number.cpp
   squeezed_text.cpp
-  strict_run.cpp
   text_position.cpp
   text_stream.cpp
   token_scanner.cpp
   tokenizer.cpp
-  tokenizer_simd.cpp
 )
 target_link_libraries(casemill_text PUBLIC casemill::base)
 

@@ -24,6 +24,20 @@ std::size_t last_token_end(std::string_view text, bool is_bracketed) {
   return 0;
 }
 
+// The last place in `text` where a line that has a token is seen to end, or 0.
+std::size_t last_line_end(std::string_view text) {
+  std::size_t line_end = 0;
+  for (std::size_t at = text.size(); at-- > 0;) {
+    if (text[at] == '\n' || text[at] == '\r') {
+      line_end = at;
+    } else if (line_end > 0 && !is_space(text[at])) {
+      if (text[at] != kCtrlZ) return line_end;
+      line_end = 0;
+    }
+  }
+  return 0;
+}
+
 // For text in which no token ends: before its last token, unless that is too long to be kept whole.
 std::size_t forced_cut(std::string_view text, std::size_t longest_token) {
   std::size_t last_start = 0;
@@ -103,10 +117,16 @@ std::size_t ChunkReader::find_cut(TextChunk& chunk, std::size_t size) {
         is_bracketed_ = text[first] == '[';
       }
     }
+    chunk.ends_line = true;
     if (ended_) return text.size();
-    if (const std::size_t cut = stream_ ? 0 : cut_without_touching(text.size())) return cut;
-    if (const std::size_t cut = last_token_end(text, is_bracketed_.value_or(false))) return cut;
-    if (text.size() > options_.longest_token + kLongestGap) return forced_cut(text, options_.longest_token);
+    if (const std::size_t cut = options_.keeps_lines ? last_line_end(text) : 0) return cut;
+    chunk.ends_line = false;
+    const bool is_too_long = text.size() > options_.longest_token + kLongestGap;
+    if (!options_.keeps_lines || is_too_long) {
+      if (const std::size_t cut = stream_ ? 0 : cut_without_touching(text.size())) return cut;
+      if (const std::size_t cut = last_token_end(text, is_bracketed_.value_or(false))) return cut;
+    }
+    if (is_too_long) return forced_cut(text, options_.longest_token);
     size = std::max(size, 2 * text.size());
   }
 }

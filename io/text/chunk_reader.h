@@ -20,6 +20,7 @@ struct TextChunk {
   std::string_view text;
   std::uint64_t offset = 0;  // Of `text` in the input, after any byte-order mark.
   bool is_last = false;
+  bool ends_line = false;   // Under ReadOptions::keeps_lines: a line end follows `text`, or nothing does.
   bool had_ctrl_z = false;  // A closing Ctrl-Z followed `text`.
   Encoding encoding = Encoding::kPlain;
 
@@ -36,6 +37,8 @@ struct TextChunk {
 struct ReadOptions {
   std::size_t longest_token = kLongestInteger;  // A longer one may be cut short, but stays too long.
   bool accepts_brackets = false;
+  bool keeps_lines =
+      false;  // Cuts only where a line with a token ends, unless it is longer than a token may be.
   std::size_t window_size = std::size_t{16} << 20;  // 0 reads every file as a stream.
 };
 

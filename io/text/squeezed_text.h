@@ -2,7 +2,8 @@
 
 #include <string_view>
 
-#include "io/text/tokenizer.h"
+#include "io/base/buffer.h"
+#include "io/text/kernel.h"
 
 namespace casemill::io {
 

@@ -45,6 +45,30 @@ Number parse_number(std::string_view token) {
   return {negative && magnitude > 0 ? Number::Kind::kNegative : Number::Kind::kUnsigned, magnitude};
 }
 
+Classified classify_token(std::string_view token) {
+  constexpr std::size_t kLongestReal = 19;
+  constexpr Classified kIrregular{0, Form::kIrregular};
+  if (token.size() > kLongestWord) return {0, Form::kIrregular | Form::kNoWord};
+  if (token.size() > kLongestInteger) return kIrregular;
+  const bool is_negative = token.starts_with('-');
+  if (is_negative) token.remove_prefix(1);
+
+  Classified number{0, is_negative ? Form::kNegative : std::uint8_t{0}};
+  for (std::size_t at = 0; at < token.size(); ++at) {
+    const std::size_t after = token.size() - 1 - at;
+    if (token[at] == '.' && at > 0 && after > 0 && token.size() <= kLongestReal &&
+        (number.form & Form::kDecimals) == 0) {
+      number.form |= static_cast<std::uint8_t>(after);
+    } else if (!is_digit(token[at]) || __builtin_mul_overflow(number.magnitude, 10, &number.magnitude) ||
+               __builtin_add_overflow(number.magnitude, token[at] - '0', &number.magnitude)) {
+      return kIrregular;
+    }
+  }
+  if (token.empty() || (is_negative && (number.magnitude == 0 || (token[0] == '0' && token[1] != '.'))))
+    return kIrregular;
+  return number;
+}
+
 std::string_view TokenScanner::token(std::size_t index) {
   if (index + 1 < scanned_) *this = TokenScanner(text_);
   for (; scanned_ <= index; ++scanned_) {

@@ -36,6 +36,23 @@ struct Number {
 // Reads an optional sign and digits. "+7", "007" and "-0" are unsigned.
 [[nodiscard]] Number parse_number(std::string_view token);
 
+// The bits of a token's form. An unsigned integer has none.
+struct Form {
+  static constexpr std::uint8_t kDecimals = 0x1f;   // How many digits follow its point.
+  static constexpr std::uint8_t kNoWord = 0x20;     // It is too long for one, or holds a NUL.
+  static constexpr std::uint8_t kIrregular = 0x40;  // It may yet be a number, but only its text can tell.
+  static constexpr std::uint8_t kNegative = 0x80;
+};
+
+struct Classified {
+  std::uint64_t magnitude = 0;  // Its digits, without the point. 0 if it is irregular.
+  std::uint8_t form = 0;
+};
+
+// A token is regular if it is an integer whose digits fit 64 bits, or has up to 18 digits with a point among
+// them. It may have a minus, but not before a needless zero or before zero itself. NULs are not looked for.
+[[nodiscard]] Classified classify_token(std::string_view token);
+
 // Finds tokens by their index. Asked in ascending order, it scans the text once in all.
 class TokenScanner {
  public:

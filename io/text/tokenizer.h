@@ -3,86 +3,70 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "io/base/buffer.h"
+#include "io/text/kernel.h"
+#include "io/text/token_scanner.h"
 
 namespace casemill::io {
 
-// Where a kernel stands: the next byte to read and the next value to write.
-template <class T>
-struct KernelCursor {
-  std::size_t at = 0;
-  T* out = nullptr;
-};
-
-// A kernel converts tokens from `cursor.at` on, for as long as they are plain digits that fit T, and leaves
-// the rest to scalar code. It starts and stops at a separator, and reads nothing outside `text`.
+// The tokens of a piece of text. One thread at a time.
 //
-// Requires: room for text.size() / 2 + kKernelSlack values.
-template <class T>
-using KernelFunction = KernelCursor<T> (*)(std::string_view text, KernelCursor<T> cursor);
-
-inline constexpr std::size_t kKernelSlack = 64;
-// A kernel converts nothing before this offset, since it loads the bytes that precede a token's end.
-inline constexpr std::size_t kKernelLookBehind = 32;
-// A kernel takes or leaves this many bytes at a time.
-inline constexpr std::size_t kKernelBlock = 4096;
-
-// A kernel squeezes this many bytes at a time.
-inline constexpr std::size_t kSqueezedStep = 64;
-
-// Copies `text` with one ' ' after each token in place of any ASCII spaces, and none before the first.
-// sizes[i] becomes the size of the copy after i + 1 steps.
-//
-// Requires: text.size() is a multiple of kSqueezedStep, and `copy` has that much room.
-using SqueezeFunction = void (*)(std::string_view text, char* copy, std::uint32_t* sizes);
-
-void squeeze_bytewise(std::string_view text, char* copy, std::uint32_t* sizes);
-
-struct Kernel {
-  std::string_view name;
-  KernelFunction<std::uint32_t> narrow = nullptr;  // Both null for the scalar kernel.
-  KernelFunction<std::uint64_t> wide = nullptr;
-  SqueezeFunction squeeze = squeeze_bytewise;
-};
-
-// The kernels that this processor can run, fastest first and "scalar" last.
-[[nodiscard]] std::span<const Kernel> available_kernels();
-
-// The tokens of a piece of text as integers: 32 bits each, or 64 if one needs it. One thread at a time.
+// Text of nothing but unsigned integers is plain: only their values are kept, in 32 bits each unless one
+// needs
+// 64. In any other text each token also gets its form and its place.
 class Tokens {
  public:
-  // Replaces the contents. It never fails, since it cannot know whether "-3" or "IXI" is due: a token that
-  // is no unsigned 64-bit integer is listed in `irregular`, and has the value 0.
+  // Replaces the contents. It never fails, since it cannot know whether "-3" or "IXI" is due. With
+  // `wants_places`, no text is taken for plain.
   //
   // Requires: text.size() < 2^32.
-  void read(std::string_view text, const Kernel& kernel);
+  void read(std::string_view text, const Kernel& kernel, bool wants_places = false);
 
   [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] bool is_plain() const { return is_plain_; }
+  // False if the text may hold a no-break space.
+  [[nodiscard]] bool has_ascii_gaps() const { return has_ascii_gaps_; }
+
+  // As classify_token gives them.
   [[nodiscard]] std::uint64_t operator[](std::size_t index) const {
     return is_wide_ ? wide_.data()[index] : narrow_.data()[index];
   }
-  // Ascending.
-  [[nodiscard]] std::span<const std::uint32_t> irregular() const { return irregular_; }
+  [[nodiscard]] std::uint8_t form(std::size_t index) const { return is_plain_ ? 0 : forms_.data()[index]; }
 
-  // Calls `use` with all values, as a span of either width.
+  // Calls `use` with all magnitudes, as a span of either width.
   template <class Use>
   decltype(auto) visit(Use&& use) const {
     return is_wide_ ? use(std::span<const std::uint64_t>(wide_.data(), size_))
                     : use(std::span<const std::uint32_t>(narrow_.data(), size_));
   }
 
+  // Of `count` tokens that stand `stride` apart, how many come before one whose form has a bit of `unwanted`.
+  [[nodiscard]] std::size_t count_without(std::uint8_t unwanted, std::size_t first, std::size_t count,
+                                          std::size_t stride = 1) const {
+    return is_plain_ ? count : count_forms_without(unwanted, first, count, stride);
+  }
+
+  // These require: !is_plain().
+  [[nodiscard]] const std::uint8_t* forms() const { return forms_.data(); }
+  [[nodiscard]] std::size_t begin_of(std::size_t index) const { return edges_.data()[2 * index]; }
+  [[nodiscard]] std::size_t end_of(std::size_t index) const { return edges_.data()[2 * index + 1]; }
+
  private:
-  // Returns where it stopped: the end, or before a token that does not fit T.
+  // Returns where it stopped: the end, or before a token that is not digits that fit T.
   template <class T>
-  std::size_t read_from(std::string_view text, std::size_t at, KernelFunction<T> kernel, T* values);
+  std::size_t read_plain(std::string_view text, std::size_t at, KernelFunction<T> kernel, T* values);
+  [[nodiscard]] std::size_t count_forms_without(std::uint8_t unwanted, std::size_t first, std::size_t count,
+                                                std::size_t stride) const;
 
   Buffer<std::uint32_t> narrow_;
   Buffer<std::uint64_t> wide_;
-  std::vector<std::uint32_t> irregular_;
+  Buffer<std::uint8_t> forms_;
+  Buffer<std::uint32_t> edges_;
   std::size_t size_ = 0;
   bool is_wide_ = false;
+  bool is_plain_ = true;
+  bool has_ascii_gaps_ = true;
 };
 
 }  // namespace casemill::io

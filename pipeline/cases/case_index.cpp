@@ -16,18 +16,25 @@ class RangeWriter final : public CaseVisitor {
   RangeWriter(Walker& walker, CaseRange range, std::string& text, const TextSink& write)
       : CaseVisitor({}), walker_(walker), range_(range), text_(text), write_(write), writer_(walker, text) {}
 
-  void on_tokens(TokenRun run, char separator, bool is_word) override {
-    if (is_wanted()) writer_.on_tokens(run, separator, is_word);
+  void on_case_begin(std::size_t /*token*/) override { earlier_line_ends_ = walker_.cursor().line_ends; }
+
+  void on_tokens(TokenRun run, char separator, FieldType type) override {
+    if (is_wanted()) writer_.on_tokens(run, separator, type);
+    drop_earlier_line_ends();
+  }
+
+  void on_line(std::string_view line) override {
+    if (is_wanted()) writer_.on_line(line);
+    drop_earlier_line_ends();
   }
 
   void on_case_end(std::size_t /*last_token*/) override {
     if (!is_wanted()) return;
-    text_.erase(0, text_.find_first_not_of(" \n"));
     if (walker_.chunk().is_bracketed) {
+      text_.erase(0, text_.find_first_not_of(" \n"));
       add_length(walker_.cursor().values[0]);
     } else {
       text_.append(walker_.cursor().line_ends, '\n');
-      text_.insert(0, walker_.layout().leading_line_ends());
     }
     write_(text_);
     text_.clear();
@@ -37,6 +44,9 @@ class RangeWriter final : public CaseVisitor {
   [[nodiscard]] bool is_wanted() const {
     return walker_.cursor().case_number >= range_.first && walker_.cursor().case_number <= range_.last;
   }
+
+  // Those that end the case before this one are written with this one's first token.
+  void drop_earlier_line_ends() { text_.erase(0, std::exchange(earlier_line_ends_, 0)); }
 
   // A bracketed list has none of its own.
   void add_length(Integer length) {
@@ -51,6 +61,7 @@ class RangeWriter final : public CaseVisitor {
   std::string& text_;
   const TextSink& write_;
   StrictWriter writer_;
+  std::uint64_t earlier_line_ends_ = 0;
 };
 
 }  // namespace
@@ -80,6 +91,31 @@ class CaseIndex::Marker final : public CaseVisitor {
   bool is_wanted_ = true;
 };
 
+// Writes the header in the strict form, and leaves out any number of cases.
+class CaseIndex::HeaderWriter final : public StrictWriter {
+ public:
+  struct Done {};
+
+  HeaderWriter(Walker& walker, Header& header)
+      : StrictWriter(walker, header.text), walker_(walker), header_(header) {}
+
+  void on_integer(FieldId field, Integer value, std::uint64_t /*index*/, std::size_t /*token*/) override {
+    if (field != walker_.layout().count_field) return;
+    header_.count_at = header_.text.size() - fmt::formatted_size("{}", value);
+    header_.text.resize(header_.count_at);
+  }
+
+  void on_header_end(std::size_t /*last_token*/) override {
+    header_.text.append(walker_.cursor().line_ends, '\n');
+    header_.cursor = walker_.cursor();
+    throw Done();
+  }
+
+ private:
+  Walker& walker_;
+  Header& header_;
+};
+
 CaseIndex::CaseIndex(io::NamedPath input, const Reading& reading)
     : input_(std::move(input)), reading_(reading), size_(input_.open().size()) {
   walk_serially(input_.open(), reading, [&](Walker& walker) {
@@ -96,6 +132,23 @@ CaseIndex::CaseIndex(io::NamedPath input, const Reading& reading)
     cases_ = walker.cursor().case_number;
     return true;
   });
+  if (layout().header_steps > 0) read_header();
+}
+
+void CaseIndex::read_header() try {
+  walk_serially(input_.open(), reading_, [&](Walker& walker) {
+    HeaderWriter writer(walker, header_);
+    walker.walk(writer);
+    return true;
+  });
+} catch (const HeaderWriter::Done&) {
+  header_.cursor.tokens = header_.cursor.line_ends = 0;
+}
+
+std::string CaseIndex::opening(std::uint64_t cases) const {
+  std::string text = header_.text;
+  if (layout().count_field) text.insert(header_.count_at, std::to_string(cases));
+  return text + layout().opening(cases);
 }
 
 void CaseIndex::walk_from(const std::function<bool(Mark)>& is_early,
@@ -104,6 +157,7 @@ void CaseIndex::walk_from(const std::function<bool(Mark)>& is_early,
   std::uint64_t base = 0;
   if (const auto late = std::ranges::partition_point(marks_, is_early); late != marks_.begin()) {
     base = std::prev(late)->offset;
+    if (layout().header_steps > 0) cursor = header_.cursor;
     cursor.phase = Cursor::Phase::kBetweenCases;
     cursor.case_number = std::prev(late)->case_number - 1;
     if (layout().framing == Framing::kCount) cursor.declared_cases = cases_;
@@ -132,8 +186,8 @@ std::uint64_t CaseIndex::start_of(std::uint64_t case_number) const {
 
 void CaseIndex::cut(CaseRange range, Spelling spelling, const TextSink& write) const {
   if (spelling == Spelling::kAsWritten && range.size() == cases_) return io::read_whole(input_.open(), write);
-  write(layout().opening(range.size()));
-  const std::uint64_t copies = layout().framing == Framing::kFixed ? layout().fixed_cases / range.size() : 1;
+  const std::uint64_t copies = layout().needs_all_cases() && range.size() == 1 ? cases_ : 1;
+  write(opening(copies * range.size()));
   if (spelling == Spelling::kAsWritten) {
     copy_cases(range, write);
   } else {

@@ -24,11 +24,11 @@ class CaseIndex {
 
   [[nodiscard]] std::uint64_t cases() const { return cases_; }
   [[nodiscard]] bool is_bracketed() const { return is_bracketed_; }
-  // False where a part would not be a valid input: the number of cases is fixed, or they are bracketed.
-  [[nodiscard]] bool can_cut() const { return !is_bracketed_ && layout().framing != Framing::kFixed; }
+  // False where a part would not be a valid input: the layout needs all cases, or they are bracketed.
+  [[nodiscard]] bool can_cut() const { return !is_bracketed_ && !layout().needs_all_cases(); }
 
-  // Writes a whole input of those cases, in pieces. Where the layout fixes their number, a single case is
-  // repeated that often.
+  // Writes a whole input of those cases, in pieces. Where the layout needs them all, a single case
+  // stands in for each.
   //
   // Requires: can_cut(), or the range is all cases, or it is one case and the spelling is strict.
   void cut(CaseRange range, Spelling spelling, const TextSink& write) const;
@@ -42,9 +42,18 @@ class CaseIndex {
     std::uint64_t case_number = 0;
     std::uint64_t offset = 0;
   };
+  struct Header {
+    std::string text;
+    std::size_t count_at = 0;  // Where the number of cases goes, if the header has it.
+    Cursor cursor;             // With its values, for reading on from a mark.
+  };
   class Marker;
+  class HeaderWriter;
 
   [[nodiscard]] const Layout& layout() const { return *reading_.layout; }
+  void read_header();
+  // All that precedes that many cases.
+  [[nodiscard]] std::string opening(std::uint64_t cases) const;
   // Walks from the last mark that `is_early`, and passes `visit` the offset from which the walker counts.
   void walk_from(const std::function<bool(Mark)>& is_early,
                  const std::function<bool(Walker&, std::uint64_t)>& visit) const;
@@ -57,6 +66,7 @@ class CaseIndex {
   io::NamedPath input_;
   Reading reading_;
   std::vector<Mark> marks_;  // Empty where reading cannot start in the middle, as in UTF-16.
+  Header header_;
   std::uint64_t cases_ = 0;
   std::uint64_t size_ = 0;
   bool is_bracketed_ = false;

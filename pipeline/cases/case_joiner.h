@@ -56,12 +56,12 @@ class CaseParts {
 template <class Part>
 class CaseJoiner {
  public:
-  // Calls `finish(whole, end)` if a case that began earlier ends in this chunk.
+  // Calls `finish(whole, end)` if a case that began earlier ends in this chunk. It may take `whole`.
   template <class Finish>
   void join(const CaseParts<Part>& parts, Finish finish) {
     open_.append(parts.head_);
     if (parts.head_end_) {
-      finish(std::as_const(open_), *parts.head_end_);
+      finish(open_, *parts.head_end_);
       open_.clear();
     }
     open_.append(parts.tail_);

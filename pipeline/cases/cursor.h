@@ -12,7 +12,7 @@ namespace casemill {
 // How far an input has been read. This is all that framing hands from one chunk to the next, and all that
 // a chunk needs in order to be read on its own.
 struct Cursor {
-  enum class Phase { kBeforeCount, kBetweenCases, kInCase, kAfterCases, kFailed };
+  enum class Phase { kInHeader, kBeforeCount, kBetweenCases, kInCase, kAfterCases, kFailed };
 
   // How much had been read when a round of a repeat began, to notice one that reads nothing.
   struct RoundStart {
@@ -20,19 +20,23 @@ struct Cursor {
     std::uint64_t line_ends = 0;
   };
 
-  // A token whose meaning waits on whether its line turns out to be the terminator.
+  // A token whose meaning waits on whether its line turns out to end the cases, or a repeat.
   struct HeldToken {
-    std::size_t step = 0;
+    FieldId field = 0;
     std::uint64_t index = 0;
-    std::string word;
+    std::string text;  // Unless it is an integer.
   };
 
   explicit Cursor(const Layout& layout)
-      : phase(layout.framing == Framing::kCount ? Phase::kBeforeCount : Phase::kBetweenCases),
+      : phase(layout.header_steps > 0 ? Phase::kInHeader : after_header(layout)),
         declared_cases(layout.framing == Framing::kFixed ? layout.fixed_cases : UINT64_MAX),
         values(layout.fields.size()),
         counts(layout.fields.size()) {}
   Cursor() = default;
+
+  [[nodiscard]] static Phase after_header(const Layout& layout) {
+    return layout.has_count_line() ? Phase::kBeforeCount : Phase::kBetweenCases;
+  }
 
   Phase phase = Phase::kFailed;
   std::uint64_t declared_cases = 0;
@@ -46,7 +50,7 @@ struct Cursor {
   std::uint64_t list_left = 0;
   std::vector<RoundStart> round_starts;  // For each repeat under way.
 
-  std::vector<Integer> values;        // By field: its latest single integer.
+  std::vector<Integer> values;        // By field: its latest single number, or its length.
   std::vector<std::uint64_t> counts;  // By field: its values so far in this case.
   SharedList remembered;              // See Layout::remembered.
 

@@ -17,7 +17,7 @@ void walk_serially(io::File input, const Reading& reading, Cursor cursor,
   io::Tokens tokens;
   for (bool wanted = true; wanted && !chunk.is_last;) {
     reader.next(chunk, kSerialChunk);
-    tokens.read(chunk.text, *reading.kernel);
+    reading.tokenize(chunk, tokens);
     Walker walker(reading, chunk, tokens, cursor);
     try {
       wanted = visit_chunk(walker);

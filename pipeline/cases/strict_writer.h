@@ -13,9 +13,13 @@ class StrictWriter : public CaseVisitor {
  public:
   StrictWriter(Walker& walker, std::string& text) : CaseVisitor({}), walker_(walker), text_(text) {}
 
-  void on_tokens(TokenRun run, char separator, bool is_word) override;
+  void on_tokens(TokenRun run, char separator, FieldType type) override;
+  void on_line(std::string_view line) override;
 
  private:
+  void write_gap(bool precedes_text);
+  void write_token(std::size_t token, FieldType type);
+
   Walker& walker_;
   std::string& text_;
 };

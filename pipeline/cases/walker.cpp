@@ -1,4 +1,4 @@
-// The walk from case to case. The steps within a case are in walker_steps.cpp.
+// The walk from case to case.
 #include "pipeline/cases/walker.h"
 
 #include <fmt/format.h>
@@ -14,16 +14,17 @@ namespace {
 using Phase = Cursor::Phase;
 using solvers::Slice;
 
-// Lists the cases from `at` on that end before `limit`. This loop is the serial part of a run: for a bare
-// length, one load and one addition a case.
+// Lists the cases from `at` on that end before the last token. This loop is the serial part of a run: for a
+// bare length, one load and one addition a case.
 template <bool kBareLength, class T>
-std::size_t hop(std::span<const T> tokens, std::size_t at, std::size_t limit, FlatShape shape,
-                bool stops_at_zero, std::span<Slice> lists) {
+std::size_t hop(std::span<const T> tokens, std::size_t at, FlatShape shape, bool stops_at_zero,
+                std::span<Slice> lists) {
+  const std::size_t limit = tokens.size();
   std::size_t found = 0;
-  for (; found < lists.size() && at + shape.header < limit; ++found) {
+  for (; found < lists.size() && at + shape.singles < limit; ++found) {
     const std::uint64_t number = tokens[at + shape.length_at];
     const std::uint64_t length = kBareLength ? number : number * shape.scale + shape.offset;
-    const std::size_t first = at + shape.header;
+    const std::size_t first = at + shape.singles;
     if (length >= limit - first || (stops_at_zero && tokens[at] == 0)) break;
     if (!kBareLength && shape.scale != 0 && number > UINT32_MAX) break;
     lists[found] = {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(length)};
@@ -34,16 +35,32 @@ std::size_t hop(std::span<const T> tokens, std::size_t at, std::size_t limit, Fl
 
 }  // namespace
 
+struct Walker::StepReader {
+  Walker& walker;
+
+  [[nodiscard]] bool on_field(const Step& step) const {
+    return step.kind == Step::Kind::kList ? walker.read_list(step) : walker.read_value(step);
+  }
+  void on_line_end() const { ++walker.cursor_.line_ends; }
+  [[nodiscard]] std::uint64_t on_repeat(const Step& step) const { return walker.enter_repeat(step); }
+  [[nodiscard]] bool on_exit(const Step& repeat) const { return walker.leave_at_zeros(repeat); }
+  void on_round_end(const Step& step, std::uint64_t& rounds_left) const {
+    walker.end_round(step, rounds_left);
+  }
+};
+
 void Walker::walk(CaseVisitor& visitor) {
   visitor_ = &visitor;
   if (chunk_.is_bracketed) return walk_bracketed();
+  if (cursor_.phase == Phase::kInHeader) read_header();
   if (cursor_.phase == Phase::kBeforeCount && has_token()) read_count();
   while (cursor_.phase == Phase::kBetweenCases || cursor_.phase == Phase::kInCase) {
     if (cursor_.phase == Phase::kBetweenCases) {
       if (layout_.flat && visitor.interests.plain_cases) hop_over_plain_cases();
       if (cursor_.case_number == cursor_.declared_cases) cursor_.phase = Phase::kAfterCases;
-      if (cursor_.phase == Phase::kAfterCases || !has_token()) break;
-      begin_case();
+      const auto start = start_of_case();
+      if (cursor_.phase == Phase::kAfterCases || !start) break;
+      begin_case(*start);
     }
     if (!read_case()) break;
   }
@@ -60,7 +77,7 @@ void Walker::walk(CaseVisitor& visitor) {
 void Walker::walk_bracketed() {
   const Step& list = *std::ranges::find(layout_.steps, Step::Kind::kList, &Step::kind);
   const auto read_up_to = [&](std::size_t end) {
-    if (cursor_.phase != Phase::kInCase) begin_case();
+    if (cursor_.phase != Phase::kInCase) begin_case(at_);
     cursor_.may_be_terminator = false;
     read_list_values(list, end - at_);
   };
@@ -69,53 +86,106 @@ void Walker::walk_bracketed() {
     read_up_to(end.tokens_before);
     const std::size_t bracket = io::TokenScanner::index_at(end.offset);
     cursor_.values[0] = cursor_.counts[list.field];
+    visitor_->on_length(list, cursor_.counts[list.field]);
     visitor_->on_integer(0, cursor_.values[0], 0, bracket);
     end_case(bracket);
   }
   if (has_token()) read_up_to(tokens_.size());
   if (chunk_.syntax_fault) {
-    if (cursor_.phase != Phase::kInCase) begin_case();
+    if (cursor_.phase != Phase::kInCase) begin_case(at_);
     throw failure_at(tokens_.size(), *chunk_.syntax_fault);
   }
 }
 
+void Walker::read_header() {
+  const StepReader reader{*this};
+  if (!run_steps(std::span(layout_.steps).first(layout_.header_steps), cursor_.position, reader)) return;
+  if (layout_.count_field) {
+    const Integer cases = cursor_.values[*layout_.count_field];
+    if (cases < 0) throw failure_at(latest_, fmt::format("the number of cases is negative: {}", cases));
+    cursor_.declared_cases = static_cast<std::uint64_t>(cases);
+  }
+  visitor_->on_header_end(latest_);
+  cursor_.phase = Cursor::after_header(layout_);
+}
+
 void Walker::read_count() {
   cursor_.declared_cases = static_cast<std::uint64_t>(integer_at(at_, false, "the number of cases"));
-  take({at_}, ' ', false);
+  take({at_}, ' ', FieldType::kInteger);
   visitor_->on_case_count(cursor_.declared_cases, at_ - 1);
   cursor_.line_ends = 1;
   cursor_.phase = Phase::kBetweenCases;
+}
+
+bool Walker::read_case() {
+  const StepReader reader{*this};
+  const std::span steps = layout_.steps;
+  if (cursor_.position.step < layout_.terminator_steps) {
+    if (!run_steps(steps.first(layout_.terminator_steps), cursor_.position, reader)) return false;
+    // Any value but 0 would have ruled the terminator out by now.
+    if (cursor_.may_be_terminator) {
+      cursor_.phase = Phase::kAfterCases;
+      --cursor_.case_number;
+      return true;
+    }
+  }
+  if (!run_steps(steps, cursor_.position, reader)) return false;
+  end_case(latest_);
+  return true;
 }
 
 // Hopping updates only the cursor's case number. So the chunk's last case is read step by step, which brings
 // the rest of the cursor up to date for the next chunk.
 void Walker::hop_over_plain_cases() {
   const FlatShape shape = *layout_.flat;
-  const std::size_t limit = next_irregular_token();
   const bool stops_at_zero = layout_.framing == Framing::kZero;
   std::array<Slice, kPlainBatch> batch;
   for (std::size_t taken = kPlainBatch; taken == kPlainBatch;) {
     const auto room = std::span(batch).first(
         std::min<std::uint64_t>(kPlainBatch, cursor_.declared_cases - cursor_.case_number));
-    const std::size_t found = tokens_.visit([&](auto tokens) {
-      return shape.scale == 1 && shape.offset == 0
-                 ? hop<true>(tokens, at_, limit, shape, stops_at_zero, room)
-                 : hop<false>(tokens, at_, limit, shape, stops_at_zero, room);
+    std::size_t found = tokens_.visit([&](auto tokens) {
+      return shape.scale == 1 && shape.offset == 0 ? hop<true>(tokens, at_, shape, stops_at_zero, room)
+                                                   : hop<false>(tokens, at_, shape, stops_at_zero, room);
     });
+    if (!tokens_.is_plain()) found = count_fit_cases(room.first(found));
     taken = found > 0 ? visitor_->on_plain_cases(room.first(found)) : 0;
     if (taken > 0) at_ = batch[taken - 1].first + batch[taken - 1].size;
     cursor_.case_number += taken;
   }
 }
 
-void Walker::begin_case() {
+// Framing needs only their lengths to be what they seem.
+std::size_t Walker::count_fit_cases(std::span<const Slice> lists) const {
+  const FlatShape shape = *layout_.flat;
+  const std::span fields = std::span(layout_.fields).subspan(layout_.header_fields);
+  const auto is_fit = [&](Slice list) {
+    const std::size_t start = list.first - shape.singles;
+    if (shape.scale != 0 && tokens_.form(start + shape.length_at) != 0) return false;
+    if (!visitor_->interests.values) return true;
+    for (std::size_t single = 0; single < shape.singles; ++single) {
+      if ((tokens_.form(start + single) & unfit_forms(fields[single])) != 0) return false;
+    }
+    return tokens_.count_without(unfit_forms(fields.back()), list.first, list.size) == list.size;
+  };
+  return std::ranges::find_if_not(lists, is_fit) - lists.begin();
+}
+
+// Empty if the chunk has no more of the input.
+std::optional<std::size_t> Walker::start_of_case() const {
+  const Field& first = layout_.fields[layout_.header_fields];
+  if (first.type != FieldType::kLine) return has_token() ? std::optional(at_) : std::nullopt;
+  const auto line = next_line(first);
+  return line ? std::optional(io::TokenScanner::index_at(line->data() - chunk_.text.data())) : std::nullopt;
+}
+
+void Walker::begin_case(std::size_t token) {
   cursor_.phase = Phase::kInCase;
   ++cursor_.case_number;
-  cursor_.position.step = 0;
+  cursor_.position.step = layout_.header_steps;
   std::ranges::fill(cursor_.counts, 0);
-  cursor_.remembered.clear();
+  if (layout_.remembered >= layout_.header_fields) cursor_.remembered.clear();
   cursor_.may_be_terminator = layout_.framing == Framing::kZero;
-  visitor_->on_case_begin(at_);
+  visitor_->on_case_begin(latest_ = token);
 }
 
 void Walker::end_case(std::size_t last_token) {
@@ -123,24 +193,21 @@ void Walker::end_case(std::size_t last_token) {
   cursor_.phase = Phase::kBetweenCases;
 }
 
-std::size_t Walker::next_irregular_token() {
-  const auto irregular = tokens_.irregular();
-  while (irregular_seen_ < irregular.size() && irregular[irregular_seen_] < at_) ++irregular_seen_;
-  return irregular_seen_ < irregular.size() ? irregular[irregular_seen_] : tokens_.size();
-}
-
 void Walker::expect_end_of_input() {
   if (cursor_.phase == Phase::kBeforeCount)
     fail_at_end("expected the number of cases, but the file is empty");
-  if (cursor_.phase == Phase::kInCase) {
+  if (cursor_.phase == Phase::kInCase || cursor_.phase == Phase::kInHeader) {
+    constexpr std::array kTypes{"an integer", "a real number", "a word", "a line"};
     const Field& field = layout_.fields[layout_.steps[cursor_.position.step].field];
+    const std::string part =
+        cursor_.phase == Phase::kInCase ? fmt::format("case {}", cursor_.case_number) : "the header";
     if (cursor_.in_list) {
-      fail_at_end(fmt::format("case {} declares {}, but the file ends after {}", cursor_.case_number,
+      fail_at_end(fmt::format("{} declares {}, but the file ends after {}", part,
                               io::counted(cursor_.list_size, "value"),
                               cursor_.list_size - cursor_.list_left));
     }
-    fail_at_end(fmt::format("case {}: expected {} for \"{}\", but the file ends", cursor_.case_number,
-                            field.is_word ? "a word" : "an integer", field.name));
+    fail_at_end(fmt::format("{}: expected {} for \"{}\", but the file ends", part,
+                            kTypes[static_cast<std::size_t>(field.type)], field.name));
   }
   if (cursor_.phase == Phase::kAfterCases || layout_.framing == Framing::kEndOfFile) return;
   if (cursor_.case_number == 0 && layout_.framing != Framing::kCount)
@@ -151,10 +218,18 @@ void Walker::expect_end_of_input() {
 }
 
 void Walker::fail_at_end(const std::string& message) const {
-  const bool before_cases = cursor_.phase == Phase::kBeforeCount;
+  const bool before_cases = cursor_.phase <= Phase::kBeforeCount;
   Failure failure(Severity::kBadData, message, before_cases ? 0 : cursor_.whole_cases() + 1);
   failure.offset = chunk_.text.size();
   throw Failure(failure);
+}
+
+Integer Walker::evaluate(const Expression& expression, std::string_view role, std::size_t token) try {
+  return expression.evaluate(cursor_.values);
+} catch (const EvaluationError& error) {
+  throw failure_at(
+      token, fmt::format("the {} {} {}", role, io::printable(expression.text()), error.what()),
+      error.cause == EvaluationError::Cause::kTooCostly ? Severity::kJobNotDone : Severity::kBadData);
 }
 
 Failure Walker::failure_at(std::size_t token, const std::string& message, Severity severity) {

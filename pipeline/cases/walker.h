@@ -18,7 +18,11 @@ struct Reading {
   bool ignores_extra = false;  // Tokens after the last case.
 
   [[nodiscard]] io::ReadOptions options() const {
-    return {layout->has_words() ? io::kLongestWord : io::kLongestInteger, layout->accepts_brackets};
+    return {layout->has_text() ? io::kLongestWord : io::kLongestInteger, layout->accepts_brackets,
+            layout->has_lines()};
+  }
+  void tokenize(const io::TextChunk& chunk, io::Tokens& tokens) const {
+    tokens.read(chunk.text, *kernel, layout->has_text());
   }
 };
 
@@ -41,48 +45,71 @@ class Walker {
 
   // ---- For visitors
   [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] const io::Kernel& kernel() const { return *reading_.kernel; }
   [[nodiscard]] const io::TextChunk& chunk() const { return chunk_; }
   [[nodiscard]] const io::Tokens& tokens() const { return tokens_; }
   [[nodiscard]] const Cursor& cursor() const { return cursor_; }
-  // Cheap when asked in ascending order.
-  [[nodiscard]] std::string_view text_of(std::size_t token) { return scanner_.token(token); }
-  [[nodiscard]] std::size_t offset_of(std::size_t token) { return scanner_.offset(token); }
+  [[nodiscard]] std::size_t next_token() const { return at_; }
+  // In plain text these are cheap only when asked in ascending order.
+  [[nodiscard]] std::string_view text_of(std::size_t token) {
+    if (tokens_.is_plain()) return scanner_.token(token);
+    return {chunk_.text.data() + tokens_.begin_of(token), tokens_.end_of(token) - tokens_.begin_of(token)};
+  }
+  [[nodiscard]] std::size_t offset_of(std::size_t token) {
+    return !tokens_.is_plain() && token < tokens_.size() ? tokens_.begin_of(token) : scanner_.offset(token);
+  }
 
   // A fault at a token, or at the end of the chunk for the one past the last. It names the current case.
   [[nodiscard]] Failure failure_at(std::size_t token, const std::string& message,
                                    Severity severity = Severity::kBadData);
+  // For a length or a bound, from the cursor's values. `role` names it if that fails.
+  [[nodiscard]] Integer evaluate(const Expression& expression, std::string_view role, std::size_t token);
 
  private:
   struct StepReader;
 
   [[nodiscard]] bool has_token() const { return at_ < tokens_.size(); }
-  [[nodiscard]] std::size_t next_irregular_token();
 
+  // ---- walker.cpp
   void walk_bracketed();
+  void read_header();
   void read_count();
-  void hop_over_plain_cases();
-  void begin_case();
-  void end_case(std::size_t last_token);
-
-  // These return false when they need a token that the chunk does not have.
   bool read_case();
-  bool read_integer(const Step& step);
-  bool read_word(const Step& step);
-  bool read_list(const Step& step);
-
-  void read_list_values(const Step& step, std::size_t count);
-  [[nodiscard]] std::uint64_t enter_repeat(const Step& step);
-  void end_round(const Step& step, std::uint64_t& rounds_left);
-  void skip_rounds(const Step& step, std::uint64_t& rounds_left);
-
-  [[nodiscard]] Integer integer_at(std::size_t token, bool is_signed, std::string_view what = "an integer");
-  [[nodiscard]] std::uint64_t length_of(const Step& step);
-  void take(TokenRun run, char separator, bool is_word);
-  void report_integer(FieldId field, Integer value, std::uint64_t index, std::size_t token);
-  void remember(std::uint64_t amount, std::size_t token);
-  void release_held_tokens();
+  void hop_over_plain_cases();
+  [[nodiscard]] std::size_t count_fit_cases(std::span<const solvers::Slice> lists) const;
+  [[nodiscard]] std::optional<std::size_t> start_of_case() const;
+  void begin_case(std::size_t token);
+  void end_case(std::size_t last_token);
   void expect_end_of_input();
   [[noreturn]] void fail_at_end(const std::string& message) const;
+
+  // ---- walker_fields.cpp. Those that return false need a token that the chunk does not have.
+  bool read_value(const Step& step);
+  bool read_list(const Step& step);
+  void read_list_values(const Step& step, std::size_t count);
+  void read_integer(const Step& step);
+  void read_real(const Step& step);
+  void read_text(FieldId field, std::string_view text, std::size_t token);
+  [[nodiscard]] Integer integer_at(std::size_t token, bool is_signed, std::string_view what = "an integer");
+  [[nodiscard]] std::uint64_t length_of(const Step& step);
+  void take(TokenRun run, char separator, FieldType type);
+  // Returns whether the value must wait, because its line may still turn out to be a terminator.
+  bool hold(bool is_zero, std::uint64_t index, std::string_view text = {});
+  void report_integer(FieldId field, Integer value, std::uint64_t index, std::size_t token);
+  void remember(std::uint64_t amount, std::size_t token);
+
+  // ---- walker_lines.cpp
+  bool read_line(const Step& step);
+  [[nodiscard]] std::optional<std::string_view> next_line(const Field& field) const;
+
+  // ---- walker_repeats.cpp
+  [[nodiscard]] std::uint64_t enter_repeat(const Step& repeat);
+  [[nodiscard]] bool leave_at_zeros(const Step& repeat);
+  void end_round(const Step& next, std::uint64_t& rounds_left);
+  void pass_empty_rounds(std::uint64_t& rounds_left);
+  void take_rounds_in_bulk(const Step& next, std::uint64_t& rounds_left);
+  [[nodiscard]] bool plan_rounds(const Step& next);
+  [[nodiscard]] std::size_t count_fit_rounds(const Step& repeat, std::size_t most) const;
 
   const Reading& reading_;
   const Layout& layout_;
@@ -91,8 +118,13 @@ class Walker {
   Cursor& cursor_;
   io::TokenScanner scanner_;
   CaseVisitor* visitor_ = nullptr;
+
   std::size_t at_ = 0;
-  std::size_t irregular_seen_ = 0;
+  std::size_t latest_ = 0;          // The token or line read last, or else the case's first.
+  std::size_t line_end_ = 0;        // The offset at which the latest line field ended.
+  std::size_t stepwise_until_ = 0;  // The visitor has declined the rounds before this token.
+  std::uint64_t empty_rounds_ = 0;
+  Rounds rounds_;
 };
 
 }  // namespace casemill

@@ -8,6 +8,7 @@
 #include "io/base/wording.h"
 #include "pipeline/answers/samples.h"
 #include "pipeline/problem/catalogue.h"
+#include "pipeline/report/log.h"
 
 namespace casemill::cli {
 
@@ -39,6 +40,7 @@ const io::Kernel& chosen_kernel() {
 
 Problem load_problem(const std::string& name_or_path) {
   Problem problem = read_problem(name_or_path);
+  for (const ProblemWarning& warning : problem.warnings) log::warning(warning.place, warning.message);
   // The built-in samples are run by the tests, and not at every start.
   if (is_problem_path(name_or_path)) check_samples(problem);
   return problem;

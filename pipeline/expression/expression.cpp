@@ -1,93 +1,122 @@
 #include "pipeline/expression/expression.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "io/text/token_scanner.h"
+#include "io/base/ascii.h"
+#include "pipeline/expression/checker.h"
+#include "pipeline/expression/evaluator.h"
 
 namespace casemill {
 namespace {
 
-constexpr Integer kHuge = Integer{1} << 120;
-constexpr std::size_t kMostOperands = 32;
+using expression::Checker;
+using expression::Column;
+using expression::Op;
 
-Integer saturated_product(Integer a, Integer b) {
-  using Wide = unsigned __int128;
-  Wide size = 0;
-  if (__builtin_mul_overflow(static_cast<Wide>(a < 0 ? -a : a), static_cast<Wide>(b < 0 ? -b : b), &size))
-    size = kHuge;
-  const auto magnitude = static_cast<Integer>(std::min<Wide>(size, kHuge));
-  return (a < 0) == (b < 0) ? magnitude : -magnitude;
+// How many lists lie around its numbers.
+std::size_t depth_of(const expression::Type& type) {
+  if (type.kind == expression::Type::Kind::kText) return 1;
+  return type.parts.empty() ? 0 : 1 + depth_of(type.parts[0]);
 }
 
-std::string_view trimmed(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  return text;
+template <class T>
+void evaluate_as(const expression::Node& node, const expression::Batch& batch, expression::Values& result) {
+  expression::Evaluator<T> evaluator(batch, node.free_slots);
+  expression::Budget& budget = evaluator.budget();
+  Column<T> column = evaluator.evaluate(node);
+  std::size_t rows = batch.rows;
+  const std::size_t depth = depth_of(node.type);
+  result.ends.resize(depth);
+  result.clear();
+  for (std::size_t level = 0; level < depth && rows > 0; ++level) {
+    const std::size_t elements = total_of(column.sizes, rows, budget);
+    for (std::size_t row = 0; row < rows; ++row)
+      result.add_list(level, static_cast<std::size_t>(column.sizes[row]));
+    column = column.flatten(column.sizes, rows, budget);
+    rows = elements;
+  }
+  if constexpr (std::is_same_v<T, std::int64_t>) {
+    std::int64_t* const room = result.numbers.extend(rows);
+    for (std::size_t row = 0; row < rows; ++row) room[row] = column.numbers[row];
+  } else {
+    for (std::size_t row = 0; row < rows; ++row) result.numbers.push_back(column.numbers[row]);
+  }
 }
 
 }  // namespace
 
-bool is_field_name(std::string_view text) {
-  const auto is_name_character = [](char c) {
-    return c == '_' || io::is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
-  };
-  return !text.empty() && !io::is_digit(text[0]) && std::ranges::all_of(text, is_name_character);
-}
-
-Expression Expression::of(Integer constant) { return {{{constant, {}}}, fmt::format("{}", constant)}; }
-
-std::optional<Expression> Expression::parse(std::string_view text,
-                                            const std::function<FieldId(std::string_view)>& find_field) {
-  Expression result{{}, std::string(text = trimmed(text))};
-  char operation = text.starts_with('-') ? '-' : '+';
-  if (operation == '-') text.remove_prefix(1);
-  for (std::size_t operands = 0; operands < kMostOperands; ++operands) {
-    if (operation != '*') result.terms.push_back({operation == '-' ? -1 : 1, {}});
-    Term& term = result.terms.back();
-    const std::size_t end = text.find_first_of("+-*");
-    std::string operand(trimmed(text.substr(0, end)));
-    if (is_field_name(operand)) {
-      term.fields.push_back(find_field(operand));
-    } else {
-      std::erase(operand, '_');
-      const io::Number number = io::parse_number(operand);
-      if (number.kind != io::Number::Kind::kUnsigned) return {};
-      term.factor = saturated_product(term.factor, number.magnitude);
-    }
-    if (end == std::string_view::npos) return result;
-    operation = text[end];
-    text.remove_prefix(end + 1);
+Expression::Expression(expression::Node node, std::string_view text, std::size_t offset) {
+  const auto parts = std::make_shared<Parts>(Parts{std::string(io::trimmed(text)), std::move(node)});
+  parts_ = parts;
+  if (!type().is_number()) return;
+  if (type().is_integer()) parts->polynomial = expression::Polynomial::of(parts->node);
+  if (!fields().empty()) return;
+  try {
+    parts->constant = parts->node.op == Op::kConstant ? parts->node.value : evaluate_anew({});
+  } catch (const EvaluationError& error) {
+    throw ExpressionError(offset, std::string("this expression ") + error.what());
   }
-  return {};
+  if (type().is_integer()) parts->polynomial.emplace().terms.push_back({*parts->constant});
 }
 
-Integer Expression::evaluate(std::span<const Integer> values) const {
-  Integer sum = 0;
-  for (const Term& term : terms) {
-    Integer product = term.factor;
-    for (const FieldId field : term.fields)
-      product = product == 1 ? values[field] : saturated_product(product, values[field]);
-    if (product == kHuge || product == -kHuge) return product;
-    sum += product;
-  }
-  return sum;
+Expression::Expression() {
+  static const Expression zero = of(0);
+  parts_ = zero.parts_;
 }
 
-std::optional<Integer> Expression::constant() const {
-  if (std::ranges::any_of(terms, [](const Term& term) { return !term.fields.empty(); })) return {};
-  return evaluate({});
+Expression Expression::of(Integer units, int decimals) {
+  return {{Op::kConstant, expression::Type::number(decimals), units}, decimal_text(units, decimals), 0};
 }
+
+expression::Syntax Expression::parse(std::string_view text, const Scope& scope) {
+  return expression::parse(text, std::ranges::count(scope, "not", &expression::Symbol::name) > 0);
+}
+
+Expression Expression::value(const Syntax& syntax, const Scope& scope, std::string_view text) {
+  return {Checker(scope).value(syntax), text, syntax.offset};
+}
+
+Expression Expression::number(const Syntax& syntax, const Scope& scope, std::string_view text, int decimals) {
+  return {Checker(scope).number(syntax, decimals), text, syntax.offset};
+}
+
+Expression Expression::condition(const Syntax& syntax, const Scope& scope, std::string_view text) {
+  return {Checker(scope).condition(syntax), text, syntax.offset};
+}
+
+Expression Expression::list(const Syntax& syntax, const Scope& scope, std::string_view text) {
+  return {Checker(scope).list(syntax), text, syntax.offset};
+}
+
+Expression Expression::extreme(Op min_or_max, const Expression& first, const Expression& second) {
+  expression::Node node{min_or_max, first.type(), 0, {first.node(), second.node()}};
+  std::ranges::set_union(first.fields(), second.fields(), std::back_inserter(node.free_slots));
+  return {std::move(node),
+          (min_or_max == Op::kMin ? "min(" : "max(") + first.text() + ", " + second.text() + ")", 0};
+}
+
+bool Expression::mentions(FieldId field) const { return std::ranges::binary_search(fields(), field); }
 
 std::optional<FieldId> Expression::sole_field() const {
-  if (terms.size() != 1 || terms[0].factor != 1 || terms[0].fields.size() != 1) return {};
-  return terms[0].fields[0];
+  return node().op == Op::kVariable ? std::optional(fields()[0]) : std::nullopt;
 }
 
-bool Expression::mentions(FieldId field) const {
-  return std::ranges::any_of(terms,
-                             [&](const Term& term) { return std::ranges::count(term.fields, field) > 0; });
+Integer Expression::evaluate_anew(std::span<const Integer> numbers) const {
+  if (parts_->polynomial) {
+    if (const auto sum = parts_->polynomial->evaluate(numbers)) return *sum;
+  }
+  expression::Values result;
+  evaluate({.numbers = numbers}, result);
+  return result.numbers[0];
+}
+
+void Expression::evaluate(const expression::Batch& batch, expression::Values& result) const {
+  try {
+    evaluate_as<std::int64_t>(node(), batch, result);
+  } catch (const EvaluationError& error) {
+    if (error.cause != EvaluationError::Cause::kOverflow) throw;
+    evaluate_as<Integer>(node(), batch, result);
+  }
 }
 
 }  // namespace casemill

@@ -37,6 +37,7 @@ class Chunk {
   // A failure travels with its chunk, and the first in input order is the one reported.
   std::optional<Failure> failure;
   bool is_solved = false;
+  bool awaits_review = false;
 
   std::array<double, kStageNames.size()> seconds{};
 

@@ -55,7 +55,7 @@ void ChunkSteps::tokenize(Chunk& chunk) noexcept {
   if (chunk.failure) return;
   chunk.failure = attempt(chunk, Stage::kTokenize, [&] {
     if (chunk.awaits_reading) cutter_.read_whole(chunk);
-    chunk.tokens.read(chunk.text.text, *needs_.reading.kernel);
+    needs_.reading.tokenize(chunk.text, chunk.tokens);
   });
 }
 
@@ -94,15 +94,30 @@ void ChunkSteps::write(Chunk& chunk) noexcept {
       file.has_failed = file.needs_no_more = true;
     }
   }
-  if (chunk.text.is_last && file.stages) finish(chunk);
   chunk.text.window.reset();
-  if (chunk.text.is_last) {
-    file.stages.reset();
-    file.result.seconds = file.stopwatch.seconds();
-    if (file.result.status == Status::kSkipped) options_.progress.add_bytes(file.result.bytes);
-    results_.record(file.index, std::move(file.result));
-  }
+  if (chunk.awaits_review) ++file.holds;
+  if (chunk.text.is_last) release(chunk);
+  if (!chunk.awaits_review) chunk.file.reset();
+}
+
+void ChunkSteps::review(Chunk& chunk) noexcept {
+  FileFlow& file = *chunk.file;
+  if (auto failure = attempt(chunk, Stage::kSolve, [&] { file.stages->review(chunk); }))
+    std::call_once(file.review_fails, [&] { file.review_failure = std::move(failure); });
+  release(chunk);
+  chunk.awaits_review = false;
   chunk.file.reset();
+}
+
+void ChunkSteps::release(Chunk& chunk) {
+  FileFlow& file = *chunk.file;
+  if (--file.holds > 0) return;
+  if (file.review_failure) file.result.fail(*file.review_failure);
+  if (file.stages) finish(chunk);
+  file.stages.reset();
+  file.result.seconds = file.stopwatch.seconds();
+  if (file.result.status == Status::kSkipped) options_.progress.add_bytes(file.result.bytes);
+  results_.record(file.index, std::move(file.result));
 }
 
 void ChunkSteps::finish(Chunk& chunk) {
@@ -119,6 +134,7 @@ void ChunkSteps::write_in_order(Chunk& chunk) const {
   FileFlow& file = *chunk.file;
   if (chunk.is_solved) {
     file.result.cases = chunk.cases_after;
+    chunk.awaits_review = needs_.reviews;
     file.stages->write(chunk, [&](std::size_t offset) { return file.reader->locate(chunk.text, offset); });
     options_.progress.add_bytes(chunk.text.text.size());
   }

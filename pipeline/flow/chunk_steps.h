@@ -18,8 +18,9 @@ class ChunkSteps {
   // In order within a file.
   void frame(Chunk& chunk) noexcept;
   void solve(Chunk& chunk) noexcept;
-  // In order within a file. The chunk is then free.
+  // In order within a file. The chunk is then free, unless it awaits its review.
   void write(Chunk& chunk) noexcept;
+  void review(Chunk& chunk) noexcept;
 
   [[nodiscard]] bool is_one_chunk() const { return cutter_.is_one_chunk(); }
   // Throws unless every file has a result, since a lost message would end the graph quietly.
@@ -27,6 +28,7 @@ class ChunkSteps {
 
  private:
   void write_in_order(Chunk& chunk) const;
+  void release(Chunk& chunk);
   static void finish(Chunk& chunk);
 
   const Stages::Needs& needs_;

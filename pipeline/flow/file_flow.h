@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <optional>
 
 #include "io/base/stopwatch.h"
@@ -26,6 +27,12 @@ struct FileFlow {
 
   Turnstile<Chunk*> writing;
   FileResult result;  // Behind `writing`.
+
+  // One for each chunk that awaits its review, and one until the last is written. Whoever ends the last
+  // finishes the file.
+  std::atomic<std::size_t> holds = 1;
+  std::once_flag review_fails;
+  std::optional<Failure> review_failure;
 };
 
 }  // namespace casemill

@@ -1,6 +1,6 @@
 // The one flow graph:
 //
-//   admit -> cut -> tokenize -> frame -> solve -> write -> back to admit
+//   admit -> cut -> tokenize -> frame -> solve -> write -> review, where there is one -> back to admit
 //
 // A fixed number of chunks circulate in place of a limiter_node. Text is cut only into a chunk that has come
 // back, so a slow writer holds up the reader and memory stays bounded.
@@ -30,7 +30,10 @@ void circulate(std::span<Chunk> chunks, ChunkSteps& steps, bool shares_output) {
 
   // A task of its own, so that a chunk is cut only once a thread is free to take it further. A thread runs
   // its newest task first, so it reuses the chunk that it has just finished, and spare ones lie idle.
-  Task admit(graph, flow::unlimited, [](Chunk* chunk) noexcept { return chunk; });
+  Task admit(graph, flow::unlimited, [&](Chunk* chunk) noexcept {
+    if (chunk->awaits_review) steps.review(*chunk);
+    return chunk;
+  });
 
   Gate cut(graph, flow::serial, [&](Chunk* chunk, Gate::output_ports_type& ports) noexcept {
     if (steps.cut(*chunk)) std::get<0>(ports).try_put(chunk);

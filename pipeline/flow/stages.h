@@ -25,6 +25,11 @@ class FileStages {
   // For solved chunks in order, one at a time, up to and including the first that failed.
   virtual void write(Chunk& /*chunk*/, const Locate& /*locate*/) {}
 
+  // For each chunk that `write` has had, in any order and at once, if Needs::reviews is set. This is for work
+  // on whole cases that were joined there, which would otherwise hold up every later chunk. The chunk's text
+  // is gone.
+  virtual void review(Chunk& /*chunk*/) {}
+
   // After the last chunk, whether or not the file has failed.
   virtual void finish(FileResult& /*result*/) {}
 };
@@ -35,6 +40,7 @@ struct Stages {
     bool shares_output = false;  // Chunks are written in order across files too.
     bool may_be_costly = false;  // A few bytes can take long to solve.
     std::size_t largest_chunk = std::size_t{1} << 20;
+    bool reviews = false;  // See FileStages::review. Files then finish in no order.
   };
 
   Needs needs;

@@ -15,7 +15,7 @@ class ChunkSolver final : public CaseVisitor {
   // `pass_on`, unless null, is called between cases when many answers have piled up, and must take them.
   ChunkSolver(const GameSolver& solver, Walker& walker, SolvedChunk& solved,
               std::function<void()> pass_on = nullptr)
-      : CaseVisitor({.plain_cases = solver.solves_in_bulk()}),
+      : CaseVisitor({.plain_cases = solver.solves_in_bulk(), .rounds = true}),
         solver_(solver),
         spec_(solver.spec()),
         walker_(walker),
@@ -27,19 +27,33 @@ class ChunkSolver final : public CaseVisitor {
   void on_integer(FieldId field, Integer value, std::uint64_t index, std::size_t token) override {
     if (field == spec_.min.field || field == spec_.max.field) check_range(field, token);
     const auto number = static_cast<std::uint64_t>(value);
-    if (field == spec_.heaps) add_numbers(std::span(&number, 1), index, token);
+    if (field == spec_.heaps) add_numbers(std::span(&number, 1), index, {token});
   }
 
-  void on_integers(FieldId field, TokenRun run, std::uint64_t index) override {
-    if (field != spec_.heaps) return;
-    walker_.tokens().visit(
-        [&](auto tokens) { add_numbers(tokens.subspan(run.first, run.size), index, run.first); });
+  bool on_values(FieldId field, TokenRun run, std::uint64_t index) override {
+    if (field != spec_.heaps) return true;
+    if (spec_.view == View::kRuns) return false;
+    walker_.tokens().visit([&](auto tokens) {
+      add_numbers(tokens.subspan(run.first, run.size), index, {run.first, run.size});
+    });
+    return true;
   }
 
-  void on_word(FieldId field, std::string_view word, std::size_t token) override {
+  bool on_rounds(const Rounds& rounds) override {
+    for (const Rounds::Column& column : rounds.columns) {
+      if (column.step->field != spec_.heaps) continue;
+      if (spec_.view == View::kRuns) return false;
+      gathered_.clear();
+      rounds.grid(column).for_each([&](std::size_t token) { gathered_.push_back(walker_.tokens()[token]); });
+      add_numbers<std::uint64_t>(gathered_, walker_.cursor().counts[spec_.heaps], rounds.grid(column));
+    }
+    return true;
+  }
+
+  void on_text(FieldId field, std::string_view word, std::uint64_t /*index*/, std::size_t token) override {
     if (field != spec_.heaps) return;
     solvers::for_each_run(word, spec_.letter, [&](const solvers::ViewedHeap& run) {
-      add_numbers(std::span(&run.size, 1), 0, token);
+      add_numbers(std::span(&run.size, 1), 0, {token});
     });
   }
 
@@ -56,9 +70,10 @@ class ChunkSolver final : public CaseVisitor {
   }
 
   std::size_t on_plain_cases(std::span<const solvers::Slice> lists) override {
-    if (const std::uint32_t header = walker_.layout().flat->header; spec_.heaps < header) {
+    const FieldId place = spec_.heaps - walker_.layout().header_fields;
+    if (const std::uint32_t singles = walker_.layout().flat->singles; place < singles) {
       for (std::size_t i = 0; i < lists.size(); ++i)
-        single_heaps_[i] = {static_cast<std::uint32_t>(lists[i].first - header + spec_.heaps), 1};
+        single_heaps_[i] = {static_cast<std::uint32_t>(lists[i].first - singles + place), 1};
       lists = std::span(single_heaps_).first(lists.size());
     }
     const std::size_t taken =
@@ -92,8 +107,8 @@ class ChunkSolver final : public CaseVisitor {
   }
 
   template <class T>
-  void add_numbers(std::span<const T> numbers, std::uint64_t index, std::size_t first_token) {
-    if (solver_.keeps_cases()) return keep(numbers, first_token);
+  void add_numbers(std::span<const T> numbers, std::uint64_t index, const TokenGrid& places) {
+    if (solver_.keeps_cases()) return keep(numbers, places);
     try {
       fold(game(), numbers, index, solved_.parts.current().tally);
     } catch (const UnusableHeap&) {
@@ -102,19 +117,19 @@ class ChunkSolver final : public CaseVisitor {
         try {
           fold(game(), numbers.subspan(i, 1), index + i, solved_.parts.current().tally);
         } catch (const UnusableHeap& unusable) {
-          fail(unusable, first_token + i);
+          fail(unusable, places.token(i));
         }
       }
     }
   }
 
   template <class T>
-  void keep(std::span<const T> numbers, std::size_t first_token) {
+  void keep(std::span<const T> numbers, const TokenGrid& places) {
     const bool is_strip = spec_.view == View::kStrip;
     if (is_strip || (spec_.view == View::kPlain && spec_.kind->smallest_heap > 0)) {
       if (const auto zero = std::ranges::find(numbers, T{0}); zero != numbers.end()) {
         fail({is_strip ? UnusableHeap::Cause::kSquareZero : UnusableHeap::Cause::kEmpty, 0},
-             first_token + (zero - numbers.begin()));
+             places.token(zero - numbers.begin()));
       }
     }
     std::vector<std::uint64_t>& kept = solved_.parts.current().numbers;
@@ -132,6 +147,7 @@ class ChunkSolver final : public CaseVisitor {
   SolvedChunk& solved_;
   std::function<void()> pass_on_;
   std::optional<BoundGame> game_;
+  std::vector<std::uint64_t> gathered_;
   std::array<solvers::Slice, kPlainBatch> single_heaps_;
   std::array<solvers::Outcome, kPlainBatch> outcomes_;
 };

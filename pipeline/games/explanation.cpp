@@ -69,12 +69,12 @@ class CaseCollector final : public CaseVisitor {
     if (is_wanted(field)) collected_.add_number(static_cast<std::uint64_t>(value));
   }
 
-  void on_integers(FieldId field, TokenRun run, std::uint64_t /*index*/) override {
-    for (std::size_t i = 0; i < run.size && is_wanted(field); ++i)
-      collected_.add_number(walker_.tokens()[run.first + i]);
+  bool on_values(FieldId field, TokenRun /*run*/, std::uint64_t /*index*/) override {
+    return !is_wanted(field);
   }
 
-  void on_word(FieldId field, std::string_view word, std::size_t /*token*/) override {
+  void on_text(FieldId field, std::string_view word, std::uint64_t /*index*/,
+               std::size_t /*token*/) override {
     if (is_wanted(field)) collected_.add_word(word, game_.letter);
   }
 

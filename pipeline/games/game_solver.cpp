@@ -44,13 +44,15 @@ GameSolver::GameSolver(const Problem& problem, Detail detail, const GameSolver* 
   game_.rule = shared_rule_.get();
 
   const auto is_late = [&](std::optional<FieldId> field) {
-    return field && (*field >= spec_.heaps || !layout_.fields[*field].repeats.empty());
+    return field >= layout_.header_fields &&
+           (*field >= spec_.heaps || !layout_.fields[*field].repeats.empty());
   };
   const bool parameter_is_late = std::ranges::any_of(
       std::array{layout_.remembered, spec_.min.field, spec_.max.field, spec_.copies.field}, is_late);
   const bool needs_heaps = prints_moves || spec_.view == View::kStrip;
   keeps_cases_ = needs_heaps || parameter_is_late || (game_.counts_moves && !spec_.kind->is_nim);
-  solves_in_bulk_ = layout_.flat && !needs_heaps && !rule_varies && !spec_.copies.field;
+  solves_in_bulk_ =
+      layout_.flat && spec_.view != View::kRuns && !needs_heaps && !rule_varies && !spec_.copies.field;
 }
 
 solvers::RuleParameters GameSolver::parameters(const Cursor& cursor) const {

@@ -1,7 +1,14 @@
 casemill_layer(gen
+  case_drawer.cpp
+  case_drawer_heaps.cpp
+  case_drawer_text.cpp
+  constructions.cpp
+  figures.cpp
   file_plan.cpp
   generation.cpp
   input_generator.cpp
+  pattern_sampler.cpp
+  size_estimate.cpp
   steering.cpp
   value_drawer.cpp
 )

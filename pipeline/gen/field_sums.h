@@ -30,8 +30,8 @@ class FieldSums {
       fields_[field].total += other.fields_[field].total;
   }
 
-  [[nodiscard]] bool has_only_zero_integers() const {
-    return find([](const Field& field, const Sum& sum) { return !field.is_word && sum.has_nonzero; }) ==
+  [[nodiscard]] bool has_only_zero_numbers() const {
+    return find([](const Field& field, const Sum& sum) { return !field.is_text() && sum.has_nonzero; }) ==
            nullptr;
   }
 

@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include "io/text/token_scanner.h"
-#include "pipeline/problem/step_runner.h"
+#include "pipeline/gen/constructions.h"
+#include "pipeline/gen/pattern_sampler.h"
+#include "pipeline/gen/size_estimate.h"
 
 namespace casemill {
 namespace {
-
-using Kind = Step::Kind;
 
 enum class Shape { kSmallest, kShortCases, kUsual, kLongestCases, kMostCases };
 
@@ -18,29 +18,34 @@ struct Profile {
   std::string_view name;
   Style style;
   Shape shape;
+  Figure figure =
+      Figure::kAny;  // Any but this and kRandom is only for problems whose conditions can take it.
 };
 
 // Ordered so that any number of files from the start is a useful set.
-constexpr std::array<Profile, 9> kProfiles{{{"random", Style::kRandom, Shape::kUsual},
-                                            {"smallest", Style::kLowest, Shape::kSmallest},
-                                            {"largest", Style::kRandom, Shape::kLongestCases},
-                                            {"values-at-limits", Style::kAtLimits, Shape::kUsual},
-                                            {"traps", Style::kTraps, Shape::kUsual},
-                                            {"equal-values", Style::kEqual, Shape::kUsual},
-                                            {"small-values", Style::kSmall, Shape::kShortCases},
-                                            {"most-cases", Style::kRandom, Shape::kMostCases},
-                                            {"mixed-sizes", Style::kAnySize, Shape::kUsual}}};
+constexpr std::array<Profile, 16> kProfiles{
+    {{"random", Style::kRandom, Shape::kUsual},
+     {"smallest", Style::kLowest, Shape::kSmallest},
+     {"largest", Style::kRandom, Shape::kLongestCases, Figure::kRandom},
+     {"path", Style::kRandom, Shape::kLongestCases, Figure::kPath},
+     {"star", Style::kRandom, Shape::kLongestCases, Figure::kStar},
+     {"dense", Style::kRandom, Shape::kLongestCases, Figure::kDense},
+     {"sorted", Style::kRandom, Shape::kLongestCases, Figure::kSorted},
+     {"reversed", Style::kRandom, Shape::kLongestCases, Figure::kReversed},
+     {"caterpillar", Style::kRandom, Shape::kLongestCases, Figure::kCaterpillar},
+     {"binary-tree", Style::kRandom, Shape::kLongestCases, Figure::kBinary},
+     {"values-at-limits", Style::kAtLimits, Shape::kUsual},
+     {"traps", Style::kTraps, Shape::kUsual},
+     {"equal-values", Style::kEqual, Shape::kUsual},
+     {"small-values", Style::kSmall, Shape::kShortCases},
+     {"most-cases", Style::kRandom, Shape::kMostCases},
+     {"mixed-sizes", Style::kAnySize, Shape::kUsual}}};
 
 // Where the limits allow more than anyone would want by default.
 constexpr Integer kUsualBytes = 2 << 20;
 constexpr Integer kLargestBytes = 64 << 20;
 constexpr Integer kUsualCases = 100;
 constexpr Integer kShortLength = 6;
-constexpr Integer kVast = Integer{1} << 50;
-
-Integer product(Integer a, Integer b) {
-  return std::min(std::clamp<Integer>(a, 0, kVast) * std::clamp<Integer>(b, 0, kVast), kVast);
-}
 
 // The largest value from `low` to `high` that `holds`, or `low` if none does. Requires: it is monotone.
 template <class Predicate>
@@ -58,9 +63,8 @@ Integer largest_where(Integer low, Integer high, Predicate holds) {
 class Planner {
  public:
   Planner(const Problem& problem, const GenRequest& request)
-      : problem_(problem), layout_(problem.layout), request_(request) {
-    for (FieldId id = 0; id < layout_.fields.size(); ++id)
-      base_.push_back({.sets_a_length = sets_a_length(id), .floor = floor_of(id)});
+      : problem_(problem), layout_(problem.gen_layout), request_(request) {
+    for (FieldId id = 0; id < layout_.fields.size(); ++id) base_.push_back(allowance_for(id));
     expect_limits();
     const Bounds& bounds = layout_.case_bounds;
     fewest_cases_ = bounds.low ? std::max<Integer>(bounds.low->evaluate({}), 1) : 1;
@@ -89,7 +93,9 @@ class Planner {
     }
     const Estimate estimate = estimate_of(sketch);
     return {.style = profile.style,
+            .figure = profile.figure,
             .lengths_at_cap = request_.bytes || profile.shape == Shape::kLongestCases,
+            .most_rounds = sketch.length,
             .cases = static_cast<std::uint64_t>(sketch.cases),
             .fields = estimate.fields,
             .estimated_bytes = static_cast<std::uint64_t>(estimate.bytes),
@@ -99,34 +105,46 @@ class Planner {
   }
 
  private:
-  struct Sketch {
-    Style style = Style::kRandom;
-    Integer cases = 1;
-    Integer length = 0;  // The cap on every field that sets a length.
-    bool totals_are_free = false;
-    bool lengths_are_free = false;
-  };
+  [[nodiscard]] FilePlan::Allowance allowance_for(FieldId id) const {
+    const Field& field = layout_.fields[id];
+    if (field.is_text()) {
+      FilePlan::Allowance lengths{true, problem_.layout.fields[id].may_be_empty_line() ? 0 : 1,
+                                  io::kLongestWord};
+      if (!field.pattern) return lengths;
+      const PatternSampler sampler(field);
+      if (sampler.shortest() > io::kLongestWord)
+        throw io::Error(
+            fmt::format("gen can make no text for \"{}\" from its pattern; give it a plainer one under [gen]",
+                        field.name));
+      return {true, std::max<Integer>(lengths.floor, sampler.shortest()),
+              std::min<Integer>(lengths.cap, sampler.longest())};
+    }
+    const Integer largest = UINT64_MAX * power_of_ten(drawn_decimals(field));
+    if (field.type == FieldType::kReal) return {false, field.bounds.low ? -largest : 0, largest};
+    return {sets_a_length(id), floor_of(id), largest};
+  }
 
-  struct Estimate {
-    std::vector<FilePlan::Allowance> fields;
-    std::vector<Integer> lows;
-    std::vector<Integer> highs;
-    Integer bytes = 0;  // With every length at its cap.
-    bool fits_totals = true;
-  };
-
+  // Or has a say in how large a case is in another way.
   [[nodiscard]] bool sets_a_length(FieldId id) const {
-    const auto bounds_a_word = [&](const Field& field) {
-      return field.is_word && ((field.bounds.low && field.bounds.low->mentions(id)) ||
-                               (field.bounds.high && field.bounds.high->mentions(id)));
+    const auto bounds_a_text = [&](const Field& field) {
+      return field.is_text() && ((field.bounds.low && field.bounds.low->mentions(id)) ||
+                                 (field.bounds.high && field.bounds.high->mentions(id)));
     };
-    return layout_.fields[id].is_word || std::ranges::any_of(layout_.fields, bounds_a_word) ||
+    const auto counts_vertices = [&](const Condition& condition) {
+      return condition.vertices && condition.vertices->mentions(id);
+    };
+    const auto is_in_total = [&](const Total& total) {
+      return total.amount.mentions(id) && layout_.names_only_single_numbers(total.amount);
+    };
+    return std::ranges::any_of(layout_.fields, bounds_a_text) ||
+           std::ranges::any_of(layout_.conditions, counts_vertices) ||
+           std::ranges::any_of(layout_.totals, is_in_total) ||
            std::ranges::any_of(layout_.steps, [&](const Step& step) { return step.length.mentions(id); });
   }
 
   [[nodiscard]] Integer floor_of(FieldId id) const {
     const Field& field = layout_.fields[id];
-    if (field.is_word || !field.bounds.low) return 1;
+    if (!field.bounds.low) return 1;
     if (!problem_.game) return field.is_signed ? -Integer{UINT64_MAX} : 0;
     const GameSpec& game = *problem_.game;
     if (id == layout_.remembered || id == game.min.field || id == game.max.field) return 1;
@@ -138,14 +156,16 @@ class Planner {
 
   void expect_limits() const {
     const auto need = [](const std::string& what, const std::string& line) {
-      throw io::Error(fmt::format("gen needs {}: add {} to [limits] in a problem file", what, line));
+      throw io::Error(fmt::format("gen needs {}: add {} to [limits] or [gen] in a problem file", what, line));
     };
     for (FieldId id = 0; id < layout_.fields.size(); ++id) {
       const Field& field = layout_.fields[id];
-      const bool is_bounded = field.bounds.high || field.total || (base_[id].sets_a_length && request_.bytes);
+      const bool is_bounded = field.bounds.high || field.total || id == layout_.count_field ||
+                              (field.pattern && base_[id].cap < io::kLongestWord) ||
+                              (base_[id].sets_a_length && request_.bytes);
       if (!is_bounded)
         need(fmt::format("a high limit for \"{}\"", field.name), field.name + " = [LOW, HIGH]");
-      if (field.is_word && field.letters.empty())
+      if (field.is_text() && field.letters.empty() && !field.pattern)
         need(fmt::format("the letters of \"{}\"", field.name),
              fmt::format("letters = {{ {} = \"abc\" }}", field.name));
     }
@@ -160,69 +180,8 @@ class Planner {
     }
   }
 
-  // Goes through each repeat once, and multiplies by its rounds.
-  struct Estimator {
-    const Planner& planner;
-    const Sketch& sketch;
-    Estimate& estimate;
-    std::vector<Integer> times;  // How often the file has the current step, and each repeat around it.
-
-    [[nodiscard]] Integer times_length(const Step& step) const {
-      return product(times.back(), step.length.evaluate(estimate.highs));
-    }
-    [[nodiscard]] bool on_field(const Step& step) const {
-      planner.add_field(sketch, step.field, step.kind == Kind::kList ? times_length(step) : times.back(),
-                        estimate);
-      return true;
-    }
-    void on_line_end() const {}
-    std::uint64_t on_repeat(const Step& step) {
-      times.push_back(times_length(step));
-      return 1;
-    }
-    void on_round_end(const Step& /*step*/, std::uint64_t /*rounds_left*/) { times.pop_back(); }
-  };
-
   [[nodiscard]] Estimate estimate_of(const Sketch& sketch) const {
-    Estimate estimate{base_, std::vector<Integer>(base_.size()), std::vector<Integer>(base_.size())};
-    Estimator estimator{*this, sketch, estimate, {sketch.cases}};
-    run_steps(layout_.steps, estimator);
-    return estimate;
-  }
-
-  // Caps a field of which the file has up to `count` values, and adds its bytes.
-  void add_field(const Sketch& sketch, FieldId id, Integer count, Estimate& estimate) const {
-    const Field& field = layout_.fields[id];
-    FilePlan::Allowance& allowance = estimate.fields[id];
-    const Integer low =
-        std::max(allowance.floor, field.bounds.low ? field.bounds.low->evaluate(estimate.lows) : 0);
-    const bool is_tied = field.is_word && field.bounds.low && !field.bounds.low->constant();
-    allowance.ignores_high_limit = allowance.sets_a_length && sketch.lengths_are_free && !is_tied;
-    allowance.cap = allowance.sets_a_length && !is_tied ? std::max(sketch.length, low) : UINT64_MAX;
-    if (field.is_word) allowance.cap = std::min<Integer>(allowance.cap, io::kLongestWord);
-    if (field.total && !sketch.totals_are_free) {
-      const Integer share = *field.total / std::max<Integer>(count, 1);
-      estimate.fits_totals &= share >= (is_tied ? field.bounds.low->evaluate(estimate.highs) : low);
-      allowance.cap = std::min(allowance.cap, std::max(share, low));
-    }
-    Integer high = allowance.cap;
-    if (field.bounds.high && !allowance.ignores_high_limit)
-      high = std::max(low, std::min(high, field.bounds.high->evaluate(estimate.highs)));
-    estimate.lows[id] = low;
-    estimate.highs[id] = high;
-    const Integer sixty_fourths =
-        field.is_word ? product(64, high + 1)
-                      : sampled_width(sketch.style, allowance.sets_a_length ? high : low, high);
-    estimate.bytes += product(count, sixty_fourths) / 64;
-  }
-
-  // The bytes that 64 values take, with their separators.
-  static Integer sampled_width(Style style, Integer low, Integer high) {
-    Random random(0);
-    Integer bytes = 0;
-    for (int sample = 0; sample < 64; ++sample)
-      bytes += fmt::formatted_size("{} ", ValueDrawer(style, low, std::max(low, high), random).draw());
-    return bytes;
+    return estimate_size(layout_, base_, sketch);
   }
 
   // Raises one quantity of the sketch as far as the totals and `bytes` allow.
@@ -243,6 +202,7 @@ class Planner {
                       std::max(shape == Shape::kMostCases ? 10 * kUsualCases : kUsualCases, fewest_cases_));
     // One case that is won and one that is lost, unless a total would then keep both from being the longest.
     const bool has_total =
+        !layout_.totals.empty() ||
         std::ranges::any_of(layout_.fields, [](const Field& field) { return field.total.has_value(); });
     if (shape == Shape::kLongestCases)
       most = std::min(most, std::max<Integer>(has_total ? 1 : 2, fewest_cases_));
@@ -293,7 +253,11 @@ std::vector<FilePlan> plan_files(const Problem& problem, const GenRequest& reque
   for (const Profile& profile : kProfiles) {
     const bool is_only_shape = profile.shape != Shape::kUsual && profile.shape != Shape::kShortCases;
     const bool count_is_given = request.cases || problem.layout.framing == Framing::kFixed;
-    if ((request.bytes && is_only_shape) || (count_is_given && profile.shape == Shape::kMostCases)) continue;
+    const bool needs_figure = profile.figure != Figure::kAny && profile.figure != Figure::kRandom;
+    if (needs_figure && !Constructions::has_figure(problem.layout, profile.figure)) continue;
+    if ((request.bytes && is_only_shape && !needs_figure) ||
+        (count_is_given && profile.shape == Shape::kMostCases))
+      continue;
     kinds.emplace_back(profile.name, planner.plan(profile));
   }
 

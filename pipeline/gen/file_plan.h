@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/gen/figures.h"
 #include "pipeline/gen/value_drawer.h"
 #include "pipeline/problem/problem.h"
 
@@ -30,7 +31,9 @@ struct FilePlan {
   std::uint64_t seed = 0;
   std::uint64_t number = 0;
   Style style = Style::kRandom;
+  Figure figure = Figure::kAny;
   bool lengths_at_cap = false;
+  Integer most_rounds = 0;  // Of a repeat that ends at zeros.
   std::uint64_t cases = 0;
   std::vector<Allowance> fields;
   std::uint64_t estimated_bytes = 0;

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
-#include "pipeline/expression/expression.h"
+#include "pipeline/result/integer.h"
 
 namespace casemill {
 
@@ -30,6 +31,12 @@ class Random {
   }
 
   bool one_in(std::uint64_t chances) { return up_to(chances - 1) == 0; }
+
+  template <class List>
+  void shuffle(List& values) {
+    for (std::size_t placed = 1; placed < values.size(); ++placed)
+      std::swap(values[placed], values[up_to(placed)]);
+  }
 
   // Requires: low <= high.
   Integer between(Integer low, Integer high) {

@@ -102,8 +102,7 @@ void draw_strip(const solvers::Game& game, std::span<std::uint64_t> squares, boo
     const std::uint64_t square = gap.place - (gap.size - move->remains.size);
     if (drawer.allows(square)) *std::ranges::find(squares, gap.place) = square;
   }
-  for (std::size_t placed = 1; placed < squares.size(); ++placed)
-    std::swap(squares[placed], squares[random.up_to(placed)]);
+  random.shuffle(squares);
 }
 
 }  // namespace casemill

@@ -4,6 +4,25 @@
 
 namespace casemill {
 
+int drawn_decimals(const Field& field) {
+  constexpr int kUsualDecimals = 6;
+  if (field.type != FieldType::kReal) return 0;
+  return field.decimals ? static_cast<int>(std::min<std::size_t>(field.decimals->most, kMostDecimals))
+                        : kUsualDecimals;
+}
+
+Integer lowest_drawn(const Field& field, Integer bound) {
+  if (field.type != FieldType::kReal) return bound;
+  const Integer unit = power_of_ten(kMostDecimals - drawn_decimals(field));
+  return bound / unit + (bound % unit > 0 ? 1 : 0);
+}
+
+Integer highest_drawn(const Field& field, Integer bound) {
+  if (field.type != FieldType::kReal) return bound;
+  const Integer unit = power_of_ten(kMostDecimals - drawn_decimals(field));
+  return bound / unit - (bound % unit < 0 ? 1 : 0);
+}
+
 ValueDrawer::ValueDrawer(Style style, Integer low, Integer high, Random& random,
                          std::span<const std::uint64_t> traps)
     : style_(style), low_(low), high_(high), random_(random) {

@@ -4,11 +4,18 @@
 #include <vector>
 
 #include "pipeline/gen/random.h"
+#include "pipeline/problem/field.h"
 
 namespace casemill {
 
 // How a file's values are chosen.
 enum class Style { kRandom, kLowest, kSmall, kAnySize, kAtLimits, kEqual, kTraps };
+
+// A real is drawn as a whole number of units of its last decimal. Any other field has none.
+[[nodiscard]] int drawn_decimals(const Field& field);
+// A bound's value in those units, rounded inward.
+[[nodiscard]] Integer lowest_drawn(const Field& field, Integer bound);
+[[nodiscard]] Integer highest_drawn(const Field& field, Integer bound);
 
 // Draws one field's values within one case.
 class ValueDrawer {

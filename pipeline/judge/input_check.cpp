@@ -80,7 +80,7 @@ void check_input(const io::File& input, const InputCheck& check, FileResult& res
       if (solver) {
         solver->solve(walker, [&](const AnswerText& answers) { check.answers(answers.text()); });
       } else {
-        CaseVisitor reader({.plain_cases = true});
+        CaseVisitor reader(kOnlyReading);
         walker.walk(reader);
       }
     } catch (const Failure& failure) {

@@ -1,4 +1,6 @@
 find_package(tomlplusplus REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET GLOBAL re2)
 
 casemill_layer(problem
   answer_template.cpp
@@ -7,8 +9,12 @@ casemill_layer(problem
   input_section.cpp
   layout.cpp
   limits_section.cpp
+  names.cpp
+  pattern.cpp
   problem.cpp
+  require_section.cpp
+  step_compiler.cpp
   toml_value.cpp
 )
 target_link_libraries(casemill_problem PUBLIC casemill::expression casemill::solvers
-  PRIVATE casemill::configs tomlplusplus::tomlplusplus)
+  PRIVATE casemill::configs PkgConfig::re2 tomlplusplus::tomlplusplus)

@@ -88,7 +88,9 @@ class GameLoader {
   void load_heaps() {
     const TomlValue& heaps = table_.require("heaps");
     game_.heaps = unsigned_field(heaps);
-    const bool is_word = layout_.fields[game_.heaps].is_word;
+    if (game_.heaps < layout_.header_fields)
+      heaps.fail("the heaps must be a field of the case, not of the header");
+    const bool is_word = layout_.fields[game_.heaps].is_text();
     if (is_word && game_.view != View::kRuns)
       heaps.fail(fmt::format(R"("{}" is a word, which needs view = "runs")", heaps.text()));
     if (!is_word && game_.view == View::kRuns)
@@ -118,7 +120,7 @@ class GameLoader {
   void load_set(const TomlValue& set) {
     if (set.is_text() && !set.is_integer()) {
       layout_.remembered = unsigned_field(set);
-      if (layout_.fields[*layout_.remembered].is_word) set.fail("\"set\" cannot be a word");
+      if (layout_.fields[*layout_.remembered].is_text()) set.fail("\"set\" cannot be a word");
       return;
     }
     for (const TomlValue& amount : set.is_integer() ? std::vector{set} : set.elements()) {
@@ -138,6 +140,9 @@ class GameLoader {
 
   [[nodiscard]] FieldId unsigned_field(const TomlValue& name) const {
     const FieldId field = find_field(layout_, name.text(), name);
+    if (layout_.fields[field].type == FieldType::kReal)
+      name.fail(fmt::format("\"{}\" is a real, which a game's fields may not be", name.text()));
+    if (field == layout_.count_field) layout_.fields[field].is_named = true;
     if (layout_.fields[field].is_signed)
       name.fail(
           fmt::format("\"{}\" has a negative low limit, but a game's fields may not be signed", name.text()));
@@ -147,7 +152,7 @@ class GameLoader {
   [[nodiscard]] Parameter parameter(const TomlValue& value) const {
     if (value.is_integer() || !value.is_text()) return {value.natural()};
     const FieldId field = unsigned_field(value);
-    if (!layout_.fields[field].is_integer_within({}))
+    if (layout_.fields[field].is_list() || layout_.fields[field].is_text())
       value.fail(
           fmt::format(R"("{}" must be a single integer, which "{}" is not)", value.key(), value.text()));
     return {0, field};

@@ -1,23 +1,35 @@
 #include "pipeline/problem/layout.h"
 
 #include <algorithm>
+#include <set>
 
 namespace casemill {
 
-bool Field::is_integer_within(const std::vector<std::size_t>& outer_repeats) const {
-  return !is_word && !is_array && std::ranges::mismatch(repeats, outer_repeats).in1 == repeats.end();
-}
+bool Layout::has_text() const { return std::ranges::any_of(fields, &Field::is_text); }
 
-bool Layout::has_words() const { return std::ranges::any_of(fields, &Field::is_word); }
+bool Layout::has_lines() const { return std::ranges::count(fields, FieldType::kLine, &Field::type) > 0; }
+
+bool Layout::names_only_single_numbers(const Expression& expression) const {
+  return std::ranges::none_of(
+      expression.fields(), [&](FieldId field) { return fields[field].is_list() || fields[field].is_text(); });
+}
 
 std::string Layout::leading_line_ends() const {
   std::string text;
-  while (steps[text.size()].kind == Step::Kind::kLineEnd) text += '\n';
+  while (steps[header_steps + text.size()].kind == Step::Kind::kLineEnd) text += '\n';
   return text;
 }
 
 std::string Layout::opening(std::uint64_t cases) const {
-  return framing == Framing::kCount ? std::to_string(cases) + '\n' : "";
+  return has_count_line() ? std::to_string(cases) + '\n' : "";
+}
+
+std::vector<FieldId> Layout::fields_of_whole_cases() const {
+  std::set<FieldId> named;
+  for (const Condition& condition : conditions)
+    named.insert(condition.fields.begin(), condition.fields.end());
+  for (const Total& total : totals) named.insert(total.amount.fields().begin(), total.amount.fields().end());
+  return {named.begin(), named.end()};
 }
 
 }  // namespace casemill

@@ -1,13 +1,15 @@
 #pragma once
 
-// What a problem's input looks like: its fields, their limits, and a case as one list of read steps.
+// What a problem's input looks like: its fields, their limits, and its header and a case as one list of read
+// steps.
 
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "pipeline/expression/expression.h"
+#include "pipeline/problem/condition.h"
+#include "pipeline/problem/field.h"
 
 namespace casemill {
 
@@ -16,50 +18,43 @@ inline constexpr std::size_t kDeepestRepeat = 8;
 inline constexpr std::size_t kLongestTerminator = 4096;
 inline constexpr std::size_t kLargestSet = std::size_t{1} << 20;
 
-// Either end may be unknown.
-struct Bounds {
-  std::optional<Expression> low;
-  std::optional<Expression> high;
-};
-
-// Fields are numbered in the order in which a case reads them.
-struct Field {
-  std::string name;
-  bool is_word = false;
-  bool is_array = false;  // Written with a length, as in a[n].
-  // The repeats around it, outermost first, by the order in which they open.
-  std::vector<std::size_t> repeats;
-
-  Bounds bounds;  // Of a word: its length.
-  bool is_signed = false;
-  std::optional<Integer> total;
-  std::string letters;
-  bool needs_nonzero = false;
-
-  [[nodiscard]] bool is_list() const { return is_array || !repeats.empty(); }
-  // Whether a place inside `outer_repeats` can name this field and mean one integer.
-  [[nodiscard]] bool is_integer_within(const std::vector<std::size_t>& outer_repeats) const;
-};
-
 struct Step {
-  enum class Kind { kInteger, kWord, kList, kLineEnd, kRepeat, kNext };
+  enum class Kind {
+    kValue,
+    kList,
+    kLineEnd,
+    kRepeat,
+    kExit,  // Follows the first line of a repeat that ends at zeros.
+    kNext,
+  };
 
   Kind kind = Kind::kLineEnd;
   FieldId field = 0;
   Expression length;          // Of a list, or how often to repeat.
   bool one_per_line = false;  // Of a list.
-  std::size_t partner = 0;    // A repeat's kNext, and the other way round.
-  // Of a kNext: the tokens in every round, or 0 if that varies.
-  std::uint64_t round_tokens = 0;
+  std::size_t partner = 0;    // The kRepeat of a kNext, and the kNext of the other two.
+
+  // ---- Of a kRepeat
+  std::size_t depth = 0;  // The repeats around it.
+  bool ends_at_zeros = false;
+  bool has_alike_rounds = false;  // In one run of the repeat, every round has the same tokens and lines.
+
+  [[nodiscard]] bool reads() const { return kind == Kind::kValue || kind == Kind::kList; }
 };
 
-// A case that is some integers and then at most one list, whose length is linear in one of them. Framing
+// A case that is some single tokens and then at most one list, whose length is linear in one of them. Framing
 // hops over such cases without running the steps.
 struct FlatShape {
-  std::uint32_t header = 0;  // The integers, which are fields 0 to header - 1.
+  std::uint32_t singles = 0;  // They are the case's first fields.
   std::uint32_t length_at = 0;
   std::int64_t scale = 0;
   std::int64_t offset = 0;
+};
+
+// A limit on an expression's sum over the cases of a file.
+struct Total {
+  Expression amount;
+  Integer limit = 0;  // In the amount's units.
 };
 
 enum class Framing { kCount, kFixed, kEndOfFile, kZero };
@@ -67,26 +62,49 @@ enum class Framing { kCount, kFixed, kEndOfFile, kZero };
 struct Layout {
   Framing framing = Framing::kCount;
   std::uint64_t fixed_cases = 1;
+  std::optional<FieldId>
+      count_field;  // Under kCount: the header's field that stands in for a line of its own.
   Bounds case_bounds;
 
+  // The header's come first in each.
   std::vector<Field> fields;
   std::vector<Step> steps;
+  std::size_t header_fields = 0;
+  std::size_t header_steps = 0;
+
   std::optional<FlatShape> flat;
   bool accepts_brackets = false;
 
-  // Under kZero: the steps that read the terminator, and its text.
+  // Under kZero: where the steps that read the terminator end, and its text.
   std::size_t terminator_steps = 0;
   std::string terminator;
 
   // A list that later steps depend on as a whole, and so travels with the cursor: a game's set.
   std::optional<FieldId> remembered;
 
-  [[nodiscard]] bool has_words() const;
-  // What precedes and follows `cases` cases to make a whole input.
+  std::vector<Condition> conditions;
+  std::vector<Total> totals;  // Apart from those of single fields.
+
+  [[nodiscard]] bool has_text() const;
+  [[nodiscard]] bool has_lines() const;
+  [[nodiscard]] bool has_count_line() const { return framing == Framing::kCount && !count_field; }
+  // For an expression on whole cases: whether it can be evaluated as a length can.
+  [[nodiscard]] bool names_only_single_numbers(const Expression& expression) const;
+  [[nodiscard]] bool is_of_header(const Condition& condition) const {
+    return condition.fields.back() < header_fields;
+  }
+  // Whether leaving cases out would change what the others mean, or not be allowed.
+  [[nodiscard]] bool needs_all_cases() const {
+    return framing == Framing::kFixed || (count_field && fields[*count_field].is_named);
+  }
+  // What stands between the header and `cases` cases, and after them, to make a whole input.
   [[nodiscard]] std::string opening(std::uint64_t cases) const;
   [[nodiscard]] const std::string& closing() const { return terminator; }
   // The empty lines with which every case starts.
   [[nodiscard]] std::string leading_line_ends() const;
+  // For its conditions and totals, which name these fields, ascending.
+  [[nodiscard]] bool needs_whole_cases() const { return !conditions.empty() || !totals.empty(); }
+  [[nodiscard]] std::vector<FieldId> fields_of_whole_cases() const;
 };
 
 }  // namespace casemill

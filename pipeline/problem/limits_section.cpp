@@ -1,83 +1,222 @@
-// Loads [limits] into a layout's fields.
+// Loads [limits] into a layout's fields, and [gen], which is written in the same way.
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
+#include "io/base/ascii.h"
+#include "io/base/quoting.h"
 #include "io/base/wording.h"
+#include "io/text/token_scanner.h"
+#include "pipeline/expression/lexer.h"
 #include "pipeline/problem/sections.h"
 
 namespace casemill {
 namespace {
 
-Bounds load_bounds(const TomlValue& pair, const Layout& layout, FieldId earlier,
-                   const std::vector<std::size_t>& repeats) {
-  if (!pair.is_array() || pair.elements().size() != 2)
-    pair.fail(fmt::format("expected [low, high] for \"{}\"", pair.key()));
-  const auto load = [&](const TomlValue& bound) -> std::optional<Expression> {
-    if (bound.is_integer() || !bound.is_text()) return Expression::of(bound.integer());
-    if (bound.text() == "*") return {};
-    return load_expression(layout, bound.text(), earlier, repeats, bound);
-  };
-  Bounds bounds{load(pair.elements()[0]), load(pair.elements()[1])};
-  const auto low = bounds.low ? bounds.low->constant() : std::nullopt;
-  const auto high = bounds.high ? bounds.high->constant() : std::nullopt;
-  if (low && high && *low > *high)
-    pair.fail(fmt::format("the low limit of \"{}\" is above its high limit", pair.key()));
-  return bounds;
-}
+using expression::Node;
+using expression::Op;
 
 // "n-1" does not make a field signed, but "-n" and the name of a signed field do.
-bool may_be_negative(const Expression& low, const Layout& layout) {
-  if (const auto fixed = low.constant()) return *fixed < 0;
-  return std::ranges::any_of(low.terms, [&](const Expression::Term& term) {
-    const auto is_signed = [&](FieldId field) { return layout.fields[field].is_signed; };
-    return !term.fields.empty() && (term.factor < 0 || std::ranges::any_of(term.fields, is_signed));
-  });
+bool may_be_negative(const Node& low, const Layout& layout) {
+  if (low.op == Op::kVariable)
+    return low.value < expression::kFirstLocal && layout.fields[static_cast<FieldId>(low.value)].is_signed;
+  if (low.op == Op::kSubtract && !low.operands[1].free_slots.empty()) return true;
+  const auto is_negative_number = [](const Node& node) { return node.op == Op::kConstant && node.value < 0; };
+  if (low.op != Op::kAdd && !low.free_slots.empty() && std::ranges::any_of(low.operands, is_negative_number))
+    return true;
+  return std::ranges::any_of(low.operands,
+                             [&](const Node& operand) { return may_be_negative(operand, layout); });
 }
 
-void load_field_bounds(const TomlValue& entry, Layout& layout) {
-  std::vector<std::string_view> keys{"cases", "total", "letters", "nonzero"};
-  for (const Field& field : layout.fields) keys.emplace_back(field.name);
-  if (std::ranges::count(keys, entry.key()) == 0) entry.fail(io::unknown("field", entry.key(), keys));
-  const FieldId id = find_field(layout, entry.key(), entry);
-  layout.fields[id].bounds = load_bounds(entry, layout, id, layout.fields[id].repeats);
+std::span<const TomlValue, 2> pair_of(const TomlValue& value) {
+  if (!value.is_array() || value.elements().size() != 2)
+    value.fail(fmt::format("expected [low, high] for {}", io::quote(value.key())));
+  return std::span(value.elements()).first<2>();
 }
 
-void load_letters(const TomlValue& alphabet, Layout& layout) {
-  Field& field = layout.fields[find_field(layout, alphabet.key(), alphabet)];
-  if (!field.is_word) alphabet.fail(fmt::format("\"{}\" is not a word, so it has no letters", field.name));
-  field.letters = alphabet.text();
-  if (field.letters.empty() ||
-      std::ranges::any_of(field.letters, [](char letter) { return letter <= ' ' || letter > '~'; })) {
-    alphabet.fail("an alphabet is one or more ASCII characters, without spaces");
+// The stricter of two bounds.
+void tighten(std::optional<Expression>& bound, const std::optional<Expression>& other, Op stricter) {
+  if (other) bound = bound ? Expression::extreme(stricter, *bound, *other) : other;
+}
+
+// Such as the "a-z" in "a-z0".
+std::string_view looks_like_range(std::string_view letters) {
+  for (std::size_t at = 0; at + 3 <= letters.size(); ++at) {
+    for (const std::string_view kind : {"az", "AZ", "09"}) {
+      if (letters[at + 1] == '-' && kind[0] <= letters[at] && letters[at] < letters[at + 2] &&
+          letters[at + 2] <= kind[1])
+        return letters.substr(at, 3);
+    }
   }
+  return {};
 }
 
-void load_nonzero(const TomlValue& name, Layout& layout) {
-  Field& field = layout.fields[find_field(layout, name.text(), name)];
-  if (field.is_word) name.fail(fmt::format("\"{}\" is a word, so it cannot be nonzero", field.name));
-  field.needs_nonzero = true;
-}
+// Each entry narrows what the layout allows already.
+class LimitLoader {
+ public:
+  LimitLoader(Layout& layout, std::vector<ProblemWarning>& warnings) : layout_(layout), warnings_(warnings) {}
+
+  // Before the rest, since expressions count a real by its decimals.
+  void load_decimals(const TomlValue& limits) {
+    const TomlValue* const table = limits.find("decimals");
+    if (table == nullptr || bounds_a_field(*table)) return;
+    for (const TomlValue& entry : table->members()) {
+      Field& field = field_for(entry);
+      if (field.type != FieldType::kReal)
+        entry.fail(fmt::format(R"("{0}" has no decimals unless it is written {0}:real)", field.name));
+      const auto earlier = field.decimals.value_or(Field::Decimals{0, io::kLongestInteger});
+      field.decimals = {std::max<std::size_t>(pair_of(entry)[0].natural(), earlier.fewest),
+                        std::min<std::size_t>(pair_of(entry)[1].natural(), earlier.most)};
+      if (field.decimals->fewest > field.decimals->most) refuse_crossing(entry);
+    }
+  }
+
+  void load_the_rest(const TomlValue& limits) {
+    for (const TomlValue& entry : limits.members()) {
+      if (entry.key() == "cases") {
+        load_bounds(entry, single_numbers(layout_, 0, {}), 0, layout_.case_bounds);
+      } else if (entry.key() == "total") {
+        for (const TomlValue& sum : entry.members()) load_total(sum);
+      } else if (entry.key() == "letters") {
+        for (const TomlValue& alphabet : entry.members()) load_letters(alphabet);
+      } else if (entry.key() == "nonzero") {
+        for (const TomlValue& name : entry.elements()) load_nonzero(name);
+      } else if (bounds_a_field(entry)) {
+        const FieldId id = find_field(layout_, entry.key(), entry);
+        Field& field = layout_.fields[id];
+        load_bounds(entry, single_numbers(layout_, id, field.repeats), field.bound_decimals(), field.bounds);
+      } else if (entry.key() == "pattern") {
+        for (const TomlValue& pattern : entry.members()) load_pattern(pattern);
+      } else if (entry.key() != "decimals") {
+        std::vector<std::string_view> keys{"cases", "total", "letters", "nonzero", "pattern", "decimals"};
+        for (const Field& field : layout_.fields) keys.emplace_back(field.name);
+        entry.fail(io::unknown("field", entry.key(), keys));
+      }
+    }
+  }
+
+ private:
+  // A field may be called "pattern" or "decimals", and then a table tells the two meanings apart.
+  [[nodiscard]] bool bounds_a_field(const TomlValue& entry) const {
+    return std::ranges::count(layout_.fields, entry.key(), &Field::name) > 0 &&
+           !(entry.is_table() && (entry.key() == "pattern" || entry.key() == "decimals"));
+  }
+
+  Field& field_for(const TomlValue& entry) { return layout_.fields[find_field(layout_, entry.key(), entry)]; }
+
+  [[noreturn]] static void refuse_crossing(const TomlValue& entry) {
+    entry.fail(fmt::format("the low limit of \"{}\" is above its high limit", entry.key()));
+  }
+
+  void load_bounds(const TomlValue& entry, const Expression::Scope& scope, int decimals, Bounds& bounds) {
+    const auto load = [&](const TomlValue& value) -> std::optional<Expression> {
+      if (value.is_text() && value.text() == "*") return {};
+      const Expression bound = load_number(value, scope, decimals);
+      note_names(bound, layout_);
+      return bound;
+    };
+    tighten(bounds.low, load(pair_of(entry)[0]), Op::kMax);
+    tighten(bounds.high, load(pair_of(entry)[1]), Op::kMin);
+    const auto low = bounds.low ? bounds.low->constant() : std::nullopt;
+    const auto high = bounds.high ? bounds.high->constant() : std::nullopt;
+    if (low && high && *low > *high) refuse_crossing(entry);
+  }
+
+  void load_total(const TomlValue& sum) {
+    if (expression::is_name(sum.key()) && field_for(sum).type != FieldType::kReal) {
+      const Integer limit = *load_number(sum, {}).constant();
+      field_for(sum).total = std::min(field_for(sum).total.value_or(limit), limit);
+      return;
+    }
+    const Expression::Scope scope = whole_case(layout_);
+    try {
+      const Expression amount = Expression::value(Expression::parse(sum.key(), scope), scope, sum.key());
+      if (!amount.type().is_number())
+        sum.fail(fmt::format("a total needs a number for each case, such as sum(a), but this is {}",
+                             amount.type().describe()));
+      note_names(amount, layout_);
+      layout_.totals.push_back({amount, *load_number(sum, {}, amount.type().decimals).constant()});
+    } catch (const ExpressionError& error) {
+      sum.fail(fmt::format("at column {} of {}: {}", error.offset + 1, io::quote(sum.key()), error.what()));
+    }
+  }
+
+  void load_letters(const TomlValue& alphabet) {
+    Field& field = field_for(alphabet);
+    if (!field.is_text())
+      alphabet.fail(fmt::format("\"{}\" is not a word, so it has no letters", field.name));
+    const std::string& letters = alphabet.text();
+    const char lowest = field.type == FieldType::kLine ? ' ' : '!';
+    if (letters.empty() ||
+        std::ranges::any_of(letters, [&](char letter) { return letter < lowest || letter > '~'; }))
+      alphabet.fail("an alphabet is one or more ASCII characters, without spaces unless it is a line's");
+    if (!field.letters.empty() && letters.find_first_not_of(field.letters) != std::string::npos)
+      alphabet.fail("these letters are not all among those under [limits]");
+    field.letters = letters;
+    io::add_members(letters, field.letter_set = {});
+    if (const std::string_view range = looks_like_range(letters); !range.empty()) {
+      warnings_.push_back(
+          {alphabet.place(),
+           fmt::format(R"("{}" is three letters, and no range; for that, write pattern = {{ {} = "[{}]+" }})",
+                       range, field.name, range)});
+    }
+  }
+
+  void load_pattern(const TomlValue& pattern) try {
+    Field& field = field_for(pattern);
+    if (!field.is_text())
+      pattern.fail(fmt::format("\"{}\" is not a word or a line, so it has no pattern", field.name));
+    field.pattern.emplace(pattern.text());
+  } catch (const std::invalid_argument& error) {
+    pattern.fail(error.what());
+  }
+
+  void load_nonzero(const TomlValue& name) {
+    const FieldId id = find_field(layout_, name.text(), name);
+    Field& field = layout_.fields[id];
+    if (field.is_text()) name.fail(fmt::format("\"{}\" is a word, so it cannot be nonzero", field.name));
+    if (id < layout_.header_fields || field.type == FieldType::kReal)
+      name.fail(R"("nonzero" is for the integers of a case; write a condition under "require")");
+    field.needs_nonzero = true;
+  }
+
+  Layout& layout_;
+  std::vector<ProblemWarning>& warnings_;
+};
 
 }  // namespace
 
-void load_limits(const TomlValue& limits, Layout& layout) {
-  for (const TomlValue& entry : limits.members()) {
-    if (entry.key() == "cases") {
-      layout.case_bounds = load_bounds(entry, layout, 0, {});
-    } else if (entry.key() == "total") {
-      for (const TomlValue& sum : entry.members())
-        layout.fields[find_field(layout, sum.key(), sum)].total = sum.integer();
-    } else if (entry.key() == "letters") {
-      for (const TomlValue& alphabet : entry.members()) load_letters(alphabet, layout);
-    } else if (entry.key() == "nonzero") {
-      for (const TomlValue& name : entry.elements()) load_nonzero(name, layout);
-    } else {
-      load_field_bounds(entry, layout);
-    }
+void load_limits(const TomlValue& limits, Layout& layout, std::vector<ProblemWarning>& warnings) {
+  LimitLoader loader(layout, warnings);
+  loader.load_decimals(limits);
+  for (Field& field : layout.fields) {
+    if (field.decimals)
+      field.scale = static_cast<int>(std::min<std::size_t>(field.decimals->most, kMostDecimals));
   }
-  for (Field& field : layout.fields)
-    field.is_signed = !field.is_word && field.bounds.low && may_be_negative(*field.bounds.low, layout);
+  loader.load_the_rest(limits);
+  for (Field& field : layout.fields) {
+    if (field.type != FieldType::kInteger || !field.bounds.low) continue;
+    const auto fixed = field.bounds.low->constant();
+    field.is_signed = fixed ? *fixed < 0 : may_be_negative(field.bounds.low->node(), layout);
+  }
+}
+
+Layout load_gen_limits(const TomlValue* gen, Layout layout, std::vector<ProblemWarning>& warnings) {
+  if (gen != nullptr) {
+    LimitLoader loader(layout, warnings);
+    loader.load_decimals(*gen);
+    loader.load_the_rest(*gen);
+  }
+  if (layout.count_field) {
+    const auto if_constant = [](const auto& bound) {
+      return bound && bound->constant() ? bound : std::nullopt;
+    };
+    const Bounds& bounds = layout.fields[*layout.count_field].bounds;
+    tighten(layout.case_bounds.low, if_constant(bounds.low), Op::kMax);
+    tighten(layout.case_bounds.high, if_constant(bounds.high), Op::kMin);
+  }
+  return layout;
 }
 
 }  // namespace casemill

@@ -53,12 +53,20 @@ struct Sample {
   std::string place;  // "file:line:column".
 };
 
+// Something in a problem file that is allowed, but is unlikely to be meant.
+struct ProblemWarning {
+  std::string place;  // "file:line:column".
+  std::string message;
+};
+
 struct Problem {
   std::string name;
   std::string title;
   Layout layout;
   std::optional<GameSpec> game;
   std::vector<Sample> samples;
+  Layout gen_layout;  // The same fields and steps, within the limits of [gen] too.
+  std::vector<ProblemWarning> warnings;
 };
 
 // A fault in a problem file.

@@ -7,16 +7,44 @@
 
 namespace casemill {
 
+// All but `require`, which needs the limits.
 [[nodiscard]] Layout load_input(const TomlValue& input);
-void load_limits(const TomlValue& limits, Layout& layout);
+void load_limits(const TomlValue& limits, Layout& layout, std::vector<ProblemWarning>& warnings);
+void load_conditions(const TomlValue& require, Layout& layout);
 [[nodiscard]] GameSpec load_game(const TomlValue& game, const TomlValue& answer, Layout& layout);
+// The layout within both its limits and those of [gen], which may be null.
+[[nodiscard]] Layout load_gen_limits(const TomlValue* gen, Layout layout,
+                                     std::vector<ProblemWarning>& warnings);
+
+// Compiles one entry of `case` or `header`. Returns whether it is sure to read something.
+bool add_steps(const TomlValue& entry, Layout& layout);
 
 // The field of that name, or an error at `place` with the nearest one.
 [[nodiscard]] FieldId find_field(const Layout& layout, std::string_view name, const TomlValue& place);
 
-// An expression that may name the single integers among the first `earlier` fields that are in scope
-// within `repeats`.
-[[nodiscard]] Expression load_expression(const Layout& layout, std::string_view text, std::size_t earlier,
-                                         const std::vector<std::size_t>& repeats, const TomlValue& place);
+// For a length or a bound: the single numbers among the first `earlier` fields that are in scope within
+// `repeats`, and the lengths of such texts.
+[[nodiscard]] Expression::Scope single_numbers(const Layout& layout, std::size_t earlier,
+                                               const std::vector<std::size_t>& repeats);
+// All fields of a case and of the header. Repeated ones are lists.
+[[nodiscard]] Expression::Scope whole_case(const Layout& layout);
+
+// Sets Field::is_named for the fields that it names.
+void note_names(const Expression& expression, Layout& layout);
+
+// Calls `load`, and turns its ExpressionError into an error within the string `place`, where the expression
+// starts at `offset`.
+template <class Load>
+auto located_in(const TomlValue& place, std::size_t offset, Load load) {
+  try {
+    return load();
+  } catch (const ExpressionError& error) {
+    place.fail_at(offset + error.offset, error.what());
+  }
+}
+
+// A TOML number, or a string with an expression, in units of 10^-decimals.
+[[nodiscard]] Expression load_number(const TomlValue& value, const Expression::Scope& scope,
+                                     int decimals = 0);
 
 }  // namespace casemill

@@ -3,10 +3,11 @@
 // The one loop over a layout's steps. Reading a case, making one and estimating its size differ only in their
 // actor, which has these members:
 //
-//   bool on_field(const Step&)             An integer, a word or a list. False pauses the run at this step.
+//   bool on_field(const Step&)             One value or a list. False pauses the run at this step.
 //   void on_line_end()
 //   std::uint64_t on_repeat(const Step&)   How many rounds it has.
 //   void on_round_end(const Step&, std::uint64_t& rounds_left)    May lower that number. Optional.
+//   bool on_exit(const Step& repeat)       Whether the line just passed ends that repeat. Optional.
 
 #include <cstdint>
 #include <span>
@@ -42,18 +43,17 @@ bool run_steps(std::span<const Step> steps, StepPosition& position, Actor& actor
       } else {
         position.rounds_left.pop_back();
       }
+    } else if (step.kind == Step::Kind::kExit) {
+      if constexpr (requires { actor.on_exit(step); }) {
+        if (!actor.on_exit(steps[steps[step.partner].partner])) continue;
+        position.rounds_left.pop_back();
+        position.step = step.partner;
+      }
     } else if (!actor.on_field(step)) {
       return false;
     }
   }
   return true;
-}
-
-// For an actor that never pauses.
-template <class Actor>
-void run_steps(std::span<const Step> steps, Actor& actor) {
-  StepPosition start;
-  run_steps(steps, start, actor);
 }
 
 }  // namespace casemill

@@ -7,6 +7,7 @@
 
 #include "io/base/quoting.h"
 #include "io/base/wording.h"
+#include "io/text/real_number.h"
 #include "io/text/token_scanner.h"
 #include "pipeline/problem/problem.h"
 
@@ -55,7 +56,8 @@ std::size_t offending_no_break_space(std::string_view text, toml::source_positio
   return found < text.find('\n', at) ? found : std::string_view::npos;
 }
 
-toml::table parse_table(std::string text, const std::string& source) {
+// Leaves `text` as it was parsed.
+toml::table parse_table(std::string& text, const std::string& source) {
   normalise(text);
   expect_shallow_keys(text, source);
   for (int attempt = 0;; ++attempt) {
@@ -81,15 +83,65 @@ std::optional<Integer> integer_in(std::string text) {
   return {};
 }
 
+std::optional<Integer> integer_in_real(std::string text) {
+  std::erase(text, '_');
+  const auto real = io::RealNumber::parse(text);
+  if (!real || real->fraction.find_first_not_of('0') != std::string::npos) return {};
+  return integer_in((real->is_negative ? "-" : "") + real->whole);
+}
+
+// Where a byte of a string's text stands in the file. `at` is the string's opening quote.
+std::size_t offset_within_string(std::string_view file, std::size_t at, std::string_view text,
+                                 std::size_t byte) {
+  const bool has_escapes = file[at] == '"';
+  const bool is_multiline = file.substr(at, 3) == std::string(3, file[at]);
+  at += !is_multiline ? 1 : file[at + 3] == '\n' ? 4 : 3;
+  for (std::size_t passed = 0; at + 1 < file.size();) {
+    const char escaped = has_escapes && file[at] == '\\' ? file[at + 1] : '\0';
+    if (io::is_space(escaped)) {
+      at = std::min(file.find_first_not_of(" \t\n", at + 1), file.size());
+      continue;
+    }
+    if (passed >= std::min(byte, text.size())) break;
+    at += escaped == '\0' ? 1 : escaped == 'u' ? 6 : escaped == 'U' ? 10 : 2;
+    passed += escaped == '\0' ? 1 : std::max<std::size_t>(io::utf8_length(text.substr(passed)), 1);
+  }
+  return at;
+}
+
 }  // namespace
 
-struct TomlValue::Converter {
-  const std::string& source;
+struct TomlValue::Source {
+  std::string name;
+  std::string text;
+
+  // Columns count characters, as the TOML library's do.
+  [[nodiscard]] std::string place_at(std::size_t offset) const {
+    toml::source_position position{1, 1};
+    for (const char byte : std::string_view(text).substr(0, offset)) {
+      position.column += (byte & 0xc0) == 0x80 ? 0 : 1;
+      if (byte == '\n') position = {position.line + 1, 1};
+    }
+    return place_of(name, position);
+  }
+};
+
+class TomlValue::Converter {
+ public:
+  explicit Converter(std::shared_ptr<const Source> source) : source_(std::move(source)), lines_(1) {
+    const std::string& text = source_->text;
+    for (std::size_t at = text.starts_with("\ufeff") ? 3 : 0; at < text.size(); ++at) {
+      if ((text[at] & 0xc0) != 0x80) lines_.back().push_back(static_cast<std::uint32_t>(at));
+      if (text[at] == '\n') lines_.emplace_back();
+    }
+    lines_.back().push_back(static_cast<std::uint32_t>(text.size()));
+  }
 
   [[nodiscard]] TomlValue convert(const toml::node& node, std::string_view key, int depth) const {
     TomlValue value;
     value.key_ = key;
-    value.place_ = place_of(source, node.source().begin);
+    value.source_ = source_;
+    value.offset_ = offset_of(node.source().begin);
     if (depth > kDeepestValue) value.fail(fmt::format("values are nested more than {} deep", kDeepestValue));
     if (const auto* text = node.as_string()) {
       value.type_ = Type::kText;
@@ -98,6 +150,11 @@ struct TomlValue::Converter {
     } else if (const auto* integer = node.as_integer()) {
       value.type_ = Type::kInteger;
       value.integer_ = integer->get();
+    } else if (node.is_floating_point()) {
+      value.type_ = Type::kReal;
+      const std::string_view rest = std::string_view(source_->text).substr(value.offset_);
+      value.text_ = rest.substr(0, rest.find_first_of(" \t\n,]}#"));
+      value.integer_ = integer_in_real(value.text_);
     } else if (const auto* array = node.as_array()) {
       value.type_ = Type::kArray;
       for (const toml::node& element : *array) value.children_.push_back(convert(element, key, depth + 1));
@@ -112,13 +169,30 @@ struct TomlValue::Converter {
     }
     return value;
   }
+
+ private:
+  [[nodiscard]] std::size_t offset_of(toml::source_position position) const {
+    const auto& line = lines_[std::clamp<std::size_t>(position.line, 1, lines_.size()) - 1];
+    return line[std::clamp<std::size_t>(position.column, 1, line.size()) - 1];
+  }
+
+  std::shared_ptr<const Source> source_;
+  std::vector<std::vector<std::uint32_t>> lines_;  // The offset of each character.
 };
 
 TomlValue TomlValue::parse(std::string text, const std::string& source) {
-  return Converter{source}.convert(parse_table(std::move(text), source), "", 0);
+  const toml::table root = parse_table(text, source);
+  return Converter(std::make_shared<Source>(Source{source, std::move(text)})).convert(root, "", 0);
 }
 
-void TomlValue::fail(const std::string& cause) const { throw ProblemError(place_, cause); }
+std::string TomlValue::place() const { return source_->place_at(offset_); }
+
+void TomlValue::fail(const std::string& cause) const { throw ProblemError(place(), cause); }
+
+void TomlValue::fail_at(std::size_t offset, const std::string& cause) const {
+  if (!is_text()) fail(cause);
+  throw ProblemError(source_->place_at(offset_within_string(source_->text, offset_, text_, offset)), cause);
+}
 
 void TomlValue::expect(Type type, std::string_view description) const {
   if (type_ != type) fail(fmt::format("expected {} for {}", description, io::quote(key_)));
@@ -126,6 +200,11 @@ void TomlValue::expect(Type type, std::string_view description) const {
 
 const std::string& TomlValue::text() const {
   expect(Type::kText, "a string in quotes");
+  return text_;
+}
+
+const std::string& TomlValue::number_or_text() const {
+  if (type_ != Type::kReal) expect(Type::kText, "a number, or an expression in quotes,");
   return text_;
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "pipeline/expression/expression.h"
+#include "pipeline/result/integer.h"
 
 namespace casemill {
 
@@ -20,17 +22,21 @@ class TomlValue {
   [[nodiscard]] static TomlValue parse(std::string text, const std::string& source);
 
   [[noreturn]] void fail(const std::string& cause) const;
-  [[nodiscard]] const std::string& place() const { return place_; }
+  // At that byte of a string's text.
+  [[noreturn]] void fail_at(std::size_t offset, const std::string& cause) const;
+  [[nodiscard]] std::string place() const;
   // The key that it stands under.
   [[nodiscard]] const std::string& key() const { return key_; }
 
   [[nodiscard]] bool is_text() const { return type_ == Type::kText; }
   [[nodiscard]] bool is_array() const { return type_ == Type::kArray; }
   [[nodiscard]] bool is_table() const { return type_ == Type::kTable; }
-  // True for a string of digits too, since TOML's integers end at 2^63 - 1.
+  // True for a string of digits too, since TOML's integers end at 2^63 - 1, and for the likes of 2e5.
   [[nodiscard]] bool is_integer() const { return integer_.has_value(); }
 
   [[nodiscard]] const std::string& text() const;
+  // A string's text, or a real as it is written, with no rounding.
+  [[nodiscard]] const std::string& number_or_text() const;
   [[nodiscard]] Integer integer() const;
   [[nodiscard]] std::uint64_t natural() const;
   // The index of its text among `words`.
@@ -45,14 +51,16 @@ class TomlValue {
   void allow_only(std::initializer_list<std::string_view> keys) const { allow_only(Words(keys)); }
 
  private:
-  enum class Type { kText, kInteger, kArray, kTable, kOther };
-  struct Converter;
+  enum class Type { kText, kInteger, kReal, kArray, kTable, kOther };
+  struct Source;
+  class Converter;
 
   void expect(Type type, std::string_view description) const;
 
   Type type_ = Type::kOther;
   std::string key_;
-  std::string place_;
+  std::shared_ptr<const Source> source_;
+  std::size_t offset_ = 0;
   std::string text_;
   std::optional<Integer> integer_;
   std::vector<TomlValue> children_;

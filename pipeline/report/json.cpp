@@ -63,6 +63,11 @@ Json write_row(const Audit::Row& row) {
   if (row.coverage.is_seen)
     json.update(
         {{"lowest", fmt::to_string(row.coverage.lowest)}, {"highest", fmt::to_string(row.coverage.highest)}});
+  if (row.decimals > 0) json["decimals"] = row.decimals;
+  if (!row.lack.empty())
+    json.update({{"lack", row.lack},
+                 {"possible", fmt::to_string(row.possible)},
+                 {"chance", fmt::to_string(row.chance)}});
   return json;
 }
 
@@ -189,6 +194,14 @@ Audit::Row read_row(const Json& json) {
       {.reaches_low = flag_at(json, "reaches_low"), .reaches_high = flag_at(json, "reaches_high")}};
   if (find(json, "lowest") != nullptr)
     row.coverage.add(integer_at(json, "lowest"), integer_at(json, "highest"));
+  if (find(json, "decimals") != nullptr)
+    row.decimals = static_cast<int>(std::min<std::uint64_t>(count_at(json, "decimals"), 2 * kMostDecimals));
+  if (find(json, "lack") != nullptr) {
+    row.lack = string_at(json, "lack");
+    row.possible = std::max<Integer>(integer_at(json, "possible"), 0);
+    row.chance =
+        std::clamp<Integer>(integer_at(json, "chance"), 0, std::min<Integer>(row.possible, UINT64_MAX));
+  }
   return row;
 }
 

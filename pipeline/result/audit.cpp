@@ -7,16 +7,31 @@
 
 namespace casemill {
 
+void Audit::Row::note(Integer found, Integer allowed, Integer by_chance) {
+  coverage.add(found, found);
+  possible = std::max(possible, allowed);
+  chance = std::max(chance, by_chance);
+}
+
+void Audit::Row::merge(const Row& other) {
+  coverage.merge(other.coverage);
+  possible = std::max(possible, other.possible);
+  chance = std::max(chance, other.chance);
+}
+
 std::string Audit::Row::range() const {
-  return coverage.is_seen ? fmt::format("{} to {}", coverage.lowest, coverage.highest) : "none";
+  if (!coverage.is_seen) return "none";
+  return decimal_text(coverage.lowest, decimals) + " to " + decimal_text(coverage.highest, decimals);
 }
 
 std::string Audit::Row::limits() const {
+  if (!lack.empty()) return fmt::format("{} at this size", possible);
   if (low_limit.empty()) return high_limit.empty() ? "unknown" : "at most " + high_limit;
   return high_limit.empty() ? "at least " + low_limit : low_limit + " to " + high_limit;
 }
 
 std::string Audit::Row::gaps() const {
+  if (!lack.empty()) return coverage.highest - chance < (possible - chance) / 4 ? lack : "";
   const bool misses_low = !low_limit.empty() && !coverage.reaches_low;
   const bool misses_high = !high_limit.empty() && !coverage.reaches_high;
   if (misses_low && misses_high) return "both limits never reached";
@@ -34,7 +49,7 @@ std::string Audit::Outcomes::summary() const {
 
 void Audit::merge(const Audit& other) {
   for (std::size_t row = 0; row < std::min(rows.size(), other.rows.size()); ++row)
-    rows[row].coverage.merge(other.rows[row].coverage);
+    rows[row].merge(other.rows[row]);
   if (outcomes && other.outcomes) {
     outcomes->wins += other.outcomes->wins;
     outcomes->losses += other.outcomes->losses;

@@ -40,6 +40,15 @@ struct Audit {
     std::string low_limit;  // Empty if unknown.
     std::string high_limit;
     Coverage coverage;
+    int decimals = 0;  // The coverage counts units of 10^-decimals.
+
+    // ---- Of a shape, such as the depth of trees, which has no limits of its own
+    std::string lack;      // What to say if no test comes near what its size allows.
+    Integer possible = 0;  // The most that any test's size allows.
+    Integer chance = 0;    // What that test would have by chance.
+
+    void note(Integer found, Integer allowed, Integer by_chance = 0);
+    void merge(const Row& other);
 
     // "1 to 100", or "none".
     [[nodiscard]] std::string range() const;

@@ -1,8 +1,23 @@
 #pragma once
 
+#include <string>
+
 namespace casemill {
 
 // Holds any value of a field, signed or not: up to 2^64 - 1 either way.
 using Integer = __int128;
+
+// A real is held as a whole number of units of 10^-decimals. Beside any field's whole part, this many fit.
+inline constexpr int kMostDecimals = 18;
+
+// Requires: 0 <= exponent <= 38.
+[[nodiscard]] constexpr Integer power_of_ten(int exponent) {
+  Integer power = 1;
+  while (exponent-- > 0) power *= 10;
+  return power;
+}
+
+// In fixed point, with no zeros at the end of the fraction: "-0.25", "3".
+[[nodiscard]] std::string decimal_text(Integer units, int decimals);
 
 }  // namespace casemill

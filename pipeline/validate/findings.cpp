@@ -23,6 +23,7 @@ std::string_view cause_of(Flaw flaw) {
     case Flaw::kLeadingZero: return "leading zero";
     case Flaw::kPlusSign: return "plus sign";
     case Flaw::kNegativeZero: return "negative zero";
+    case Flaw::kNotFixedPoint: return "exponent or bare point";
     case Flaw::kMissingTerminator: return "missing terminator: the input must end with its line of zeros";
     case Flaw::kBracketedLists: return "bracketed lists, which are not the problem's layout";
     case Flaw::kCaseCount: return "number of cases outside its limits";
@@ -30,6 +31,8 @@ std::string_view cause_of(Flaw flaw) {
     case Flaw::kAboveLimit: return "value above its limit";
     case Flaw::kTotal: return "total above its limit";
     case Flaw::kLetter: return "letter outside the alphabet";
+    case Flaw::kPattern: return "text that does not match its pattern";
+    case Flaw::kDecimals: return "number of decimals outside its limits";
     case Flaw::kAllZero: break;
   }
   return "all zeros where a nonzero value is due";

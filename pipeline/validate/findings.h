@@ -30,6 +30,7 @@ enum class Flaw {
   kLeadingZero,
   kPlusSign,
   kNegativeZero,
+  kNotFixedPoint,
   kMissingTerminator,
   // Those above are the ones that rewriting mends.
   kBracketedLists,
@@ -38,6 +39,8 @@ enum class Flaw {
   kAboveLimit,
   kTotal,
   kLetter,
+  kPattern,
+  kDecimals,
   kAllZero
 };
 

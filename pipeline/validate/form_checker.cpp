@@ -1,18 +1,13 @@
 #include "pipeline/validate/form_checker.h"
 
 #include "io/base/quoting.h"
-#include "io/text/strict_run.h"
+#include "io/text/real_number.h"
 
 namespace casemill {
-namespace {
 
-// Tokens checked one by one before the vector check is tried again: about one of its blocks.
-constexpr std::size_t kTokensBetweenTries = 32;
-
-}  // namespace
-
-FormChecker::FormChecker(Walker& walker, Findings& findings)
-    : walker_(walker), findings_(findings), text_(walker.chunk().text) {
+FormChecker::FormChecker(Walker& walker, io::Gaps& gaps, Findings& findings)
+    : walker_(walker), gaps_(gaps), findings_(findings), text_(walker.chunk().text) {
+  gaps.read(text_, walker.tokens(), walker.kernel());
   const io::TextChunk& chunk = walker.chunk();
   if (chunk.offset > 0) return;
   if (chunk.encoding != io::Encoding::kPlain)
@@ -20,32 +15,49 @@ FormChecker::FormChecker(Walker& walker, Findings& findings)
   if (chunk.is_bracketed) add(Flaw::kBracketedLists, 0);
 }
 
-void FormChecker::check_tokens(TokenRun run, char separator, bool is_word) {
+void FormChecker::check_tokens(TokenRun run, char separator, FieldType type) {
   if (walker_.chunk().is_bracketed) return;
-  check_token(walker_.cursor().line_ends,
-              walker_.cursor().tokens == 0 ? Place::kFileStart : Place::kBetweenTokens, is_word);
-  for (std::size_t left = run.size - 1; left > 0;) {
-    const io::StrictRun strict = io::skip_strict_run(text_, at_, left, separator);
-    at_ = strict.end;
-    left -= strict.tokens;
-    for (std::size_t i = 0; i < kTokensBetweenTries && left > 0; ++i, --left)
-      check_token(separator == '\n' ? 1 : 0, Place::kBetweenTokens, is_word);
+  const std::uint64_t line_ends = walker_.cursor().line_ends;
+  // Irregular numbers never come in bulk, so only a run's first token can be one.
+  const bool is_irregular =
+      type != FieldType::kWord && (walker_.tokens().form(run.first) & io::Form::kIrregular) != 0;
+  if (is_irregular || next_place() == Place::kFileStart || !gaps_.is_usual(run.first, line_ends))
+    check_token(run.first, line_ends, next_place(), type);
+  const std::uint64_t breaks = separator == '\n' ? 1 : 0;
+  for (std::size_t token = run.first + 1, end = run.first + run.size; token < end; ++token) {
+    token += gaps_.count_usual(token, end - token, breaks, 1);
+    if (token < end) check_token(token, breaks, Place::kBetweenTokens, type);
   }
 }
 
-void FormChecker::check_token(std::uint64_t line_ends, Place place, bool is_word) {
-  const std::size_t begin = io::skip_separators(text_, at_);
-  const bool is_usual = begin == at_ + 1 && place == Place::kBetweenTokens && line_ends <= 1 &&
-                        text_[at_] == (line_ends == 1 ? '\n' : ' ');
-  if (!is_usual) check_gap(begin, line_ends, place);
-  at_ = io::skip_token(text_, begin);
-  if (!is_word && text_[begin] <= '0') check_spelling(text_.substr(begin, at_ - begin), begin);
+void FormChecker::check_line(std::string_view line) {
+  const std::size_t begin = line.data() - text_.data();
+  const std::uint64_t line_ends = walker_.cursor().line_ends;
+  // After a token, an empty line is nothing at all, and any space there is a trailing one.
+  if (line.empty() && line_ends == 0 && next_place() == Place::kBetweenTokens) return;
+  check_gap(start_of_gap(walker_.next_token()), begin, line_ends, next_place());
+  line_end_ = begin + line.size();
 }
 
-void FormChecker::check_gap(std::size_t end, std::uint64_t line_ends, Place place) {
+std::size_t FormChecker::start_of_gap(std::size_t token) {
+  if (token == 0) return line_end_;
+  const io::Tokens& tokens = walker_.tokens();
+  return tokens.is_plain() ? io::skip_token(text_, gaps_.offset_of(token - 1))
+                           : std::max(tokens.end_of(token - 1), line_end_);
+}
+
+void FormChecker::check_token(std::size_t token, std::uint64_t line_ends, Place place, FieldType type) {
+  const std::size_t gap = start_of_gap(token);
+  const std::size_t begin = io::skip_separators(text_, gap);
+  check_gap(gap, begin, line_ends, place);
+  if (type != FieldType::kWord)
+    check_spelling(text_.substr(begin, io::skip_token(text_, begin) - begin), begin);
+}
+
+void FormChecker::check_gap(std::size_t begin, std::size_t end, std::uint64_t line_ends, Place place) {
   std::uint64_t seen = 0;
-  std::size_t blanks = at_;
-  for (std::size_t at = at_; at < end; ++at) {
+  std::size_t blanks = begin;
+  for (std::size_t at = begin; at < end; ++at) {
     if (text_[at] != '\n' && text_[at] != '\r') continue;
     check_blanks(blanks, at, false, true);
     if (++seen > line_ends)
@@ -62,7 +74,7 @@ void FormChecker::check_gap(std::size_t end, std::uint64_t line_ends, Place plac
   findings_.missing_line_ends += line_ends - seen;
   if (seen > 0 || place == Place::kFileStart) return add(Flaw::kMissingEmptyLine, end);
   add(place == Place::kFileEnd ? Flaw::kMissingFinalNewline : Flaw::kMissingLineEnd,
-      place == Place::kFileEnd ? end : at_);
+      place == Place::kFileEnd ? end : begin);
 }
 
 void FormChecker::check_blanks(std::size_t begin, std::size_t end, bool starts_line, bool ends_line) {
@@ -80,11 +92,14 @@ void FormChecker::check_blanks(std::size_t begin, std::size_t end, bool starts_l
 }
 
 void FormChecker::check_spelling(std::string_view number, std::size_t offset) {
-  const std::string_view digits = number.substr(io::is_digit(number[0]) ? 0 : 1);
+  const std::string_view digits = number.substr(number[0] == '+' || number[0] == '-' ? 1 : 0);
   if (number[0] == '+') add(Flaw::kPlusSign, offset, number);
-  if (digits.size() > 1 && digits[0] == '0') add(Flaw::kLeadingZero, offset, number);
-  if (number[0] == '-' && digits.find_first_not_of('0') == std::string_view::npos)
-    add(Flaw::kNegativeZero, offset, number);
+  if (digits.size() > 1 && digits[0] == '0' && io::is_digit(digits[1]))
+    add(Flaw::kLeadingZero, offset, number);
+  if (number[0] != '-' && std::ranges::all_of(digits, io::is_digit)) return;
+  const io::RealNumber real = io::RealNumber::parse(number).value();
+  if (number[0] == '-' && !real.is_negative) add(Flaw::kNegativeZero, offset, number);
+  if (!real.is_fixed_point) add(Flaw::kNotFixedPoint, offset, number);
 }
 
 void FormChecker::check_end() {
@@ -92,11 +107,12 @@ void FormChecker::check_end() {
   const Cursor& cursor = walker_.cursor();
   if (chunk.is_bracketed) return;
   if (!chunk.is_last) {
-    // Only a gap far too long for the strict form is ever cut.
-    if (at_ < text_.size()) check_gap(text_.size(), 0, Place::kFileEnd);
+    // In the strict form a chunk ends with a token or a line field.
+    if (!text_.empty() && io::separator_at(text_, text_.size() - 1) > 0)
+      check_gap(start_of_gap(walker_.tokens().size()), text_.size(), 0, Place::kFileEnd);
     return;
   }
-  check_gap(text_.size(), cursor.line_ends, Place::kFileEnd);
+  check_gap(start_of_gap(walker_.tokens().size()), text_.size(), cursor.line_ends, Place::kFileEnd);
   if (chunk.had_ctrl_z) add(Flaw::kCtrlZ, text_.size());
   if (walker_.layout().framing == Framing::kZero && cursor.phase != Cursor::Phase::kAfterCases)
     add(Flaw::kMissingTerminator, text_.size());

@@ -1,17 +1,27 @@
 #pragma once
 
+#include "io/text/gaps.h"
 #include "pipeline/cases/walker.h"
 #include "pipeline/validate/findings.h"
 
 namespace casemill {
 
 // Compares a chunk's bytes with the strict form: what stands between tokens, and how numbers are spelled.
+// Only the tokens that `gaps` leaves in doubt, and irregular ones, are looked at in the text.
 class FormChecker {
  public:
-  FormChecker(Walker& walker, Findings& findings);
+  // Reads the walker's chunk into `gaps`.
+  FormChecker(Walker& walker, io::Gaps& gaps, Findings& findings);
 
-  // As CaseVisitor::on_tokens.
-  void check_tokens(TokenRun run, char separator, bool is_word);
+  // As CaseVisitor's on_tokens and on_line.
+  void check_tokens(TokenRun run, char separator, FieldType type);
+  void check_line(std::string_view line);
+
+  // Whether there is surely nothing to find in them.
+  [[nodiscard]] bool accepts(const Rounds& rounds) const {
+    const std::size_t size = rounds.count * rounds.width;
+    return gaps_.count_usual(rounds.first, size, rounds.breaks, rounds.width) == size;
+  }
 
   // Requires: the walk has reached the chunk's end.
   void check_end();
@@ -19,16 +29,22 @@ class FormChecker {
  private:
   enum class Place { kFileStart, kBetweenTokens, kFileEnd };
 
-  void check_token(std::uint64_t line_ends, Place place, bool is_word);
-  void check_gap(std::size_t end, std::uint64_t line_ends, Place place);
+  [[nodiscard]] Place next_place() const {
+    return walker_.cursor().tokens == 0 ? Place::kFileStart : Place::kBetweenTokens;
+  }
+  // Where the gap before a token, or after the last, begins.
+  [[nodiscard]] std::size_t start_of_gap(std::size_t token);
+  void check_token(std::size_t token, std::uint64_t line_ends, Place place, FieldType type);
+  void check_gap(std::size_t begin, std::size_t end, std::uint64_t line_ends, Place place);
   void check_blanks(std::size_t begin, std::size_t end, bool starts_line, bool ends_line);
   void check_spelling(std::string_view number, std::size_t offset);
   void add(Flaw flaw, std::size_t offset, std::string_view token = {});
 
   Walker& walker_;
+  io::Gaps& gaps_;
   Findings& findings_;
   const std::string_view text_;
-  std::size_t at_ = 0;  // The end of the latest token.
+  std::size_t line_end_ = 0;  // Of the latest line field.
 };
 
 }  // namespace casemill

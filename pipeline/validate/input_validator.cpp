@@ -4,10 +4,11 @@
 
 #include <algorithm>
 
+#include "io/base/quoting.h"
 #include "pipeline/answers/solving_stages.h"
 #include "pipeline/games/chunk_solver.h"
 #include "pipeline/validate/answer_form.h"
-#include "pipeline/validate/inspector.h"
+#include "pipeline/validate/case_review.h"
 
 namespace casemill {
 namespace {
@@ -17,12 +18,16 @@ constexpr std::uint64_t kLinesAlwaysAdded = 200'000;
 
 struct ValidatedChunk final : Workspace {
   Inspection inspection;
+  KeptCases joined;  // One that began in an earlier chunk.
   SolvedChunk solved;
   bool is_out_of_reach = false;
 };
 
-Audit::Row row_for(std::string name, const Bounds& bounds) {
-  return {std::move(name), bounds.low ? bounds.low->text : "", bounds.high ? bounds.high->text : ""};
+Audit::Row row_for(std::string name, const Bounds& bounds, int decimals = 0) {
+  const auto text_of = [](const std::optional<Expression>& bound) {
+    return bound ? io::printable(bound->text()) : "";
+  };
+  return {std::move(name), text_of(bounds.low), text_of(bounds.high), {}, decimals};
 }
 
 }  // namespace
@@ -36,12 +41,14 @@ class InputValidator::ValidatedFile final : public FileStages {
         audit_(validator.blank_audit_),
         sums_(layout_.fields.size()) {
     if (validator.solver_) joiner_.emplace(*validator.solver_);
+    if (validator.reviews_) review_.emplace(validator.reading_);
   }
 
   // The game is played too: to count wins, and because it has faults of its own, such as a shared square.
   void solve(Chunk& chunk) override {
     auto& work = chunk.workspace<ValidatedChunk>();
     work.is_out_of_reach = false;
+    work.joined.clear();
     std::optional<Failure> game_fault;
     try {
       if (validator_.solver_)
@@ -52,7 +59,8 @@ class InputValidator::ValidatedFile final : public FileStages {
       if (!work.is_out_of_reach) game_fault = failure;
     }
     try {
-      chunk.walk(validator_.reading_, [&](Walker& walker) { inspect_chunk(walker, work.inspection); });
+      chunk.walk(validator_.reading_,
+                 [&](Walker& walker) { inspect_chunk(walker, validator_.kept_, work.inspection); });
     } catch (const Failure&) {
       if (!game_fault) throw;
     }
@@ -63,10 +71,11 @@ class InputValidator::ValidatedFile final : public FileStages {
     auto& work = chunk.workspace<ValidatedChunk>();
     Inspection& inspection = work.inspection;
     for (FieldId field = 0; field < sums_.size(); ++field) {
-      audit_.rows[1 + field].coverage.merge(inspection.coverage[field]);
-      sums_[field] += inspection.sums[field];
+      audit_.rows[1 + field].coverage.merge(inspection.tallies[field].coverage);
+      sums_[field] += inspection.tallies[field].sum;
     }
     join_nonzero(chunk, inspection);
+    if (review_) join_values(chunk, work);
     if (inspection.count_token)
       check_case_count(chunk.tokens[*inspection.count_token],
                        io::TokenScanner(chunk.text.text).offset(*inspection.count_token),
@@ -76,8 +85,17 @@ class InputValidator::ValidatedFile final : public FileStages {
     count_wins(chunk, work);
   }
 
+  void review(Chunk& chunk) override {
+    auto& work = chunk.workspace<ValidatedChunk>();
+    if (work.inspection.ends_header) review_->check_header();
+    review_->check(work.joined);
+    work.joined.clear();
+    review_->check(work.inspection.whole_cases);
+  }
+
   void finish(FileResult& result) override {
     const bool is_readable = !result.has_failed();
+    if (review_) std::ranges::move_backward(review_->finish(test_, result), audit_.rows.end());
     bool is_worth_rewriting = false;
     for (auto& [key, finding] : findings_.all) {
       if (is_readable && finding.count > 1)
@@ -109,6 +127,15 @@ class InputValidator::ValidatedFile final : public FileStages {
   }
 
  private:
+  void join_values(const Chunk& chunk, ValidatedChunk& work) {
+    if (chunk.entry.phase == Cursor::Phase::kInHeader) review_->add_to_header(work.inspection.header);
+    open_case_.join(work.inspection.case_parts, [&](CaseValues& whole, CaseEnd end) {
+      std::swap(work.joined.values, whole);
+      work.joined.first = end.case_number;
+      work.joined.count = 1;
+    });
+  }
+
   void join_nonzero(const Chunk& chunk, Inspection& inspection) {
     nonzero_.join(inspection.nonzero, [&](const NonzeroFields& nonzero, CaseEnd end) {
       // This case precedes the chunk's own, so its finding goes first.
@@ -189,21 +216,27 @@ class InputValidator::ValidatedFile final : public FileStages {
   Audit audit_;
   std::vector<Integer> sums_;
   CaseJoiner<NonzeroFields> nonzero_;
+  CaseJoiner<CaseValues> open_case_;
+  std::optional<CaseReview> review_;
   Findings findings_;
   std::optional<AnswerJoiner> joiner_;
 };
 
-InputValidator::InputValidator(const Problem& problem, const Reading& reading) : reading_(reading) {
+InputValidator::InputValidator(const Problem& problem, const Reading& reading)
+    : reading_(reading),
+      reviews_(problem.layout.needs_whole_cases()),
+      kept_(problem.layout.fields_of_whole_cases()) {
   const Layout& layout = problem.layout;
   blank_audit_.rows.push_back(row_for("cases", layout.case_bounds));
   for (const Field& field : layout.fields)
-    blank_audit_.rows.push_back(
-        row_for(field.is_word ? "length of " + field.name : field.name, field.bounds));
+    blank_audit_.rows.push_back(row_for(field.is_text() ? "length of " + field.name : field.name,
+                                        field.bounds, field.bound_decimals()));
   for (const Field& field : layout.fields) {
     if (field.total)
       blank_audit_.rows.push_back(
           row_for("total of " + field.name, {std::nullopt, Expression::of(*field.total)}));
   }
+  std::ranges::move(CaseReview::blank_rows(layout), std::back_inserter(blank_audit_.rows));
   audit_ = blank_audit_;
   if (!problem.game) return;
   solver_.emplace(problem, GameSolver::Detail::kWinnerOnly);
@@ -211,8 +244,9 @@ InputValidator::InputValidator(const Problem& problem, const Reading& reading) :
 }
 
 Stages InputValidator::stages() {
-  return {solver_ ? solving_needs(reading_, *solver_) : Stages::Needs{reading_},
-          [this](const io::TestFile& file) { return std::make_unique<ValidatedFile>(*this, file); }};
+  Stages::Needs needs = solver_ ? solving_needs(reading_, *solver_) : Stages::Needs{reading_};
+  needs.reviews = reviews_;
+  return {needs, [this](const io::TestFile& file) { return std::make_unique<ValidatedFile>(*this, file); }};
 }
 
 }  // namespace casemill

@@ -28,8 +28,10 @@ class InputValidator {
   class ValidatedFile;
 
   const Reading reading_;
+  const bool reviews_;
+  const std::vector<FieldId> kept_;
   std::optional<GameSolver> solver_;
-  Audit blank_audit_;  // Rows: the cases, the fields, then the totals.
+  Audit blank_audit_;  // Rows: the cases, the fields, their totals, then those of CaseReview.
 
   std::mutex mutex_;
   Audit audit_;

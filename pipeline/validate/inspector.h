@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "pipeline/cases/case_joiner.h"
-#include "pipeline/result/audit.h"
+#include "pipeline/cases/case_values.h"
+#include "pipeline/validate/column_checker.h"
 #include "pipeline/validate/form_checker.h"
 
 namespace casemill {
@@ -18,18 +19,38 @@ struct NonzeroFields {
   void clear() { by_field.reset(); }
 };
 
-// What one chunk shows.
-struct Inspection {
-  Findings findings;
-  std::vector<Coverage> coverage;  // By field.
-  std::vector<Integer> sums;       // By field.
-  std::optional<std::size_t> count_token;
-  CaseParts<NonzeroFields> nonzero;
+// Consecutive whole cases, with the values that conditions and totals name.
+struct KeptCases {
+  CaseValues values;
+  std::uint64_t first = 0;  // Its number.
+  std::size_t count = 0;
+
+  void clear() {
+    values.clear();
+    count = 0;
+  }
 };
 
-// Walks a chunk, and checks its form and its values' limits. Totals and the number of cases are left to
-// the caller. Throws Failure where the input cannot be read on.
-void inspect_chunk(Walker& walker, Inspection& inspection);
+// What one chunk shows. Reusable.
+struct Inspection {
+  Findings findings;
+  std::vector<FieldTally> tallies;  // By field.
+  std::optional<std::size_t> count_token;
+  CaseParts<NonzeroFields> nonzero;
+
+  CaseValues header;  // The chunk's part of it.
+  bool ends_header = false;
+  CaseParts<CaseValues> case_parts;
+  KeptCases whole_cases;
+
+  io::Gaps gaps;
+  ColumnChecker columns;
+};
+
+// Walks a chunk, checks its form and its values' limits, and keeps the values of the `kept` fields. Totals,
+// conditions and the number of cases are left to the caller. Throws Failure where the input cannot be read
+// on.
+void inspect_chunk(Walker& walker, std::span<const FieldId> kept, Inspection& inspection);
 
 // Adds a finding for each field that needs a nonzero value in a case but had none.
 void check_nonzero(const Layout& layout, const NonzeroFields& nonzero, std::uint64_t case_number,

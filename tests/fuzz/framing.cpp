@@ -124,7 +124,7 @@ class BackwardFlow {
       chunk.text.text = pieces[index];
       chunk.text.offset = pieces[index].data() - pieces[0].data();
       chunk.text.is_last = index + 1 == pieces.size();
-      chunk.tokens.read(chunk.text.text, *reading_.kernel);
+      reading_.tokenize(chunk.text, chunk.tokens);
       chunk.entry = cursor;
       chunk.failure.reset();
       CaseVisitor nobody({.values = false, .plain_cases = true});

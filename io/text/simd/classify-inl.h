@@ -4,9 +4,10 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <utility>
 
+#include "io/text/kernel.h"
 #include "io/text/token_scanner.h"
-#include "io/text/tokenizer.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace casemill::io::HWY_NAMESPACE {
@@ -47,6 +48,40 @@ HWY_INLINE Bytes keep_only_spaces(Bytes bytes) {
   return hn::TableLookupBytesOr0(hn::LoadDup128(kU8, kSpaceByNibble), index);
 }
 
+HWY_INLINE auto spaces_in(Bytes bytes) { return hn::Eq(bytes, keep_only_spaces(bytes)); }
+
+// A bit for each of kLine bytes. `mask_at` gives those of one vector.
+template <class MaskAt>
+HWY_INLINE std::uint64_t bits_where(const char* line, MaskAt mask_at) {
+  std::uint64_t all = 0;
+  for (std::size_t part = 0; part < kLine; part += kVectorBytes) {
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(kU8, mask_at(line + part), reinterpret_cast<std::uint8_t*>(&bits));
+    all |= bits << part;
+  }
+  return all;
+}
+
+// A copy of a line near either end of a text, with a margin on each side. Spaces follow the text, and bytes
+// that are not spaces precede it.
+class PaddedLine {
+ public:
+  // Requires: at <= text.size().
+  PaddedLine(std::string_view text, std::size_t at) {
+    copy_.fill(' ');
+    std::fill_n(copy_.begin(), kMargin, '.');
+    const std::size_t before = std::min(at, kMargin);
+    text.copy(copy_.data() + kMargin - before, before + kLine + kMargin, at - before);
+  }
+
+  [[nodiscard]] const char* bytes() const { return copy_.data() + kMargin; }
+
+ private:
+  static constexpr std::size_t kMargin = 2;
+
+  std::array<char, kLine + 2 * kMargin> copy_;
+};
+
 // Nonzero in the lanes that hold neither a digit nor ASCII white space.
 HWY_INLINE Bytes strangers_in(Bytes bytes) {
   return hn::AndNot(hn::VecFromMask(kU8, digits_in(bytes)), hn::Xor(bytes, keep_only_spaces(bytes)));
@@ -54,14 +89,11 @@ HWY_INLINE Bytes strangers_in(Bytes bytes) {
 
 // A bit for each digit among kLine bytes.
 HWY_INLINE std::uint64_t classify_line(const char* line, Bytes& strangers) {
-  std::uint64_t digits = 0;
-  for (std::size_t part = 0; part < kLine; part += kVectorBytes) {
-    const Bytes bytes = load_bytes(line + part);
+  const std::uint64_t digits = bits_where(line, [&](const char* at) HWY_ATTR {
+    const Bytes bytes = load_bytes(at);
     strangers = hn::Or(strangers, strangers_in(bytes));
-    std::uint64_t bits = 0;
-    hn::StoreMaskBits(kU8, digits_in(bytes), reinterpret_cast<std::uint8_t*>(&bits));
-    digits |= bits << part;
-  }
+    return digits_in(bytes);
+  });
   // Hardware prefetching stops at page ends and while a block is being converted.
   __builtin_prefetch(line + kKernelBlock);
   return digits;

@@ -1,4 +1,5 @@
-// The vector tokenizer. It and its parts are included once for each instruction set, so they have no guards.
+// The vector tokenizer of plain text. It and its parts are included once for each instruction set, so they
+// have no guards.
 //
 // Text is taken in blocks that start at a separator, and every byte of a block is checked. A block of one-
 // and two-digit numbers is converted where it lies. From any other, a window of fixed width that ends where
@@ -12,6 +13,8 @@
 #include "io/text/simd/two_digits-inl.h"
 #include "io/text/simd/windows-inl.h"
 #include "io/text/simd/digits-inl.h"
+#include "io/text/simd/any_token-inl.h"
+#include "io/text/simd/survey-inl.h"
 #include "io/text/simd/squeeze-inl.h"
 // clang-format on
 
@@ -84,6 +87,16 @@ KernelCursor<T> convert(std::string_view text, KernelCursor<T> cursor) {
   }
   return cursor;
 }
+
+constexpr Kernel kKernel{HWY_TARGET == HWY_AVX2   ? "avx2"
+                         : HWY_TARGET == HWY_SSE4 ? "sse4"
+                                                  : "neon",
+                         convert<std::uint32_t>,
+                         convert<std::uint64_t>,
+                         classify,
+                         survey,
+                         find_stranger,
+                         squeeze};
 
 }  // namespace casemill::io::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -1,12 +1,14 @@
 // Compiles simd/kernel-inl.h once for each instruction set, and picks among them at run time.
-#include "io/text/tokenizer.h"
+#include <vector>
+
+#include "io/text/kernel.h"
 
 // Wider vectors than AVX2's are left out: the converters lay tokens out for at most two 128-bit blocks.
 #undef HWY_DISABLED_TARGETS
 #define HWY_DISABLED_TARGETS (~(HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
 #define HWY_COMPILE_ALL_ATTAINABLE
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "io/text/tokenizer_simd.cpp"
+#define HWY_TARGET_INCLUDE "io/text/kernel_simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -23,20 +25,14 @@ std::span<const Kernel> available_kernels() {
   static const std::vector<Kernel> kernels = [] {
     std::vector<Kernel> found;
 #if HWY_TARGETS & HWY_AVX2
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma")) {
-      found.push_back(
-          {"avx2", N_AVX2::convert<std::uint32_t>, N_AVX2::convert<std::uint64_t>, N_AVX2::squeeze});
-    }
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma"))
+      found.push_back(N_AVX2::kKernel);
 #endif
 #if HWY_TARGETS & HWY_SSE4
-    if (__builtin_cpu_supports("sse4.2")) {
-      found.push_back(
-          {"sse4", N_SSE4::convert<std::uint32_t>, N_SSE4::convert<std::uint64_t>, N_SSE4::squeeze});
-    }
+    if (__builtin_cpu_supports("sse4.2")) found.push_back(N_SSE4::kKernel);
 #endif
 #if HWY_TARGETS & HWY_NEON
-    found.push_back(
-        {"neon", N_NEON::convert<std::uint32_t>, N_NEON::convert<std::uint64_t>, N_NEON::squeeze});
+    found.push_back(N_NEON::kKernel);
 #endif
     found.push_back({"scalar"});
     return found;

@@ -1,0 +1,62 @@
+#pragma once
+
+// Keeping the values of whole cases, for the expressions that name their lists.
+
+#include <bitset>
+#include <vector>
+
+#include "pipeline/cases/walker.h"
+
+namespace casemill {
+
+// Some fields' values in consecutive cases, a row for each case. It may also be just a part of one case.
+struct CaseValues {
+  std::vector<expression::Values> by_field;  // Empty until something is added.
+
+  [[nodiscard]] expression::Values& of(const Layout& layout, FieldId field);
+  // For a list or a repeat, in each of the `kept` fields that it holds.
+  void add_length(const Layout& layout, std::span<const FieldId> kept, const Step& step,
+                  std::uint64_t length);
+
+  [[nodiscard]] std::size_t count_numbers() const;
+  void append(const CaseValues& later);
+  // Keeps the memory, unless that is large.
+  void clear();
+};
+
+// For expression::Batch. The header's one row holds for all cases.
+[[nodiscard]] std::vector<expression::Batch::Input> inputs_of(const Layout& layout, const CaseValues& header,
+                                                              const CaseValues& cases);
+
+// Adds what a visitor hears to the values of a case. Each member is for the visitor's of the same name.
+class ValueKeeper {
+ public:
+  // `kept` is ascending, and must outlive the keeper.
+  ValueKeeper(Walker& walker, std::span<const FieldId> kept);
+
+  [[nodiscard]] bool keeps(FieldId field) const { return is_kept_[field]; }
+  // Whether the visitor must be interested in empty rounds.
+  [[nodiscard]] static bool needs_empty_rounds(const Layout& layout, std::span<const FieldId> kept);
+
+  void on_length(const Step& step, std::uint64_t length, CaseValues& values) const {
+    if (!kept_.empty()) values.add_length(layout_, kept_, step, length);
+  }
+  // For on_integer and on_real.
+  void on_number(FieldId field, Integer number, CaseValues& values) const {
+    if (keeps(field)) values.of(layout_, field).numbers.push_back(number);
+  }
+  void on_text(FieldId field, std::string_view text, CaseValues& values) const {
+    if (keeps(field)) values.of(layout_, field).add_text(text);
+  }
+  // These two have the requirements of append_numbers.
+  void on_values(FieldId field, const TokenGrid& grid, CaseValues& values) const;
+  void on_rounds(const Rounds& rounds, CaseValues& values) const;
+
+ private:
+  Walker& walker_;
+  const Layout& layout_;
+  std::span<const FieldId> kept_;
+  std::bitset<kMostFields> is_kept_;
+};
+
+}  // namespace casemill

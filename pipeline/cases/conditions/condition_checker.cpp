@@ -1,0 +1,127 @@
+#include "pipeline/cases/conditions/condition_checker.h"
+
+#include <fmt/format.h>
+
+#include "io/base/quoting.h"
+#include "pipeline/cases/conditions/named_check.h"
+
+namespace casemill {
+namespace {
+
+// Small cases are evaluated side by side. A larger one goes alone, so that what its loops do not change is
+// worked out once.
+constexpr std::size_t kLargestSharingCase = 64;
+constexpr std::size_t kMostSharingCases = 512;
+
+Breach breach_for(std::string_view text, const EvaluationError& error) {
+  return {fmt::format("{} {}", io::printable(text), error.what()),
+          error.cause == EvaluationError::Cause::kTooCostly ? Severity::kJobNotDone : Severity::kBadData};
+}
+
+}  // namespace
+
+ConditionChecker::ConditionChecker(const Layout& layout, const CaseValues& header, const CaseValues& cases,
+                                   std::size_t rows)
+    : layout_(layout), inputs_(inputs_of(layout, header, cases)), rows_(rows) {}
+
+template <class Use>
+void ConditionChecker::evaluate_rows(const Expression& expression, const Report& report, Use use) {
+  const auto is_small = [&](std::size_t row) {
+    return std::ranges::all_of(expression.fields(), [&](FieldId field) {
+      const auto& [values, is_shared] = inputs_[field];
+      return is_shared || values->first_number(row + 1) - values->first_number(row) <= kLargestSharingCase;
+    });
+  };
+  // A batch cannot tell which of its rows has no value, so those rows then go alone.
+  std::size_t alone_until = 0;
+  for (std::size_t first = 0; first < rows_;) {
+    std::size_t rows = 0;
+    while (first >= alone_until && first + rows < rows_ && rows < kMostSharingCases && is_small(first + rows))
+      ++rows;
+    rows = std::max<std::size_t>(rows, 1);
+    try {
+      expression.evaluate({.inputs = inputs_, .first_row = first, .rows = rows}, result_);
+    } catch (const EvaluationError& error) {
+      alone_until = first + rows;
+      if (rows == 1) report(first++, [&] { return breach_for(expression.text(), error); });
+      if (rows == 1 && error.cause == EvaluationError::Cause::kTooCostly) return;
+      continue;
+    }
+    const expression::Values results = std::exchange(result_, {});
+    for (std::size_t row = 0; row < rows; ++row) use(first + row, results.numbers[row]);
+    first += rows;
+  }
+}
+
+const expression::Values& ConditionChecker::evaluate_row(const Expression& expression, std::size_t row) {
+  expression.evaluate({.inputs = inputs_, .first_row = row}, result_);
+  return result_;
+}
+
+void ConditionChecker::check(const Condition& condition, std::span<Audit::Row> shapes, const Report& report) {
+  if (condition.kind == Condition::Kind::kExpression) {
+    return evaluate_rows(condition.test, report, [&](std::size_t row, Integer holds) {
+      if (holds == 0) report(row, [&] { return describe_failed_test(condition, row); });
+    });
+  }
+  NamedCheck named(*this, condition, shapes);
+  for (std::size_t row = 0; row < rows_; ++row) {
+    std::optional<Breach> breach;
+    try {
+      breach = named.check(row);
+      if (breach)
+        breach->message = fmt::format("{} fails: {}", io::printable(condition.text), breach->message);
+    } catch (const EvaluationError& error) {
+      breach = breach_for(condition.text, error);
+    }
+    if (breach) report(row, [&] { return *breach; });
+    if (breach && breach->severity == Severity::kJobNotDone) return;
+  }
+}
+
+Breach ConditionChecker::describe_failed_test(const Condition& condition, std::size_t row) {
+  Breach breach{io::printable(condition.text) + " fails"};
+  std::vector<std::string> numbers;
+  for (const FieldId id : condition.fields) {
+    const Field& field = layout_.fields[id];
+    if (!field.is_list() && !field.is_text())
+      numbers.push_back(field.name + " = " +
+                        decimal_text(inputs_[id].values->numbers[row_of(id, row)], field.scale));
+  }
+  if (!numbers.empty()) breach.message += fmt::format(" with {}", fmt::join(numbers, ", "));
+  breach.spot = {condition.fields.back()};
+  if (!condition.culprit) return breach;
+
+  try {
+    const FieldId list = condition.culprit->list;
+    const expression::Values& values = *inputs_[list].values;
+    Integer index = evaluate_row(condition.culprit->index, row).numbers[0];
+    std::size_t first = values.start_of(0, row_of(list, row));
+    const std::size_t size = values.ends[0][row_of(list, row)] - first;
+    if (index < 0) index += size;
+    if (index < 0 || index >= size) return breach;
+    breach.message +=
+        fmt::format(", at {} {} of {}", layout_.fields[list].list_depth() > 1 ? "list" : "value", index + 1,
+                    layout_.fields[list].name);
+    std::size_t item = first + static_cast<std::size_t>(index);
+    for (std::size_t depth = 1; depth < layout_.fields[list].list_depth(); ++depth) {
+      first = values.start_of(depth, first);
+      item = values.start_of(depth, item);
+    }
+    breach.spot = {list, item - first};
+  } catch (const EvaluationError&) {
+    return breach;  // The search goes on past the first failure, where the condition itself had stopped.
+  }
+  return breach;
+}
+
+Integer ConditionChecker::sum(const Expression& amount, const Report& report) {
+  Integer total = 0;
+  evaluate_rows(amount, report, [&](std::size_t row, Integer number) {
+    if (__builtin_add_overflow(total, number, &total))
+      report(row, [&] { return breach_for(amount.text(), EvaluationError::overflow()); });
+  });
+  return total;
+}
+
+}  // namespace casemill

@@ -1,0 +1,105 @@
+#include <algorithm>
+#include <bit>
+
+#include "pipeline/cases/conditions/faults.h"
+#include "solvers/vectorised.h"
+
+namespace casemill::conditions {
+namespace {
+
+std::uint64_t mixed(std::uint64_t bits) {
+  const auto product = static_cast<unsigned __int128>(bits ^ 0x2545'f491'4f6c'dd1d) * 0x9e37'79b9'7f4a'7c15;
+  return static_cast<std::uint64_t>(product >> 64) ^ static_cast<std::uint64_t>(product);
+}
+
+std::uint64_t hash_of(Integer number) {
+  return mixed(static_cast<std::uint64_t>(number) ^ mixed(static_cast<std::uint64_t>(number >> 64)));
+}
+
+template <class T>
+CASEMILL_VECTORISED std::pair<T, T> extremes_of(std::span<const T> values) {
+  T lowest = values[0];
+  T highest = values[0];
+  for (const T value : values) {
+    lowest = std::min(lowest, value);
+    highest = std::max(highest, value);
+  }
+  return {lowest, highest};
+}
+
+template <class T>
+CASEMILL_VECTORISED std::size_t ascents_in(std::span<const T> values) {
+  std::size_t ascents = 0;
+  for (std::size_t index = 1; index < values.size(); ++index)
+    ascents += values[index] > values[index - 1] ? 1 : 0;
+  return ascents;
+}
+
+}  // namespace
+
+// An open hash table whose slots hold part of a hash and an index, so that only true repeats are looked up.
+std::optional<Repeat> first_repeat(std::span<const List> lists, bool ignores_order) {
+  const std::size_t size = lists[0].size;
+  std::vector<std::uint64_t> hashes(size);
+  for (const List& list : lists) {
+    list.visit([&](auto values) {
+      for (std::size_t row = 0; row < size; ++row)
+        hashes[row] = (ignores_order ? hashes[row] : mixed(hashes[row])) + hash_of(values[row]);
+    });
+  }
+  const auto are_equal = [&](std::size_t a, std::size_t b) {
+    return std::ranges::all_of(lists, [&](const List& list) { return list[a] == list[b]; }) ||
+           (ignores_order && lists[0][a] == lists[1][b] && lists[1][a] == lists[0][b]);
+  };
+
+  const std::uint64_t mask = std::bit_ceil(2 * size + 1) - 1;
+  std::vector<std::uint64_t> slots(mask + 1);  // 0 is empty.
+  constexpr std::size_t kLookAhead = 16;
+  for (std::size_t row = 0; row < size; ++row) {
+    if (row + kLookAhead < size) __builtin_prefetch(&slots[hashes[row + kLookAhead] & mask]);
+    const std::uint64_t tag = hashes[row] & ~mask;
+    std::uint64_t slot = hashes[row] & mask;
+    for (; slots[slot] != 0; slot = (slot + 1) & mask) {
+      const std::size_t earlier = (slots[slot] & mask) - 1;
+      if ((slots[slot] & ~mask) == tag && are_equal(earlier, row)) return Repeat{earlier, row};
+    }
+    slots[slot] = tag | (row + 1);
+  }
+  return {};
+}
+
+std::optional<std::size_t> first_outside(const List& list, Integer low, Integer high) {
+  if (list.size == 0) return {};
+  return list.visit([&](auto values) -> std::optional<std::size_t> {
+    const auto is_outside = [&](Integer value) { return value < low || value > high; };
+    const auto [lowest, highest] = extremes_of(values);
+    if (!is_outside(lowest) && !is_outside(highest)) return {};
+    return std::ranges::find_if(values, is_outside) - values.begin();
+  });
+}
+
+// As many values as there are places fill them all only if no two are equal.
+bool is_permutation(const List& list, Integer first) {
+  if (first_outside(list, first, first + list.size - 1)) return false;
+  std::vector<char> is_present(list.size);
+  list.visit([&]<class T>(std::span<const T> values) {
+    char* const present = is_present.data();
+    for (const T value : values) present[static_cast<std::size_t>(value - static_cast<T>(first))] = 1;
+  });
+  return std::string_view(is_present.data(), list.size).find('\0') == std::string_view::npos;
+}
+
+std::optional<std::size_t> first_out_of_order(const List& list, bool descends, bool is_strict) {
+  return list.visit([&](auto values) -> std::optional<std::size_t> {
+    const auto before = std::ranges::adjacent_find(
+        values, [&](auto a, auto b) { return a == b ? is_strict : (a < b) == descends; });
+    if (before == values.end()) return {};
+    return before + 1 - values.begin();
+  });
+}
+
+std::size_t count_ascents(const List& list) {
+  return list.visit([](auto values) { return ascents_in(values); });
+}
+
+}  // namespace casemill::conditions

@@ -1,0 +1,284 @@
+#include "pipeline/cases/conditions/named_check.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
+
+namespace casemill {
+namespace {
+
+using conditions::Graph;
+using expression::Type;
+using Kind = Condition::Kind;
+
+// Keeps sums of labels and counts far from overflow.
+constexpr Integer kLargestLabel = Integer{1} << 100;
+
+// The type of a list's values, and how many lists lie around them.
+std::pair<const Type*, std::size_t> values_of(const Type& list) {
+  std::pair<const Type*, std::size_t> found{&list, 0};
+  while (found.first->kind == Type::Kind::kList) found = {found.first->parts.data(), found.second + 1};
+  return found;
+}
+
+std::span<const std::int64_t> word_at(const expression::Values& words, std::size_t index) {
+  const std::size_t start = words.start_of(words.ends.size() - 1, index);
+  return words.numbers.narrow().subspan(start, words.ends.back()[index] - start);
+}
+
+void rank_words(const expression::Values& words, std::size_t first, std::size_t count,
+                expression::Numbers& ranks) {
+  const auto precedes = [&](std::size_t a, std::size_t b) {
+    return std::ranges::lexicographical_compare(word_at(words, first + a), word_at(words, first + b));
+  };
+  std::vector<std::size_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, precedes);
+  ranks.clear();
+  std::int64_t* const rank = ranks.extend(count);
+  for (std::size_t place = 0; place < count; ++place)
+    rank[order[place]] =
+        place == 0 ? 0 : rank[order[place - 1]] + (precedes(order[place - 1], order[place]) ? 1 : 0);
+}
+
+}  // namespace
+
+std::vector<Audit::Row> shape_rows(const Condition& condition) {
+  const auto row = [&](std::string_view quantity, std::string lack) {
+    return Audit::Row{.name = fmt::format("{} in {}", quantity, io::printable(condition.text)),
+                      .lack = std::move(lack)};
+  };
+  const Audit::Row degree = row("largest degree", "no vertex of high degree");
+  switch (condition.kind) {
+    case Kind::kDistinct:
+      if (condition.lists.size() > 1) return {};
+      [[fallthrough]];
+    case Kind::kPermutation:
+      return {row("ascents", "no long sorted list"), row("descents", "no long reversed list")};
+    case Kind::kTree:
+    case Kind::kParents: return {degree, row("depth", "no deep tree")};
+    case Kind::kAcyclic: return {degree, row("longest path", "no long path")};
+    case Kind::kForest:
+    case Kind::kConnected: return {degree};
+    default: return {};
+  }
+}
+
+std::optional<Breach> ConditionChecker::NamedCheck::check(std::size_t row) {
+  row_ = row;
+  first_ = load_number(condition_.first);
+  lists_.clear();
+  for (std::size_t argument = 0; argument < condition_.lists.size(); ++argument) {
+    if (lists_.emplace_back(load_list(argument)).size != lists_[0].size)
+      return Breach{fmt::format("its lists have {} and {} values", lists_[0].size, lists_.back().size)};
+  }
+  if (condition_.is_an_order()) return check_order();
+  switch (condition_.kind) {
+    case Kind::kDistinct: return check_distinct();
+    case Kind::kPermutation: return check_permutation();
+    case Kind::kParents: return check_parents();
+    case Kind::kLoopless:
+    case Kind::kSimple: return check_simple();
+    default: return check_graph();
+  }
+}
+
+conditions::List ConditionChecker::NamedCheck::load_list(std::size_t argument) {
+  const Expression& list = condition_.lists[argument];
+  Evaluated& evaluated = evaluated_[argument];
+  const expression::Values* values = &evaluated.values;
+  std::size_t first = 0;
+  if (const auto field = list.sole_field()) {
+    values = checker_.inputs_[*field].values;
+    first = checker_.row_of(*field, row_);
+  } else {
+    list.evaluate({.inputs = checker_.inputs_, .first_row = row_}, evaluated.values);
+  }
+  const auto [type, depth] = values_of(list.type());
+  std::size_t end = first + 1;
+  for (std::size_t level = 0; level < depth; ++level) {
+    first = values->start_of(level, first);
+    end = values->start_of(level, end);
+  }
+  if (type->is_number()) return {&values->numbers, first, end - first};
+  rank_words(*(evaluated.words = values), evaluated.first_word = first, end - first, evaluated.ranks);
+  return {&evaluated.ranks, 0, end - first};
+}
+
+Integer ConditionChecker::NamedCheck::load_number(const Expression& number) {
+  const auto field = number.sole_field();
+  const Integer value = number.constant() ? *number.constant()
+                        : field ? checker_.inputs_[*field].values->numbers[checker_.row_of(*field, row_)]
+                                : checker_.evaluate_row(number, row_).numbers[0];
+  if (value > kLargestLabel || value < -kLargestLabel) throw EvaluationError::overflow();
+  return value;
+}
+
+std::optional<Breach> ConditionChecker::NamedCheck::check_distinct() {
+  const auto repeat = conditions::first_repeat(lists_);
+  if (!repeat) {
+    note_order();
+    return {};
+  }
+  Breach breach = breach_at(
+      repeat->later, fmt::format("{}, repeats value {}", describe_value(repeat->later), repeat->earlier + 1));
+  breach.earlier = spot_of(repeat->earlier);
+  return breach;
+}
+
+std::optional<Breach> ConditionChecker::NamedCheck::check_permutation() {
+  List& list = lists_[0];
+  if (conditions::is_permutation(list, first_)) {
+    note_order();
+    return {};
+  }
+  const Integer last = first_ + list.size - 1;
+  const auto outside = conditions::first_outside(list, first_, last);
+  list.size = outside.value_or(list.size);
+  if (conditions::first_repeat(lists_)) return check_distinct();
+  return breach_at(list.size,
+                   fmt::format("{}, is not among {} to {}", describe_value(list.size), first_, last));
+}
+
+std::optional<Breach> ConditionChecker::NamedCheck::check_order() {
+  const auto index =
+      conditions::first_out_of_order(lists_[0], condition_.descends(), condition_.is_strict_order());
+  if (!index) return {};
+  return breach_at(*index,
+                   fmt::format("{}, comes after {}", describe_value(*index), value_text(0, *index - 1)));
+}
+
+std::optional<Breach> ConditionChecker::NamedCheck::check_parents() {
+  const List& parents = lists_[0];
+  std::vector<std::uint32_t> depths(parents.size + 1);
+  std::vector<std::uint32_t> degrees(parents.size + 1, 1);
+  degrees[0] = 0;
+  for (std::size_t child = 1; child <= parents.size; ++child) {
+    if (parents[child - 1] < first_ || parents[child - 1] >= first_ + child) {
+      return breach_at(
+          child - 1, fmt::format("the parent of vertex {} is {}, but must be among {} to {}", first_ + child,
+                                 parents[child - 1], first_, first_ + child - 1));
+    }
+    const auto parent = static_cast<std::size_t>(parents[child - 1] - first_);
+    depths[child] = depths[parent] + 1;
+    ++degrees[parent];
+  }
+  note_tree({std::ranges::max(depths), std::ranges::max(degrees)});
+  return {};
+}
+
+std::optional<Breach> ConditionChecker::NamedCheck::check_simple() {
+  const auto repeat =
+      condition_.kind == Kind::kSimple ? conditions::first_repeat(lists_, true) : std::nullopt;
+  for (std::size_t edge = 0; edge < (repeat ? repeat->later : lists_[0].size); ++edge) {
+    if (lists_[0][edge] == lists_[1][edge]) return breach_at(edge, describe_edge(edge) + ", is a loop");
+  }
+  if (!repeat) return {};
+  Breach breach = breach_at(
+      repeat->later, fmt::format("{}, repeats edge {}", describe_edge(repeat->later), repeat->earlier + 1));
+  breach.earlier = spot_of(repeat->earlier);
+  return breach;
+}
+
+std::optional<Breach> ConditionChecker::NamedCheck::check_graph() {
+  constexpr std::size_t kMostEdges = 1 << 28;
+  const Integer vertices = load_number(*condition_.vertices);
+  const std::size_t edges = lists_[0].size;
+  const Integer last = first_ + vertices - 1;
+  std::optional<Spot> count;
+  if (const auto field = condition_.vertices->sole_field()) count = Spot{*field};
+  if (edges > kMostEdges)
+    throw EvaluationError("has more than 2**28 edges", EvaluationError::Cause::kTooCostly);
+  if (vertices < (condition_.kind == Kind::kTree ? 1 : 0))
+    return Breach{.message = fmt::format("there cannot be {} vertices", vertices), .spot = count};
+  const std::array outside{conditions::first_outside(lists_[0], first_, last).value_or(edges),
+                           conditions::first_outside(lists_[1], first_, last).value_or(edges)};
+  if (const std::size_t edge = std::ranges::min(outside); edge < edges) {
+    return Breach{.message = fmt::format("{}, has an end that is not among {} to {}", describe_edge(edge),
+                                         first_, last),
+                  .spot = spot_of(edge, edge == outside[0] ? 0 : 1)};
+  }
+
+  const Graph graph(first_, vertices, lists_[0], lists_[1]);
+  if (const auto shape = condition_.kind == Kind::kTree ? graph.tree_shape() : std::nullopt) {
+    note_tree(*shape);
+    return {};
+  }
+  if (!shapes_.empty()) shapes_[0].note(graph.largest_degree(), std::min<Integer>(edges, vertices - 1));
+  if (condition_.kind == Kind::kAcyclic) return check_acyclic(graph);
+  const auto [closing_edge, cut_off] = graph.components();
+  if (closing_edge && condition_.kind != Kind::kConnected)
+    return breach_at(*closing_edge, describe_edge(*closing_edge) + ", closes a cycle");
+  if (!cut_off || condition_.kind == Kind::kForest) return {};
+  return Breach{.message = fmt::format("vertex {} is cut off from vertex {}", graph.label(*cut_off), first_),
+                .spot = count};
+}
+
+std::optional<Breach> ConditionChecker::NamedCheck::check_acyclic(const Graph& graph) {
+  constexpr std::size_t kMostShown = 12;
+  const auto [cycle, longest_path] = graph.order();
+  if (cycle.empty()) {
+    if (!shapes_.empty()) shapes_[1].note(longest_path, shapes_[0].possible);
+    return {};
+  }
+  std::string path;
+  for (const std::size_t edge : std::span(cycle).first(std::min(cycle.size(), kMostShown)))
+    path += fmt::format("{} -> ", graph.label(graph.from(edge)));
+  if (cycle.size() > kMostShown) path += fmt::format("({} more) -> ", cycle.size() - kMostShown);
+  return breach_at(cycle.back(), fmt::format("{}, closes the cycle {}{}", describe_edge(cycle.back()), path,
+                                             graph.label(graph.to(cycle.back()))));
+}
+
+// Requires: the values are distinct.
+void ConditionChecker::NamedCheck::note_order() {
+  if (shapes_.empty() || lists_[0].size == 0) return;
+  const std::size_t steps = lists_[0].size - 1;
+  const std::size_t ascents = conditions::count_ascents(lists_[0]);
+  // A random list has half of each, so only the excess tells a sorted one.
+  shapes_[0].note(ascents, steps, steps / 2);
+  shapes_[1].note(steps - ascents, steps, steps / 2);
+}
+
+void ConditionChecker::NamedCheck::note_tree(Graph::TreeShape shape) {
+  if (shapes_.empty()) return;
+  shapes_[0].note(shape.largest_degree, lists_[0].size);
+  shapes_[1].note(shape.depth, lists_[0].size);
+}
+
+std::optional<Spot> ConditionChecker::NamedCheck::spot_of(std::size_t index,
+                                                          std::optional<std::size_t> argument) const {
+  for (const Expression& list : std::span(condition_.lists).subspan(argument.value_or(0))) {
+    if (const auto field = list.sole_field()) return Spot{*field, index};
+  }
+  return {};
+}
+
+std::string ConditionChecker::NamedCheck::value_text(std::size_t argument, std::size_t index) const {
+  const Type& type = *values_of(condition_.lists[argument].type()).first;
+  if (type.is_number()) return decimal_text(lists_[argument][index], type.decimals);
+  const Evaluated& evaluated = evaluated_[argument];
+  return io::quote(expression::text_from(word_at(*evaluated.words, evaluated.first_word + index)));
+}
+
+std::string ConditionChecker::NamedCheck::describe_value(std::size_t index) const {
+  std::vector<std::string> values;
+  values.reserve(lists_.size());
+  for (std::size_t argument = 0; argument < lists_.size(); ++argument)
+    values.push_back(value_text(argument, index));
+  return fmt::format(fmt::runtime(values.size() == 1 ? "value {}, which is {}" : "value {}, which is ({})"),
+                     index + 1, fmt::join(values, ", "));
+}
+
+std::string ConditionChecker::NamedCheck::describe_edge(std::size_t index) const {
+  return fmt::format("edge {}, from {} to {}", index + 1, lists_[0][index], lists_[1][index]);
+}
+
+Breach ConditionChecker::NamedCheck::breach_at(std::size_t index, std::string message) const {
+  return {.message = std::move(message), .spot = spot_of(index)};
+}
+
+}  // namespace casemill

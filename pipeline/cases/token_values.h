@@ -1,0 +1,57 @@
+#pragma once
+
+// From tokens to a field's values.
+
+#include <optional>
+#include <string_view>
+
+#include "io/text/tokenizer.h"
+#include "pipeline/problem/field.h"
+
+namespace casemill {
+
+// Some of a chunk's tokens: `rows` runs of `width`, which start `stride` apart.
+struct TokenGrid {
+  std::size_t first = 0;
+  std::size_t width = 1;
+  std::size_t rows = 1;
+  std::size_t stride = 0;
+
+  [[nodiscard]] std::size_t size() const { return rows * width; }
+  [[nodiscard]] std::size_t token(std::size_t index) const {
+    return first + index / width * stride + index % width;
+  }
+
+  template <class Use>
+  void for_each(Use use) const {
+    if (width == 1) {
+      for (std::size_t row = 0; row < rows; ++row) use(first + row * stride);
+      return;
+    }
+    for (std::size_t row = 0; row < rows; ++row) {
+      for (std::size_t token = first + row * stride, end = token + width; token < end; ++token) use(token);
+    }
+  }
+};
+
+// A real as it was read. Rounding both ways keeps comparisons with bounds exact, however long it is.
+struct Real {
+  Integer down = 0;  // In units of 10^-kMostDecimals.
+  Integer up = 0;
+  std::size_t decimals = 0;  // As written.
+
+  // Empty if the token is no number, or its whole part does not fit 64 bits.
+  [[nodiscard]] static std::optional<Real> parse(std::string_view token);
+  // In units of 10^-scale.
+  [[nodiscard]] Integer at_scale(int scale) const { return down / power_of_ten(kMostDecimals - scale); }
+};
+
+// The bits of a token's form that rule it out, or leave it in doubt, as a value of the field.
+[[nodiscard]] std::uint8_t unfit_forms(const Field& field);
+
+// Appends the values as expressions count them, or the lengths of words.
+// Requires: no token has an unfit form, and no real has more decimals than the field's scale.
+void append_numbers(const io::Tokens& tokens, const TokenGrid& grid, const Field& field,
+                    expression::Numbers& numbers);
+
+}  // namespace casemill

@@ -1,0 +1,124 @@
+#pragma once
+
+// Turns syntax into typed nodes. Whatever Python would refuse for the types alone is refused here, and so is
+// what would mix types in one list. Every member throws ExpressionError.
+
+#include <span>
+
+#include "pipeline/expression/scope.h"
+#include "pipeline/expression/syntax.h"
+
+namespace casemill::expression {
+
+class Checker {
+ public:
+  // The scope must outlive the checker.
+  explicit Checker(const Scope& scope) : scope_(scope) {}
+
+  [[nodiscard]] Node value(const Syntax& syntax);
+  // 1 where Python takes the value for true, and 0 elsewhere.
+  [[nodiscard]] Node condition(const Syntax& syntax);
+  // A number in units of 10^-decimals. It may not have more decimals than that.
+  [[nodiscard]] Node number(const Syntax& syntax, int decimals = 0);
+  // Anything that can be run through, as a list.
+  [[nodiscard]] Node list(const Syntax& syntax);
+
+ private:
+  struct Local {
+    std::string name;
+    Node value;
+  };
+  class Calls;
+
+  [[nodiscard]] Node make(Op op, Type type, std::vector<Node> operands, Integer detail = 0) const;
+  [[nodiscard]] Node constant(Integer units, int decimals = 0) const;
+  [[noreturn]] void refuse(std::string_view wanted, const Type& found) const;
+
+  // ---- checker.cpp
+  [[nodiscard]] Node unlocated_value(const Syntax& syntax);
+  [[nodiscard]] Node name(const Syntax& syntax) const;
+  [[nodiscard]] Node index(const Syntax& syntax);
+  [[nodiscard]] Node slice(const Syntax& syntax);
+  [[nodiscard]] std::vector<Node> values(std::span<const Syntax> parts);
+  [[nodiscard]] Node tuple_of(std::vector<Node> members) const;
+  [[nodiscard]] Node list_of(std::vector<Node> elements) const;
+  [[nodiscard]] Node member(Node tuple, std::size_t which) const;
+  [[nodiscard]] Node as_list(Node node) const;
+  [[nodiscard]] Node truth_of(Node node) const;
+  [[nodiscard]] Node with_decimals(Node node, int decimals) const;
+  // Gives all the same type, and returns it.
+  Type unify(std::span<Node> nodes) const;
+
+  // A kFor for a generator, so that its elements are never all held, and otherwise a list.
+  [[nodiscard]] Node stream(const Syntax& syntax);
+  [[nodiscard]] Node loops(const Syntax& generator, std::size_t clause);
+  void bind(const Syntax& target, Node node);
+  // The stream with `change` applied to each element.
+  template <class Change>
+  [[nodiscard]] Node map(Node source, Change change);
+  [[nodiscard]] Node fresh_variable(Type type);
+
+  // ---- checker_operators.cpp
+  [[nodiscard]] Node unary(const Syntax& syntax);
+  [[nodiscard]] Node binary(const Syntax& syntax);
+  [[nodiscard]] Node logical(const Syntax& syntax);
+  [[nodiscard]] Node choice(Node test, Node if_true, Node if_false) const;
+  [[nodiscard]] Node negated(Node truth) const;
+  [[nodiscard]] Node comparison(std::string_view sign, Node left, Node right) const;
+  [[nodiscard]] Node membership(Node item, Node container) const;
+  [[nodiscard]] Node on_lists(std::string_view sign, Node left, Node right) const;
+  [[nodiscard]] Node arithmetic(Op op, Node left, Node right) const;
+
+  const Scope& scope_;
+  std::vector<Local> locals_;
+  Slot next_slot_ = kFirstLocal;
+  std::size_t offset_ = 0;  // Of the syntax at hand, for errors.
+};
+
+class Checker::Calls {
+ public:
+  // For a kCall.
+  [[nodiscard]] static Node check(Checker& checker, const Syntax& call);
+
+ private:
+  struct Function;
+
+  Calls(Checker& checker, const Syntax& call) : checker_(checker), arguments_(call.parts) {}
+
+  Node of_integers(Op op);
+  Node list_from_integer(Op op);
+  Node abs(Op op);
+  Node length(Op op);
+  Node range(Op op);
+  Node zip(Op op);
+  Node enumerate(Op op);
+  Node reversed(Op op);
+  Node arranged(Op op);
+  Node mex(Op op);
+  Node fold(Op op);
+  Node extreme(Op op);
+  Node quantifier(Op op);
+
+  Checker& checker_;
+  std::span<const Syntax> arguments_;
+};
+
+template <class Change>
+Node Checker::map(Node source, Change change) {
+  if (source.op == Op::kYield) {
+    Node element = change(std::move(source.operands[0]));
+    const Type type = Type::list_of(element.type);
+    return make(Op::kYield, type, {std::move(element)});
+  }
+  if (source.op != Op::kFor && source.op != Op::kFilter) {
+    Node variable = fresh_variable(source.type.parts[0]);
+    const Integer slot = variable.value;
+    const Type type = source.type;
+    source = make(Op::kFor, type, {std::move(source), make(Op::kYield, type, {std::move(variable)})}, slot);
+  }
+  Node body = map(std::move(source.operands[1]), change);
+  const Type type = body.type;
+  return make(source.op, type, {std::move(source.operands[0]), std::move(body)}, source.value);
+}
+
+}  // namespace casemill::expression

@@ -1,0 +1,197 @@
+// The functions, and the types of their calls.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/base/wording.h"
+#include "pipeline/expression/checker.h"
+#include "pipeline/expression/errors.h"
+
+namespace casemill::expression {
+
+struct Checker::Calls::Function {
+  std::string_view name;
+  Node (Calls::*check)(Op);
+  Op op = Op::kConstant;
+  std::size_t fewest_arguments = 1;
+  std::size_t most_arguments = 1;
+};
+
+Node Checker::Calls::check(Checker& checker, const Syntax& call) {
+  constexpr std::size_t kAny = SIZE_MAX;
+  static constexpr Function kFunctions[] = {
+      {"abs", &Calls::abs, Op::kAbs},
+      {"min", &Calls::extreme, Op::kMin, 1, kAny},
+      {"max", &Calls::extreme, Op::kMax, 1, kAny},
+      {"sum", &Calls::fold, Op::kAdd},
+      {"len", &Calls::length, Op::kLength},
+      {"any", &Calls::quantifier, Op::kOr},
+      {"all", &Calls::quantifier, Op::kAnd},
+      {"sorted", &Calls::arranged, Op::kSorted},
+      {"set", &Calls::arranged, Op::kSet},
+      {"list", &Calls::arranged, Op::kList},
+      {"reversed", &Calls::reversed, Op::kSlice},
+      {"range", &Calls::range, Op::kRange, 1, 3},
+      {"zip", &Calls::zip, Op::kZip, 1, kAny},
+      {"enumerate", &Calls::enumerate, Op::kZip, 1, 2},
+      {"gcd", &Calls::fold, Op::kGcd, 1, kAny},
+      {"isqrt", &Calls::of_integers, Op::kIsqrt},
+      {"popcount", &Calls::of_integers, Op::kPopcount},
+      {"ctz", &Calls::of_integers, Op::kCtz},
+      {"bit_length", &Calls::of_integers, Op::kBitLength},
+      {"digits", &Calls::list_from_integer, Op::kDigits, 1, 2},
+      {"is_prime", &Calls::of_integers, Op::kIsPrime},
+      {"divisors", &Calls::list_from_integer, Op::kDivisors},
+      {"prime_factors", &Calls::list_from_integer, Op::kPrimeFactors},
+      {"xor", &Calls::fold, Op::kXor},
+      {"mex", &Calls::mex, Op::kMex},
+      {"nim_product", &Calls::of_integers, Op::kNimProduct, 2, 2},
+      {"floor_phi", &Calls::of_integers, Op::kFloorPhi},
+      {"zeckendorf", &Calls::list_from_integer, Op::kZeckendorf},
+  };
+  const auto* const function = std::ranges::find(kFunctions, call.text, &Function::name);
+  if (function == std::end(kFunctions)) {
+    std::vector<std::string_view> names;
+    for (const Function& each : kFunctions) names.push_back(each.name);
+    throw ExpressionError(call.offset, io::unknown("function", call.text, names));
+  }
+  const std::size_t given = call.parts.size();
+  if (const std::size_t nearest = std::clamp(given, function->fewest_arguments, function->most_arguments);
+      nearest != given) {
+    const bool is_exact = function->fewest_arguments == function->most_arguments;
+    throw ExpressionError(call.offset, fmt::format("{} takes {}{}, not {}", call.text,
+                                                   is_exact          ? ""
+                                                   : given < nearest ? "at least "
+                                                                     : "at most ",
+                                                   io::counted(nearest, "argument"), given));
+  }
+  return (Calls(checker, call).*function->check)(function->op);
+}
+
+Node Checker::Calls::of_integers(Op op) {
+  std::vector<Node> operands;
+  operands.reserve(2);
+  for (const Syntax& argument : arguments_) operands.push_back(checker_.number(argument));
+  if (op == Op::kDigits && operands.size() == 1) operands.push_back(checker_.constant(10));
+  return checker_.make(op, Type::number(), std::move(operands));
+}
+
+Node Checker::Calls::list_from_integer(Op op) {
+  Node node = of_integers(op);
+  node.type = Type::list_of(Type::number());
+  return node;
+}
+
+Node Checker::Calls::abs(Op op) {
+  Node operand = checker_.value(arguments_[0]);
+  const Type type = operand.type;
+  if (!type.is_number()) checker_.refuse("a number", type);
+  return checker_.make(op, type, {std::move(operand)});
+}
+
+Node Checker::Calls::length(Op op) {
+  if (arguments_[0].kind == Syntax::Kind::kName) {
+    // Where a word itself is not kept, its length may be a name of its own.
+    const Syntax known{Syntax::Kind::kName, 0, "len(" + arguments_[0].text + ")"};
+    if (std::ranges::count(checker_.scope_, known.text, &Symbol::name) > 0 &&
+        std::ranges::count(checker_.locals_, arguments_[0].text, &Local::name) == 0)
+      return checker_.name(known);
+  }
+  Node whole = checker_.value(arguments_[0]);
+  if (whole.type.kind != Type::Kind::kText) whole = checker_.as_list(std::move(whole));
+  return checker_.make(op, Type::number(), {std::move(whole)});
+}
+
+Node Checker::Calls::range(Op op) {
+  std::vector<Node> operands = of_integers(op).operands;
+  if (operands.size() == 1) operands.insert(operands.begin(), checker_.constant(0));
+  if (operands.size() == 2) operands.push_back(checker_.constant(1));
+  return checker_.make(op, Type::list_of(Type::number()), std::move(operands));
+}
+
+Node Checker::Calls::zip(Op op) {
+  std::vector<Node> lists;
+  lists.reserve(arguments_.size());
+  Type tuple{Type::Kind::kTuple};
+  for (const Syntax& argument : arguments_)
+    tuple.parts.push_back(lists.emplace_back(checker_.list(argument)).type.parts[0]);
+  return checker_.make(op, Type::list_of(std::move(tuple)), std::move(lists));
+}
+
+// Pairs the list with a range that is longer than any list can be.
+Node Checker::Calls::enumerate(Op op) {
+  Node list = checker_.list(arguments_[0]);
+  Node first = arguments_.size() == 2 ? checker_.number(arguments_[1]) : checker_.constant(0);
+  Node stop = checker_.arithmetic(Op::kAdd, first, checker_.constant(Integer{1} << 40));
+  Node places = checker_.make(Op::kRange, Type::list_of(Type::number()),
+                              {std::move(first), std::move(stop), checker_.constant(1)});
+  const Type pair{Type::Kind::kTuple, 0, {Type::number(), list.type.parts[0]}};
+  return checker_.make(op, Type::list_of(pair), {std::move(places), std::move(list)});
+}
+
+Node Checker::Calls::reversed(Op op) {
+  constexpr int kBothEndsOmitted = 3;
+  Node list = checker_.list(arguments_[0]);
+  const Type type = list.type;
+  return checker_.make(op, type,
+                       {std::move(list), checker_.constant(0), checker_.constant(0), checker_.constant(-1)},
+                       kBothEndsOmitted);
+}
+
+Node Checker::Calls::arranged(Op op) {
+  Node list = checker_.list(arguments_[0]);
+  if (op == Op::kList) return list;
+  Type type = list.type;
+  if (op == Op::kSet) type.kind = Type::Kind::kSet;
+  return checker_.make(op, std::move(type), {std::move(list)});
+}
+
+Node Checker::Calls::mex(Op op) {
+  Node list = checker_.list(arguments_[0]);
+  if (!common_type(list.type.parts[0], Type::number())) checker_.refuse("a list of integers", list.type);
+  return checker_.make(op, Type::number(), {std::move(list)});
+}
+
+// Of several numbers, or of one list of them.
+Node Checker::Calls::fold(Op op) {
+  if (arguments_.size() > 1) {
+    Node result = checker_.value(arguments_[0]);
+    for (const Syntax& argument : arguments_.subspan(1))
+      result = checker_.arithmetic(op, std::move(result), checker_.value(argument));
+    return result;
+  }
+  Node source = checker_.stream(arguments_[0]);
+  const bool takes_reals = op == Op::kAdd;
+  const auto type =
+      common_type(source.type.parts[0], Type::number(takes_reals ? source.type.parts[0].decimals : 0));
+  if (!type) checker_.refuse(takes_reals ? "a list of numbers" : "a list of integers", source.type);
+  return checker_.make(Op::kFold, *type, {std::move(source)}, static_cast<int>(op));
+}
+
+Node Checker::Calls::extreme(Op op) {
+  Node source =
+      arguments_.size() == 1 ? checker_.stream(arguments_[0]) : checker_.list_of(checker_.values(arguments_));
+  const Type list = source.type;
+  const Type& element = list.parts[0];
+  if (element.is_number() && arguments_.size() == 2)
+    return checker_.make(op, element, std::move(source.operands));
+  if (element.is_number())
+    return checker_.make(Op::kFold, element, {std::move(source)}, static_cast<int>(op));
+  if (source.op == Op::kFor) source = checker_.make(Op::kCollect, list, {std::move(source)});
+  return checker_.make(
+      Op::kIndex, element,
+      {checker_.make(Op::kSorted, list, {std::move(source)}), checker_.constant(op == Op::kMin ? 0 : -1)});
+}
+
+// All are true if none is false.
+Node Checker::Calls::quantifier(Op op) {
+  const bool is_all = op == Op::kAnd;
+  Node truths = checker_.map(checker_.stream(arguments_[0]), [&](Node element) {
+    Node truth = checker_.truth_of(std::move(element));
+    return is_all ? checker_.negated(std::move(truth)) : truth;
+  });
+  Node any = checker_.make(Op::kAny, Type::number(), {std::move(truths)});
+  return is_all ? checker_.negated(std::move(any)) : any;
+}
+
+}  // namespace casemill::expression

@@ -1,0 +1,133 @@
+#include "pipeline/expression/column.h"
+
+#include <algorithm>
+
+namespace casemill::expression {
+namespace {
+
+template <class T>
+Lanes<T> gather_lanes(const Lanes<T>& lanes, const Lanes<T>& from, std::size_t rows) {
+  if (lanes.is_uniform()) return lanes;
+  if (lanes.is_counting()) return from;
+  if (from.is_uniform()) return Lanes<T>::uniform(lanes[from[0]]);
+  return Lanes<T>::generate(rows, [numbers = lanes.data(), places = from.data()](std::size_t row) {
+    return numbers[static_cast<std::size_t>(places[row])];
+  });
+}
+
+template <class T>
+int sign_of_difference(T a, T b) {
+  return (a > b ? 1 : 0) - (a < b ? 1 : 0);
+}
+
+}  // namespace
+
+template <class T>
+Column<T> Column<T>::tuples(std::vector<Column> members) {
+  return {.kind = Kind::kTuples, .parts = std::make_shared<std::vector<Column>>(std::move(members))};
+}
+
+template <class T>
+Column<T> Column<T>::lists(Column elements, Lanes<T> starts, Lanes<T> sizes, Lanes<T> steps) {
+  return {Kind::kLists, std::move(starts), std::move(sizes), std::move(steps),
+          std::make_shared<std::vector<Column>>(1, std::move(elements))};
+}
+
+template <class T>
+Column<T> Column<T>::packed_lists(Column elements, std::vector<T> sizes) {
+  T end = 0;
+  Lanes<T> starts =
+      Lanes<T>::generate(sizes.size(), [&](std::size_t row) { return (end += sizes[row]) - sizes[row]; });
+  return lists(std::move(elements), std::move(starts), Lanes<T>::adopt(std::move(sizes)));
+}
+
+template <class T>
+bool Column<T>::is_uniform() const {
+  if (kind == Kind::kTuples) return std::ranges::all_of(*parts, &Column::is_uniform);
+  return numbers.is_uniform() && sizes.is_uniform() && steps.is_uniform();
+}
+
+template <class T>
+Column<T> Column<T>::gather(const Lanes<T>& from, std::size_t rows) const {
+  if (kind != Kind::kTuples) {
+    return {kind, gather_lanes(numbers, from, rows), gather_lanes(sizes, from, rows),
+            gather_lanes(steps, from, rows), parts};
+  }
+  std::vector<Column> members;
+  members.reserve(parts->size());
+  for (const Column& member : *parts) members.push_back(member.gather(from, rows));
+  return tuples(std::move(members));
+}
+
+template <class T>
+Column<T> Column<T>::flatten(const Lanes<T>& counts, std::size_t rows, Budget& budget) const {
+  const std::size_t total = total_of(counts, rows, budget);
+  if (rows == 1 && numbers[0] == 0 && steps[0] == 1 && !elements().numbers.is_counting()) return elements();
+  const auto positions = Lanes<T>::filled(total, [&](T* room) {
+    for (std::size_t row = 0; row < rows; ++row) {
+      for (T index = 0, count = counts[row]; index < count; ++index) *room++ = position(row, index);
+    }
+  });
+  return elements().gather(positions, total);
+}
+
+template <class T>
+int Column<T>::compare(T row, const Column& other, T other_row, Budget& budget) const {
+  if (kind == Kind::kNumbers) return sign_of_difference(numbers[row], other.numbers[other_row]);
+  budget.spend(1);
+  if (kind == Kind::kTuples) {
+    for (std::size_t member = 0; member < parts->size(); ++member) {
+      if (const int order = (*parts)[member].compare(row, (*other.parts)[member], other_row, budget))
+        return order;
+    }
+    return 0;
+  }
+  for (T index = 0, shared = std::min(sizes[row], other.sizes[other_row]); index < shared; ++index) {
+    budget.spend(1);
+    if (const int order = elements().compare(position(row, index), other.elements(),
+                                             other.position(other_row, index), budget))
+      return order;
+  }
+  return sign_of_difference(sizes[row], other.sizes[other_row]);
+}
+
+template <class T>
+Column<T> Column<T>::concatenate(std::vector<Rows> pieces, Budget& budget) {
+  // A piece with no rows may be the elements of "[]", which have no type.
+  std::erase_if(pieces, [](const Rows& piece) { return piece.count == 0; });
+  if (pieces.size() <= 1) return pieces.empty() ? Column() : std::move(pieces[0].column);
+
+  const Column& first = pieces[0].column;
+  if (first.kind == Kind::kTuples) {
+    std::vector<Column> members;
+    members.reserve(first.parts->size());
+    for (std::size_t member = 0; member < first.parts->size(); ++member) {
+      std::vector<Rows> parts;
+      parts.reserve(pieces.size());
+      for (const Rows& piece : pieces) parts.push_back({(*piece.column.parts)[member], piece.count});
+      members.push_back(concatenate(std::move(parts), budget));
+    }
+    return tuples(std::move(members));
+  }
+
+  std::size_t rows = 0;
+  for (const Rows& piece : pieces) rows += piece.count;
+  budget.expect_room(rows);
+  budget.spend(rows);
+  std::vector<T> joined;  // The numbers, or the sizes of the lists.
+  joined.reserve(rows);
+  std::vector<Rows> elements;
+  for (const auto& [column, count] : pieces) {
+    const Lanes<T>& lanes = first.kind == Kind::kNumbers ? column.numbers : column.sizes;
+    for (std::size_t row = 0; row < count; ++row) joined.push_back(lanes[row]);
+    if (first.kind == Kind::kLists)
+      elements.push_back({column.flatten(lanes, count, budget), total_of(lanes, count, budget)});
+  }
+  if (first.kind == Kind::kNumbers) return of(Lanes<T>::adopt(std::move(joined)));
+  return packed_lists(concatenate(std::move(elements), budget), std::move(joined));
+}
+
+template struct Column<std::int64_t>;
+template struct Column<Integer>;
+
+}  // namespace casemill::expression

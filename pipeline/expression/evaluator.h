@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "pipeline/expression/frame.h"
+#include "pipeline/expression/values.h"
+
+namespace casemill::expression {
+
+// Evaluates nodes for all rows of a batch at once. Nothing is evaluated in a row where Python would not
+// evaluate it. For one batch and one thread. Every member throws EvaluationError.
+template <class T>
+class Evaluator {
+ public:
+  // A loop's elements are made this many at a time, which keeps them in the first-level cache.
+  static constexpr std::size_t kBlock = 512;
+
+  // Binds the slots to the batch's values, which must outlive the evaluator and its results.
+  Evaluator(const Batch& batch, std::span<const Slot> slots);
+
+  [[nodiscard]] Column<T> evaluate(const Node& node) { return evaluate(node, root_); }
+  [[nodiscard]] Budget& budget() { return budget_; }
+
+ private:
+  // Takes a loop's elements, a block at a time.
+  struct Sink {
+    // Has an element for each row of the frame.
+    std::function<void(const Column<T>&, Frame<T>&)> take;
+    // Whether further elements from that row are not needed. May be null.
+    std::function<bool(const Frame<T>&, T row)> has_enough;
+  };
+
+  [[nodiscard]] Column<T> load(const Values& values, std::size_t depth, std::size_t first, std::size_t count);
+
+  [[nodiscard]] Column<T> evaluate(const Node& node, Frame<T>& frame);
+  [[nodiscard]] Column<T> evaluate_once(const Node& node, Frame<T>& frame);
+  [[nodiscard]] Column<T> evaluate_rows(const Node& node, Frame<T>& frame);
+  [[nodiscard]] Column<T> choose(const Node& node, Frame<T>& frame);
+  [[nodiscard]] Column<T> collect(const Node& node, Frame<T>& frame);
+  [[nodiscard]] Column<T> fold_elements(const Node& node, Frame<T>& frame);
+  [[nodiscard]] Column<T> any(const Node& node, Frame<T>& frame);
+
+  // For a list or a kFor. The sink's frames lie below `frame`.
+  void stream(const Node& node, Frame<T>& frame, const Sink& sink);
+  void stream_list(const Column<T>& lists, Frame<T>& frame, const Sink& sink);
+  void run_clause(const Node& node, Frame<T>& frame, const Sink& sink);
+
+  Budget budget_;
+  Frame<T> root_;
+  std::size_t block_ = kBlock;
+  std::map<const Node*, Column<T>> invariants_;  // Costly values that no loop and no row changes.
+};
+
+}  // namespace casemill::expression

@@ -1,0 +1,127 @@
+#pragma once
+
+// The evaluator works on many rows at once, so that choosing an operation costs nothing for each value. It
+// tries T = std::int64_t first, and starts again with T = Integer if anything overflows.
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "pipeline/expression/errors.h"
+#include "pipeline/result/integer.h"
+
+namespace casemill::expression {
+
+// A number for each row. Copies share the numbers, which never change.
+template <class T>
+class Lanes {
+ public:
+  Lanes() = default;
+
+  // The same in every row, with no memory of its own.
+  [[nodiscard]] static Lanes uniform(T number) { return {nullptr, number}; }
+  // Row i has i, for any i at all. Only the elements of lists are like this.
+  [[nodiscard]] static Lanes counting() { return {nullptr, 0, true}; }
+  // The numbers must outlive the lanes.
+  [[nodiscard]] static Lanes borrow(std::span<const T> numbers) {
+    return numbers.size() == 1 ? uniform(numbers[0]) : Lanes({Shared(), numbers.data()});
+  }
+  [[nodiscard]] static Lanes adopt(std::vector<T> numbers) {
+    if (numbers.size() == 1) return uniform(numbers[0]);
+    const auto owner = std::make_shared<std::vector<T>>(std::move(numbers));
+    return Lanes({owner, owner->data()});
+  }
+  // Calls `write` with room for that many numbers.
+  template <class Write>
+  [[nodiscard]] static Lanes filled(std::size_t rows, Write write) {
+    Lanes lanes;
+    T* room = &lanes.one_;
+    if (rows != 1) {
+      auto numbers = std::make_shared_for_overwrite<T[]>(rows);
+      room = numbers.get();
+      lanes.many_ = std::move(numbers);
+    }
+    write(room);
+    return lanes;
+  }
+  template <class Function>
+  [[nodiscard]] static Lanes generate(std::size_t rows, Function of_row) {
+    return filled(rows, [&](T* room) {
+      for (std::size_t row = 0; row < rows; ++row) room[row] = of_row(row);
+    });
+  }
+
+  [[nodiscard]] bool is_uniform() const { return many_ == nullptr && !is_counting_; }
+  [[nodiscard]] bool is_counting() const { return is_counting_; }
+  // Null if uniform or counting.
+  [[nodiscard]] const T* data() const { return many_.get(); }
+  [[nodiscard]] T operator[](T row) const {
+    return many_ != nullptr ? many_.get()[static_cast<std::size_t>(row)] : is_counting_ ? row : one_;
+  }
+
+ private:
+  using Shared = std::shared_ptr<const T[]>;
+
+  explicit Lanes(Shared many) : many_(std::move(many)) {}
+  Lanes(std::nullptr_t, T one, bool is_counting = false) : one_(one), is_counting_(is_counting) {}
+
+  Shared many_;
+  T one_ = 0;
+  bool is_counting_ = false;
+};
+
+// Counts an evaluation's work, and ends one that would take more than some seconds or gigabytes.
+class Budget {
+ public:
+  static constexpr std::uint64_t kSteps = 2'000'000'000;
+  static constexpr std::uint64_t kLongestList = 1 << 24;
+
+  // Both limits grow with the input, so that a plain pass over it is always allowed.
+  void allow_for(std::uint64_t input_numbers) {
+    steps_left_ += 500 * input_numbers;
+    longest_list_ += 4 * input_numbers;
+  }
+
+  void spend(Integer steps) {
+    if (steps > steps_left_)
+      throw EvaluationError("takes too long: more than 2*10**9 steps", EvaluationError::Cause::kTooCostly);
+    steps_left_ -= static_cast<std::uint64_t>(steps);
+  }
+
+  // For a list that is about to be made.
+  void expect_room(Integer elements) const {
+    if (elements > longest_list_) {
+      throw EvaluationError("makes too long a list; a generator, without the brackets, needs no memory",
+                            EvaluationError::Cause::kTooCostly);
+    }
+  }
+
+ private:
+  std::uint64_t steps_left_ = kSteps;
+  std::uint64_t longest_list_ = kLongestList;
+};
+
+// Each throws EvaluationError if the result does not fit T.
+template <class T>
+[[nodiscard]] T narrowed(Integer number) {
+  if (number != static_cast<T>(number)) throw EvaluationError::overflow();
+  return static_cast<T>(number);
+}
+template <class T>
+[[nodiscard]] T checked_sum(T a, T b) {
+  if (__builtin_add_overflow(a, b, &a)) throw EvaluationError::overflow();
+  return a;
+}
+template <class T>
+[[nodiscard]] T checked_difference(T a, T b) {
+  if (__builtin_sub_overflow(a, b, &a)) throw EvaluationError::overflow();
+  return a;
+}
+template <class T>
+[[nodiscard]] T checked_product(T a, T b) {
+  if (__builtin_mul_overflow(a, b, &a)) throw EvaluationError::overflow();
+  return a;
+}
+
+}  // namespace casemill::expression

@@ -1,0 +1,172 @@
+#include "pipeline/expression/lexer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "io/base/ascii.h"
+#include "io/base/quoting.h"
+#include "pipeline/expression/errors.h"
+
+namespace casemill::expression {
+namespace {
+
+using Kind = Token::Kind;
+
+// Longest first.
+constexpr std::array<std::string_view, 27> kSigns{"**", "//", "<<", ">>", "<=", ">=", "==", "!=", "+",
+                                                  "-",  "*",  "/",  "%",  "&",  "|",  "^",  "~",  "<",
+                                                  ">",  "(",  ")",  "[",  "]",  "{",  "}",  ",",  ":"};
+
+// What people type who are used to other notations, with the advice that they need.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 9> kHabits{
+    {{"&&", R"(write "and")"},
+     {"||", R"(write "or")"},
+     {"!", R"(write "not")"},
+     {"=", R"(write "==" to compare; arguments have no names)"},
+     {"?", R"(write "a if condition else b")"},
+     {".", R"(there are no methods; to count, write sum(c == 'a' for c in s))"},
+     {"\u2264", R"(write "<=")"},
+     {"\u2265", R"(write ">=")"},
+     {"\u2212", R"(write "-")"}}};
+
+bool is_name_character(char byte) {
+  return byte == '_' || io::is_digit(byte) || (io::to_lower(byte) >= 'a' && io::to_lower(byte) <= 'z');
+}
+
+class Lexer {
+ public:
+  explicit Lexer(std::string_view source) : source_(source) {}
+
+  Token next() {
+    while (io::is_space(peek()) || rest().starts_with("\u00a0")) at_ += io::is_space(peek()) ? 1 : 2;
+    start_ = at_;
+    if (at_ == source_.size()) return {Kind::kEnd, at_};
+    if (io::is_digit(peek()) || (peek() == '.' && io::is_digit(peek(1)))) return number();
+    if (peek() == '"' || peek() == '\'') return text();
+    if (!is_name_character(peek())) return sign();
+    while (is_name_character(peek())) ++at_;
+    return spelled(Kind::kName);
+  }
+
+ private:
+  [[nodiscard]] std::string_view rest() const { return source_.substr(at_); }
+  [[nodiscard]] char peek(std::size_t ahead = 0) const {
+    return ahead < rest().size() ? rest()[ahead] : '\0';
+  }
+  [[nodiscard]] Token spelled(Kind kind) const {
+    return {kind, start_, std::string(source_.substr(start_, at_ - start_))};
+  }
+
+  void append_digit(Integer& value, int base, int digit) const {
+    if (__builtin_mul_overflow(value, base, &value) || __builtin_add_overflow(value, digit, &value))
+      throw ExpressionError(start_, "this number is too long: values are exact to 127 bits");
+  }
+
+  // Returns how many there were.
+  int read_digits(Integer& value, int base = 10) {
+    for (int count = 0;; ++at_) {
+      if (peek() == '_') continue;
+      const std::size_t digit = std::string_view("0123456789abcdef", base).find(io::to_lower(peek()));
+      if (digit == std::string_view::npos) return count;
+      append_digit(value, base, static_cast<int>(digit));
+      ++count;
+    }
+  }
+
+  int read_exponent() {
+    constexpr Integer kFarOutOfRange = 1000;
+    const bool has_sign = peek(1) == '-' || peek(1) == '+';
+    if (io::to_lower(peek()) != 'e' || !io::is_digit(peek(has_sign ? 2 : 1))) return 0;
+    const int sign = peek(1) == '-' ? -1 : 1;
+    at_ += has_sign ? 2 : 1;
+    Integer exponent = 0;
+    read_digits(exponent);
+    return sign * static_cast<int>(std::min(exponent, kFarOutOfRange));
+  }
+
+  Token number() {
+    Integer value = 0;
+    int decimals = 0;
+    const char prefix = peek() == '0' && is_name_character(peek(2)) ? io::to_lower(peek(1)) : '\0';
+    if (const int base = prefix == 'x' ? 16 : prefix == 'o' ? 8 : prefix == 'b' ? 2 : 0) {
+      at_ += 2;
+      read_digits(value, base);
+    } else {
+      read_digits(value);
+      if (peek() == '.') {
+        ++at_;
+        decimals = read_digits(value);
+      }
+      decimals -= read_exponent();
+    }
+    if (is_name_character(peek()))
+      throw ExpressionError(at_, R"(a letter follows a number; write a product with "*", as in 2*n)");
+    for (; decimals < 0; ++decimals) append_digit(value, 10, 0);
+    for (; decimals > 0 && value % 10 == 0; --decimals) value /= 10;
+    if (decimals > kMostDecimals)
+      throw ExpressionError(start_, fmt::format("a number may have at most {} decimals", kMostDecimals));
+    Token token = spelled(Kind::kNumber);
+    token.value = value;
+    token.decimals = decimals;
+    return token;
+  }
+
+  Token text() {
+    Token token{Kind::kText, start_};
+    const char quote = source_[at_++];
+    for (; peek() != quote; ++at_) {
+      if (at_ == source_.size()) throw ExpressionError(start_, "this string is never closed");
+      if (peek() != '\\') {
+        token.text += peek();
+        continue;
+      }
+      const std::size_t escape = std::string_view("\\'\"nt").find(peek(1));
+      if (escape == std::string_view::npos)
+        throw ExpressionError(at_, R"(unknown escape; there are \\, \', \", \n and \t)");
+      token.text += "\\'\"\n\t"[escape];
+      ++at_;
+    }
+    ++at_;
+    return token;
+  }
+
+  Token sign() {
+    const auto is_next = [&](std::string_view text) { return rest().starts_with(text); };
+    const auto* const known = std::ranges::find_if(kSigns, is_next);
+    if (known != kSigns.end() && !is_next("&&") && !is_next("||")) {
+      at_ += known->size();
+      return spelled(Kind::kSign);
+    }
+    for (const auto& [habit, advice] : kHabits) {
+      if (is_next(habit)) throw ExpressionError(at_, fmt::format(R"(unexpected "{}"; {})", habit, advice));
+    }
+    const std::size_t length = std::max<std::size_t>(io::utf8_length(rest()), 1);
+    throw ExpressionError(at_, "unexpected " + io::quote(rest().substr(0, length)));
+  }
+
+  std::string_view source_;
+  std::size_t start_ = 0;  // Of the token being read.
+  std::size_t at_ = 0;
+};
+
+}  // namespace
+
+std::vector<Token> split_into_tokens(std::string_view source) {
+  Lexer lexer(source);
+  std::vector<Token> tokens{lexer.next()};
+  while (tokens.back().kind != Kind::kEnd) {
+    if (tokens.size() > kMostTokens)
+      throw ExpressionError(tokens.back().offset,
+                            fmt::format("an expression may have at most {} tokens", kMostTokens));
+    tokens.push_back(lexer.next());
+  }
+  return tokens;
+}
+
+bool is_name(std::string_view text) {
+  return !text.empty() && !io::is_digit(text[0]) && std::ranges::all_of(text, is_name_character);
+}
+
+}  // namespace casemill::expression

@@ -1,0 +1,51 @@
+#pragma once
+
+// An expression as it was written, before its names are known.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "pipeline/result/integer.h"
+
+namespace casemill::expression {
+
+// Bounds the recursion of everything that walks a tree.
+inline constexpr std::size_t kDeepestSyntax = 64;
+
+struct Syntax {
+  enum class Kind {
+    kNumber,
+    kText,
+    kName,
+    kUnary,        // `text` is the sign, or "not".
+    kBinary,       // `text` is the sign, "and", "or", "in" or "not in".
+    kConditional,  // The condition, then both values.
+    kCall,         // `text` is the function.
+    kIndex,
+    kSlice,  // The list, then its start, stop and step.
+    kOmitted,
+    kTuple,
+    kList,
+    kGenerator,  // The element, then the clauses. "[x for ...]" is a call of "list" on one.
+    kFor,        // The target, then what it runs through.
+    kIf,
+  };
+
+  Kind kind = Kind::kOmitted;
+  std::size_t offset = 0;
+  std::string text;
+  std::vector<Syntax> parts;
+  Integer value = 0;  // In units of 10^-decimals.
+  int decimals = 0;
+  std::size_t depth = 1;
+
+  [[nodiscard]] bool is(Kind which, std::string_view spelling) const {
+    return kind == which && text == spelling;
+  }
+};
+
+// Old problem files may have a field named "not", which then is no keyword. Throws ExpressionError.
+[[nodiscard]] Syntax parse(std::string_view source, bool not_is_a_name = false);
+
+}  // namespace casemill::expression

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace casemill::expression {
+
+struct Type {
+  enum class Kind {
+    kNumber,  // A truth value is the integer 0 or 1.
+    kText,
+    kList,
+    kSet,
+    kTuple,
+    kAnything,  // The element of "[]".
+  };
+
+  Kind kind = Kind::kNumber;
+  int decimals = 0;         // A number counts units of 10^-decimals.
+  std::vector<Type> parts;  // The element of a list or a set, or the members of a tuple.
+
+  [[nodiscard]] static Type number(int decimals = 0) { return {Kind::kNumber, decimals}; }
+  [[nodiscard]] static Type text() { return {Kind::kText}; }
+  [[nodiscard]] static Type list_of(Type element) { return {Kind::kList, 0, {std::move(element)}}; }
+
+  [[nodiscard]] bool is_number() const { return kind == Kind::kNumber; }
+  [[nodiscard]] bool is_integer() const { return is_number() && decimals == 0; }
+  // "an integer", "a list of strings".
+  [[nodiscard]] std::string describe() const;
+
+  bool operator==(const Type&) const = default;
+};
+
+// The type that holds values of both as they are, if there is one.
+[[nodiscard]] std::optional<Type> common_type(const Type& first, const Type& second);
+
+}  // namespace casemill::expression

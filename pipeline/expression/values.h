@@ -1,0 +1,128 @@
+#pragma once
+
+// What goes into an expression and comes out of it.
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "io/base/buffer.h"
+#include "io/base/quoting.h"
+#include "pipeline/result/integer.h"
+
+namespace casemill::expression {
+
+// A list of numbers that take 64 bits each, until one of them needs more.
+class Numbers {
+ public:
+  [[nodiscard]] std::size_t size() const { return is_wide_ ? wide_.size() : narrow_size_; }
+  [[nodiscard]] bool is_wide() const { return is_wide_; }
+  [[nodiscard]] Integer operator[](std::size_t index) const {
+    return is_wide_ ? wide_[index] : narrow_.data()[index];
+  }
+  // Only the one that is_wide() names holds the numbers.
+  [[nodiscard]] std::span<const std::int64_t> narrow() const { return {narrow_.data(), narrow_size_}; }
+  [[nodiscard]] std::span<const Integer> wide() const { return wide_; }
+
+  // Calls `use` with all numbers, as a span of either width.
+  template <class Use>
+  decltype(auto) visit(Use&& use) const {
+    return is_wide_ ? use(wide()) : use(narrow());
+  }
+
+  // Keeps the memory.
+  void clear() {
+    narrow_size_ = 0;
+    wide_.clear();
+    is_wide_ = false;
+  }
+  void push_back(Integer number) {
+    if (!is_wide_ && number == static_cast<std::int64_t>(number)) {
+      *extend(1) = static_cast<std::int64_t>(number);
+    } else {
+      widen();
+      wide_.push_back(number);
+    }
+  }
+  // Room for `count` more, which the caller must fill. Requires: !is_wide().
+  [[nodiscard]] std::int64_t* extend(std::size_t count) {
+    std::int64_t* const room = narrow_.reserve(narrow_size_ + count, narrow_size_) + narrow_size_;
+    narrow_size_ += count;
+    return room;
+  }
+  // Gives such room back.
+  void retract(std::size_t count) { narrow_size_ -= count; }
+  void append(const Numbers& later);
+
+ private:
+  void widen();
+
+  io::Buffer<std::int64_t> narrow_;
+  std::size_t narrow_size_ = 0;
+  std::vector<Integer> wide_;
+  bool is_wide_ = false;
+};
+
+// One name's values, in some rows. Each is a number, or lists of them to some depth. The rows [[1, 2], [3]]
+// and [[4]] have the numbers 1 2 3 4, and the ends {2, 3} and {2, 3, 4}.
+struct Values {
+  Numbers numbers;
+  std::vector<std::vector<std::size_t>> ends;  // By depth: where each list ends, among the items one deeper.
+
+  [[nodiscard]] std::size_t start_of(std::size_t depth, std::size_t list) const {
+    return list == 0 ? 0 : ends[depth][list - 1];
+  }
+  // Where the numbers of an item at that depth start. A row is an item at depth 0.
+  [[nodiscard]] std::size_t first_number(std::size_t item, std::size_t depth = 0) const {
+    for (; depth < ends.size(); ++depth) item = start_of(depth, item);
+    return item;
+  }
+
+  void add_list(std::size_t depth, std::size_t size) {
+    ends[depth].push_back(start_of(depth, ends[depth].size()) + size);
+  }
+  // As a list of code points, at the greatest depth.
+  void add_text(std::string_view text);
+  void append(const Values& later);
+  void clear();
+};
+
+// A byte that is not UTF-8 gets a code of its own from here on, as under Python's "surrogateescape".
+inline constexpr std::int64_t kEscapedBytes = 0xdc00;
+
+template <class Use>
+void for_each_code_point(std::string_view text, Use use) {
+  while (!text.empty()) {
+    const auto first = static_cast<unsigned char>(text[0]);
+    const std::size_t length = first < 0x80 ? 1 : io::utf8_length(text);
+    std::int64_t code = length == 1 ? first : length == 0 ? kEscapedBytes + first : first & 0x7f >> length;
+    for (std::size_t byte = 1; byte < length; ++byte) code = code << 6 | (text[byte] & 0x3f);
+    use(code);
+    text.remove_prefix(length == 0 ? 1 : length);
+  }
+}
+
+[[nodiscard]] inline std::size_t count_code_points(std::string_view text) {
+  std::size_t count = 0;
+  for_each_code_point(text, [&](std::int64_t /*code*/) { ++count; });
+  return count;
+}
+
+// Undoes for_each_code_point.
+[[nodiscard]] std::string text_from(std::span<const std::int64_t> code_points);
+
+// Consecutive rows of some names' values, which must outlive it.
+struct Batch {
+  struct Input {
+    const Values* values = nullptr;
+    bool is_shared = false;  // It has one row, which holds for all.
+  };
+
+  std::span<const Input> inputs;     // By slot.
+  std::span<const Integer> numbers;  // By slot, where there is no input: one number for all rows.
+  std::size_t first_row = 0;
+  std::size_t rows = 1;
+};
+
+}  // namespace casemill::expression

@@ -1,0 +1,275 @@
+#include "pipeline/gen/case_drawer.h"
+
+#include <fmt/format.h>
+
+#include "io/base/quoting.h"
+#include "pipeline/gen/dead_end.h"
+
+namespace casemill {
+namespace {
+
+using Kind = Step::Kind;
+
+constexpr std::size_t kListBlock = 1 << 15;
+
+std::string real_text(const Field& field, Integer units) {
+  std::string text = decimal_text(units, drawn_decimals(field));
+  const std::size_t fewest = field.decimals ? field.decimals->fewest : 0;
+  if (fewest > 0 && text.find('.') == std::string::npos) text += '.';
+  if (fewest > 0) text.resize(std::max(text.size(), text.find('.') + 1 + fewest), '0');
+  return text;
+}
+
+}  // namespace
+
+CaseDrawer::CaseDrawer(const Problem& problem, const GameSolver* solver, const FilePlan& plan, Random& random,
+                       InputText& text)
+    : judged_layout_(problem.layout),
+      layout_(problem.gen_layout),
+      solver_(solver),
+      plan_(plan),
+      random_(random),
+      text_(text),
+      kept_(layout_.fields_of_whole_cases()),
+      cursor_(layout_),
+      halvings_(layout_.fields.size()),
+      constructions_(layout_, plan, cursor_.values, random),
+      sums_(layout_) {
+  for (FieldId id = 0; id < layout_.fields.size(); ++id) {
+    if (layout_.fields[id].pattern) samplers_.emplace(id, layout_.fields[id]);
+  }
+}
+
+bool CaseDrawer::draw(const Attempt& attempt) try {
+  attempt_ = attempt;
+  std::ranges::fill(cursor_.counts, 0);
+  for (int& halvings : halvings_)
+    halvings =
+        attempt.squeeze == 0 || random_.one_in(3) ? 0 : static_cast<int>(random_.up_to(attempt.squeeze));
+  if (attempt.case_number == 0 || layout_.remembered >= layout_.header_fields) cursor_.remembered.clear();
+  part_.clear();
+  game_.reset();
+  sums_.clear();
+  values_.clear();
+  constructions_.begin_case();
+  draw_steps();
+  if (attempt.case_number == 0) return true;
+  if (const Field* field = sums_.lacking_a_nonzero())
+    throw DeadEnd{fmt::format("\"{}\" has no value other than 0", field->name)};
+  return solver_ == nullptr || solver_->decide(game(), part_, unused_answers_) != attempt.wants_loss;
+} catch (const solvers::UnusableHeap& unusable) {
+  throw DeadEnd{solver_->failure_for(unusable).message};
+} catch (const Failure& failure) {
+  throw DeadEnd{failure.message};
+} catch (const EvaluationError& error) {
+  throw DeadEnd{fmt::format("a length or a limit {}", error.what())};
+}
+
+void CaseDrawer::draw_steps() {
+  const std::span steps = layout_.steps;
+  const bool is_header = attempt_.case_number == 0;
+  text_.holds_case = is_header || layout_.needs_whole_cases();
+  StepPosition position{is_header ? 0 : layout_.header_steps};
+  run_steps(steps.first(is_header ? layout_.header_steps : layout_.terminator_steps), position, *this);
+  if (is_header) return;
+  // Such a case is still drawn to its end, since a seed's bytes depend on that.
+  const bool is_terminator = layout_.framing == Framing::kZero && sums_.has_only_zero_numbers();
+  text_.holds_case |= is_terminator;
+  run_steps(steps, position, *this);
+  if (is_terminator) throw DeadEnd{"its first line would end the input"};
+}
+
+bool CaseDrawer::on_field(const Step& step) {
+  const std::uint64_t count = step.kind == Kind::kList ? length_of(step) : 1;
+  if (step.kind == Kind::kList) {
+    values_.add_length(layout_, kept_, step, count);
+    if (layout_.fields[step.field].list_depth() == 1) constructions_.prepare(step.field, count, *this);
+  }
+  if (!layout_.fields[step.field].is_text()) {
+    if (count > 0) add_numbers(step, count);
+    return true;
+  }
+  for (std::uint64_t index = 0; index < count; ++index) add_text(step.field);
+  return true;
+}
+
+std::uint64_t CaseDrawer::on_repeat(const Step& repeat) {
+  std::uint64_t rounds = 0;
+  if (repeat.ends_at_zeros) {
+    const Integer most = std::max(plan_.most_rounds, attempt_.least_length_cap) >> halvings_[repeat.field];
+    rounds = static_cast<std::uint64_t>(
+        plan_.lengths_at_cap && attempt_.least_length_cap == 0 ? most : random_.between(0, most));
+  } else {
+    rounds = length_of(repeat);
+  }
+  values_.add_length(layout_, kept_, repeat, rounds);
+  for (const Step* step = &repeat + 1;
+       rounds > 0 && repeat.depth == 0 && step != &layout_.steps[repeat.partner]; ++step) {
+    if (!step->reads() || !keeps(step->field) || layout_.fields[step->field].repeats.size() > 1) continue;
+    if (step->kind == Kind::kValue || repeat.has_alike_rounds)
+      constructions_.prepare(step->field, rounds * (step->kind == Kind::kList ? length_of(*step) : 1), *this);
+  }
+  if (repeat.ends_at_zeros && rounds == 0) write_zeros(repeat);
+  return rounds;
+}
+
+void CaseDrawer::on_round_end(const Step& next, std::uint64_t rounds_left) {
+  if (rounds_left == 0 && layout_.steps[next.partner].ends_at_zeros) write_zeros(layout_.steps[next.partner]);
+}
+
+void CaseDrawer::write_zeros(const Step& repeat) {
+  for (const Step* step = &repeat + 1; step->reads(); ++step) text_.add_token("0");
+  text_.end_line();
+}
+
+std::uint64_t CaseDrawer::length_of(const Step& step) const {
+  const Integer length = step.length.evaluate(cursor_.values);
+  if (length < 0 || length > UINT64_MAX)
+    throw DeadEnd{fmt::format("the length {} is out of range", io::printable(step.length.text()))};
+  return static_cast<std::uint64_t>(length);
+}
+
+std::pair<Integer, Integer> CaseDrawer::range_of(FieldId id) const {
+  const Field& field = layout_.fields[id];
+  const FilePlan::Allowance& allowance = plan_.fields[id];
+  Integer high = allowance.sets_a_length ? std::max(allowance.cap, attempt_.least_length_cap) : allowance.cap;
+  if (field.bounds.high && !allowance.ignores_high_limit)
+    high = std::min(high, highest_drawn(field, field.bounds.high->evaluate(cursor_.values)));
+  Integer low = field.bounds.low  ? std::max(allowance.floor,
+                                             lowest_drawn(field, field.bounds.low->evaluate(cursor_.values)))
+                : field.is_text() ? allowance.floor
+                                  : std::min(allowance.floor, std::max<Integer>(high, 0));
+  constructions_.narrow(id, low, high);
+  if (low > high) throw DeadEnd{fmt::format("no value of \"{}\" is within its limits", field.name)};
+  return {low, high};
+}
+
+ValueDrawer CaseDrawer::drawer_for(FieldId id) {
+  auto [low, high] = range_of(id);
+  if (const int halvings = halvings_[id]) {
+    const Integer centre = std::clamp<Integer>(0, low, high);
+    low = centre - ((centre - low) >> halvings);
+    high = centre + ((high - centre) >> halvings);
+  }
+  const Style style = attempt_.style;
+  if (plan_.fields[id].sets_a_length) {
+    const bool is_at_cap = plan_.lengths_at_cap && attempt_.least_length_cap == 0;
+    const bool is_fixed = style == Style::kLowest || style == Style::kAnySize;
+    return {is_fixed && !is_at_cap ? style : Style::kRandom, is_at_cap ? high : low, high, random_};
+  }
+  const bool is_single = !layout_.fields[id].is_list();
+  if (style == Style::kRandom && is_single && !is_heaps(id) && random_.one_in(2))
+    return {Style::kAnySize, low, high, random_};
+  if (is_first_at_limits() && style == plan_.style && is_single) return {style, high, high, random_};
+  return is_heaps(id) ? heap_drawer(low, high) : ValueDrawer(style, low, high, random_);
+}
+
+Drawn CaseDrawer::draw(FieldId id, bool in_style) {
+  if (layout_.fields[id].is_text()) return {0, draw_text(id, in_style)};
+  ValueDrawer drawer = drawer_for(id);
+  const Integer number = in_style ? drawer.draw() : random_.between(drawer.low(), drawer.high());
+  set_value(id, number);
+  return {number};
+}
+
+void CaseDrawer::set_value(FieldId id, Integer number) {
+  const Field& field = layout_.fields[id];
+  cursor_.values[id] =
+      field.type == FieldType::kReal ? number * power_of_ten(field.scale - drawn_decimals(field)) : number;
+}
+
+void CaseDrawer::add_numbers(const Step& step, std::uint64_t count) {
+  const Field& field = layout_.fields[step.field];
+  if (step.field == layout_.count_field || constructions_.is_prepared(step.field))
+    return add_given_numbers(step, count);
+  ValueDrawer drawer = drawer_for(step.field);
+  bool needs_nonzero = field.needs_nonzero && cursor_.counts[step.field] == 0;
+  if (would_end_repeat(step)) {
+    const Integer number = drawer.draw();
+    return add_number(step, number != 0 ? number : drawer.high() != 0 ? drawer.high() : drawer.low());
+  }
+  if (drawer.low() >= 0 && field.type == FieldType::kInteger)
+    return add_blocks(step, count, drawer, needs_nonzero);
+  for (; count > 0; --count, needs_nonzero = false) {
+    const Integer number = drawer.draw();
+    add_number(step, number == 0 && needs_nonzero ? -1 : number);
+  }
+}
+
+void CaseDrawer::add_given_numbers(const Step& step, std::uint64_t count) {
+  const Field& field = layout_.fields[step.field];
+  const bool counts_cases = step.field == layout_.count_field;
+  if (counts_cases && plan_.passes_limits) return add_number(step, plan_.cases);
+  const auto [low, high] = range_of(step.field);
+  for (; count > 0; --count) {
+    if (!counts_cases && !constructions_.is_prepared(step.field))
+      throw DeadEnd{"the lists of a condition differ in length"};
+    const Integer number = counts_cases ? plan_.cases : constructions_.take(step.field).number;
+    if (number < low || number > high)
+      throw DeadEnd{fmt::format("the limits of \"{}\" rule out a value that it needs", field.name)};
+    add_number(step, number);
+  }
+}
+
+// Whether 0 here would make a line of zeros where that ends a repeat.
+bool CaseDrawer::would_end_repeat(const Step& step) const {
+  if (&step + 2 >= layout_.steps.data() + layout_.steps.size() || (&step + 2)->kind != Kind::kExit)
+    return false;
+  for (const Step* earlier = &step - 1; earlier->reads(); --earlier) {
+    if (cursor_.values[earlier->field] != 0) return false;
+  }
+  return true;
+}
+
+void CaseDrawer::add_number(const Step& step, Integer number) {
+  const Field& field = layout_.fields[step.field];
+  if (number == 0 && would_end_repeat(step)) throw DeadEnd{"a line of zeros would end its repeat"};
+  if (field.type == FieldType::kInteger && number >= 0) {
+    block_.assign(1, static_cast<std::uint64_t>(number));
+    note_block(step.field);
+    return text_.add_integers(block_, step.one_per_line);
+  }
+  set_value(step.field, number);
+  ++cursor_.counts[step.field];
+  sums_.add<Integer>(step.field, {&number, 1});
+  if (keeps(step.field)) values_.of(layout_, step.field).numbers.push_back(cursor_.values[step.field]);
+  text_.add_token(field.type == FieldType::kReal ? real_text(field, number) : fmt::to_string(number));
+  if (step.one_per_line) text_.end_line();
+}
+
+void CaseDrawer::add_blocks(const Step& step, std::uint64_t count, ValueDrawer& drawer, bool needs_nonzero) {
+  const bool is_strip = is_heaps(step.field) && solver_->spec().view == solvers::View::kStrip;
+  while (count > 0) {
+    // The last block is never left too short to steer.
+    block_.resize(is_strip || count < 2 * kListBlock ? count : kListBlock);
+    count -= block_.size();
+    if (is_strip) {
+      draw_squares(drawer);
+    } else {
+      drawer.fill(block_);
+    }
+    if (is_heaps(step.field)) shape_heaps(step.field, drawer, count == 0);
+    if (std::exchange(needs_nonzero, false) &&
+        std::ranges::all_of(block_, [](std::uint64_t value) { return value == 0; })) {
+      block_[random_.up_to(block_.size() - 1)] =
+          static_cast<std::uint64_t>(std::min<Integer>(attempt_.wants_loss ? 2 : 1, drawer.high()));
+    }
+    note_block(step.field);
+    text_.add_integers(block_, step.one_per_line);
+  }
+}
+
+void CaseDrawer::note_block(FieldId id) {
+  if (layout_.remembered == id)
+    for (const std::uint64_t amount : block_) cursor_.remembered.push_back(amount);
+  if (keeps(id)) {
+    expression::Numbers& kept = values_.of(layout_, id).numbers;
+    for (const std::uint64_t value : block_) kept.push_back(value);
+  }
+  sums_.add<std::uint64_t>(id, block_);
+  cursor_.values[id] = block_.back();
+  if (is_heaps(id)) add_heaps(block_, cursor_.counts[id]);
+  cursor_.counts[id] += block_.size();
+}
+
+}  // namespace casemill

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <map>
+
+#include "pipeline/cases/case_values.h"
+#include "pipeline/games/game_solver.h"
+#include "pipeline/gen/constructions.h"
+#include "pipeline/gen/field_sums.h"
+#include "pipeline/gen/input_text.h"
+#include "pipeline/gen/pattern_sampler.h"
+
+namespace casemill {
+
+// What one attempt at a case is to be like.
+struct Attempt {
+  std::uint64_t case_number = 0;  // 0 for the header.
+  Style style = Style::kRandom;
+  bool wants_loss = false;
+  Integer least_length_cap = 0;  // Raised once the plan's own caps have left no valid case.
+  int squeeze = 0;               // Each field's range may be halved up to this often.
+};
+
+// Draws the values of a case within their limits, and writes them. With a game, it steers toward the wanted
+// winner block by block, so a case too long to take back still has it.
+class CaseDrawer final : ValueSource {
+ public:
+  // Everything must outlive the drawer. `solver` may be null.
+  CaseDrawer(const Problem& problem, const GameSolver* solver, const FilePlan& plan, Random& random,
+             InputText& text);
+
+  // Returns whether it has the wanted winner. Conditions are left to the caller. Throws DeadEnd.
+  bool draw(const Attempt& attempt);
+
+  // Of the latest attempt.
+  [[nodiscard]] const FieldSums& sums() const { return sums_; }
+  [[nodiscard]] CaseValues& values() { return values_; }
+
+  // ---- For run_steps
+  bool on_field(const Step& step);
+  void on_line_end() { text_.end_line(); }
+  [[nodiscard]] std::uint64_t on_repeat(const Step& repeat);
+  void on_round_end(const Step& next, std::uint64_t rounds_left);
+
+ private:
+  // ---- case_drawer.cpp
+  [[nodiscard]] ValueDrawer drawer_for(FieldId id) override;
+  [[nodiscard]] Drawn draw(FieldId id, bool in_style) override;
+
+  void draw_steps();
+  void write_zeros(const Step& repeat);
+  [[nodiscard]] std::uint64_t length_of(const Step& step) const;
+  [[nodiscard]] std::pair<Integer, Integer> range_of(FieldId id) const;
+  [[nodiscard]] bool is_first_at_limits() const {
+    return plan_.style == Style::kAtLimits && attempt_.case_number == 1;
+  }
+  [[nodiscard]] bool keeps(FieldId id) const { return std::ranges::binary_search(kept_, id); }
+
+  void add_numbers(const Step& step, std::uint64_t count);
+  void add_given_numbers(const Step& step, std::uint64_t count);
+  void add_blocks(const Step& step, std::uint64_t count, ValueDrawer& drawer, bool needs_nonzero);
+  void add_number(const Step& step, Integer number);
+  void note_block(FieldId id);
+  [[nodiscard]] bool would_end_repeat(const Step& step) const;
+  void set_value(FieldId id, Integer number);
+
+  // ---- case_drawer_text.cpp
+  void add_text(FieldId id);
+  [[nodiscard]] bool allows_length(FieldId id, std::string_view text) const;
+  [[nodiscard]] std::string draw_text(FieldId id, bool in_style);
+  [[nodiscard]] std::string draw_letters(std::string_view letters, std::size_t length, bool in_style);
+
+  // ---- case_drawer_heaps.cpp
+  [[nodiscard]] const BoundGame& game();
+  [[nodiscard]] bool is_heaps(FieldId id) const { return solver_ != nullptr && solver_->spec().heaps == id; }
+  [[nodiscard]] bool is_misere_trap() const {
+    return attempt_.style == Style::kTraps && solver_->spec().misere;
+  }
+  [[nodiscard]] ValueDrawer heap_drawer(Integer low, Integer high);
+  void draw_squares(ValueDrawer& drawer);
+  void shape_heaps(FieldId id, ValueDrawer& drawer, bool is_last_block);
+  void add_heaps(std::span<const std::uint64_t> numbers, std::uint64_t index);
+
+  const Layout& judged_layout_;  // Without the limits of [gen].
+  const Layout& layout_;
+  const GameSolver* solver_;
+  const FilePlan& plan_;
+  Random& random_;
+  InputText& text_;
+  const std::vector<FieldId> kept_;
+  std::map<FieldId, PatternSampler> samplers_;
+
+  Attempt attempt_;
+  Cursor cursor_;
+  std::vector<int> halvings_;  // By field, in this attempt.
+  Constructions constructions_;
+  FieldSums sums_;
+  CaseValues values_;
+  std::vector<std::uint64_t> block_;
+
+  CasePart part_;
+  std::optional<BoundGame> game_;
+  std::vector<std::uint64_t> traps_;
+  Integer traps_limit_ = -1;
+  AnswerText unused_answers_;
+};
+
+}  // namespace casemill

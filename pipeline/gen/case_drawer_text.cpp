@@ -1,0 +1,67 @@
+// Words and lines.
+#include <fmt/format.h>
+
+#include "io/base/quoting.h"
+#include "pipeline/gen/case_drawer.h"
+#include "pipeline/gen/dead_end.h"
+
+namespace casemill {
+
+void CaseDrawer::add_text(FieldId id) {
+  const bool is_prepared = constructions_.is_prepared(id);
+  const std::string text = is_prepared ? constructions_.take(id).text : draw_text(id, true);
+  if (is_prepared && !allows_length(id, text))
+    throw DeadEnd{
+        fmt::format("the limits of \"{}\" rule out a value that it needs", layout_.fields[id].name)};
+  if (is_heaps(id))
+    solvers::for_each_run(text, solver_->spec().letter,
+                          [&](const solvers::ViewedHeap& run) { add_heaps(std::span(&run.size, 1), 0); });
+  cursor_.values[id] = expression::count_code_points(text);
+  if (keeps(id)) values_.of(layout_, id).add_text(text);
+  sums_.add<std::size_t>(id, std::array{text.size()});
+  text_.add_token(text);
+}
+
+// The plan's cap is not insisted on, since a pattern may have gaps in its lengths.
+bool CaseDrawer::allows_length(FieldId id, std::string_view text) const {
+  const auto& high = layout_.fields[id].bounds.high;
+  return text.size() >= range_of(id).first &&
+         (!high || plan_.fields[id].ignores_high_limit || text.size() <= high->evaluate(cursor_.values));
+}
+
+std::string CaseDrawer::draw_text(FieldId id, bool in_style) {
+  constexpr int kMostTries = 50;
+  const Field& field = layout_.fields[id];
+  const auto sampler = samplers_.find(id);
+  for (int tries = 0; tries < kMostTries; ++tries) {
+    ValueDrawer lengths = drawer_for(id);
+    const auto length =
+        static_cast<std::size_t>(in_style ? lengths.draw() : random_.between(lengths.low(), lengths.high()));
+    std::string text = sampler == samplers_.end() ? draw_letters(field.letters, length, in_style)
+                                                  : sampler->second.draw(length, random_);
+    cursor_.values[id] = expression::count_code_points(text);
+    if (!field.pattern) return text;
+    const bool has_its_letters =
+        field.letters.empty() || io::find_stranger_bytewise(text, field.letter_set) == text.size();
+    if (has_its_letters && field.pattern->matches(text) &&
+        judged_layout_.fields[id].pattern.value_or(*field.pattern).matches(text) && allows_length(id, text))
+      return text;
+    in_style = false;
+  }
+  throw DeadEnd{fmt::format("no text was found for \"{}\" that matches {} and is within its limits",
+                            field.name, io::printable(field.pattern->text()))};
+}
+
+std::string CaseDrawer::draw_letters(std::string_view letters, std::size_t length, bool in_style) {
+  // A favourite letter gives long runs.
+  const char favourite = letters[random_.up_to(letters.size() - 1)];
+  const Style style = in_style ? attempt_.style : Style::kRandom;
+  const std::uint64_t stray_one_in = style == Style::kEqual ? UINT64_MAX : style == Style::kTraps ? 8 : 1;
+  std::string text(length, favourite);
+  for (char& letter : text) {
+    if (random_.one_in(stray_one_in)) letter = letters[random_.up_to(letters.size() - 1)];
+  }
+  return text;
+}
+
+}  // namespace casemill

@@ -1,0 +1,261 @@
+#include "pipeline/gen/constructions.h"
+
+#include <algorithm>
+#include <set>
+#include <unordered_set>
+
+#include "pipeline/gen/dead_end.h"
+#include "solvers/number_theory.h"
+
+namespace casemill {
+namespace {
+
+using Kind = Condition::Kind;
+
+constexpr int kMostTriesAValue = 200;
+
+// The step that says how many values a plain list has.
+const Step& counting_step(const Layout& layout, FieldId field) {
+  if (!layout.fields[field].repeats.empty()) return layout.steps[layout.fields[field].repeats[0]];
+  return *std::ranges::find_if(layout.steps,
+                               [&](const Step& step) { return step.reads() && step.field == field; });
+}
+
+bool mentions(const std::optional<Expression>& bound, FieldId field) {
+  return bound && bound->mentions(field);
+}
+
+// The fields, and those of their rounds that their bounds depend on.
+std::set<FieldId> with_dependencies(const Layout& layout, const std::vector<FieldId>& fields) {
+  std::set<FieldId> all(fields.begin(), fields.end());
+  for (FieldId earlier = *all.rbegin(); earlier-- > 0;) {
+    const auto depends = [&](FieldId later) {
+      return mentions(layout.fields[later].bounds.low, earlier) ||
+             mentions(layout.fields[later].bounds.high, earlier);
+    };
+    if (layout.fields[earlier].is_list() && std::ranges::any_of(all, depends)) all.insert(earlier);
+  }
+  return all;
+}
+
+}  // namespace
+
+bool Constructions::has_figure(const Layout& layout, Figure figure) {
+  return std::ranges::any_of(layout.conditions, [&](const Condition& condition) {
+    if (figure == Figure::kSorted || figure == Figure::kReversed)
+      return condition.kind == Kind::kPermutation ||
+             (condition.kind == Kind::kDistinct && condition.lists.size() == 1);
+    if (figure != Figure::kDense) return condition.kind >= Kind::kParents;
+    return condition.is_of_edges() && condition.kind != Kind::kTree && condition.kind != Kind::kForest;
+  });
+}
+
+Constructions::Constructions(const Layout& layout, const FilePlan& plan, const std::vector<Integer>& values,
+                             Random& random)
+    : layout_(layout), plan_(plan), values_(values), random_(random), prepared_(layout.fields.size()) {
+  for (const Condition& condition : layout.conditions) add_condition(condition);
+}
+
+void Constructions::add_condition(const Condition& condition) {
+  std::vector<FieldId> fields;
+  for (const Expression& list : condition.lists) {
+    if (!list.sole_field() || std::ranges::count(fields, list.sole_field()) > 0) return;
+    fields.push_back(*list.sole_field());
+  }
+  if (fields.empty()) return;
+  auto job = std::ranges::find_if(
+      jobs_, [&](const Job& other) { return std::ranges::is_permutation(other.fields, fields); });
+  if (job == jobs_.end())
+    job = jobs_.insert(job, {fields, counting_step(layout_, fields[0]).length.sole_field()});
+
+  const Kind kind = condition.kind;
+  job->is_distinct |= kind == Kind::kDistinct || condition.is_strict_order();
+  job->is_permutation |= kind == Kind::kPermutation;
+  job->is_of_parents |= kind == Kind::kParents;
+  if (condition.is_an_order()) job->order = &condition;
+  if (condition.vertices) job->vertices = condition.vertices;
+  if (condition.vertices || kind == Kind::kPermutation || kind == Kind::kParents)
+    job->first = condition.first;
+  if (!job->graph && !condition.is_of_edges()) return;
+
+  GraphNeeds& needs = job->graph ? *job->graph : job->graph.emplace();
+  needs.is_connected |= kind == Kind::kTree || kind == Kind::kConnected;
+  needs.is_forest |= kind == Kind::kTree || kind == Kind::kForest;
+  needs.is_acyclic |= kind == Kind::kAcyclic;
+  needs.is_simple |= kind == Kind::kSimple;
+  needs.has_distinct_edges = job->is_distinct;
+  // A bound such as v = ["u+1", "n"] gives every edge its direction.
+  std::ranges::sort(job->fields);
+  const Bounds& later = layout_.fields[job->fields[1]].bounds;
+  needs.ascends = mentions(later.low, job->fields[0]);
+  needs.descends = mentions(later.high, job->fields[0]);
+  needs.is_loopless |= kind == Kind::kLoopless || (needs.ascends && !later.low->sole_field()) ||
+                       (needs.descends && !later.high->sole_field());
+}
+
+void Constructions::begin_case() {
+  if (jobs_.empty()) return;
+  std::ranges::fill(prepared_, Prepared{});
+  figure_ = plan_.figure;
+  if (figure_ == Figure::kAny)
+    figure_ = random_.one_in(3) ? Figure::kRandom
+                                : static_cast<Figure>(random_.up_to(static_cast<int>(Figure::kDense)));
+}
+
+bool Constructions::is_known(const Expression& expression, FieldId before) const {
+  return layout_.names_only_single_numbers(expression) &&
+         (expression.fields().empty() || expression.fields().back() < before);
+}
+
+// From the condition, or else from the bounds of the edges' ends.
+std::optional<Constructions::Range> Constructions::vertices_of(const Job& job, FieldId before) const {
+  if (job.vertices) {
+    if (!is_known(*job.vertices, before) || !is_known(job.first, before)) return {};
+    return Range{job.first.evaluate(values_), job.vertices->evaluate(values_)};
+  }
+  std::optional<Integer> low;
+  std::optional<Integer> high;
+  for (const FieldId end : job.fields) {
+    const auto& [lowest, highest] = layout_.fields[end].bounds;
+    if (lowest && is_known(*lowest, before))
+      low = std::min(low.value_or(INT64_MAX), lowest->evaluate(values_));
+    if (highest && is_known(*highest, before))
+      high = std::max(high, std::optional(highest->evaluate(values_)));
+  }
+  if (!high) return {};
+  return Range{low.value_or(1), *high - low.value_or(1) + 1};
+}
+
+void Constructions::narrow(FieldId field, Integer& low, Integer& high) const {
+  for (const Job& job : jobs_) {
+    const Field& list = layout_.fields[job.fields[0]];
+    if (job.graph && job.count > field &&
+        (job.vertices ? job.vertices->mentions(field) : mentions(list.bounds.high, field))) {
+      narrow_vertices(job, high);
+      high = std::max(high, low);
+    }
+    if (job.count != field) continue;
+    if (const auto vertices = job.graph ? vertices_of(job, field) : std::nullopt) {
+      low = std::max(low, job.graph->fewest_edges(vertices->size));
+      high = std::min(high, job.graph->most_edges(vertices->size));
+      if (figure_ >= Figure::kPath && figure_ <= Figure::kBinary)
+        high = std::min(high, std::max(low, vertices->size - 1));
+    } else if (job.is_distinct && job.fields.size() == 1 && list.type == FieldType::kInteger) {
+      if (const auto values = vertices_of(job, field)) high = std::min(high, values->size);
+    }
+  }
+}
+
+// For the field that counts the vertices, by the most edges that there may be.
+void Constructions::narrow_vertices(const Job& job, Integer& high) const {
+  const auto& bound = layout_.fields[*job.count].bounds.high;
+  const FilePlan::Allowance& allowance = plan_.fields[*job.count];
+  const bool is_bounded = bound && bound->constant() && !allowance.ignores_high_limit;
+  const Integer edges =
+      std::max<Integer>(is_bounded ? std::min(allowance.cap, *bound->constant()) : allowance.cap, 0);
+  if (job.graph->is_connected) high = std::min(high, edges + 1);
+  if (figure_ == Figure::kDense && !job.graph->is_forest)
+    high = std::min<Integer>(high, solvers::square_root(2 * edges) + 1);
+}
+
+void Constructions::prepare(FieldId field, std::size_t count, ValueSource& source) {
+  const auto job =
+      std::ranges::find_if(jobs_, [&](const Job& one) { return std::ranges::min(one.fields) == field; });
+  if (job == jobs_.end() || count == 0 || is_prepared(field)) return;
+  if (job->graph) return prepare_graph(*job, count);
+
+  auto& [numbers, texts] = prepared_[field];
+  const Integer first = is_known(job->first, field) ? job->first.evaluate(values_) : 1;
+  if (job->is_of_parents) {
+    for (std::size_t child = count; child > 0; --child)
+      numbers.push_back(first + draw_parent(child, count + 1, figure_, random_));
+    return;
+  }
+  if (job->is_permutation) {
+    for (const std::uint64_t value : draw_distinct(count, count, random_)) numbers.push_back(first + value);
+  } else if (!prepare_crowded_tuples(*job, count, source)) {
+    prepare_tuples(*job, count, source);
+  }
+  const bool is_sorted = job->order != nullptr || figure_ == Figure::kSorted || figure_ == Figure::kReversed;
+  if (!is_sorted || with_dependencies(layout_, job->fields).size() > 1) return;
+  const bool descends = job->order != nullptr ? job->order->descends() : figure_ == Figure::kReversed;
+  const auto precedes = [&](const auto& a, const auto& b) { return descends ? a < b : b < a; };
+  std::ranges::sort(numbers, precedes);
+  std::ranges::sort(texts, precedes);
+}
+
+void Constructions::prepare_graph(const Job& job, std::size_t edges) {
+  const auto vertices = vertices_of(job, job.fields[0]);
+  if (!vertices || vertices->size > UINT64_MAX) return;
+  if (edges < job.graph->fewest_edges(vertices->size) || edges > job.graph->most_edges(vertices->size)) {
+    // Chance may still do, where loops are allowed, and otherwise the check says which condition fails.
+    return;
+  }
+  for (const auto& [from, to] :
+       draw_graph(static_cast<std::uint64_t>(vertices->size), edges, *job.graph, figure_, random_)) {
+    prepared_[job.fields[0]].numbers.push_back(vertices->first + from);
+    prepared_[job.fields[1]].numbers.push_back(vertices->first + to);
+  }
+}
+
+// Where the tuples fill much of what their bounds allow, drawing again until one is new would take too long.
+bool Constructions::prepare_crowded_tuples(const Job& job, std::size_t count, ValueSource& source) {
+  const auto is_free = [&](FieldId field) {
+    return !layout_.fields[field].is_text() && with_dependencies(layout_, {field}).size() == 1;
+  };
+  if (!job.is_distinct || !std::ranges::all_of(job.fields, is_free)) return false;
+  std::vector<Range> ranges;
+  Integer space = 1;
+  for (const FieldId field : job.fields) {
+    const ValueDrawer drawer = source.drawer_for(field);
+    ranges.push_back({drawer.low(), drawer.high() - drawer.low() + 1});
+    if (ranges.back().size > 4 * Integer{count} / space) return false;
+    space *= ranges.back().size;
+  }
+  if (space < count)
+    throw DeadEnd{"the limits of \"" + layout_.fields[job.fields[0]].name +
+                  "\" allow too few distinct values"};
+  for (Integer number : draw_distinct(count, static_cast<std::uint64_t>(space), random_)) {
+    for (std::size_t member = 0; member < ranges.size(); number /= ranges[member++].size)
+      prepared_[job.fields[member]].numbers.push_back(ranges[member].first + number % ranges[member].size);
+  }
+  return true;
+}
+
+void Constructions::prepare_tuples(const Job& job, std::size_t count, ValueSource& source) {
+  const std::set<FieldId> fields = with_dependencies(layout_, job.fields);
+  std::unordered_set<std::uint64_t> taken;  // Hashes. Two tuples that share one only cost another draw.
+  std::vector<Drawn> tuple(layout_.fields.size());
+  const auto draw_new = [&](bool in_style) {
+    for (const FieldId field : fields) tuple[field] = source.draw(field, in_style);
+    std::uint64_t hash = 0;
+    for (const FieldId field : job.fields) {
+      hash = Random(hash, static_cast<std::uint64_t>(tuple[field].number)).next();
+      for (const unsigned char letter : tuple[field].text) hash = (hash ^ letter) * 0x100'0000'01b3;
+    }
+    return !job.is_distinct || taken.insert(hash).second;
+  };
+  for (std::size_t index = 0; index < count; ++index) {
+    for (int tries = 0; !draw_new(tries == 0); ++tries) {
+      if (tries == kMostTriesAValue)
+        throw DeadEnd{"the limits of \"" + layout_.fields[job.fields[0]].name +
+                      "\" allow too few distinct values"};
+    }
+    for (const FieldId field : fields) {
+      if (layout_.fields[field].is_text()) {
+        prepared_[field].texts.push_back(std::move(tuple[field].text));
+      } else {
+        prepared_[field].numbers.push_back(tuple[field].number);
+      }
+    }
+  }
+}
+
+Drawn Constructions::take(FieldId field) {
+  auto& [numbers, texts] = prepared_[field];
+  Drawn value = texts.empty() ? Drawn{numbers.back()} : Drawn{0, std::move(texts.back())};
+  texts.empty() ? numbers.pop_back() : texts.pop_back();
+  return value;
+}
+
+}  // namespace casemill

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pipeline/gen/figures.h"
+#include "pipeline/gen/file_plan.h"
+
+namespace casemill {
+
+// One value of any field. A real counts units of its last drawn decimal.
+struct Drawn {
+  Integer number = 0;
+  std::string text;
+};
+
+// Where a construction gets single values.
+class ValueSource {
+ public:
+  virtual ~ValueSource() = default;
+
+  // For a field's numbers, or its lengths, as its bounds now stand.
+  [[nodiscard]] virtual ValueDrawer drawer_for(FieldId field) = 0;
+  // Sets what later bounds see of the field, too. Without `in_style`, all values are as likely.
+  [[nodiscard]] virtual Drawn draw(FieldId field, bool in_style) = 0;
+};
+
+// Builds whole lists that meet the named conditions, where chance would not. It does its best: the case is
+// checked afterwards in any event. Every member may throw DeadEnd and EvaluationError.
+class Constructions {
+ public:
+  // Those that the layout's conditions can take.
+  [[nodiscard]] static bool has_figure(const Layout& layout, Figure figure);
+
+  // Everything must outlive it. `values` are the latest single numbers, by field.
+  Constructions(const Layout& layout, const FilePlan& plan, const std::vector<Integer>& values,
+                Random& random);
+
+  void begin_case();
+
+  // Keeps a field that counts vertices, edges or distinct values to what can be built.
+  void narrow(FieldId field, Integer& low, Integer& high) const;
+
+  // Before the first of a field's `count` values in this case.
+  void prepare(FieldId field, std::size_t count, ValueSource& source);
+  [[nodiscard]] bool is_prepared(FieldId field) const { return !prepared_[field].empty(); }
+  [[nodiscard]] Drawn take(FieldId field);
+
+ private:
+  // What the conditions ask of some lists, which are built together.
+  struct Job {
+    std::vector<FieldId> fields;   // As the first condition names them.
+    std::optional<FieldId> count;  // The field that is their length, if one is.
+    std::optional<GraphNeeds> graph;
+    std::optional<Expression> vertices;
+    Expression first;
+    bool is_distinct = false;
+    bool is_permutation = false;
+    bool is_of_parents = false;
+    const Condition* order = nullptr;
+  };
+  struct Range {
+    Integer first = 0;
+    Integer size = 0;
+  };
+
+  void add_condition(const Condition& condition);
+  [[nodiscard]] bool is_known(const Expression& expression, FieldId before) const;
+  [[nodiscard]] std::optional<Range> vertices_of(const Job& job, FieldId before) const;
+  void narrow_vertices(const Job& job, Integer& high) const;
+
+  void prepare_graph(const Job& job, std::size_t edges);
+  [[nodiscard]] bool prepare_crowded_tuples(const Job& job, std::size_t count, ValueSource& source);
+  void prepare_tuples(const Job& job, std::size_t count, ValueSource& source);
+
+  const Layout& layout_;
+  const FilePlan& plan_;
+  const std::vector<Integer>& values_;
+  Random& random_;
+  std::vector<Job> jobs_;
+  Figure figure_ = Figure::kRandom;
+
+  // A list is taken from its end.
+  struct Prepared {
+    std::vector<Integer> numbers;
+    std::vector<std::string> texts;
+
+    [[nodiscard]] bool empty() const { return numbers.empty() && texts.empty(); }
+  };
+  std::vector<Prepared> prepared_;  // By field.
+};
+
+}  // namespace casemill

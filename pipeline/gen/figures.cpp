@@ -1,0 +1,129 @@
+#include "pipeline/gen/figures.h"
+
+#include <algorithm>
+#include <numeric>
+#include <unordered_set>
+
+#include "solvers/number_theory.h"
+
+namespace casemill {
+namespace {
+
+bool is_of_trees(Figure figure) { return figure >= Figure::kPath && figure <= Figure::kBinary; }
+
+// Numbers the pairs of different vertices that a graph may have as edges.
+class PairSpace {
+ public:
+  PairSpace(std::uint64_t vertices, const GraphNeeds& needs)
+      : vertices_(vertices),
+        is_ordered_(!needs.is_simple && !needs.is_acyclic && !needs.ascends && !needs.descends) {}
+
+  [[nodiscard]] bool is_ordered() const { return is_ordered_; }
+  [[nodiscard]] Integer size() const {
+    return Integer{vertices_} * (Integer{vertices_} - 1) / (is_ordered_ ? 1 : 2);
+  }
+  // Requires: the first end is the lower.
+  [[nodiscard]] std::uint64_t number_of(Edge edge) const {
+    return (edge.second * (edge.second - 1) / 2 + edge.first) * (is_ordered_ ? 2 : 1);
+  }
+  [[nodiscard]] Edge operator[](std::uint64_t number) const {
+    const std::uint64_t pair = is_ordered_ ? number / 2 : number;
+    const std::uint64_t higher = (1 + solvers::square_root(1 + solvers::Wide{8} * pair)) / 2;
+    const std::uint64_t lower = pair - higher * (higher - 1) / 2;
+    return is_ordered_ && number % 2 == 1 ? Edge{higher, lower} : Edge{lower, higher};
+  }
+
+ private:
+  std::uint64_t vertices_;
+  bool is_ordered_;
+};
+
+bool forbids_loops(const GraphNeeds& needs) {
+  return needs.is_loopless || needs.is_simple || needs.is_acyclic;
+}
+
+void add_random_edges(std::vector<Edge>& graph, std::size_t edges, std::uint64_t vertices,
+                      const GraphNeeds& needs, Random& random) {
+  if (graph.size() == edges) return;
+  const PairSpace pairs(vertices, needs);
+  const auto space = static_cast<std::uint64_t>(pairs.size());
+  if (needs.is_simple || needs.has_distinct_edges) {
+    std::unordered_set<std::uint64_t> taken;
+    for (const Edge& edge : graph) taken.insert(pairs.number_of(edge));
+    for (const std::uint64_t number : draw_distinct(edges, space, random)) {
+      if (graph.size() < edges && !taken.contains(number)) graph.push_back(pairs[number]);
+    }
+  }
+  while (graph.size() < edges) {
+    const std::uint64_t vertex = random.up_to(vertices - 1);
+    const bool is_loop = !forbids_loops(needs) && random.one_in(vertices);
+    graph.push_back(is_loop ? Edge{vertex, vertex} : pairs[random.up_to(space - 1)]);
+  }
+}
+
+}  // namespace
+
+std::vector<std::uint64_t> draw_distinct(std::size_t count, std::uint64_t space, Random& random) {
+  std::vector<std::uint64_t> numbers;
+  if (space / 4 <= count) {
+    numbers.resize(space);
+    std::iota(numbers.begin(), numbers.end(), 0);
+    random.shuffle(numbers);
+    numbers.resize(count);
+    return numbers;
+  }
+  for (std::unordered_set<std::uint64_t> taken(count); numbers.size() < count;) {
+    const std::uint64_t number = random.up_to(space - 1);
+    if (taken.insert(number).second) numbers.push_back(number);
+  }
+  return numbers;
+}
+
+std::size_t draw_parent(std::size_t vertex, std::size_t vertices, Figure figure, Random& random) {
+  switch (figure) {
+    case Figure::kPath: return vertex - 1;
+    case Figure::kStar: return 0;
+    case Figure::kCaterpillar: return vertex <= vertices / 2 ? vertex - 1 : random.up_to(vertices / 2);
+    case Figure::kBinary: return (vertex - 1) / 2;
+    default: return random.up_to(vertex - 1);
+  }
+}
+
+Integer GraphNeeds::most_edges(Integer vertices) const {
+  constexpr Integer kCountless = Integer{1} << 62;
+  if (vertices < (forbids_loops(*this) ? 2 : 1)) return 0;
+  if (is_forest) return vertices - 1;
+  if (!is_simple && !has_distinct_edges) return kCountless;
+  return PairSpace(static_cast<std::uint64_t>(std::min<Integer>(vertices, UINT32_MAX)), *this).size();
+}
+
+std::vector<Edge> draw_graph(std::uint64_t vertices, std::size_t edges, const GraphNeeds& needs,
+                             Figure figure, Random& random) {
+  // No more than these can have an edge. They are given their labels at the end.
+  const std::uint64_t used = std::min<std::uint64_t>(vertices, 2 * edges + 2);
+  std::vector<Edge> graph;
+  if (needs.is_connected || needs.is_forest || is_of_trees(figure)) {
+    const std::size_t spanned = std::min<std::uint64_t>(used, is_of_trees(figure) ? edges + 1 : used);
+    for (std::size_t vertex = 1; vertex < spanned; ++vertex)
+      graph.emplace_back(draw_parent(vertex, spanned, figure, random), vertex);
+    if (graph.size() > edges) random.shuffle(graph);
+    graph.resize(std::min(graph.size(), edges));
+  }
+  add_random_edges(graph, edges, used, needs, random);
+  random.shuffle(graph);
+
+  std::vector<std::uint64_t> labels = draw_distinct(used, vertices, random);
+  // Solutions start from the first vertex, and a tree is deepest from its root.
+  if (is_of_trees(figure) && !labels.empty()) std::swap(labels[0], *std::ranges::min_element(labels));
+  const bool keeps_direction =
+      needs.is_acyclic || (needs.has_distinct_edges && PairSpace(used, needs).is_ordered());
+  for (auto& [from, to] : graph) {
+    from = labels[from];
+    to = labels[to];
+    if (needs.ascends ? from > to : needs.descends ? from < to : !keeps_direction && random.one_in(2))
+      std::swap(from, to);
+  }
+  return graph;
+}
+
+}  // namespace casemill

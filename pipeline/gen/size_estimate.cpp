@@ -1,0 +1,118 @@
+#include "pipeline/gen/size_estimate.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "pipeline/problem/step_runner.h"
+
+namespace casemill {
+namespace {
+
+Integer product(Integer a, Integer b) {
+  return std::min(std::clamp<Integer>(a, 0, kVast) * std::clamp<Integer>(b, 0, kVast), kVast);
+}
+
+// The bytes that 64 values take, with their separators.
+Integer sampled_width(Style style, Integer low, Integer high) {
+  Random random(0);
+  Integer bytes = 0;
+  for (int sample = 0; sample < 64; ++sample)
+    bytes += fmt::formatted_size("{} ", ValueDrawer(style, low, std::max(low, high), random).draw());
+  return bytes;
+}
+
+// The extremes of different fields need not go together, so an expression may have no value for them.
+Integer guess(const Expression& expression, std::span<const Integer> values, Integer otherwise) try {
+  return expression.evaluate(values);
+} catch (const EvaluationError&) {
+  return otherwise;
+}
+
+// Goes through each repeat once, and multiplies by its rounds.
+class Estimator {
+ public:
+  Estimator(const Layout& layout, std::vector<FilePlan::Allowance> fields, const Sketch& sketch)
+      : layout_(layout),
+        sketch_(sketch),
+        estimate_{std::move(fields)},
+        lows_(layout.fields.size()),
+        highs_(lows_) {}
+
+  Estimate run() && {
+    StepPosition position;
+    run_steps(std::span(layout_.steps).first(layout_.header_steps), position, *this);
+    times_ = {sketch_.cases};
+    run_steps(layout_.steps, position, *this);
+    for (const auto& [amount, limit] : layout_.totals) {
+      if (!sketch_.totals_are_free && layout_.names_only_single_numbers(amount))
+        estimate_.fits_totals &= guess(amount, highs_, 0) <= limit / std::max<Integer>(sketch_.cases, 1);
+    }
+    return std::move(estimate_);
+  }
+
+  // ---- For run_steps
+  bool on_field(const Step& step) {
+    add_field(step.field, step.kind == Step::Kind::kList ? times_length(step) : times_.back());
+    return true;
+  }
+  void on_line_end() const {}
+  std::uint64_t on_repeat(const Step& step) {
+    times_.push_back(times_length(step));
+    return 1;
+  }
+  void on_round_end(const Step& /*step*/, std::uint64_t /*rounds_left*/) { times_.pop_back(); }
+
+ private:
+  [[nodiscard]] Integer times_length(const Step& step) const {
+    return product(times_.back(), step.ends_at_zeros ? sketch_.length : guess(step.length, highs_, kVast));
+  }
+
+  // Caps a field of which the file has up to `count` values, and adds its bytes.
+  void add_field(FieldId id, Integer count) {
+    const Field& field = layout_.fields[id];
+    FilePlan::Allowance& allowance = estimate_.fields[id];
+    if (id == layout_.count_field) {
+      lows_[id] = highs_[id] = allowance.cap = sketch_.cases;
+      return;
+    }
+    const Integer low = std::max(
+        allowance.floor, field.bounds.low ? lowest_drawn(field, guess(*field.bounds.low, lows_, 0)) : 0);
+    const bool is_tied = field.is_text() && field.bounds.low && !field.bounds.low->constant();
+    allowance.ignores_high_limit = allowance.sets_a_length && sketch_.lengths_are_free && !is_tied;
+    if (allowance.sets_a_length && !is_tied) {
+      const Integer length = std::max(sketch_.length, low);
+      allowance.cap = field.is_text() ? std::min(allowance.cap, length) : length;
+    }
+    if (field.total && !sketch_.totals_are_free) {
+      const Integer share = *field.total / std::max<Integer>(count, 1);
+      estimate_.fits_totals &= share >= (is_tied ? guess(*field.bounds.low, highs_, low) : low);
+      allowance.cap = std::min(allowance.cap, std::max(share, low));
+    }
+    Integer high = allowance.cap;
+    if (field.bounds.high && !allowance.ignores_high_limit)
+      high = std::max(low, std::min(high, highest_drawn(field, guess(*field.bounds.high, highs_, high))));
+    const Integer unit = power_of_ten(field.scale - drawn_decimals(field));
+    lows_[id] = unit == 1 ? low : std::clamp(low, allowance.floor, allowance.cap) * unit;
+    highs_[id] = unit == 1 ? high : std::clamp(high, allowance.floor, allowance.cap) * unit;
+    const Integer sixty_fourths =
+        field.is_text() ? product(64, high + 1)
+                        : sampled_width(sketch_.style, allowance.sets_a_length ? high : low, high);
+    estimate_.bytes += product(count, sixty_fourths + (field.type == FieldType::kReal ? 64 : 0)) / 64;
+  }
+
+  const Layout& layout_;
+  const Sketch& sketch_;
+  Estimate estimate_;
+  std::vector<Integer> lows_;  // By field.
+  std::vector<Integer> highs_;
+  std::vector<Integer> times_{1};  // How often the file has the current step, and each repeat around it.
+};
+
+}  // namespace
+
+Estimate estimate_size(const Layout& layout, std::vector<FilePlan::Allowance> fields, const Sketch& sketch) {
+  return Estimator(layout, std::move(fields), sketch).run();
+}
+
+}  // namespace casemill

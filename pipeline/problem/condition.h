@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pipeline/expression/expression.h"
+
+namespace casemill {
+
+// One entry of `require`.
+struct Condition {
+  enum class Kind {
+    kExpression,
+    kDistinct,
+    kPermutation,
+    kIncreasing,
+    kNondecreasing,
+    kDecreasing,
+    kNonincreasing,
+    kParents,
+    // Of edges, from here on.
+    kLoopless,
+    kSimple,
+    kTree,
+    kForest,
+    kConnected,
+    kAcyclic,
+  };
+
+  // Where "all(... for ...)" fails.
+  struct Culprit {
+    FieldId list = 0;
+    Expression index;  // Has a value only if it does fail.
+  };
+
+  Kind kind = Kind::kExpression;
+  std::string text;
+  std::vector<FieldId> fields;  // All that it names, ascending.
+
+  Expression test;  // Of a kExpression.
+  std::optional<Culprit> culprit;
+
+  std::vector<Expression> lists;         // Of the others. Lists of lists count as their values, in order.
+  std::optional<Expression> vertices;    // How many there are.
+  Expression first = Expression::of(1);  // The lowest vertex, or value of a permutation.
+
+  [[nodiscard]] bool is_of_edges() const { return kind >= Kind::kLoopless; }
+  [[nodiscard]] bool is_an_order() const { return kind >= Kind::kIncreasing && kind <= Kind::kNonincreasing; }
+  [[nodiscard]] bool is_strict_order() const {
+    return kind == Kind::kIncreasing || kind == Kind::kDecreasing;
+  }
+  [[nodiscard]] bool descends() const { return kind == Kind::kDecreasing || kind == Kind::kNonincreasing; }
+};
+
+}  // namespace casemill

@@ -1,0 +1,32 @@
+#include "pipeline/problem/pattern.h"
+
+#include <re2/re2.h>
+
+#include <stdexcept>
+
+#include "io/base/quoting.h"
+
+namespace casemill {
+
+Pattern::Pattern(const std::string& text) : compiled_(std::make_shared<re2::RE2>(text, re2::RE2::Quiet)) {
+  if (!compiled_->ok())
+    throw std::invalid_argument("not a regular expression: " + io::printable(compiled_->error()));
+  const bool repeats_one_class = text.starts_with('[') && text.find(']') + 2 == text.size() &&
+                                 (text.ends_with('+') || text.ends_with('*'));
+  if (!repeats_one_class) return;
+  io::AsciiSet letters{};
+  for (char letter = ' '; letter <= '~'; ++letter) {
+    if (matches({&letter, 1})) io::add_members({&letter, 1}, letters);
+  }
+  free_letters_ = letters;
+}
+
+const std::string& Pattern::text() const { return compiled_->pattern(); }
+
+bool Pattern::matches(std::string_view word, const io::Kernel& kernel) const {
+  if (free_letters_ && !word.empty() && kernel.find_stranger(word, *free_letters_) == word.size())
+    return true;
+  return compiled_->Match({word.data(), word.size()}, 0, word.size(), re2::RE2::ANCHOR_BOTH, nullptr, 0);
+}
+
+}  // namespace casemill

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "io/text/kernel.h"
+
+namespace re2 {
+class RE2;
+}
+
+namespace casemill {
+
+// A regular expression in RE2's syntax. Copies are cheap, and calls may overlap.
+class Pattern {
+ public:
+  // Throws std::invalid_argument, with a message for the user.
+  explicit Pattern(const std::string& text);
+
+  [[nodiscard]] const std::string& text() const;
+  // Whether all of `word` matches. Takes linear time.
+  [[nodiscard]] bool matches(std::string_view word,
+                             const io::Kernel& kernel = io::available_kernels().back()) const;
+  // For a pattern such as "[a-z]+": the ASCII characters of which any word matches, which is
+  // checked at vector speed.
+  [[nodiscard]] const std::optional<io::AsciiSet>& free_letters() const { return free_letters_; }
+
+ private:
+  std::shared_ptr<const re2::RE2> compiled_;
+  std::optional<io::AsciiSet> free_letters_;
+};
+
+}  // namespace casemill

@@ -1,0 +1,190 @@
+// Loads the conditions of `require`.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "io/base/ascii.h"
+#include "io/base/wording.h"
+#include "pipeline/problem/sections.h"
+
+namespace casemill {
+namespace {
+
+using expression::Syntax;
+using expression::Type;
+using Kind = Condition::Kind;
+
+struct Signature {
+  std::string_view name;
+  Kind kind;
+  std::string_view usage;
+  bool counts_vertices = false;
+  std::size_t lists = 1;  // 0 for any number.
+  bool takes_first = false;
+};
+
+constexpr std::array<Signature, 13> kSignatures{{
+    {"distinct", Kind::kDistinct, "a", false, 0},
+    {"permutation", Kind::kPermutation, "a", false, 1, true},
+    {"increasing", Kind::kIncreasing, "a"},
+    {"nondecreasing", Kind::kNondecreasing, "a"},
+    {"decreasing", Kind::kDecreasing, "a"},
+    {"nonincreasing", Kind::kNonincreasing, "a"},
+    {"parents", Kind::kParents, "p", false, 1, true},
+    {"loopless", Kind::kLoopless, "u, v", false, 2},
+    {"simple", Kind::kSimple, "u, v", false, 2, true},
+    {"tree", Kind::kTree, "n, u, v", true, 2, true},
+    {"forest", Kind::kForest, "n, u, v", true, 2, true},
+    {"connected", Kind::kConnected, "n, u, v", true, 2, true},
+    {"acyclic", Kind::kAcyclic, "n, u, v", true, 2, true},
+}};
+
+const Signature* signature_of(const Syntax& syntax) {
+  const auto* const found = std::ranges::find(kSignatures, syntax.text, &Signature::name);
+  return syntax.kind == Syntax::Kind::kCall && found != kSignatures.end() ? found : nullptr;
+}
+
+void expect_no_condition_within(const Syntax& syntax) {
+  for (const Syntax& part : syntax.parts) {
+    if (signature_of(part) != nullptr)
+      throw ExpressionError(part.offset,
+                            fmt::format("{}(...) must be an entry of its own in \"require\"", part.text));
+    expect_no_condition_within(part);
+  }
+}
+
+const Type& innermost(const Type& type) {
+  return type.kind == Type::Kind::kList ? innermost(type.parts[0]) : type;
+}
+
+Syntax compose(Syntax::Kind kind, std::string text, std::vector<Syntax> parts = {}) {
+  return {.kind = kind, .text = std::move(text), .parts = std::move(parts)};
+}
+
+class ConditionLoader {
+ public:
+  ConditionLoader(const Layout& layout, std::string_view text)
+      : layout_(layout), scope_(whole_case(layout)), text_(text), syntax_(Expression::parse(text, scope_)) {}
+
+  Condition load() {
+    expect_no_condition_within(syntax_);
+    const Signature* const signature = signature_of(syntax_);
+    Condition condition = signature != nullptr ? load_named(*signature) : load_expression();
+    condition.text = io::trimmed(text_);
+    std::set<FieldId> fields;
+    const auto add = [&](const Expression& part) {
+      fields.insert(part.fields().begin(), part.fields().end());
+    };
+    std::ranges::for_each(condition.lists, add);
+    for (const Expression& part :
+         {condition.test, condition.vertices.value_or(Expression()), condition.first})
+      add(part);
+    if (fields.empty()) throw ExpressionError(0, "this condition names no field");
+    condition.fields.assign(fields.begin(), fields.end());
+    return condition;
+  }
+
+ private:
+  Condition load_named(const Signature& signature) {
+    std::span<const Syntax> arguments = syntax_.parts;
+    const std::size_t lists =
+        signature.lists > 0 ? signature.lists : std::max<std::size_t>(arguments.size(), 1);
+    const std::size_t needed = lists + (signature.counts_vertices ? 1 : 0);
+    if (arguments.size() != needed && !(signature.takes_first && arguments.size() == needed + 1))
+      throw ExpressionError(syntax_.offset, fmt::format("expected {}({})", signature.name, signature.usage));
+
+    Condition condition{signature.kind};
+    if (arguments.size() > needed) condition.first = Expression::number(arguments.back(), scope_, "");
+    if (signature.counts_vertices) {
+      condition.vertices = Expression::number(arguments.front(), scope_, "");
+      arguments = arguments.subspan(1);
+    }
+    const bool takes_any_value = signature.kind == Kind::kDistinct || condition.is_an_order();
+    for (const Syntax& argument : arguments.first(lists)) {
+      const Type& value =
+          innermost(condition.lists.emplace_back(Expression::list(argument, scope_, "")).type());
+      if (!value.is_integer() && !(takes_any_value && (value.is_number() || value == Type::text()))) {
+        throw ExpressionError(argument.offset, fmt::format("expected a list of {}, found {}",
+                                                           takes_any_value ? "numbers or words" : "integers",
+                                                           condition.lists.back().type().describe()));
+      }
+    }
+    return condition;
+  }
+
+  Condition load_expression() try {
+    const Expression test = Expression::condition(syntax_, scope_, text_);
+    return {.test = test, .culprit = find_culprit()};
+  } catch (const ExpressionError& error) {
+    std::vector<std::string_view> names;
+    names.reserve(kSignatures.size());
+    for (const Signature& signature : kSignatures) names.push_back(signature.name);
+    const bool is_unknown_call =
+        error.offset == syntax_.offset && std::string_view(error.what()).starts_with("unknown function");
+    if (!is_unknown_call || io::suggest(syntax_.text, names).empty()) throw;
+    throw ExpressionError(error.offset, io::unknown("condition", syntax_.text, names));
+  }
+
+  [[nodiscard]] std::optional<FieldId> list_named(const Syntax& syntax) const {
+    const auto field = std::ranges::find(layout_.fields, syntax.text, &Field::name);
+    if (syntax.kind != Syntax::Kind::kName || field == layout_.fields.end() || !field->is_list()) return {};
+    return field - layout_.fields.begin();
+  }
+
+  // The last "a[...]" whose list is a field.
+  [[nodiscard]] const Syntax* last_subscript(const Syntax& syntax) const {
+    const Syntax* last =
+        syntax.kind == Syntax::Kind::kIndex && list_named(syntax.parts[0]) ? &syntax : nullptr;
+    for (const Syntax& part : syntax.parts) {
+      const Syntax* const later =
+          last == &syntax || part.kind == Syntax::Kind::kGenerator ? nullptr : last_subscript(part);
+      if (later != nullptr) last = later;
+    }
+    return last;
+  }
+
+  // Turns "all(a[i] > 0 for i in r)" into "min(i for i in r if not a[i] > 0)". A loop over a field itself, or
+  // over a zip or enumerate of one, gets a counter in place of the subscript.
+  [[nodiscard]] std::optional<Condition::Culprit> find_culprit() const try {
+    using enum Syntax::Kind;
+    if (!syntax_.is(kCall, "all") || syntax_.parts[0].kind != kGenerator) return {};
+    Syntax loop = syntax_.parts[0];
+    const Syntax test = loop.parts[0];
+    std::vector<Syntax>& clause = loop.parts[1].parts;
+    const bool is_wrapped = clause[1].is(kCall, "zip") || clause[1].is(kCall, "enumerate");
+    std::optional<FieldId> list = list_named(is_wrapped ? clause[1].parts[0] : clause[1]);
+    if (list) {
+      loop.parts[0] = compose(kName, "#");
+      clause = {compose(kTuple, "", {loop.parts[0], clause[0]}), compose(kCall, "enumerate", {clause[1]})};
+    } else if (const Syntax* const subscript = last_subscript(test)) {
+      list = list_named(subscript->parts[0]);
+      loop.parts[0] = subscript->parts[1];
+    } else {
+      return {};
+    }
+    loop.parts.push_back(compose(kIf, "if", {compose(kUnary, "not", {test})}));
+    const Expression index = Expression::number(compose(kCall, "min", {loop}), scope_, "");
+    return Condition::Culprit{*list, index};
+  } catch (const ExpressionError&) {
+    return {};  // The search would be too large, though the condition is not.
+  }
+
+  const Layout& layout_;
+  const Expression::Scope scope_;
+  const std::string_view text_;
+  const Syntax syntax_;
+};
+
+}  // namespace
+
+void load_conditions(const TomlValue& require, Layout& layout) {
+  for (const TomlValue& entry : require.elements()) {
+    const Condition& condition = layout.conditions.emplace_back(
+        located_in(entry, 0, [&] { return ConditionLoader(layout, entry.text()).load(); }));
+    for (const FieldId field : condition.fields) layout.fields[field].is_named = true;
+  }
+}
+
+}  // namespace casemill

@@ -1,0 +1,197 @@
+// Compiles the lines of [input] to read steps.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
+#include "io/text/token_scanner.h"
+#include "pipeline/expression/lexer.h"
+#include "pipeline/problem/sections.h"
+
+namespace casemill {
+namespace {
+
+using Kind = Step::Kind;
+
+// In the order of FieldType, after kInteger.
+constexpr std::array<std::string_view, 3> kTypes{"real", "word", "line"};
+
+// Splits at separators outside brackets, so that "a[n - 1]" is one field.
+std::vector<std::string_view> split_fields(std::string_view line) {
+  std::vector<std::string_view> fields;
+  io::TokenScanner tokens(line);
+  std::ptrdiff_t open_brackets = 0;
+  for (std::size_t index = 0; !tokens.token(index).empty(); ++index) {
+    const std::string_view token = tokens.token(index);
+    if (open_brackets > 0) {
+      fields.back() = {fields.back().begin(), token.end()};
+    } else {
+      fields.push_back(token);
+    }
+    open_brackets += std::ranges::count(token, '[') - std::ranges::count(token, ']');
+  }
+  return fields;
+}
+
+class StepCompiler {
+ public:
+  explicit StepCompiler(Layout& layout) : layout_(layout), steps_(layout.steps) {}
+
+  bool add_entry(const TomlValue& entry) {
+    if (entry.is_table()) return add_repeat(entry);
+    bool reads = false;
+    const std::vector<std::string_view> fields = split_fields(entry.text());
+    for (const std::string_view& field : fields) {
+      reads |= add_field(field, entry);
+      if (layout_.fields.back().type == FieldType::kLine &&
+          (&field != &fields.back() || layout_.fields.back().is_array))
+        fail_at(field, entry,
+                "a line takes the rest of its line, so it comes last, and only a repeat gives several");
+    }
+    steps_.push_back({Kind::kLineEnd});
+    return reads;
+  }
+
+ private:
+  // `part` lies within the text of `place`.
+  static std::size_t offset_of(std::string_view part, const TomlValue& place) {
+    return part.data() - place.text().data();
+  }
+  [[noreturn]] static void fail_at(std::string_view part, const TomlValue& place, const std::string& cause) {
+    place.fail_at(offset_of(part, place), cause);
+  }
+
+  [[nodiscard]] Expression::Scope scope() const {
+    return single_numbers(layout_, layout_.fields.size(), repeats_);
+  }
+
+  Expression as_length(Expression length, const TomlValue& place) {
+    if (const auto fixed = length.constant(); fixed && (*fixed < 0 || *fixed > UINT64_MAX))
+      place.fail(fmt::format("the length {} is negative or too large", io::quote(length.text())));
+    for (const FieldId field : length.fields()) {
+      if (layout_.fields[field].type == FieldType::kReal)
+        place.fail(fmt::format("a length cannot depend on the real \"{}\"", layout_.fields[field].name));
+    }
+    note_names(length, layout_);
+    return length;
+  }
+
+  bool add_field(std::string_view text, const TomlValue& place) {
+    const std::string_view name = text.substr(0, text.find_first_of("[:"));
+    std::string_view suffix = text.substr(name.size());
+    Field field{.name = std::string(name), .repeats = repeats_};
+    Step step{Kind::kValue, layout_.fields.size()};
+    if (const std::size_t close = suffix.rfind(']');
+        suffix.starts_with('[') && close != std::string_view::npos) {
+      const std::string_view length = suffix.substr(1, close - 1);
+      field.is_array = true;
+      step.kind = Kind::kList;
+      const auto load = [&] {
+        return Expression::number(Expression::parse(length, scope()), scope(), length);
+      };
+      step.length = as_length(located_in(place, offset_of(length, place), load), place);
+      suffix.remove_prefix(close + 1);
+    }
+    if (!expression::is_name(name) || !(suffix.empty() || suffix.starts_with(':')))
+      fail_at(text, place, "expected a field such as n, a[n], x:real or s[n]:word, found " + io::quote(text));
+    if (!suffix.empty()) {
+      const auto* const type = std::ranges::find(kTypes, suffix.substr(1));
+      if (type == kTypes.end())
+        fail_at(suffix.substr(1), place, io::unknown("type", suffix.substr(1), kTypes));
+      field.type = static_cast<FieldType>(1 + (type - kTypes.begin()));
+    }
+    if (field.type == FieldType::kReal) field.scale = kMostDecimals;
+    declare(std::move(field), name, place);
+    steps_.push_back(step);
+    return step.kind != Kind::kList || step.length.constant().value_or(0) > 0;
+  }
+
+  void declare(Field field, std::string_view name, const TomlValue& place) {
+    for (const std::string_view reserved : {"cases", "total", "letters", "nonzero"}) {
+      if (name == reserved)
+        fail_at(name, place, fmt::format("the name \"{}\" is reserved for [limits]", name));
+    }
+    if (std::ranges::count(layout_.fields, name, &Field::name) > 0)
+      fail_at(name, place, fmt::format("the field \"{}\" is declared twice", name));
+    if (layout_.fields.size() == kMostFields)
+      fail_at(name, place, fmt::format("a case may have at most {} fields", kMostFields));
+    layout_.fields.push_back(std::move(field));
+  }
+
+  bool add_repeat(const TomlValue& entry) {
+    entry.allow_only({"repeat", "until", "lines"});
+    if (repeats_.size() == kDeepestRepeat)
+      entry.fail(fmt::format("repeats may be nested at most {} deep", kDeepestRepeat));
+    const std::size_t opening = steps_.size();
+    const Step repeat = opening_step(entry);
+    steps_.push_back(repeat);
+
+    repeats_.push_back(opening);
+    bool reads = false;
+    std::size_t exit = opening;
+    for (const TomlValue& line : entry.require("lines").elements()) {
+      reads |= add_entry(line);
+      if (repeat.ends_at_zeros && exit == opening) exit = add_exit(opening, line);
+    }
+    repeats_.pop_back();
+    if (steps_.size() == opening + 1) entry.fail("a repeat needs at least one line");
+
+    const Step& only = steps_[opening + 1];
+    if (steps_.size() == opening + 3 && only.kind == Kind::kValue && !layout_.fields[only.field].is_text()) {
+      // One number a line is a list like any other, and takes the same fast path.
+      steps_[opening] = {
+          .kind = Kind::kList, .field = only.field, .length = repeat.length, .one_per_line = true};
+      steps_.resize(opening + 1);
+    } else {
+      steps_[opening].has_alike_rounds = has_alike_rounds(opening);
+      steps_[opening].partner = steps_[exit].partner = steps_.size();
+      steps_.push_back({.kind = Kind::kNext, .partner = opening});
+    }
+    return repeat.ends_at_zeros || (reads && repeat.length.constant().value_or(0) > 0);
+  }
+
+  Step opening_step(const TomlValue& entry) {
+    Step step{.kind = Kind::kRepeat, .field = layout_.fields.size(), .depth = repeats_.size()};
+    if (const TomlValue* const until = entry.find("until")) {
+      if (entry.find("repeat") != nullptr) until->fail(R"(give either "repeat" or "until")");
+      std::ignore = until->choice("ending", std::array<std::string_view, 1>{"zero"});
+      step.ends_at_zeros = true;
+    } else {
+      const TomlValue& rounds = entry.require("repeat");
+      step.length = as_length(load_number(rounds, scope()), rounds);
+    }
+    return step;
+  }
+
+  std::size_t add_exit(std::size_t opening, const TomlValue& first_line) {
+    const auto is_one_number = [&](const Step& step) {
+      return step.kind == Kind::kValue && !layout_.fields[step.field].is_text();
+    };
+    if (steps_.size() < opening + 3 || !std::all_of(steps_.begin() + static_cast<std::ptrdiff_t>(opening) + 1,
+                                                    steps_.end() - 1, is_one_number))
+      first_line.fail(R"(with until = "zero", the first line must be single numbers)");
+    steps_.push_back({.kind = Kind::kExit, .partner = opening});
+    return steps_.size() - 1;
+  }
+
+  [[nodiscard]] bool has_alike_rounds(std::size_t opening) const {
+    return std::ranges::none_of(std::span(steps_).subspan(opening + 1), [&](const Step& step) {
+      if (!step.reads()) return step.kind == Kind::kRepeat;
+      const auto named = step.length.fields();
+      return layout_.fields[step.field].type == FieldType::kLine ||
+             (!named.empty() && named.back() >= steps_[opening].field);
+    });
+  }
+
+  Layout& layout_;
+  std::vector<Step>& steps_;
+  std::vector<std::size_t> repeats_;
+};
+
+}  // namespace
+
+bool add_steps(const TomlValue& entry, Layout& layout) { return StepCompiler(layout).add_entry(entry); }
+
+}  // namespace casemill

@@ -1,0 +1,148 @@
+#include "pipeline/validate/column_checker.h"
+
+#include "solvers/folds.h"
+#include "solvers/vectorised.h"
+
+namespace casemill {
+namespace {
+
+CASEMILL_VECTORISED FieldTally tally_numbers(std::span<const std::int64_t> numbers) {
+  std::int64_t lowest = INT64_MAX;
+  std::int64_t highest = INT64_MIN;
+  std::uint64_t low_halves = 0;
+  std::uint64_t high_halves = 0;  // Of the numbers plus 2^63, which are never negative.
+  for (const std::int64_t number : numbers) {
+    lowest = std::min(lowest, number);
+    highest = std::max(highest, number);
+    low_halves += static_cast<std::uint32_t>(number);
+    high_halves += static_cast<std::uint64_t>(number ^ INT64_MIN) >> 32;
+  }
+  return {{true, lowest, highest},
+          (Integer{high_halves} << 32) + low_halves + Integer{INT64_MIN} * numbers.size()};
+}
+
+FieldTally tally_numbers(std::span<const Integer> numbers, bool wants_sum) {
+  FieldTally tally;
+  for (const Integer number : numbers) {
+    tally.coverage.add(number, number);
+    if (wants_sum) tally.sum += number;
+  }
+  return tally;
+}
+
+bool has_allowed_decimals(const io::Tokens& tokens, const Field& field, const TokenGrid& grid) {
+  std::uint32_t seen = tokens.is_plain() ? 1 : 0;  // Bit d is set if some value has d decimals.
+  if (!tokens.is_plain())
+    grid.for_each([&seen, forms = tokens.forms()](std::size_t token) {
+      seen |= 1U << (forms[token] & io::Form::kDecimals);
+    });
+  return static_cast<std::size_t>(std::countr_zero(seen)) >= field.decimals->fewest &&
+         static_cast<std::size_t>(std::bit_width(seen)) <= field.decimals->most + 1;
+}
+
+bool has_allowed_words(Walker& walker, const Field& field, const TokenGrid& grid) {
+  const io::Kernel& kernel = walker.kernel();
+  const auto has_only = [&](std::string_view text, const io::AsciiSet& set) {
+    return kernel.find_stranger(text, set) == text.size();
+  };
+  // Words that follow one another are looked at as one text, with the gaps.
+  const auto all_have_only = [&](io::AsciiSet set) {
+    bool have_only = true;
+    if (grid.rows > 1 && grid.stride > grid.width) {
+      grid.for_each(
+          [&](std::size_t token) { have_only = have_only && has_only(walker.text_of(token), set); });
+      return have_only;
+    }
+    io::add_members(" \n", set);
+    return has_only({walker.text_of(grid.first).begin(), walker.text_of(grid.first + grid.size() - 1).end()},
+                    set);
+  };
+  if (!field.letters.empty() && !all_have_only(field.letter_set)) return false;
+  if (!field.pattern || (field.pattern->free_letters() && all_have_only(*field.pattern->free_letters())))
+    return true;
+  bool all_match = true;
+  grid.for_each([&](std::size_t token) {
+    all_match = all_match && field.pattern->matches(walker.text_of(token), kernel);
+  });
+  return all_match;
+}
+
+}  // namespace
+
+std::optional<FieldTally> ColumnChecker::check(Walker& walker, FieldId id, const TokenGrid& grid,
+                                               FieldId round_start) try {
+  const Field& field = walker.layout().fields[id];
+  if (field.decimals && !has_allowed_decimals(walker.tokens(), field, grid)) return {};
+  if (field.is_text() && !has_allowed_words(walker, field, grid)) return {};
+
+  columns_.resize(walker.layout().fields.size());
+  FieldTally tally = tally_of(walker.tokens(), id, field, grid, round_start != SIZE_MAX);
+  Coverage& coverage = tally.coverage;
+  for (const Side side : {Side::kLow, Side::kHigh}) {
+    const std::optional<Expression>& bound = side == Side::kLow ? field.bounds.low : field.bounds.high;
+    if (!bound) continue;
+    bool reaches = false;
+    if (!bound->fields().empty() && bound->fields().back() >= round_start) {
+      const Integer margin = margin_sign(walker, id, grid, *bound, side, round_start);
+      if (margin < 0) return {};
+      reaches = margin == 0;
+    } else {
+      const Integer limit = bound->evaluate(walker.cursor().values);
+      if (side == Side::kLow ? coverage.lowest < limit : coverage.highest > limit) return {};
+      reaches = limit == (side == Side::kLow ? coverage.lowest : coverage.highest);
+    }
+    (side == Side::kLow ? coverage.reaches_low : coverage.reaches_high) = reaches;
+  }
+  return tally;
+} catch (const EvaluationError&) {
+  return {};
+}
+
+FieldTally ColumnChecker::tally_of(const io::Tokens& tokens, FieldId id, const Field& field,
+                                   const TokenGrid& grid, bool keeps_numbers) {
+  const bool is_real = field.type == FieldType::kReal;
+  if (!keeps_numbers && field.type == FieldType::kInteger && (!field.is_signed || tokens.is_plain())) {
+    const solvers::Extent extent =
+        tokens.visit([&](auto all) { return solvers::extent_of(all.subspan(grid.first, grid.width)); });
+    return {{true, extent.lowest, extent.highest}, static_cast<Integer>(extent.sum)};
+  }
+  expression::Numbers& numbers = columns_[id].numbers;
+  numbers.clear();
+  append_numbers(tokens, grid, field, numbers);
+  FieldTally tally =
+      numbers.is_wide() ? tally_numbers(numbers.wide(), !is_real) : tally_numbers(numbers.narrow());
+  if (!is_real) return tally;
+  const Integer unit = power_of_ten(kMostDecimals - field.scale);
+  return {{true, tally.coverage.lowest * unit, tally.coverage.highest * unit}};
+}
+
+Integer ColumnChecker::margin_sign(Walker& walker, FieldId id, const TokenGrid& grid, const Expression& bound,
+                                   Side side, FieldId round_start) {
+  const std::vector<Field>& fields = walker.layout().fields;
+  inputs_.assign(fields.size(), {});
+  for (const FieldId named : bound.fields()) {
+    if (named < round_start) continue;
+    if (fields[named].is_text())
+      return -1;  // Its column has lengths in bytes, and expressions count characters.
+    inputs_[named] = {&columns_[named]};
+  }
+  bound.evaluate({inputs_, walker.cursor().values, 0, grid.rows}, bounds_);
+
+  const Integer unit = power_of_ten(fields[id].bound_decimals() - fields[id].scale);
+  bool passes = false;
+  bool reaches = false;
+  columns_[id].numbers.visit([&](auto values) {
+    bounds_.numbers.visit([&](auto limits) {
+      for (std::size_t row = 0, index = 0; row < grid.rows; ++row) {
+        for (const std::size_t end = index + grid.width; index < end; ++index) {
+          const Integer value = unit == 1 ? values[index] : values[index] * unit;
+          passes |= side == Side::kLow ? value < limits[row] : value > limits[row];
+          reaches |= value == limits[row];
+        }
+      }
+    });
+  });
+  return passes ? -1 : reaches ? 0 : 1;
+}
+
+}  // namespace casemill

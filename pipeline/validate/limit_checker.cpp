@@ -1,0 +1,95 @@
+#include "pipeline/validate/limit_checker.h"
+
+#include <fmt/format.h>
+
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
+
+namespace casemill {
+
+FieldTally LimitChecker::check_integer(FieldId field, Integer value, std::uint64_t index, std::size_t token) {
+  return {check_bounds(field, value, value, index, token), value};
+}
+
+FieldTally LimitChecker::check_real(FieldId field, const Real& value, std::uint64_t index,
+                                    std::size_t token) {
+  const Field& declared = fields_[field];
+  const auto [fewest, most] = declared.decimals.value_or(Field::Decimals{0, SIZE_MAX});
+  if (value.decimals < fewest || value.decimals > most) {
+    findings_.add(Flaw::kDecimals, field, [&] {
+      const bool has_few = value.decimals < fewest;
+      return walker_.failure_at(token, fmt::format("{} has {}, {} the limit of {}", subject(field, index),
+                                                   io::counted(value.decimals, "decimal"),
+                                                   has_few ? "below" : "above", has_few ? fewest : most));
+    });
+  } else if (declared.is_named && value.down != value.up) {
+    throw walker_.failure_at(token,
+                             fmt::format("{} has more than {} decimals, so expressions cannot name it",
+                                         subject(field, index), kMostDecimals),
+                             Severity::kJobNotDone);
+  }
+  return {check_bounds(field, value.down, value.up, index, token)};
+}
+
+FieldTally LimitChecker::check_text(FieldId field, std::string_view text, std::size_t token) {
+  const FieldTally tally = check_integer(field, text.size(), 0, token);
+  const Field& declared = fields_[field];
+  const std::size_t stranger =
+      declared.letters.empty() ? text.size() : walker_.kernel().find_stranger(text, declared.letter_set);
+  if (stranger < text.size()) {
+    findings_.add(Flaw::kLetter, field, [&] {
+      const std::string_view letter =
+          text.substr(stranger, std::max<std::size_t>(io::utf8_length(text.substr(stranger)), 1));
+      Failure failure =
+          walker_.failure_at(token, fmt::format("{} has the letter {}, which is not among {}", declared.name,
+                                                io::quote(letter), io::quote(declared.letters)));
+      failure.offset = failure.offset.value_or(0) + stranger;
+      return failure;
+    });
+  }
+  if (declared.pattern && !declared.pattern->matches(text, walker_.kernel())) {
+    findings_.add(Flaw::kPattern, field, [&] {
+      return walker_.failure_at(token, fmt::format("{} is {}, which does not match {}", declared.name,
+                                                   io::quote(text), io::printable(declared.pattern->text())));
+    });
+  }
+  return tally;
+}
+
+Coverage LimitChecker::check_bounds(FieldId id, Integer down, Integer up, std::uint64_t index,
+                                    std::size_t token) {
+  const Field& field = fields_[id];
+  const auto report = [&](Flaw flaw, const Expression& bound, Integer limit) {
+    findings_.add(flaw, id, [&] {
+      const int decimals = field.bound_decimals();
+      const std::string value = down == up ? decimal_text(down, decimals) : io::quote(walker_.text_of(token));
+      return walker_.failure_at(
+          token, fmt::format("{} is {}, {} the limit of {}{}", subject(id, index), value,
+                             flaw == Flaw::kBelowLimit ? "below" : "above", io::printable(bound.text()),
+                             bound.constant() ? "" : " = " + decimal_text(limit, decimals)));
+    });
+  };
+  Coverage coverage{true, down, up};
+  bool is_low = false;
+  if (field.bounds.low) {
+    const Integer low = walker_.evaluate(*field.bounds.low, "limit", token);
+    coverage.reaches_low = up <= low;
+    is_low = down < low;
+    if (is_low) report(Flaw::kBelowLimit, *field.bounds.low, low);
+  }
+  if (field.bounds.high) {
+    const Integer high = walker_.evaluate(*field.bounds.high, "limit", token);
+    coverage.reaches_high = down >= high;
+    if (up > high && !is_low) report(Flaw::kAboveLimit, *field.bounds.high, high);
+  }
+  return coverage;
+}
+
+std::string LimitChecker::subject(FieldId id, std::uint64_t index) const {
+  const Field& field = fields_[id];
+  return field.is_text()   ? "the length of " + field.name
+         : field.is_list() ? fmt::format("{}[{}]", field.name, index + 1)
+                           : field.name;
+}
+
+}  // namespace casemill

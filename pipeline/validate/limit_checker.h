@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "pipeline/cases/walker.h"
+#include "pipeline/result/audit.h"
+#include "pipeline/validate/findings.h"
+
+namespace casemill {
+
+// What one chunk's values of a field come to. A text counts as its length.
+struct FieldTally {
+  Coverage coverage;
+  Integer sum = 0;  // Of integers and lengths.
+
+  [[nodiscard]] bool has_nonzero() const { return coverage.lowest != 0 || coverage.highest != 0; }
+  void merge(const FieldTally& other) {
+    coverage.merge(other.coverage);
+    sum += other.sum;
+  }
+};
+
+// Compares single values with their fields' limits, and says what is wrong. Each member is for the
+// CaseVisitor's of the like name.
+class LimitChecker {
+ public:
+  LimitChecker(Walker& walker, Findings& findings)
+      : walker_(walker), fields_(walker.layout().fields), findings_(findings) {}
+
+  [[nodiscard]] FieldTally check_integer(FieldId field, Integer value, std::uint64_t index,
+                                         std::size_t token);
+  [[nodiscard]] FieldTally check_real(FieldId field, const Real& value, std::uint64_t index,
+                                      std::size_t token);
+  [[nodiscard]] FieldTally check_text(FieldId field, std::string_view text, std::size_t token);
+
+ private:
+  [[nodiscard]] Coverage check_bounds(FieldId id, Integer down, Integer up, std::uint64_t index,
+                                      std::size_t token);
+  [[nodiscard]] std::string subject(FieldId id, std::uint64_t index) const;
+
+  Walker& walker_;
+  const std::vector<Field>& fields_;
+  Findings& findings_;
+};
+
+}  // namespace casemill

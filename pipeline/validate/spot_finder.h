@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "io/suite/test_finder.h"
+#include "pipeline/cases/conditions/condition_checker.h"
+
+namespace casemill {
+
+// Finds the lines and columns of some values, in one reading of a file.
+class SpotFinder {
+ public:
+  // In place of a case's number.
+  static constexpr std::uint64_t kEndOfFile = UINT64_MAX;
+
+  explicit SpotFinder(const Layout& layout) : layout_(layout) {}
+
+  // The header is case 0. With no spot, or if the case has no such value, the case's start is found.
+  void seek(std::uint64_t case_number, std::optional<Spot> spot);
+
+  // Up to any fault in the file. Finds nothing in one that cannot be read twice. Throws io::Error.
+  void read(const io::TestFile& test, const Reading& reading);
+
+  [[nodiscard]] std::optional<io::TextPosition> position_of(std::uint64_t case_number,
+                                                            std::optional<Spot> spot) const;
+
+ private:
+  class Visitor;
+  using Key = std::tuple<std::uint64_t, FieldId, std::uint64_t>;
+
+  [[nodiscard]] Key key_of(std::uint64_t case_number, std::optional<Spot> spot) const;
+
+  const Layout& layout_;
+  std::map<Key, std::optional<io::TextPosition>> sought_;
+};
+
+}  // namespace casemill
