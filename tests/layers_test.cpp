@@ -41,9 +41,11 @@ std::map<std::string, Folders> layers() {
       {"pipeline/validate", answering},
       {"pipeline/gen", answering},
       {"pipeline/judge", answering + io},
+      {"pipeline/package", answering + io + Folders{"pipeline/validate", "pipeline/gen", "pipeline/judge"}},
       {"pipeline/report", values},
-      {"pipeline/cli",
-       answering + io + Folders{"pipeline/validate", "pipeline/gen", "pipeline/judge", "pipeline/report"}}};
+      {"pipeline/cli", answering + io +
+                           Folders{"pipeline/validate", "pipeline/gen", "pipeline/judge", "pipeline/package",
+                                   "pipeline/report"}}};
 }
 
 // "" for a path in no layer.

@@ -18,10 +18,11 @@ casemill_layer(cli
   shared_options.cpp
   solve_command.cpp
   validate_command.cpp
+  validating.cpp
   workload.cpp
 )
 target_link_libraries(casemill_cli
-  PUBLIC casemill::gen casemill::judge casemill::report casemill::validate
+  PUBLIC casemill::gen casemill::judge casemill::package casemill::report casemill::validate
   PRIVATE Boost::program_options)
 target_compile_definitions(casemill_cli PRIVATE CASEMILL_VERSION="${PROJECT_VERSION}")
 

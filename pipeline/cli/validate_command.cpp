@@ -2,6 +2,7 @@
 
 #include "io/base/quoting.h"
 #include "pipeline/cli/batch.h"
+#include "pipeline/cli/validating.h"
 #include "pipeline/report/log.h"
 #include "pipeline/validate/input_validator.h"
 
@@ -39,20 +40,32 @@ Severity fix_files(Batch& batch) {
   return fixes.severity();
 }
 
-Severity run_validate(const Arguments& arguments) {
-  std::ignore = arguments.required("problem");
-  const Settings settings("validate", arguments);
-  Workload workload = find_inputs(settings, arguments.operands());
-  if (arguments.has("fix")) expect_rewritable(workload.found.files);
-  Batch batch(settings, std::move(workload));
-  const Severity fixing = arguments.has("fix") ? fix_files(batch) : Severity::kNone;
-
+// `given` is the user's validator, which judges too. It may be null.
+void validate_with_problem(Batch& batch, ValidatorRun* given) {
+  const Settings& settings = batch.settings();
   InputValidator validator(*settings.problem, settings.reading());
-  batch.run(validator.stages());
+  const Stages stages = validator.stages();
+  given != nullptr ? given->judge(batch, &stages) : batch.run(stages);
   Audit& audit = batch.report().audit.emplace(validator.audit());
   audit.identical_files = find_identical_files(batch.files(), settings.jobs);
   batch.report().seconds = settings.since_start.seconds();
-  if (!arguments.has("quiet")) io::print(audit.text());
+  if (!settings.arguments.has("quiet")) io::print(audit.text());
+}
+
+Severity run_validate(const Arguments& arguments) {
+  const std::optional<ValidatorChoice> choice = validator_from(arguments);
+  if (!choice && !arguments.has("problem"))
+    throw UsageError("--problem is required, unless --validator is given");
+  arguments.needs("fix", "problem");
+  const Settings settings("validate", arguments);
+  Workload workload = find_inputs(settings, arguments.operands());
+  if (choice) workload.claims.read(choice->source.given, "the validator");
+  if (arguments.has("fix")) expect_rewritable(workload.found.files);
+  Batch batch(settings, std::move(workload));
+  const auto given = choice ? std::make_unique<ValidatorRun>(*choice, settings.jobs) : nullptr;
+
+  const Severity fixing = arguments.has("fix") ? fix_files(batch) : Severity::kNone;
+  settings.problem ? validate_with_problem(batch, given.get()) : given->judge(batch, nullptr);
   return std::max(fixing, batch.finish("valid"));
 }
 
@@ -60,20 +73,23 @@ Severity run_validate(const Arguments& arguments) {
 
 Command validate_command() {
   return {.name = "validate",
-          .synopsis = "-p PROBLEM PATH...",
+          .synopsis = "[-p PROBLEM] [--validator COMMAND] PATH...",
           .summary = "Enforce the strict form and the limits, and audit the tests",
           .description =
               "Checks that every input has exactly the problem's lines, single spaces, LF line ends and "
               "plain numbers, and keeps "
               "to its limits. Then it prints what the tests miss: limits never reached, the share of wins, "
-              "and identical files.",
-          .examples = {"casemill validate -p ninja8 data/", "casemill validate -p mine.toml --fix data/"},
+              "and identical files. With --validator, a Checktestdata script or a testlib or Kattis "
+              "validator judges each input, alone or as well.",
+          .examples = {"casemill validate -p ninja8 data/", "casemill validate -p mine.toml --fix data/",
+                       "casemill validate --validator validate.ctd data/"},
           .options = joined(
               {{kProblemOption,
                 {"fix", 0, "",
                  "Rewrite spacing, line ends, encoding and number spelling in place. No value changes."},
                 kArchiveLimitOption,
                 kShardOption},
+               validator_options(),
                run_options()}),
           .run = run_validate};
 }

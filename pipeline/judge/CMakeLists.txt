@@ -18,5 +18,6 @@ casemill_layer(judge
   runner.cpp
   split_run.cpp
   test_job.cpp
+  validator_verdict.cpp
 )
 target_link_libraries(casemill_judge PUBLIC casemill::answers casemill::scheduling)

@@ -1,0 +1,39 @@
+#pragma once
+
+// What the ending of an input validator's run says of the input.
+//
+//                valid   invalid, plainly   invalid, once the convention is stated
+//     testlib    0       3                  any other status but 42
+//     Kattis     42      43                 any other status
+//
+// Status 0 is the trap: it means valid to testlib and invalid to Kattis, and it is what a program that checks
+// nothing ends with. So it passes only if the user states testlib's convention, or some run shows it.
+
+#include <optional>
+#include <string>
+
+#include "io/process/run.h"
+#include "pipeline/result/failure.h"
+
+namespace casemill {
+
+// Unknown comes first, and Kattis last: one that is built on testlib rejects with 3, and still owes a 42.
+enum class ValidatorConvention { kUnknown, kTestlib, kKattis };
+
+// What is kept of a run until the convention is known.
+struct ValidatorEnding {
+  explicit ValidatorEnding(const io::RunResult& result);
+
+  // The convention to which its status alone belongs. Of several runs', the greatest holds.
+  [[nodiscard]] ValidatorConvention shown_convention() const;
+
+  io::RunUsage usage;
+  std::string message;
+  std::string exception;  // An uncaught one. Empty if there was none.
+};
+
+// Empty if the input is valid. The severity is kJobNotDone if the ending says nothing certain.
+[[nodiscard]] std::optional<Failure> validator_verdict(const ValidatorEnding& ending,
+                                                       ValidatorConvention convention, bool is_stated);
+
+}  // namespace casemill

@@ -1,0 +1,74 @@
+// A program as a Validator. It gets each input on standard input, and its status is the verdict.
+#include "pipeline/judge/endings.h"
+#include "pipeline/package/validator.h"
+
+namespace casemill {
+namespace {
+
+using Convention = ValidatorConvention;
+using Endings = std::vector<std::optional<ValidatorEnding>>;  // Empty for an input on which it did not run.
+
+class ProgramValidator final : public Validator {
+ public:
+  ProgramValidator(const Program& program, const ValidatorChoice& choice)
+      : template_(program.run_with(choice.arguments)), stated_(choice.convention) {
+    template_.limits.cpu_seconds = choice.cpu_seconds;
+    template_.limits.wall_seconds = 2 * choice.cpu_seconds + 1;
+  }
+
+  [[nodiscard]] std::vector<FileResult> judge(std::span<const io::TestFile> inputs, Slot& slot,
+                                              const Progress& progress) const override {
+    Endings endings(inputs.size());
+    std::vector<FileResult> results = check_each(
+        inputs, slot, progress, [&](std::size_t index, const io::File& input, FileResult&, Slot& own_slot) {
+          endings[index] = run_on(input, own_slot);
+        });
+    const bool is_stated = stated_ != Convention::kUnknown;
+    const Convention convention = is_stated ? stated_ : find_convention(endings, slot);
+    for (std::size_t index = 0; index < results.size(); ++index) {
+      if (results[index].has_failed()) continue;
+      const ValidatorEnding& ending = endings[index].value();
+      results[index].usage = {ending.usage.cpu_seconds, ending.usage.peak_bytes};
+      if (auto failure = validator_verdict(ending, convention, is_stated))
+        results[index].fail(*std::move(failure));
+    }
+    return results;
+  }
+
+ private:
+  [[nodiscard]] ValidatorEnding run_on(const io::File& input, Slot& slot) const {
+    io::Run run = template_;
+    run.input = &input;
+    return ValidatorEnding(slot.run(run));
+  }
+
+  // If every run passes with 0, it is shown inputs that it should refuse, to see how it does that.
+  [[nodiscard]] Convention find_convention(const Endings& endings, Slot& slot) const {
+    Convention shown = Convention::kUnknown;
+    bool has_zero = false;
+    for (const auto& ending : endings) {
+      if (!ending) continue;
+      shown = std::max(shown, ending->shown_convention());
+      has_zero |= ending->usage.succeeded();
+    }
+    for (const std::string_view nonsense : {"\x01 not an input \x7f\r\n\n\t", ""}) {
+      if (has_zero && shown == Convention::kUnknown)
+        shown = run_on(io::File::in_memory(nonsense, "a trial input"), slot).shown_convention();
+    }
+    return shown;
+  }
+
+  io::Run template_;
+  Convention stated_;
+};
+
+}  // namespace
+
+std::unique_ptr<Validator> make_program_validator(const ValidatorChoice& choice,
+                                                  const io::ScratchDirectory& scratch, Slot& slot) {
+  const Build build = build_program(choice.source, kToolLimits.memory_bytes, scratch, slot);
+  if (build.verdict != Status::kOk) throw io::Error(build.message);
+  return std::make_unique<ProgramValidator>(build.program, choice);
+}
+
+}  // namespace casemill

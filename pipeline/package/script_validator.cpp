@@ -1,0 +1,75 @@
+// A Checktestdata script as a Validator. It runs in this process.
+#include <fmt/format.h>
+
+#include "io/base/quoting.h"
+#include "io/text/mapped_window.h"
+#include "pipeline/package/ctd/script.h"
+#include "pipeline/package/validator.h"
+
+namespace casemill {
+namespace {
+
+ctd::CheckOptions options_from(const ValidatorChoice& choice) {
+  ctd::CheckOptions options{.cpu_seconds = choice.cpu_seconds};
+  for (const std::string& argument : choice.arguments) {
+    if (argument != "-w" && argument != "--whitespace-ok")
+      throw io::Error("a Checktestdata script takes no argument but --whitespace-ok, got " +
+                      io::quote(argument));
+    options.has_loose_whitespace = true;
+  }
+  return options;
+}
+
+class ScriptValidator final : public Validator {
+ public:
+  explicit ScriptValidator(const ValidatorChoice& choice)
+      : name_(io::printable(choice.source.given)),
+        options_(options_from(choice)),
+        script_(ctd::Script::load(choice.source.given)) {}
+
+  [[nodiscard]] std::vector<FileResult> judge(std::span<const io::TestFile> inputs, Slot& slot,
+                                              const Progress& progress) const override {
+    return check_each(inputs, slot, progress,
+                      [&](std::size_t, const io::File& input, FileResult& result, Slot&) {
+                        if (const auto finding = check(input)) result.fail(failure_for(*finding));
+                      });
+  }
+
+ private:
+  // The file is mapped whole, since a variable may view any part that has been read.
+  [[nodiscard]] std::optional<ctd::Finding> check(const io::File& input) const {
+    const bool is_large = input.size() > FlowOptions{}.largest_unmapped;
+    if (const auto window = is_large ? io::MappedWindow::map(input, 0, input.size()) : nullptr) {
+      std::optional<ctd::Finding> finding = script_.check(window->bytes(), options_);
+      if (window->is_damaged()) throw io::SystemError("read", input.name(), EIO);
+      return finding;
+    }
+    std::string data;
+    data.reserve(input.size());
+    io::read_whole(input, [&](std::string_view block) { data += block; });
+    return script_.check(data, options_);
+  }
+
+  [[nodiscard]] Failure failure_for(const ctd::Finding& finding) const {
+    const std::string place =
+        fmt::format("{}:{}:{}", name_, finding.in_script.line, finding.in_script.column);
+    Failure failure(finding.severity,
+                    finding.severity == Severity::kBadData
+                        ? fmt::format("{} ({})", finding.message, place)
+                        : fmt::format("the validator failed: {}: {}", place, finding.message));
+    failure.position = finding.in_data;
+    return failure;
+  }
+
+  std::string name_;
+  ctd::CheckOptions options_;
+  ctd::Script script_;
+};
+
+}  // namespace
+
+std::unique_ptr<Validator> make_script_validator(const ValidatorChoice& choice) {
+  return std::make_unique<ScriptValidator>(choice);
+}
+
+}  // namespace casemill
