@@ -31,9 +31,8 @@ void Budget::check_time() {
   earliest_deadline_ = now + left;
 }
 
-void Budget::take_memory(std::uint64_t bytes) {
-  bytes_taken_ += bytes;
-  if (bytes_taken_ > memory_bytes_)
+void Budget::expect_room(std::uint64_t bytes) const {
+  if (bytes_taken_ + bytes > memory_bytes_)
     give_up(fmt::format("its variables need more than {} MiB", memory_bytes_ >> 20));
 }
 

@@ -16,7 +16,12 @@ class Budget {
   // For a step that may take long.
   void check_time();
 
-  void take_memory(std::uint64_t bytes);
+  // For memory that is held only during one step.
+  void expect_room(std::uint64_t bytes) const;
+  void take_memory(std::uint64_t bytes) {
+    expect_room(bytes);
+    bytes_taken_ += bytes;
+  }
   void return_memory(std::uint64_t bytes) { bytes_taken_ -= bytes; }
 
  private:

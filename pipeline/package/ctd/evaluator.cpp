@@ -34,11 +34,8 @@ auto Evaluator::with_index(const Expression& variable, const Use& use) {
   std::size_t bytes = 0;
   for (std::size_t part = 0; part < parts.size(); ++part) {
     index[part] = integer(parts[part], "an index");
-    if (!is<BigInteger>(index[part])) continue;
-    budget_.take_memory(heap_bytes(index[part]));
-    bytes += heap_bytes(index[part]);
+    if (is<BigInteger>(index[part])) budget_.expect_room(bytes += heap_bytes(index[part]));
   }
-  budget_.return_memory(bytes);
   return use(index);
 }
 
@@ -52,7 +49,10 @@ std::int64_t Evaluator::compound_machine_value(const Expression& expression) con
 }
 
 Value Evaluator::value(const Expression& expression) {
-  if (expression.kind == Kind::kConstant) return expression.constant;
+  if (expression.kind == Kind::kConstant) {
+    if (is<BigInteger, Fraction>(expression.constant)) budget_.check_time();
+    return expression.constant;
+  }
   const std::int64_t machine = machine_value(expression);
   return machine != kNotMachine ? machine : general_value(expression);
 }
@@ -72,7 +72,7 @@ Value Evaluator::general_value(const Expression& expression) {
     return blaming(expression.offset, [&] { return calculate(expression.operation, left, right); });
   }
   return with_index(expression, [&](Index index) {
-    const Value& found = variables_[expression.slot].at(index);
+    Value found = variables_[expression.slot].at(index);
     if (!is_set(found)) give_up(name_of(expression, index) + " is not set", expression.offset);
     if (is<BigInteger, Fraction>(found)) budget_.check_time();
     return found;

@@ -19,15 +19,15 @@ class Variable {
  public:
   explicit Variable(Budget& budget) : budget_(budget) {}
 
-  // Unset if there is none. It lasts until the next change.
-  [[nodiscard]] const Value& at(Index index) const;
+  // Unset if there is none.
+  [[nodiscard]] Value at(Index index) const;
   void set(Index index, Value value);
   void clear();
 
   // Shortcuts for machine integers. A getter may give kNotMachine, and a setter false, whatever is there.
   [[nodiscard]] std::int64_t machine_value() const { return machine_integer(own_); }
   [[nodiscard]] std::int64_t machine_element(std::int64_t index) const {
-    return static_cast<std::uint64_t>(index) < list_.size() ? machine_integer(list_[index]) : kNotMachine;
+    return static_cast<std::uint64_t>(index) < integers_.size() ? integers_[index] : kNotMachine;
   }
   [[nodiscard]] bool try_set(std::int64_t value) {
     auto* const held = std::get_if<std::int64_t>(&own_);
@@ -36,9 +36,10 @@ class Variable {
     return true;
   }
   [[nodiscard]] bool try_append(std::int64_t index, std::int64_t value) {
-    if (index != std::ssize(list_) || list_.size() == list_.capacity() || !others_.empty() || counts_)
+    const bool is_plain_list = values_.empty() && others_.empty() && !counts_;
+    if (!is_plain_list || index != std::ssize(integers_) || integers_.size() == integers_.capacity())
       return false;
-    list_.emplace_back(value);
+    integers_.push_back(value);
     ++size_;
     return true;
   }
@@ -53,9 +54,9 @@ class Variable {
   template <class Visit>
   void for_each(const Visit& visit) const {
     if (is_set(own_)) visit(Index{}, own_);
-    for (std::int64_t place = 0; place < std::ssize(list_); ++place) {
-      const Value index = place;
-      if (is_set(list_[place])) visit(Index{&index, 1}, list_[place]);
+    for (std::size_t place = 0; place < std::max(integers_.size(), values_.size()); ++place) {
+      const Value index = static_cast<std::int64_t>(place);
+      if (const Value value = listed(place); is_set(value)) visit(Index{&index, 1}, value);
     }
     for (const auto& [index, value] : others_) visit(Index{index}, value);
   }
@@ -69,14 +70,25 @@ class Variable {
     }
   };
 
-  [[nodiscard]] Value& place_for(Index index);
+  [[nodiscard]] Value listed(std::uint64_t place) const {
+    if (place < integers_.size() && integers_[place] != kNotMachine) return integers_[place];
+    return place < values_.size() ? values_[place] : Value{};
+  }
+  // Each returns what was there.
+  Value replace(Index index, Value value);
+  Value replace_listed(std::size_t place, Value value);
+  template <class Element>
+  void extend(std::vector<Element>& list, std::size_t place, const Element& blank);
   void count(const Value& value);
   void discount(const Value& value);
   void charge(std::uint64_t bytes);
   void refund(std::uint64_t bytes);
 
   Value own_;
-  std::vector<Value> list_;  // For single indices from 0 on, as long as they leave no wide gap.
+  // Two lists share the single indices from 0 on, as long as those leave no wide gap. Machine integers have
+  // their own, a third the size, since faulting pages in is most of the time that a long list takes.
+  std::vector<std::int64_t> integers_;  // kNotMachine where there is none.
+  std::vector<Value> values_;
   std::map<std::vector<Value>, Value, Less> others_;
   std::optional<std::map<Value, std::size_t, Less>> counts_;  // Kept from the first search on.
   std::size_t size_ = 0;
