@@ -1,0 +1,5 @@
+target_sources(casemill_tests PRIVATE
+  ../../fuzz/checktestdata.cpp
+  checktestdata_test.cpp
+  validators_test.cpp
+)
