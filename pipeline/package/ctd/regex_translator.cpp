@@ -42,6 +42,9 @@ Piece one_of(const ByteSet& bytes) {
     first = last;
   }
   piece.text += bytes.none() ? "^\\x00-\\xff]" : "]";
+  // RE2 takes [Aa] for a letter in either case, and loses one of them if it merges that with a neighbour, as
+  // in a|[Aa]. It merges nothing across a capture.
+  if (bytes.count() == 2) piece.text = '(' + piece.text + ')';
   return piece;
 }
 
@@ -55,9 +58,11 @@ class Translator {
       if (rest_.empty()) return {ByteRun{*bytes, counts}};
     }
     rest_ = pattern_;
-    Piece whole = alternatives(0);
+    const Piece whole = alternatives(0);
     if (!rest_.empty()) fail("a \")\" closes nothing");
-    return {std::nullopt, std::move(whole.text), whole.states};
+    // The capture keeps RE2 from looking for a fixed start, which it may spell in UTF-8, as in
+    // ^(\xe9a|\xe9b).
+    return {std::nullopt, '(' + whole.text + ')', whole.states};
   }
 
  private:

@@ -146,6 +146,8 @@ TEST(Checktestdata, ArraysUniquenessAndMembership) {
 
 TEST(Checktestdata, RegularExpressionsArePosixAndTakeTheLongestMatch) {
   expect_each({{R"(REGEX("a|ab|abc",m) ASSERT(m=="abc"))", "abc", ""},
+               {R"(REGEX("a|[aA]"))", "A", ""},
+               {R"(REGEX("^(\351a|\351b)c"))", "\351bc", ""},
                {R"(REGEX("a.*"))", "a\n\xff", ""},
                {R"(REGEX("[]\.-]+x"))", "]\\.-x", ""},
                {R"(REGEX("[^[:digit:]]{2}\.$"))", "a\n.", ""},
