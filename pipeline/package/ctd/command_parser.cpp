@@ -26,6 +26,7 @@ Kind kind_of(const Token& keyword) {
   if (keyword.text == "END") give_up("this END closes nothing", keyword.offset);
   if (keyword.text == "ELSE") give_up("this ELSE has no IF", keyword.offset);
   std::vector<std::string_view> names;
+  names.reserve(kCommands.size());
   for (const auto& [name, kind] : kCommands) names.push_back(name);
   give_up(io::unknown("command", keyword.text, names), keyword.offset);
 }

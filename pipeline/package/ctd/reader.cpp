@@ -80,7 +80,7 @@ Spelling Reader::peek_integer() const {
   std::string_view after = rest();
   const Numeral numeral{.is_negative = take(after, '-'), .whole = take_digits(after)};
   if (numeral.whole.empty()) fail("an integer");
-  const std::string_view text(at_, after.data());
+  const std::string_view text(at_, after.begin());
   if (has_leading_zero(numeral.whole)) reject(shortened(text) + " has a leading zero");
   if (text == "-0") reject("0 cannot have a minus sign");
   return {numeral, text};
@@ -90,7 +90,7 @@ Spelling Reader::peek_float(Notation notation) const {
   std::string_view after = rest();
   Numeral numeral{.is_negative = take(after, '-'), .whole = take_digits(after)};
   const auto refuse = [&](std::string_view flaw) {
-    reject(fmt::format("{} has {}", shortened({at_, after.data()}), flaw));
+    reject(fmt::format("{} has {}", shortened({at_, after.begin()}), flaw));
   };
   if (numeral.whole.empty()) fail("a number");
   if (take(after, '.')) {
@@ -100,16 +100,16 @@ Spelling Reader::peek_float(Notation notation) const {
   if (has_leading_zero(numeral.whole)) refuse("a leading zero");
 
   if (notation != Notation::kFixed && take(after, 'e')) {
-    const char* const start = after.data();
+    const char* const start = after.begin();
     if (!take(after, '-')) take(after, '+');
     const std::string_view digits = take_digits(after);
     if (digits.empty()) refuse("no digit in its exponent");
     if (has_leading_zero(digits)) refuse("a leading zero in its exponent");
-    numeral.exponent = {start, after.data()};
+    numeral.exponent = {start, after.begin()};
   } else if (notation == Notation::kScientific) {
     refuse("no exponent");
   }
-  return {numeral, {at_, after.data()}};
+  return {numeral, {at_, after.begin()}};
 }
 
 }  // namespace casemill::ctd

@@ -21,7 +21,8 @@ class Regex {
   ~Regex();
 
   // The length of the longest match at the start of `text`.
-  // Time: linear in the text that could belong to a match. It neither backtracks nor recurses.
+  // Time: the text that could belong to a match, times the states that are live at once. That is a few for
+  //       a pattern that can match in only one way. It neither backtracks nor recurses.
   [[nodiscard]] std::optional<std::size_t> match(std::string_view text) const;
 
   // The memory that it may come to hold.

@@ -187,12 +187,17 @@ class Translator {
   // A large count is taken in steps that RE2 allows. With steps of 1000, x{1500,4000} becomes
   //     x{1000} x{500} (x{0,999} | x{1000} (x{0,999} | x{1000} x{0,500}))
   // A row of x{0,1000} would be shorter, but could match in so many ways that time grew with the square.
+  // The first alternatives are captures, each a way out of its own: RE2's time to compile grows with the
+  // square of the number of states that share one.
   [[nodiscard]] Piece repeated(const Piece& piece, Repeats counts) const {
     const std::uint64_t step = kLargestProduct / piece.product;
     const auto times = [&](std::uint64_t least, std::uint64_t most) {
       return Piece{fmt::format("{}{{{},{}}}", piece.text, least, most), (piece.states + 1) * most,
                    piece.product * std::max<std::uint64_t>(most, 1)};
     };
+    if (counts.least <= 1 && counts.most == Repeats::kUnbounded)
+      return {fmt::format("(?:{}{})", piece.text, counts.least == 0 ? '*' : '+'), piece.states + 1,
+              piece.product};
     Piece whole{"(?:"};
     for (std::uint64_t left = counts.least; left > 0; left -= std::min(left, step))
       append(whole, times(std::min(left, step), std::min(left, step)));
@@ -203,7 +208,7 @@ class Translator {
     } else {
       std::uint64_t optional = counts.most - counts.least;
       for (; optional > step; optional -= step, ++open_groups) {
-        for (const Piece& part : {Piece{"(?:"}, times(0, step - 1), Piece{"|"}, times(step, step)})
+        for (const Piece& part : {Piece{"(?:("}, times(0, step - 1), Piece{")|"}, times(step, step)})
           append(whole, part);
       }
       if (optional > 0) append(whole, times(0, optional));

@@ -13,8 +13,9 @@
 
 namespace casemill::ctd {
 
-// For blocks, and for an expression's brackets and operators. All that walks the tree recurses.
-inline constexpr int kDeepestNesting = 500;
+// For blocks, and for an expression's brackets and operators. All that walks the tree recurses, and this
+// keeps it within 1 MiB of stack.
+inline constexpr int kDeepestNesting = 250;
 
 // The outcomes for which a comparison holds.
 struct Relation {

@@ -136,8 +136,8 @@ TEST(Checktestdata, ArraysUniquenessAndMembership) {
         "SET(x[0]=1,x[1]=1,y[0]=1,y[1]=2) ASSERT(UNIQUE(x,y) && !UNIQUE(x))",
         "SET(x[0]=1,y[1]=2) ASSERT(!UNIQUE(x,y))", "SET(x[0]=2,x[1]=2.0) ASSERT(!UNIQUE(x))",
         "SET(x[0]=\"a\",x[1]=\"b\") ASSERT(UNIQUE(x) && INARRAY(\"b\",x))",
-        "SET(x[0]=1,x[1]=1) ASSERT(INARRAY(1,x)) SET(x[0]=2) ASSERT(INARRAY(1,x)) SET(x[1]=2) "
-        "ASSERT(!INARRAY(1,x))",
+        "SET(x=1,x[1]=1) ASSERT(INARRAY(1,x)) SET(x=2) ASSERT(INARRAY(1,x))",
+        "SET(x[0]=1) ASSERT(INARRAY(1,x)) SET(x[0]=2) ASSERT(INARRAY(2,x) && !INARRAY(1,x))",
         "SET(x[0]=1,x[0]=0.5,x[1]=0.5,x[1]=7) ASSERT(x[0]==0.5 && x[1]==7 && !INARRAY(1,x))",
         "SET(x[500]=7) REPI(i,1000) SET(x[i]=i) END ASSERT(x[500]==500 && UNIQUE(x) && !INARRAY(1000,x))",
         "SET(x[0]=1) UNSET(x) SET(x[1]=1) ASSERT(UNIQUE(x))"})
