@@ -37,6 +37,9 @@ endfunction()
 include(GNUInstallDirs)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
+# As shared libraries, these two added a tenth to the time of a tiny run of any command.
+find_library(GMP_LIBRARY NAMES libgmp.a gmp REQUIRED)
+find_library(RE2_LIBRARY NAMES libre2.a re2 REQUIRED)
 
 add_subdirectory(solvers)
 add_subdirectory(io)

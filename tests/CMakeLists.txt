@@ -57,6 +57,7 @@ target_precompile_headers(casemill_tests PRIVATE <gmock/gmock.h> <fmt/format.h> 
 add_dependencies(casemill_tests casemill casemill_manual)
 gtest_discover_tests(casemill_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 add_subdirectory(io/suite)
+add_subdirectory(pipeline/package)
 
 # These link no oneTBB, so that `./dev race` can run them under ThreadSanitizer.
 add_executable(casemill_thread_tests

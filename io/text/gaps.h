@@ -10,7 +10,7 @@ namespace casemill::io {
 
 // What stands before each token of a text, as two bits, so that the strict form of many tokens is checked at
 // once. A token has a break if a line feed comes right before it. It is in doubt unless exactly one space or
-// line feed precedes it, and also if it starts with a needless zero. One thread at a time.
+// line feed precedes it, and also if it is the first or starts with a needless zero. One thread at a time.
 class Gaps {
  public:
   // Replaces the contents. Requires: `tokens` are those of `text`.

@@ -29,6 +29,12 @@ inline constexpr std::size_t kKernelLookBehind = 32;
 // A kernel takes or leaves this many bytes at a time.
 inline constexpr std::size_t kKernelBlock = 4096;
 
+// Copies a text of integers with a space for each minus, and gives each token its form. Returns false unless
+// each minus starts a token and is followed by a byte above '0'. Whether the rest are digits is not checked.
+//
+// Requires: room for text.size() + kKernelSlack bytes, and for text.size() / 2 + kKernelSlack forms.
+using UnsignFunction = bool (*)(std::string_view text, char* copy, std::uint8_t* forms);
+
 // Tokens of any kind. Each array has room for text.size() / 2 + kKernelSlack of them.
 struct ClassifiedTokens {
   std::uint32_t* edges;  // Two for each token: where it begins, and where it ends.
@@ -75,8 +81,9 @@ void squeeze_bytewise(std::string_view text, char* copy, std::uint32_t* sizes);
 
 struct Kernel {
   std::string_view name;
-  KernelFunction<std::uint32_t> narrow = nullptr;  // These three are null for the scalar kernel.
+  KernelFunction<std::uint32_t> narrow = nullptr;  // These four are null for the scalar kernel.
   KernelFunction<std::uint64_t> wide = nullptr;
+  UnsignFunction unsign = nullptr;
   ClassifyFunction classify = nullptr;
   SurveyFunction survey = survey_bytewise;
   FindStrangerFunction find_stranger = find_stranger_bytewise;

@@ -28,7 +28,7 @@ void survey_bytewise(std::string_view text, const GapBits& bits) {
     const bool has_leading_zero = text[begin] == '0' && begin + 1 < text.size() && is_digit(text[begin + 1]);
     set(bits.starts, begin);
     if (gap.ends_with('\n')) set(bits.breaks, token);
-    if ((gap != " " && gap != "\n") || has_leading_zero) set(bits.doubts, token);
+    if (token == 0 || (gap != " " && gap != "\n") || has_leading_zero) set(bits.doubts, token);
     end = skip_token(text, begin);
   }
 }

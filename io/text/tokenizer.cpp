@@ -7,23 +7,37 @@ namespace casemill::io {
 
 void Tokens::read(std::string_view text, const Kernel& kernel, bool wants_places) {
   const std::size_t room = text.size() / 2 + kKernelSlack;
-  size_ = 0;
-  is_wide_ = false;
-  is_plain_ = has_ascii_gaps_ = true;
+  has_ascii_gaps_ = is_plain_ = true;
+  has_places_ = false;
   if (!wants_places) {
-    const std::size_t stop = read_plain(text, 0, kernel.narrow, narrow_.reserve(room));
+    const std::size_t stop = read_unsigned(text, kernel);
     if (stop == text.size()) return;
-    is_wide_ = true;
-    std::copy_n(narrow_.data(), size_, wide_.reserve(room));
-    if (read_plain(text, stop, kernel.wide, wide_.data()) == text.size()) return;
+    is_plain_ = false;
+    if (kernel.unsign != nullptr &&
+        classify_token(TokenScanner(text.substr(stop)).token(0)).form == Form::kNegative) {
+      char* const copy = unsigned_text_.reserve(text.size() + kKernelSlack);
+      if (kernel.unsign(text, copy, forms_.reserve(room)) &&
+          read_unsigned({copy, text.size()}, kernel) == text.size())
+        return;
+    }
   }
 
   ClassifiedTokens tokens{edges_.reserve(2 * room), wide_.reserve(room), forms_.reserve(room)};
   has_ascii_gaps_ = kernel.classify != nullptr && kernel.classify(text, tokens);
   if (!has_ascii_gaps_) classify_bytewise(text, tokens);
   size_ = tokens.count;
-  is_wide_ = true;
   is_plain_ = false;
+  is_wide_ = has_places_ = true;
+}
+
+std::size_t Tokens::read_unsigned(std::string_view text, const Kernel& kernel) {
+  const std::size_t room = text.size() / 2 + kKernelSlack;
+  size_ = 0;
+  const std::size_t stop = read_plain(text, 0, kernel.narrow, narrow_.reserve(room));
+  is_wide_ = stop < text.size() && classify_token(TokenScanner(text.substr(stop)).token(0)).form == 0;
+  if (!is_wide_) return stop;
+  std::copy_n(narrow_.data(), size_, wide_.reserve(room));
+  return read_plain(text, stop, kernel.wide, wide_.data());
 }
 
 template <class T>
@@ -59,9 +73,10 @@ std::size_t Tokens::count_forms_without(std::uint8_t unwanted, std::size_t first
                                         std::size_t stride) const {
   const std::uint8_t* const forms = forms_.data() + first;
   std::size_t passed = 0;
-  for (std::uint64_t eight = 0; stride == 1 && passed + 8 <= count; passed += 8) {
-    std::memcpy(&eight, forms + passed, 8);
-    if ((eight & 0x0101'0101'0101'0101U * unwanted) != 0) break;
+  for (std::array<std::uint64_t, 4> words; stride == 1 && passed + sizeof words <= count;
+       passed += sizeof words) {
+    std::memcpy(words.data(), forms + passed, sizeof words);
+    if (((words[0] | words[1] | words[2] | words[3]) & 0x0101'0101'0101'0101U * unwanted) != 0) break;
   }
   while (passed < count && (forms[passed * stride] & unwanted) == 0) ++passed;
   return passed;

@@ -14,17 +14,18 @@ namespace casemill::io {
 //
 // Text of nothing but unsigned integers is plain: only their values are kept, in 32 bits each unless one
 // needs
-// 64. In any other text each token also gets its form and its place.
+// 64. Signed integers get their forms as well, and the tokens of any other text their places too.
 class Tokens {
  public:
   // Replaces the contents. It never fails, since it cannot know whether "-3" or "IXI" is due. With
-  // `wants_places`, no text is taken for plain.
+  // `wants_places`, every text gets them.
   //
   // Requires: text.size() < 2^32.
   void read(std::string_view text, const Kernel& kernel, bool wants_places = false);
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool is_plain() const { return is_plain_; }
+  [[nodiscard]] bool has_places() const { return has_places_; }
   // False if the text may hold a no-break space.
   [[nodiscard]] bool has_ascii_gaps() const { return has_ascii_gaps_; }
 
@@ -47,12 +48,15 @@ class Tokens {
     return is_plain_ ? count : count_forms_without(unwanted, first, count, stride);
   }
 
-  // These require: !is_plain().
-  [[nodiscard]] const std::uint8_t* forms() const { return forms_.data(); }
+  // Null for plain text.
+  [[nodiscard]] const std::uint8_t* forms() const { return is_plain_ ? nullptr : forms_.data(); }
+  // These require: has_places().
   [[nodiscard]] std::size_t begin_of(std::size_t index) const { return edges_.data()[2 * index]; }
   [[nodiscard]] std::size_t end_of(std::size_t index) const { return edges_.data()[2 * index + 1]; }
 
  private:
+  // Returns where it stopped: the end, or before a token that is not digits that fit 64 bits.
+  std::size_t read_unsigned(std::string_view text, const Kernel& kernel);
   // Returns where it stopped: the end, or before a token that is not digits that fit T.
   template <class T>
   std::size_t read_plain(std::string_view text, std::size_t at, KernelFunction<T> kernel, T* values);
@@ -63,9 +67,11 @@ class Tokens {
   Buffer<std::uint64_t> wide_;
   Buffer<std::uint8_t> forms_;
   Buffer<std::uint32_t> edges_;
+  Buffer<char> unsigned_text_;
   std::size_t size_ = 0;
   bool is_wide_ = false;
   bool is_plain_ = true;
+  bool has_places_ = false;
   bool has_ascii_gaps_ = true;
 };
 

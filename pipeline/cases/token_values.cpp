@@ -26,6 +26,12 @@ CASEMILL_VECTORISED bool fill(TokenGrid grid, std::int64_t* __restrict out, Valu
   return excess >> 63 == 0;
 }
 
+CASEMILL_VECTORISED bool have_equal_decimals(std::span<const std::uint8_t> forms) {
+  std::uint8_t differences = 0;
+  for (const std::uint8_t form : forms) differences |= static_cast<std::uint8_t>(form ^ forms[0]);
+  return (differences & Form::kDecimals) == 0;
+}
+
 std::uint64_t with_sign(std::uint64_t magnitude, std::uint8_t form) {
   const auto sign = static_cast<std::uint64_t>(std::int64_t{static_cast<std::int8_t>(form)} >> 63);
   return (magnitude ^ sign) - sign;
@@ -34,7 +40,8 @@ std::uint64_t with_sign(std::uint64_t magnitude, std::uint8_t form) {
 template <class T>
 bool fill_narrow(const T* magnitudes, const std::uint8_t* forms, const TokenGrid& grid, const Field& field,
                  std::int64_t* out) {
-  if (field.type == FieldType::kReal) {
+  const bool is_real = field.type == FieldType::kReal;
+  if (is_real && decimals_among(forms, grid) != 1U << field.scale) {
     return fill(grid, out, [=, scale = field.scale](std::size_t token, std::uint64_t& excess) {
       const std::uint8_t form = forms != nullptr ? forms[token] : 0;
       std::uint64_t units = 0;
@@ -44,7 +51,7 @@ bool fill_narrow(const T* magnitudes, const std::uint8_t* forms, const TokenGrid
       return with_sign(units, form);
     });
   }
-  if (forms != nullptr && field.is_signed) {
+  if (forms != nullptr && (field.is_signed || is_real)) {
     return fill(grid, out, [=](std::size_t token, std::uint64_t& excess) {
       excess |= magnitudes[token];
       return with_sign(magnitudes[token], forms[token]);
@@ -70,6 +77,16 @@ std::optional<Real> Real::parse(std::string_view token) {
   return Real{down, down + rest, number->fraction.size()};
 }
 
+std::uint32_t decimals_among(const std::uint8_t* forms, const TokenGrid& grid) {
+  if (forms == nullptr) return 1;
+  // Mostly they all have as many, and so do the tokens between them.
+  const std::span all(forms + grid.first, forms + grid.token(grid.size() - 1) + 1);
+  if (have_equal_decimals(all)) return 1U << (all[0] & Form::kDecimals);
+  std::uint32_t seen = 0;
+  grid.for_each([&](std::size_t token) { seen |= 1U << (forms[token] & Form::kDecimals); });
+  return seen;
+}
+
 std::uint8_t unfit_forms(const Field& field) {
   if (field.is_text()) return Form::kNoWord;
   if (field.type == FieldType::kReal) return Form::kIrregular;
@@ -83,10 +100,10 @@ void append_numbers(const io::Tokens& tokens, const TokenGrid& grid, const Field
         [&](std::size_t token) { numbers.push_back(tokens.end_of(token) - tokens.begin_of(token)); });
   }
   if (!numbers.is_wide()) {
-    const std::uint8_t* const forms = tokens.is_plain() ? nullptr : tokens.forms();
     std::int64_t* const room = numbers.extend(grid.size());
-    if (tokens.visit(
-            [&](auto magnitudes) { return fill_narrow(magnitudes.data(), forms, grid, field, room); }))
+    if (tokens.visit([&](auto magnitudes) {
+          return fill_narrow(magnitudes.data(), tokens.forms(), grid, field, room);
+        }))
       return;
     numbers.retract(grid.size());
   }

@@ -49,6 +49,9 @@ struct Real {
 // The bits of a token's form that rule it out, or leave it in doubt, as a value of the field.
 [[nodiscard]] std::uint8_t unfit_forms(const Field& field);
 
+// Bit d is set if some token has d decimals. `forms` are the tokens'. Requires: the grid is not empty.
+[[nodiscard]] std::uint32_t decimals_among(const std::uint8_t* forms, const TokenGrid& grid);
+
 // Appends the values as expressions count them, or the lengths of words.
 // Requires: no token has an unfit form, and no real has more decimals than the field's scale.
 void append_numbers(const io::Tokens& tokens, const TokenGrid& grid, const Field& field,

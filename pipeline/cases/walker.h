@@ -50,13 +50,13 @@ class Walker {
   [[nodiscard]] const io::Tokens& tokens() const { return tokens_; }
   [[nodiscard]] const Cursor& cursor() const { return cursor_; }
   [[nodiscard]] std::size_t next_token() const { return at_; }
-  // In plain text these are cheap only when asked in ascending order.
+  // Where tokens have no places, these are cheap only when asked in ascending order.
   [[nodiscard]] std::string_view text_of(std::size_t token) {
-    if (tokens_.is_plain()) return scanner_.token(token);
+    if (!tokens_.has_places()) return scanner_.token(token);
     return {chunk_.text.data() + tokens_.begin_of(token), tokens_.end_of(token) - tokens_.begin_of(token)};
   }
   [[nodiscard]] std::size_t offset_of(std::size_t token) {
-    return !tokens_.is_plain() && token < tokens_.size() ? tokens_.begin_of(token) : scanner_.offset(token);
+    return tokens_.has_places() && token < tokens_.size() ? tokens_.begin_of(token) : scanner_.offset(token);
   }
 
   // A fault at a token, or at the end of the chunk for the one past the last. It names the current case.

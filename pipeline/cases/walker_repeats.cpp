@@ -117,6 +117,10 @@ std::size_t Walker::count_fit_rounds(const Step& repeat, std::size_t most) const
     most = round;
   }
   if (!visitor_->interests.values) return most;
+  std::uint8_t unfit_for_any = 0;
+  for (const Rounds::Column& column : rounds_.columns)
+    unfit_for_any |= unfit_forms(layout_.fields[column.step->field]);
+  if (tokens_.count_without(unfit_for_any, at_, most * rounds_.width) == most * rounds_.width) return most;
   // A few first, so that where such tokens are common, each does not cost a scan of all the other columns.
   for (const std::size_t tried : {std::min<std::size_t>(most, 8), most}) {
     std::size_t fit = tried;

@@ -37,8 +37,9 @@ void log_verdict(const FileResult& result) {
 }
 
 std::string detail_line(const FileResult& result) {
-  // A program's run has no cases unless a problem file tells them.
-  const std::string cases = result.cases == 0 && result.usage ? "" : io::counted(result.cases, "case") + ", ";
+  // A run of a program or a validator has no cases unless a problem file tells them.
+  const std::string cases =
+      result.cases == 0 && result.bytes > 0 ? "" : io::counted(result.cases, "case") + ", ";
   std::string line =
       fmt::format("{}: {}, {}{}, {}", io::printable(result.input), io::lower_case(name_of(result.status)),
                   cases, io::byte_size(result.bytes), io::duration(result.seconds));

@@ -3,6 +3,7 @@
 #include "io/base/quoting.h"
 #include "pipeline/cli/batch.h"
 #include "pipeline/cli/validating.h"
+#include "pipeline/judge/input_check.h"
 #include "pipeline/report/log.h"
 #include "pipeline/validate/input_validator.h"
 
@@ -43,6 +44,13 @@ Severity fix_files(Batch& batch) {
 // `given` is the user's validator, which judges too. It may be null.
 void validate_with_problem(Batch& batch, ValidatorRun* given) {
   const Settings& settings = batch.settings();
+  // A broken condition is located by reading its file again.
+  std::optional<io::ScratchDirectory> scratch;
+  const auto is_stream = [](const io::TestFile& file) {
+    return file.is_standard_input || !file.is_regular();
+  };
+  if (settings.problem->layout.needs_whole_cases() && std::ranges::any_of(batch.files(), is_stream))
+    spool_streams(batch.files(), scratch.emplace());
   InputValidator validator(*settings.problem, settings.reading());
   const Stages stages = validator.stages();
   given != nullptr ? given->judge(batch, &stages) : batch.run(stages);

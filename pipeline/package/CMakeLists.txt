@@ -1,7 +1,3 @@
-# As shared libraries, these two added a tenth to the time of a tiny run of any command.
-find_library(GMP_LIBRARY NAMES libgmp.a gmp REQUIRED)
-find_library(RE2_LIBRARY NAMES libre2.a re2 REQUIRED)
-
 casemill_layer(package
   ctd/arithmetic.cpp
   ctd/budget.cpp

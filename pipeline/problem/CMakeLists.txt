@@ -1,6 +1,4 @@
 find_package(tomlplusplus REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(re2 REQUIRED IMPORTED_TARGET GLOBAL re2)
 
 casemill_layer(problem
   answer_template.cpp
@@ -17,4 +15,4 @@ casemill_layer(problem
   toml_value.cpp
 )
 target_link_libraries(casemill_problem PUBLIC casemill::expression casemill::solvers
-  PRIVATE casemill::configs PkgConfig::re2 tomlplusplus::tomlplusplus)
+  PRIVATE casemill::configs ${RE2_LIBRARY} tomlplusplus::tomlplusplus)

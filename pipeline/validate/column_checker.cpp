@@ -21,6 +21,27 @@ CASEMILL_VECTORISED FieldTally tally_numbers(std::span<const std::int64_t> numbe
           (Integer{high_halves} << 32) + low_halves + Integer{INT64_MIN} * numbers.size()};
 }
 
+// Eight at a time, with no copy. Empty if a magnitude needs all 32 bits.
+CASEMILL_VECTORISED std::optional<FieldTally> tally_signed(std::span<const std::uint32_t> magnitudes,
+                                                           const std::uint8_t* forms) {
+  std::int32_t lowest = INT32_MAX;
+  std::int32_t highest = INT32_MIN;
+  std::uint32_t all_bits = 0;
+  std::uint32_t low_halves = 0;  // A run is too short for these to overflow.
+  std::int32_t high_halves = 0;
+  for (std::size_t index = 0; index < magnitudes.size(); ++index) {
+    const auto sign = static_cast<std::uint32_t>(static_cast<std::int8_t>(forms[index]) >> 7);
+    const auto number = static_cast<std::int32_t>((magnitudes[index] ^ sign) - sign);
+    all_bits |= magnitudes[index];
+    lowest = std::min(lowest, number);
+    highest = std::max(highest, number);
+    low_halves += number & 0xffff;
+    high_halves += number >> 16;
+  }
+  if (all_bits > INT32_MAX) return {};
+  return FieldTally{{true, lowest, highest}, Integer{high_halves} * 0x10000 + low_halves};
+}
+
 FieldTally tally_numbers(std::span<const Integer> numbers, bool wants_sum) {
   FieldTally tally;
   for (const Integer number : numbers) {
@@ -31,11 +52,7 @@ FieldTally tally_numbers(std::span<const Integer> numbers, bool wants_sum) {
 }
 
 bool has_allowed_decimals(const io::Tokens& tokens, const Field& field, const TokenGrid& grid) {
-  std::uint32_t seen = tokens.is_plain() ? 1 : 0;  // Bit d is set if some value has d decimals.
-  if (!tokens.is_plain())
-    grid.for_each([&seen, forms = tokens.forms()](std::size_t token) {
-      seen |= 1U << (forms[token] & io::Form::kDecimals);
-    });
+  const std::uint32_t seen = decimals_among(tokens.forms(), grid);
   return static_cast<std::size_t>(std::countr_zero(seen)) >= field.decimals->fewest &&
          static_cast<std::size_t>(std::bit_width(seen)) <= field.decimals->most + 1;
 }
@@ -101,10 +118,17 @@ std::optional<FieldTally> ColumnChecker::check(Walker& walker, FieldId id, const
 FieldTally ColumnChecker::tally_of(const io::Tokens& tokens, FieldId id, const Field& field,
                                    const TokenGrid& grid, bool keeps_numbers) {
   const bool is_real = field.type == FieldType::kReal;
-  if (!keeps_numbers && field.type == FieldType::kInteger && (!field.is_signed || tokens.is_plain())) {
-    const solvers::Extent extent =
-        tokens.visit([&](auto all) { return solvers::extent_of(all.subspan(grid.first, grid.width)); });
-    return {{true, extent.lowest, extent.highest}, static_cast<Integer>(extent.sum)};
+  const auto tally_in_place = [&]<class T>(std::span<const T> all) -> std::optional<FieldTally> {
+    const std::span magnitudes = all.subspan(grid.first, grid.width);
+    if (!field.is_signed || tokens.is_plain()) {
+      const solvers::Extent extent = solvers::extent_of(magnitudes);
+      return FieldTally{{true, extent.lowest, extent.highest}, static_cast<Integer>(extent.sum)};
+    }
+    if constexpr (sizeof(T) == 4) return tally_signed(magnitudes, tokens.forms() + grid.first);
+    return {};
+  };
+  if (!keeps_numbers && field.type == FieldType::kInteger) {
+    if (const auto tally = tokens.visit(tally_in_place)) return *tally;
   }
   expression::Numbers& numbers = columns_[id].numbers;
   numbers.clear();

@@ -17,7 +17,7 @@ class ColumnChecker {
   // Empty unless every value is surely within its limits. For rounds, pass each column in turn with
   // `round_start`, the round's first field, since a bound may name those before it.
   //
-  // Requires: no token has an unfit form.
+  // Requires: no token has an unfit form, and there are at most kLongestRun.
   [[nodiscard]] std::optional<FieldTally> check(Walker& walker, FieldId id, const TokenGrid& grid,
                                                 FieldId round_start = SIZE_MAX);
 

@@ -42,8 +42,8 @@ void FormChecker::check_line(std::string_view line) {
 std::size_t FormChecker::start_of_gap(std::size_t token) {
   if (token == 0) return line_end_;
   const io::Tokens& tokens = walker_.tokens();
-  return tokens.is_plain() ? io::skip_token(text_, gaps_.offset_of(token - 1))
-                           : std::max(tokens.end_of(token - 1), line_end_);
+  return tokens.has_places() ? std::max(tokens.end_of(token - 1), line_end_)
+                             : io::skip_token(text_, gaps_.offset_of(token - 1));
 }
 
 void FormChecker::check_token(std::size_t token, std::uint64_t line_ends, Place place, FieldType type) {

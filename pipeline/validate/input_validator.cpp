@@ -246,6 +246,8 @@ InputValidator::InputValidator(const Problem& problem, const Reading& reading)
 Stages InputValidator::stages() {
   Stages::Needs needs = solver_ ? solving_needs(reading_, *solver_) : Stages::Needs{reading_};
   needs.reviews = reviews_;
+  // The text is read twice, so it should stay in the second-level cache.
+  needs.largest_chunk = std::min<std::size_t>(needs.largest_chunk, 256 << 10);
   return {needs, [this](const io::TestFile& file) { return std::make_unique<ValidatedFile>(*this, file); }};
 }
 

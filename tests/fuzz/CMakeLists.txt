@@ -1,3 +1,3 @@
-add_executable(casemill_fuzzer framing.cpp fuzzer.cpp properties.cpp ../support/in_process.cpp)
-target_link_libraries(casemill_fuzzer PRIVATE casemill::report casemill::validate)
+add_executable(casemill_fuzzer checktestdata.cpp framing.cpp fuzzer.cpp properties.cpp ../support/in_process.cpp)
+target_link_libraries(casemill_fuzzer PRIVATE casemill::package casemill::report casemill::validate)
 target_link_options(casemill_fuzzer PRIVATE -fsanitize=fuzzer)

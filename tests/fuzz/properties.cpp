@@ -9,6 +9,7 @@
 #include "pipeline/cases/serial_walk.h"
 #include "pipeline/problem/catalogue.h"
 #include "pipeline/report/report.h"
+#include "tests/fuzz/checktestdata.h"
 #include "tests/fuzz/framing.h"
 
 namespace casemill::testing {
@@ -145,12 +146,14 @@ std::vector<std::string> report_seeds() {
 }  // namespace
 
 std::span<const Property> properties() {
-  static constexpr std::array<Property, 6> kProperties{{{"tokenizer", check_tokenizer, tokenizer_seeds},
-                                                        {"framing", check_framing, framing_seeds},
-                                                        {"cutting", check_cutting, framing_seeds},
-                                                        {"problem", check_problem, problem_seeds},
-                                                        {"comparison", check_comparison, comparison_seeds},
-                                                        {"report", check_report, report_seeds}}};
+  static constexpr std::array<Property, 7> kProperties{
+      {{"tokenizer", check_tokenizer, tokenizer_seeds},
+       {"framing", check_framing, framing_seeds},
+       {"cutting", check_cutting, framing_seeds},
+       {"problem", check_problem, problem_seeds},
+       {"comparison", check_comparison, comparison_seeds},
+       {"report", check_report, report_seeds},
+       {"checktestdata", check_checktestdata, checktestdata_seeds}}};
   return kProperties;
 }
 

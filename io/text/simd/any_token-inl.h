@@ -1,28 +1,36 @@
-// Classifying tokens of any kind. A block's edges are listed first, and its tokens are then converted one by
-// one, each from the sixteen bytes that end where it does.
+// Classifying tokens of any kind. A block's edges are listed first. Each token's digits are then copied, with
+// no sign or point, to the end of a window of sixteen, and the windows are converted side by side. Last comes
+// scalar code for the few tokens that this does not settle.
 
 HWY_BEFORE_NAMESPACE();
 namespace casemill::io::HWY_NAMESPACE {
 
-// Appends the places where a token begins or ends among kLine bytes.
+// Appends the places where a token begins or ends.
 class EdgeFinder {
  public:
-  explicit EdgeFinder(std::uint32_t* edges) : out_(edges) {}
+  EdgeFinder(const char* text, std::uint32_t* edges) : text_(text), out_(edges) {}
 
-  HWY_INLINE void add_line(const char* line, std::size_t offset) {
-    const std::uint64_t spaces = bits_where(line, [&](const char* at) HWY_ATTR {
-      const Bytes bytes = load_bytes(at);
-      least_ = hn::Min(least_, hn::Min(bytes, hn::Xor(bytes, hn::Set(kU8, 0xa0))));
-      return spaces_in(bytes);
-    });
-    std::uint64_t edges = spaces ^ (2 * spaces + carry_);
-    carry_ = spaces >> 63;
-    std::uint32_t* out = std::exchange(out_, out_ + hwy::PopCount(edges));
-    // Many at a time, since a loop that stopped at the last edge would be mispredicted.
-    for (; edges != 0; out += kEdgesAStep) {
+  // Requires: `size` is a multiple of kLine, and at most kKernelBlock.
+  HWY_INLINE void add_block(const char* block, std::size_t size, std::size_t offset) {
+    std::uint64_t edges_by_line[kKernelBlock / kLine];
+    for (std::size_t line = 0; line < size / kLine; ++line) {
+      const std::uint64_t spaces = bits_where(block + line * kLine, [&](const char* at) HWY_ATTR {
+        const Bytes bytes = load_bytes(at);
+        least_ = hn::Min(least_, hn::Min(bytes, hn::Xor(bytes, hn::Set(kU8, 0xa0))));
+        return spaces_in(bytes);
+      });
+      edges_by_line[line] = spaces ^ (2 * spaces + std::exchange(carry_, spaces >> 63));
+    }
+    for (std::uint64_t edges : std::span(edges_by_line, size / kLine)) {
+      // Many at a time, since a loop that stopped at the last edge would be mispredicted.
+      for (std::uint32_t* out = std::exchange(out_, out_ + hwy::PopCount(edges)); edges != 0;
+           out += kEdgesAStep) {
 #pragma GCC unroll 16
-      for (std::size_t slot = 0; slot < kEdgesAStep; ++slot, edges &= edges - 1)
-        out[slot] = static_cast<std::uint32_t>(offset + lowest_bit(edges));
+        for (std::size_t slot = 0; slot < kEdgesAStep; ++slot, edges &= edges - 1)
+          out[slot] = static_cast<std::uint32_t>(offset + lowest_bit(edges));
+      }
+      __builtin_prefetch(text_ + offset + kKernelBlock);
+      offset += kLine;
     }
   }
 
@@ -34,11 +42,13 @@ class EdgeFinder {
  private:
   static constexpr std::size_t kEdgesAStep = 14;
 
+  const char* text_;
   std::uint32_t* out_;
   std::uint64_t carry_ = 1;
   Bytes least_ = hn::Set(kU8, 1);
 };
 
+constexpr std::size_t kWindowBytes = 16;
 constexpr hn::Full128<std::uint8_t> kWindow;
 using Window = hn::Vec<decltype(kWindow)>;
 
@@ -52,108 +62,143 @@ alignas(16) constexpr auto kPointRemovals = [] {
   return table;
 }();
 
-// The highest digit comes first.
-HWY_INLINE std::uint64_t join_sixteen(Window digits) {
-  constexpr hn::Full128<std::int16_t> kPairs;
-  constexpr hn::Full128<std::int32_t> kFours;
-  const auto join = [&](auto numbers, int weight) HWY_ATTR {
-    auto odd = hn::Zero(kFours);
-    const auto weights = hn::BitCast(kPairs, hn::Set(kFours, 1 << 16 | weight));
-    const auto even = hn::ReorderWidenMulAccumulate(kFours, numbers, weights, hn::Zero(kFours), odd);
-    return hn::RearrangeToOddPlusEven(even, odd);
-  };
-#if HWY_ARCH_X86
-  const hn::Vec<decltype(kPairs)> pairs{_mm_maddubs_epi16(digits.raw, _mm_set1_epi16(1 << 8 | 10))};
-#else
-  const auto pairs = hn::ShiftRight<8>(hn::Mul(hn::BitCast(kPairs, digits), hn::Set(kPairs, 10 << 8 | 1)));
-#endif
-  const auto fours = join(pairs, 100);
-  const std::uint64_t eights = hn::GetLane(
-      hn::BitCast(hn::Full128<std::uint64_t>(), join(hn::ReorderDemote2To(kPairs, fours, fours), 10'000)));
-  return (eights & UINT32_MAX) * kEightDigits + (eights >> 32);
-}
+class TokenConverter {
+ public:
+  static constexpr std::size_t kBatch = 256;
 
-struct Digits16 {
-  static constexpr int kNoPoint = -1;
-  static constexpr int kNoNumber = -2;
+  TokenConverter(const char* text, const ClassifiedTokens& tokens) : text_(text), tokens_(tokens) {}
 
-  std::uint64_t value = 0;
-  int decimals = kNoPoint;
-};
-
-// The `size` bytes before `end`, as digits with at most one point. Requires: size <= 16 <= end's offset.
-HWY_INLINE Digits16 read_digits(const char* end, std::size_t size) {
-  static constexpr auto kKept = [] {
-    std::array<std::uint8_t, 32> mask{};
-    std::fill(mask.begin() + 16, mask.end(), 0xff);
-    return mask;
-  }();
-  const Window text = hn::LoadU(kWindow, reinterpret_cast<const std::uint8_t*>(end - 16));
-  const Window digits =
-      hn::And(hn::Sub(text, hn::Set(kWindow, '0')), hn::LoadU(kWindow, kKept.data() + size));
-  constexpr hn::Full128<std::int8_t> kSigned;
-  const auto above_nine = hn::BitCast(kSigned, hn::SaturatedAdd(digits, hn::Set(kWindow, 0x80 - 10)));
-  std::uint64_t others = 0;
-  hn::StoreMaskBits(kSigned, hn::Lt(above_nine, hn::Zero(kSigned)), reinterpret_cast<std::uint8_t*>(&others));
-  if (others == 0) return {join_sixteen(digits)};
-  const std::size_t point = lowest_bit(others);
-  if ((others & (others - 1)) != 0 || (end - 16)[point] != '.') return {0, Digits16::kNoNumber};
-  return {join_sixteen(hn::TableLookupBytesOr0(digits, hn::Load(kWindow, kPointRemovals[point].data()))),
-          static_cast<int>(15 - point)};
-}
-
-// Requires: 16 < size <= 19, and 32 <= end's offset.
-HWY_INLINE Digits16 read_long_digits(const char* end, std::size_t size) {
-  const Digits16 low = read_digits(end, 16);
-  const Digits16 high = read_digits(end - 16, size - 16);
-  if (low.decimals == Digits16::kNoPoint) {
-    return {high.value * kEightDigits * kEightDigits + low.value,
-            high.decimals < 0 ? high.decimals : high.decimals + 16};
+  // Requires: count <= kBatch, and each token has a byte after it.
+  HWY_INLINE void convert(std::size_t first, std::size_t count) {
+    for (; count > 0 && tokens_.edges[2 * first + 1] < kWindowBytes; --count) convert_bytewise(first++);
+    const std::size_t unsettled =
+        fill_windows(text_, tokens_.edges + 2 * first, count, tokens_.forms + first);
+    join_windows(count, tokens_.magnitudes + first);
+    for (std::size_t i = 0; i < unsettled; ++i) settle(first + unsettled_[i]);
   }
-  return {high.value * kEightDigits * (kEightDigits / 10) + low.value,
-          high.decimals == Digits16::kNoPoint ? low.decimals : Digits16::kNoNumber};
-}
 
-// As classify_token, to which it leaves what is rare.
-HWY_INLINE Classified classify_at(const char* text, std::size_t begin, std::size_t end) {
-  const auto by_definition = [&] { return classify_token({text + begin, end - begin}); };
-  const std::size_t is_negative = text[begin] == '-' ? 1 : 0;
-  const std::size_t size = end - begin - is_negative;
-  if (HWY_UNLIKELY(size - 1 >= 19 || end < kKernelLookBehind)) return by_definition();
-  const auto [value, decimals] =
-      HWY_LIKELY(size <= 16) ? read_digits(text + end, size) : read_long_digits(text + end, size);
+  void convert_bytewise(std::size_t index) const { set(index, classify_token(text_of(index))); }
 
-  const auto sign = static_cast<std::uint8_t>(is_negative * Form::kNegative);
-  const bool starts_minus_zero = (text[end - size] == '0' ? is_negative : 0) != 0;
-  if (decimals == Digits16::kNoPoint)
-    return HWY_UNLIKELY(starts_minus_zero) ? by_definition() : Classified{value, sign};
-  const std::size_t whole_digits = size - 1 - decimals;
-  if (decimals <= 0 || whole_digits == 0) return {0, Form::kIrregular};
-  if (HWY_UNLIKELY(starts_minus_zero & ((whole_digits > 1) | (value == 0)))) return by_definition();
-  return {value, static_cast<std::uint8_t>(sign | decimals)};
-}
+ private:
+  // Returns how many tokens are unsettled.
+  HWY_NOINLINE std::size_t fill_windows(const char* text, const std::uint32_t* edges, std::size_t count,
+                                        std::uint8_t* forms) {
+    static constexpr auto kKept = [] {
+      std::array<std::uint8_t, 2 * kWindowBytes> mask{};
+      std::fill(mask.begin() + kWindowBytes, mask.end(), 0xff);
+      return mask;
+    }();
+    constexpr hn::Full128<std::int8_t> kSigned;
+    std::size_t unsettled = 0;
+    for (std::size_t token = 0; token < count; ++token) {
+      const char* const begin = text + edges[2 * token];
+      const char* const end = text + edges[2 * token + 1];
+      const std::size_t is_negative = *begin == '-' ? 1 : 0;
+      const std::size_t size = end - begin - is_negative;
+      const std::uint8_t* kept = kKept.data() + kWindowBytes;
+      if (HWY_LIKELY(size - 1 < kWindowBytes)) kept = kKept.data() + size;
+      if (HWY_UNLIKELY(size - 1 >= kWindowBytes || std::memcmp(begin, "-0", 2) == 0))
+        unsettled_[unsettled++] = static_cast<std::uint32_t>(token);
+      Window digits = hn::LoadU(kWindow, reinterpret_cast<const std::uint8_t*>(end - kWindowBytes));
+      digits = hn::And(hn::Sub(digits, hn::Set(kWindow, '0')), hn::LoadU(kWindow, kept));
+
+      std::size_t form = is_negative * Form::kNegative;
+      const auto above_nine = hn::BitCast(kSigned, hn::SaturatedAdd(digits, hn::Set(kWindow, 0x80 - 10)));
+      std::uint32_t others = 0;
+      hn::StoreMaskBits(kSigned, hn::Lt(above_nine, hn::Zero(kSigned)),
+                        reinterpret_cast<std::uint8_t*>(&others));
+      if (others != 0) {
+        const std::size_t point = lowest_bit(others);
+        const std::size_t decimals = kWindowBytes - 1 - point;
+        digits = hn::TableLookupBytesOr0(digits, hn::Load(kWindow, kPointRemovals[point].data()));
+        form |= decimals;
+        if ((others & (others - 1)) != 0 || *(end - 1 - decimals) != '.' || decimals == 0 ||
+            decimals + 1 == size) {
+          form = Form::kIrregular;
+          digits = hn::Zero(kWindow);
+        }
+      }
+      hn::Store(digits, kWindow, windows_ + token * kWindowBytes);
+      forms[token] = static_cast<std::uint8_t>(form);
+    }
+    return unsettled;
+  }
+
+  HWY_NOINLINE void join_windows(std::size_t count, std::uint64_t* out) {
+    constexpr std::size_t kStep = kVectorBytes / 8;
+    std::memset(windows_ + count * kWindowBytes, 0, kStep * kWindowBytes);
+    for (std::size_t token = 0; token < count; token += kStep) {
+      const auto load = [&](std::size_t part) HWY_ATTR {
+        return hn::BitCast(kU8,
+                           reversed(hn::Load(kU8, windows_ + token * kWindowBytes + part * kVectorBytes)));
+      };
+      const Words eights = join_eights(load(0), load(1));
+      const Lanes halves = hn::BitCast(kU64, eights);
+      const Lanes high =
+          hn::MulEven(hn::BitCast(kU32, hn::ShiftRight<32>(halves)), hn::Set(kU32, kEightDigits));
+      const Lanes numbers = hn::Add(high, hn::And(halves, hn::Set(kU64, UINT32_MAX)));
+      hn::StoreU(hn::BitCast(kU64, in_order<8>(hn::BitCast(kU32, numbers))), kU64, out + token);
+    }
+  }
+
+  // For a token that is just "-", starts with "-0", or is longer than its window.
+  HWY_INLINE void settle(std::size_t index) {
+    constexpr std::size_t kLongestSafe = 19;  // These digits cannot overflow.
+    const std::string_view token = text_of(index);
+    Classified number{tokens_.magnitudes[index], tokens_.forms[index]};
+    const std::string_view digits = token.substr(token[0] == '-' ? 1 : 0);
+    bool is_sure = number.magnitude != 0 && digits.size() <= kLongestSafe;
+    if (digits.size() <= kWindowBytes) {
+      is_sure = is_sure && digits[1] == '.';
+    } else if (is_sure) {
+      std::uint64_t head = 0;
+      for (const char digit : digits.substr(0, digits.size() - kWindowBytes)) {
+        is_sure = is_sure && is_digit(digit);
+        head = 10 * head + (digit - '0');
+      }
+      is_sure = is_sure && digits[0] != '0';
+      number.magnitude +=
+          head * kEightDigits * ((number.form & Form::kDecimals) != 0 ? kEightDigits / 10 : kEightDigits);
+    }
+    set(index, is_sure ? number : classify_token(token));
+  }
+
+  [[nodiscard]] std::string_view text_of(std::size_t index) const {
+    return {text_ + tokens_.edges[2 * index], text_ + tokens_.edges[2 * index + 1]};
+  }
+  void set(std::size_t index, Classified number) const {
+    tokens_.magnitudes[index] = number.magnitude;
+    tokens_.forms[index] = number.form;
+  }
+
+  const char* text_;
+  ClassifiedTokens tokens_;
+  alignas(32) std::uint8_t windows_[(kBatch + kGroup) * kWindowBytes];
+  std::uint32_t unsettled_[kBatch];
+};
 
 // A ClassifyFunction.
 inline bool classify(std::string_view text, ClassifiedTokens& tokens) {
-  const auto [edges, magnitudes, forms, unused] = tokens;
-  EdgeFinder finder(edges);
+  EdgeFinder finder(text.data(), tokens.edges);
+  TokenConverter converter(text.data(), tokens);
+  const bool ends_in_token = !text.empty() && !is_space(text.back());
   std::size_t count = 0;
   for (std::size_t at = 0; at <= text.size();) {
-    const std::size_t block_end = std::min(at + kKernelBlock, text.size() / kLine * kLine);
-    if (at == block_end) {
-      finder.add_line(PaddedLine(text, at).bytes(), at);
-      at += kLine;
+    const std::size_t size = std::min(kKernelBlock, (text.size() - at) / kLine * kLine);
+    if (size > 0) {
+      finder.add_block(text.data() + at, size, at);
+    } else {
+      finder.add_block(padded_line(text.substr(at)).data(), kLine, at);
     }
-    for (; at < block_end; at += kLine) {
-      __builtin_prefetch(text.data() + at + kKernelBlock);
-      finder.add_line(text.data() + at, at);
-    }
-    for (const std::size_t whole = (finder.end() - edges) / 2; count < whole; ++count) {
-      const auto [magnitude, form] = classify_at(text.data(), edges[2 * count], edges[2 * count + 1]);
-      magnitudes[count] = magnitude;
-      forms[count] = form;
+    at += std::max(size, kLine);
+    for (const std::size_t whole =
+             (finder.end() - tokens.edges) / 2 - (ends_in_token && at > text.size() ? 1 : 0);
+         count < whole;) {
+      const std::size_t batch = std::min(whole - count, TokenConverter::kBatch);
+      converter.convert(std::exchange(count, count + batch), batch);
     }
   }
+  if (ends_in_token) converter.convert_bytewise(count++);
   tokens.count = count;
   return !finder.saw_nul_or_no_break_space();
 }

@@ -50,6 +50,13 @@ HWY_INLINE Bytes keep_only_spaces(Bytes bytes) {
 
 HWY_INLINE auto spaces_in(Bytes bytes) { return hn::Eq(bytes, keep_only_spaces(bytes)); }
 
+HWY_INLINE auto bytes_equal(const char* at, char byte) { return hn::Eq(load_bytes(at), hn::Set(kU8, byte)); }
+
+// Bytes that are not ASCII count as lowest.
+HWY_INLINE auto bytes_below(const char* at, char byte) {
+  return hn::RebindMask(kU8, hn::Lt(hn::BitCast(kI8, load_bytes(at)), hn::Set(kI8, byte)));
+}
+
 // A bit for each of kLine bytes. `mask_at` gives those of one vector.
 template <class MaskAt>
 HWY_INLINE std::uint64_t bits_where(const char* line, MaskAt mask_at) {
@@ -62,25 +69,25 @@ HWY_INLINE std::uint64_t bits_where(const char* line, MaskAt mask_at) {
   return all;
 }
 
-// A copy of a line near either end of a text, with a margin on each side. Spaces follow the text, and bytes
-// that are not spaces precede it.
-class PaddedLine {
- public:
-  // Requires: at <= text.size().
-  PaddedLine(std::string_view text, std::size_t at) {
-    copy_.fill(' ');
-    std::fill_n(copy_.begin(), kMargin, '.');
-    const std::size_t before = std::min(at, kMargin);
-    text.copy(copy_.data() + kMargin - before, before + kLine + kMargin, at - before);
-  }
+// The bits of `bits` that `chosen` has, moved together.
+HWY_INLINE std::uint64_t extract_bits(std::uint64_t bits, std::uint64_t chosen) {
+#if HWY_TARGET == HWY_AVX2
+  return _pext_u64(bits, chosen);
+#else
+  std::uint64_t extracted = 0;
+  for (bits &= chosen; bits != 0; bits &= bits - 1)
+    extracted |= std::uint64_t{1} << hwy::PopCount(chosen & ~bits & (bits - 1));
+  return extracted;
+#endif
+}
 
-  [[nodiscard]] const char* bytes() const { return copy_.data() + kMargin; }
-
- private:
-  static constexpr std::size_t kMargin = 2;
-
-  std::array<char, kLine + 2 * kMargin> copy_;
-};
+// The end of a text, and then spaces up to one byte past a line. Requires: rest.size() <= kLine.
+HWY_INLINE std::array<char, kLine + 1> padded_line(std::string_view rest) {
+  std::array<char, kLine + 1> line;
+  line.fill(' ');
+  rest.copy(line.data(), kLine);
+  return line;
+}
 
 // Nonzero in the lanes that hold neither a digit nor ASCII white space.
 HWY_INLINE Bytes strangers_in(Bytes bytes) {

@@ -13,6 +13,7 @@
 #include "io/text/simd/two_digits-inl.h"
 #include "io/text/simd/windows-inl.h"
 #include "io/text/simd/digits-inl.h"
+#include "io/text/simd/signs-inl.h"
 #include "io/text/simd/any_token-inl.h"
 #include "io/text/simd/survey-inl.h"
 #include "io/text/simd/squeeze-inl.h"
@@ -93,6 +94,7 @@ constexpr Kernel kKernel{HWY_TARGET == HWY_AVX2   ? "avx2"
                                                   : "neon",
                          convert<std::uint32_t>,
                          convert<std::uint64_t>,
+                         unsign,
                          classify,
                          survey,
                          find_stranger,

@@ -3,43 +3,51 @@
 HWY_BEFORE_NAMESPACE();
 namespace casemill::io::HWY_NAMESPACE {
 
-// The bits of `bits` that `chosen` has, moved together.
-HWY_INLINE std::uint64_t extract_bits(std::uint64_t bits, std::uint64_t chosen) {
-#if HWY_TARGET == HWY_AVX2
-  return _pext_u64(bits, chosen);
-#else
-  std::uint64_t extracted = 0;
-  for (bits &= chosen; bits != 0; bits &= bits - 1)
-    extracted |= std::uint64_t{1} << hwy::PopCount(chosen & ~bits & (bits - 1));
-  return extracted;
-#endif
-}
-
 class GapSurveyor {
  public:
   explicit GapSurveyor(const GapBits& bits) : bits_(bits) {}
 
-  // Reads two bytes before the line, and one after.
+  // Reads one byte past the line. Two masks tell spaces, zeros and other low bytes apart, which settles most
+  // lines of a list.
   HWY_INLINE void add_line(const char* line) {
-    const auto is = [](const char* at, char byte)
-                        HWY_ATTR { return hn::Eq(load_bytes(at), hn::Set(kU8, byte)); };
-    const std::uint64_t spaces =
-        bits_where(line, [](const char* at) HWY_ATTR { return spaces_in(load_bytes(at)); });
-    const std::uint64_t breaks = bits_where(line, [&](const char* at) HWY_ATTR { return is(at - 1, '\n'); });
-    const std::uint64_t usual = bits_where(line, [&](const char* at) HWY_ATTR {
-      const auto has_leading_zero = hn::And(is(at, '0'), digits_in(load_bytes(at + 1)));
-      return hn::AndNot(has_leading_zero, hn::Or(is(at - 1, ' '), is(at - 1, '\n')));
-    });
-    const std::uint64_t starts = ~spaces & (spaces << 1 | std::exchange(may_start_, spaces >> 63));
-    const std::uint64_t doubts = ~usual | spaces << 2 | earlier_spaces_ >> 62;
+    std::uint64_t spaces = bits_where(line, [](const char* at) HWY_ATTR { return bytes_below(at, ' ' + 1); });
+    const std::uint64_t marked = bits_where(
+        line, [](const char* at) HWY_ATTR { return hn::Or(bytes_equal(at, '0'), bytes_below(at, ' ')); });
+    const std::uint64_t after_space = spaces << 1 | ended_in_space_;
+    std::uint64_t starts = after_space & ~spaces;
+    if ((((spaces | after_space) & marked) | (spaces & after_space) | left_over_) != 0)
+      starts = look_closely(line, spaces, spaces & marked, ~spaces & marked);
     *bits_.starts++ = starts;
-    add(bits_.breaks, breaks, starts);
-    add(bits_.doubts, doubts, starts);
     tokens_ += hwy::PopCount(starts);
-    earlier_spaces_ = spaces;
+    ended_in_space_ = spaces >> 63;
   }
 
  private:
+  // The bits of `left_over_`: what the end of a line means for a token that starts the next.
+  static constexpr std::uint64_t kBreak = 1;
+  static constexpr std::uint64_t kDoubt = 2;
+
+  // Adds the breaks and doubts, and returns the starts. `spaces` has all low bytes, and keeps only true
+  // spaces.
+  HWY_INLINE std::uint64_t look_closely(const char* line, std::uint64_t& spaces, std::uint64_t controls,
+                                        std::uint64_t zeros) {
+    const std::uint64_t line_feeds =
+        bits_where(line, [](const char* at) HWY_ATTR { return bytes_equal(at, '\n'); });
+    if (controls != line_feeds)
+      spaces = bits_where(line, [](const char* at) HWY_ATTR { return spaces_in(load_bytes(at)); });
+    const std::uint64_t after_space = spaces << 1 | ended_in_space_;
+    const std::uint64_t starts = after_space & ~spaces;
+    const std::uint64_t bad_gaps = spaces & ((controls & ~line_feeds) | after_space);
+    zeros &= starts & ~(spaces >> 1);
+    if (zeros != 0)
+      zeros &= bits_where(line + 1, [](const char* at) HWY_ATTR { return digits_in(load_bytes(at)); });
+
+    add(bits_.breaks, line_feeds << 1 | left_over_ % kDoubt, starts);
+    add(bits_.doubts, zeros | bad_gaps << 1 | left_over_ / kDoubt, starts);
+    left_over_ = (line_feeds >> 63) * kBreak | (bad_gaps >> 63) * kDoubt;
+    return starts;
+  }
+
   HWY_INLINE void add(std::uint64_t* words, std::uint64_t by_byte, std::uint64_t starts) const {
     if ((by_byte & starts) == 0) return;
     const std::uint64_t by_token = extract_bits(by_byte, starts);
@@ -49,17 +57,19 @@ class GapSurveyor {
 
   GapBits bits_;
   std::size_t tokens_ = 0;
-  std::uint64_t earlier_spaces_ = 0;
-  std::uint64_t may_start_ = 1;  // Whether a token may start with the next line.
+  std::uint64_t ended_in_space_ = 1;
+  std::uint64_t left_over_ = kDoubt;
 };
 
 // A SurveyFunction.
 inline void survey(std::string_view text, const GapBits& bits) {
   GapSurveyor surveyor(bits);
-  surveyor.add_line(PaddedLine(text, 0).bytes());
-  std::size_t at = kLine;
-  for (; at + kLine < text.size(); at += kLine) surveyor.add_line(text.data() + at);
-  if (at < text.size()) surveyor.add_line(PaddedLine(text, at).bytes());
+  std::size_t at = 0;
+  for (; at + kLine < text.size(); at += kLine) {
+    __builtin_prefetch(text.data() + at + kKernelBlock / 4);
+    surveyor.add_line(text.data() + at);
+  }
+  if (at < text.size()) surveyor.add_line(padded_line(text.substr(at)).data());
 }
 
 // A FindStrangerFunction.

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "pipeline/cases/conditions/recycled.h"
 #include "pipeline/expression/values.h"
 
 namespace casemill::conditions {
@@ -92,8 +93,8 @@ class Graph {
   Integer first_;
   std::size_t vertices_ = 0;
   std::vector<Integer> labels_;  // Empty if no vertex is left out.
-  std::vector<Vertex> from_;
-  std::vector<Vertex> to_;
+  Recycled<Vertex> from_;
+  Recycled<Vertex> to_;
 };
 
 }  // namespace casemill::conditions

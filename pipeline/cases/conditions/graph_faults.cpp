@@ -39,7 +39,7 @@ std::optional<Graph::TreeShape> Graph::tree_shape() const {
     Vertex degree = 0;
     Vertex neighbours = 0;
   };
-  std::vector<Links> links(vertices_);
+  Recycled<Links> links(vertices_);
   for (std::size_t edge = 0; edge < from_.size(); ++edge) {
     const Vertex a = from_[edge];
     const Vertex b = to_[edge];
@@ -49,7 +49,7 @@ std::optional<Graph::TreeShape> Graph::tree_shape() const {
 
   Vertex largest_degree = links[0].degree;
   links[0].degree = UINT32_MAX;  // So that the root never becomes a leaf.
-  std::vector<Vertex> leaves(vertices_);
+  Recycled<Vertex> leaves(vertices_);
   std::size_t found = 0;
   for (Vertex vertex = 1; vertex < vertices_; ++vertex) {
     largest_degree = std::max(largest_degree, links[vertex].degree);
@@ -73,7 +73,7 @@ std::optional<Graph::TreeShape> Graph::tree_shape() const {
 
 // Union by size, with path halving.
 Graph::Components Graph::components() const {
-  std::vector<std::int32_t> up(vertices_, -1);  // A root has minus the size of its set.
+  Recycled<std::int32_t> up(vertices_, -1);  // A root has minus the size of its set.
   const auto root_of = [&](Vertex start) {
     auto vertex = static_cast<std::int32_t>(start);
     for (; up[vertex] >= 0; vertex = up[vertex]) {
@@ -100,17 +100,17 @@ Graph::Components Graph::components() const {
 
 // Kahn's method, a level at a time.
 Graph::Order Graph::order() const {
-  std::vector<Vertex> unmet_edges(vertices_);  // That lead to each vertex.
-  std::vector<Vertex> starts(vertices_ + 1);   // Of each vertex's successors.
+  Recycled<Vertex> unmet_edges(vertices_);  // That lead to each vertex.
+  Recycled<Vertex> starts(vertices_ + 1);   // Of each vertex's successors.
   for (std::size_t edge = 0; edge < from_.size(); ++edge) {
     ++unmet_edges[to_[edge]];
     ++starts[from_[edge]];
   }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<Vertex> successors(from_.size());
+  Recycled<Vertex> successors(from_.size());
   for (std::size_t edge = 0; edge < from_.size(); ++edge) successors[--starts[from_[edge]]] = to_[edge];
 
-  std::vector<Vertex> ready;
+  Recycled<Vertex> ready(0);
   for (Vertex vertex = 0; vertex < vertices_; ++vertex) {
     if (unmet_edges[vertex] == 0) ready.push_back(vertex);
   }
@@ -142,7 +142,7 @@ std::vector<std::size_t> Graph::cycle_among(const std::vector<Vertex>& unmet_edg
 }
 
 std::size_t Graph::largest_degree() const {
-  std::vector<Vertex> degrees(vertices_);
+  Recycled<Vertex> degrees(vertices_);
   for (const Vertex vertex : from_) ++degrees[vertex];
   for (const Vertex vertex : to_) ++degrees[vertex];
   return degrees.empty() ? 0 : std::ranges::max(degrees);

@@ -40,7 +40,7 @@ CASEMILL_VECTORISED std::size_t ascents_in(std::span<const T> values) {
 // An open hash table whose slots hold part of a hash and an index, so that only true repeats are looked up.
 std::optional<Repeat> first_repeat(std::span<const List> lists, bool ignores_order) {
   const std::size_t size = lists[0].size;
-  std::vector<std::uint64_t> hashes(size);
+  Recycled<std::uint64_t> hashes(size);
   for (const List& list : lists) {
     list.visit([&](auto values) {
       for (std::size_t row = 0; row < size; ++row)
@@ -53,7 +53,7 @@ std::optional<Repeat> first_repeat(std::span<const List> lists, bool ignores_ord
   };
 
   const std::uint64_t mask = std::bit_ceil(2 * size + 1) - 1;
-  std::vector<std::uint64_t> slots(mask + 1);  // 0 is empty.
+  Recycled<std::uint64_t> slots(mask + 1);  // 0 is empty.
   constexpr std::size_t kLookAhead = 16;
   for (std::size_t row = 0; row < size; ++row) {
     if (row + kLookAhead < size) __builtin_prefetch(&slots[hashes[row + kLookAhead] & mask]);
@@ -81,7 +81,7 @@ std::optional<std::size_t> first_outside(const List& list, Integer low, Integer 
 // As many values as there are places fill them all only if no two are equal.
 bool is_permutation(const List& list, Integer first) {
   if (first_outside(list, first, first + list.size - 1)) return false;
-  std::vector<char> is_present(list.size);
+  Recycled<char> is_present(list.size);
   list.visit([&]<class T>(std::span<const T> values) {
     char* const present = is_present.data();
     for (const T value : values) present[static_cast<std::size_t>(value - static_cast<T>(first))] = 1;

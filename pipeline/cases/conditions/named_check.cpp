@@ -154,8 +154,8 @@ std::optional<Breach> ConditionChecker::NamedCheck::check_order() {
 
 std::optional<Breach> ConditionChecker::NamedCheck::check_parents() {
   const List& parents = lists_[0];
-  std::vector<std::uint32_t> depths(parents.size + 1);
-  std::vector<std::uint32_t> degrees(parents.size + 1, 1);
+  conditions::Recycled<std::uint32_t> depths(parents.size + 1);
+  conditions::Recycled<std::uint32_t> degrees(parents.size + 1, 1);
   degrees[0] = 0;
   for (std::size_t child = 1; child <= parents.size; ++child) {
     if (parents[child - 1] < first_ || parents[child - 1] >= first_ + child) {

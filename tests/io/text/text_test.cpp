@@ -5,7 +5,7 @@
 #include "io/base/paths.h"
 #include "io/base/quoting.h"
 #include "io/process/command_line.h"
-#include "io/text/strict_run.h"
+#include "io/text/real_number.h"
 #include "io/text/text_position.h"
 #include "io/text/text_stream.h"
 #include "io/text/token_scanner.h"
@@ -39,25 +39,16 @@ TEST(LineCounter, MatchesAPlainLoopWhereverTheTextIsCut) {
   }
 }
 
-TEST(StrictRun, VouchesOnlyForStrictTokens) {
-  std::mt19937 random(2);
-  std::size_t vouched = 0;
-  for (int trial = 0; trial < 1500; ++trial) {
-    std::string text;
-    while (text.size() < 2000) text += ' ' + std::to_string(random() >> random() % 32);
-    text[1 + random() % (text.size() - 1)] = random_text(random, " 0\n+-x", 1)[0];
-    const std::size_t most = 1 + random() % 400;
-    const StrictRun run = skip_strict_run(text, 0, most, ' ');
-
-    std::string strict;
-    TokenScanner tokens(text);
-    for (std::size_t index = 0; index < run.tokens; ++index)
-      strict += ' ' + std::to_string(parse_number(tokens.token(index)).magnitude);
-    ASSERT_LT(run.tokens, most);
-    ASSERT_EQ(text.substr(0, run.end), strict);
-    vouched += run.tokens;
-  }
-  EXPECT_GT(vouched, 50'000U);
+TEST(RealNumber, EverySpellingHasOneStrictFormWithTheSameDigits) {
+  const std::vector<std::pair<std::string, std::string>> spellings{
+      {"1.50", "1.50"}, {"+007", "7"},     {"-0.00", "0.00"},        {".5", "0.5"},
+      {"-5.", "-5"},    {"1.5e3", "1500"}, {"-12.5E-4", "-0.00125"}, {"0.001e+2", "0.1"},
+      {"0e9", "0"}};
+  for (const auto& [token, strict] : spellings)
+    EXPECT_EQ(RealNumber::parse(token).value().strict_spelling(), strict);
+  for (const char* token :
+       {"", ".", "-", "e5", "1e", "1e1.0", "1.2.3", "1,5", "nan", "inf", "0x1", "--1", "1e99999"})
+    EXPECT_FALSE(RealNumber::parse(token)) << token;
 }
 
 TEST(TextStream, DecodesUtf16InPiecesOfAnySize) {
