@@ -7,6 +7,7 @@ add_executable(casemill_tests
   end_to_end/answers_test.cpp
   end_to_end/checkers_test.cpp
   end_to_end/command_line_test.cpp
+  end_to_end/described_input_test.cpp
   end_to_end/documentation_test.cpp
   end_to_end/faults_test.cpp
   end_to_end/gen_test.cpp
@@ -27,6 +28,7 @@ add_executable(casemill_tests
   fuzz/seeded_test.cpp
   io/base/files_test.cpp
   io/process/warden_test.cpp
+  io/text/forms_test.cpp
   io/text/output_reader_test.cpp
   io/text/squeezed_text_test.cpp
   io/text/text_test.cpp
@@ -34,18 +36,21 @@ add_executable(casemill_tests
   layers_test.cpp
   pipeline/answers/comparison_test.cpp
   pipeline/cases/case_index_test.cpp
+  pipeline/expression/expression_test.cpp
   pipeline/flow/flow_test.cpp
   pipeline/games/games_test.cpp
   pipeline/gen/generated_input_test.cpp
   pipeline/judge/java_test.cpp
   pipeline/judge/number_suspects_test.cpp
   pipeline/problem/problem_test.cpp
+  pipeline/validate/conditions_test.cpp
   solvers/factoring_test.cpp
   solvers/folds_test.cpp
   solvers/rules_test.cpp
   support/game_tree.cpp
   support/in_process.cpp
   support/main.cpp
+  support/random_problem.cpp
   support/sandbox.cpp
 )
 target_link_libraries(casemill_tests PRIVATE casemill_cli nlohmann_json::nlohmann_json GTest::gmock)

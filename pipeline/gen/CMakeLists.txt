@@ -9,6 +9,7 @@ casemill_layer(gen
   input_generator.cpp
   pattern_sampler.cpp
   size_estimate.cpp
+  squeeze.cpp
   steering.cpp
   value_drawer.cpp
 )

@@ -32,7 +32,7 @@ CaseDrawer::CaseDrawer(const Problem& problem, const GameSolver* solver, const F
       text_(text),
       kept_(layout_.fields_of_whole_cases()),
       cursor_(layout_),
-      halvings_(layout_.fields.size()),
+      squeeze_(layout_),
       constructions_(layout_, plan, cursor_.values, random),
       sums_(layout_) {
   for (FieldId id = 0; id < layout_.fields.size(); ++id) {
@@ -43,9 +43,7 @@ CaseDrawer::CaseDrawer(const Problem& problem, const GameSolver* solver, const F
 bool CaseDrawer::draw(const Attempt& attempt) try {
   attempt_ = attempt;
   std::ranges::fill(cursor_.counts, 0);
-  for (int& halvings : halvings_)
-    halvings =
-        attempt.squeeze == 0 || random_.one_in(3) ? 0 : static_cast<int>(random_.up_to(attempt.squeeze));
+  squeeze_.choose(random_);
   if (attempt.case_number == 0 || layout_.remembered >= layout_.header_fields) cursor_.remembered.clear();
   part_.clear();
   game_.reset();
@@ -96,7 +94,9 @@ bool CaseDrawer::on_field(const Step& step) {
 std::uint64_t CaseDrawer::on_repeat(const Step& repeat) {
   std::uint64_t rounds = 0;
   if (repeat.ends_at_zeros) {
-    const Integer most = std::max(plan_.most_rounds, attempt_.least_length_cap) >> halvings_[repeat.field];
+    const Integer most = std::min(std::max(plan_.most_rounds, attempt_.least_length_cap),
+                                  Constructions::most_rounds(layout_, repeat)) >>
+                         squeeze_.halvings_of(repeat);
     rounds = static_cast<std::uint64_t>(
         plan_.lengths_at_cap && attempt_.least_length_cap == 0 ? most : random_.between(0, most));
   } else {
@@ -146,7 +146,7 @@ std::pair<Integer, Integer> CaseDrawer::range_of(FieldId id) const {
 
 ValueDrawer CaseDrawer::drawer_for(FieldId id) {
   auto [low, high] = range_of(id);
-  if (const int halvings = halvings_[id]) {
+  if (const int halvings = squeeze_.halvings_of(id)) {
     const Integer centre = std::clamp<Integer>(0, low, high);
     low = centre - ((centre - low) >> halvings);
     high = centre + ((high - centre) >> halvings);
@@ -206,7 +206,8 @@ void CaseDrawer::add_given_numbers(const Step& step, std::uint64_t count) {
       throw DeadEnd{"the lists of a condition differ in length"};
     const Integer number = counts_cases ? plan_.cases : constructions_.take(step.field).number;
     if (number < low || number > high)
-      throw DeadEnd{fmt::format("the limits of \"{}\" rule out a value that it needs", field.name)};
+      throw DeadEnd{fmt::format("the limits of \"{}\" rule out a value that it needs", field.name),
+                    {step.field}};
     add_number(step, number);
   }
 }

@@ -8,6 +8,7 @@
 #include "pipeline/gen/field_sums.h"
 #include "pipeline/gen/input_text.h"
 #include "pipeline/gen/pattern_sampler.h"
+#include "pipeline/gen/squeeze.h"
 
 namespace casemill {
 
@@ -17,7 +18,6 @@ struct Attempt {
   Style style = Style::kRandom;
   bool wants_loss = false;
   Integer least_length_cap = 0;  // Raised once the plan's own caps have left no valid case.
-  int squeeze = 0;               // Each field's range may be halved up to this often.
 };
 
 // Draws the values of a case within their limits, and writes them. With a game, it steers toward the wanted
@@ -30,6 +30,8 @@ class CaseDrawer final : ValueSource {
 
   // Returns whether it has the wanted winner. Conditions are left to the caller. Throws DeadEnd.
   bool draw(const Attempt& attempt);
+
+  [[nodiscard]] Squeeze& squeeze() { return squeeze_; }
 
   // Of the latest attempt.
   [[nodiscard]] const FieldSums& sums() const { return sums_; }
@@ -91,7 +93,7 @@ class CaseDrawer final : ValueSource {
 
   Attempt attempt_;
   Cursor cursor_;
-  std::vector<int> halvings_;  // By field, in this attempt.
+  Squeeze squeeze_;
   Constructions constructions_;
   FieldSums sums_;
   CaseValues values_;

@@ -16,13 +16,31 @@ constexpr int kMostTriesAValue = 200;
 
 // The step that says how many values a plain list has.
 const Step& counting_step(const Layout& layout, FieldId field) {
-  if (!layout.fields[field].repeats.empty()) return layout.steps[layout.fields[field].repeats[0]];
-  return *std::ranges::find_if(layout.steps,
-                               [&](const Step& step) { return step.reads() && step.field == field; });
+  return layout.fields[field].repeats.empty() ? layout.step_of(field)
+                                              : layout.steps[layout.fields[field].repeats[0]];
 }
 
 bool mentions(const std::optional<Expression>& bound, FieldId field) {
   return bound && bound->mentions(field);
+}
+
+[[noreturn]] void refuse_crowding(const Layout& layout, const std::vector<FieldId>& fields) {
+  throw DeadEnd{"the limits of \"" + layout.fields[fields[0]].name + "\" allow too few distinct values",
+                fields};
+}
+
+// The n of a test such as "1 <= len(x) <= n", for a field of that repeat.
+Integer most_rounds_in(const expression::Node& test, const Layout& layout, const Step& repeat) {
+  using expression::Op;
+  const auto& operands = test.operands;
+  if (test.op == Op::kIf && operands[2].op == Op::kConstant && operands[2].value == 0)
+    return std::min(most_rounds_in(operands[0], layout, repeat), most_rounds_in(operands[1], layout, repeat));
+  if ((test.op != Op::kAtMost && test.op != Op::kLess) || operands[0].op != Op::kLength ||
+      operands[0].operands[0].op != Op::kVariable || operands[1].op != Op::kConstant)
+    return UINT64_MAX;
+  const std::vector<std::size_t>& repeats = layout.fields[operands[0].free_slots[0]].repeats;
+  if (repeats.empty() || &layout.steps[repeats[0]] != &repeat) return UINT64_MAX;
+  return std::max<Integer>(operands[1].value - (test.op == Op::kLess ? 1 : 0), 0);
 }
 
 // The fields, and those of their rounds that their bounds depend on.
@@ -48,6 +66,13 @@ bool Constructions::has_figure(const Layout& layout, Figure figure) {
     if (figure != Figure::kDense) return condition.kind >= Kind::kParents;
     return condition.is_of_edges() && condition.kind != Kind::kTree && condition.kind != Kind::kForest;
   });
+}
+
+Integer Constructions::most_rounds(const Layout& layout, const Step& until) {
+  Integer most = UINT64_MAX;
+  for (const Condition& condition : layout.conditions)
+    most = std::min(most, most_rounds_in(condition.test.node(), layout, until));
+  return most;
 }
 
 Constructions::Constructions(const Layout& layout, const FilePlan& plan, const std::vector<Integer>& values,
@@ -212,9 +237,7 @@ bool Constructions::prepare_crowded_tuples(const Job& job, std::size_t count, Va
     if (ranges.back().size > 4 * Integer{count} / space) return false;
     space *= ranges.back().size;
   }
-  if (space < count)
-    throw DeadEnd{"the limits of \"" + layout_.fields[job.fields[0]].name +
-                  "\" allow too few distinct values"};
+  if (space < count) refuse_crowding(layout_, job.fields);
   for (Integer number : draw_distinct(count, static_cast<std::uint64_t>(space), random_)) {
     for (std::size_t member = 0; member < ranges.size(); number /= ranges[member++].size)
       prepared_[job.fields[member]].numbers.push_back(ranges[member].first + number % ranges[member].size);
@@ -237,9 +260,7 @@ void Constructions::prepare_tuples(const Job& job, std::size_t count, ValueSourc
   };
   for (std::size_t index = 0; index < count; ++index) {
     for (int tries = 0; !draw_new(tries == 0); ++tries) {
-      if (tries == kMostTriesAValue)
-        throw DeadEnd{"the limits of \"" + layout_.fields[job.fields[0]].name +
-                      "\" allow too few distinct values"};
+      if (tries == kMostTriesAValue) refuse_crowding(layout_, job.fields);
     }
     for (const FieldId field : fields) {
       if (layout_.fields[field].is_text()) {

@@ -33,6 +33,9 @@ class Constructions {
   // Those that the layout's conditions can take.
   [[nodiscard]] static bool has_figure(const Layout& layout, Figure figure);
 
+  // Of a repeat that ends at zeros, as far as a condition such as "len(x) <= 100" says.
+  [[nodiscard]] static Integer most_rounds(const Layout& layout, const Step& until);
+
   // Everything must outlive it. `values` are the latest single numbers, by field.
   Constructions(const Layout& layout, const FilePlan& plan, const std::vector<Integer>& values,
                 Random& random);

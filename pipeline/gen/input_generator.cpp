@@ -18,12 +18,10 @@ constexpr int kMissesBeforeGivingUp = 20;
 // The search for the wanted winner ends once it has drawn this much text.
 constexpr std::size_t kMostWastedBytes = 4 << 20;
 
-// Where conditions keep failing, ranges are squeezed after every so many attempts, or bytes. Smaller cases
-// meet most conditions more easily, and are cheaper to try.
+// Where conditions keep failing, ranges are squeezed after every so many attempts, or after each long one.
 constexpr int kAttemptsASqueeze = 6;
-constexpr std::size_t kBytesASqueeze = 1 << 16;
-constexpr int kTightestSqueeze = 64;
-constexpr std::size_t kMostBytesForAValidCase = 256 << 20;
+constexpr std::size_t kLongAttempt = 1 << 14;
+constexpr std::size_t kMostBytesForAValidCase = 128 << 20;
 
 // A case is drawn, checked and played, and drawn again if it breaks a condition or has the wrong winner.
 class InputGenerator {
@@ -78,7 +76,7 @@ class InputGenerator {
                                     attempt_.case_number == 0 ? "header" : "case", plan_.name, reason));
       }
       cap = cap == 0 ? 2 : 8 * cap;
-      attempt_.squeeze = 0;
+      drawer_.squeeze().release();
     }
   }
 
@@ -102,17 +100,17 @@ class InputGenerator {
         const bool is_as_wanted = drawer_.draw(attempt_);
         check_whole_case();
         if (is_as_wanted) misses = 0;
-        if (tries == 0 && attempt_.squeeze > 0) --attempt_.squeeze;
+        if (tries == 0 && layout_.needs_whole_cases()) drawer_.squeeze().loosen();
         if (is_as_wanted || any_winner || !text_.can_take_back()) return count(drawer_.sums(), amounts_);
         if (!fallback) fallback = {std::string(text_.latest_case()), drawer_.sums(), amounts_};
       } catch (const DeadEnd& end) {
         reason = end.reason;
+        if (is_struggling() &&
+            (tries % kAttemptsASqueeze == kAttemptsASqueeze - 1 || text_.latest_case().size() > kLongAttempt))
+          drawer_.squeeze().tighten(end);
       }
       if (!text_.can_take_back()) return false;
-      const std::size_t size = text_.latest_case().size();
-      if (is_struggling() && (tries % kAttemptsASqueeze == kAttemptsASqueeze - 1 || size > kBytesASqueeze))
-        attempt_.squeeze = std::min(attempt_.squeeze + (size > kBytesASqueeze ? 2 : 1), kTightestSqueeze);
-      wasted += size;
+      wasted += text_.latest_case().size();
       text_.take_back();
     }
     if (!fallback) return false;
@@ -132,22 +130,27 @@ class InputGenerator {
     if (!layout_.needs_whole_cases()) return;
     const bool is_header = attempt_.case_number == 0;
     ConditionChecker checker(layout_, is_header ? drawer_.values() : header_, drawer_.values(), 1);
-    const auto give_up = [](std::size_t /*row*/, const std::function<Breach()>& describe) {
-      throw DeadEnd{describe().message};
+    const auto give_up_on = [](const std::vector<FieldId>& fields) {
+      return [&fields](std::size_t /*row*/, const auto& describe) {
+        throw DeadEnd{describe().message, fields};
+      };
     };
     for (const Condition& condition : layout_.conditions) {
-      if (layout_.is_of_header(condition) == is_header) checker.check(condition, {}, give_up);
+      if (layout_.is_of_header(condition) == is_header)
+        checker.check(condition, {}, give_up_on(condition.fields));
     }
     amounts_.clear();
     for (std::size_t index = 0; index < totals_.size() && !is_header && !plan_.passes_limits; ++index) {
       const Total& total = layout_.totals[index];
-      const Integer amount = amounts_.emplace_back(checker.sum(total.amount, give_up));
+      const std::vector fields(total.amount.fields().begin(), total.amount.fields().end());
+      const Integer amount = amounts_.emplace_back(checker.sum(total.amount, give_up_on(fields)));
       const Integer cases_left = plan_.cases - attempt_.case_number + 1;
       Integer room = 0;
       if (__builtin_sub_overflow(total.limit, totals_[index], &room) || amount > room / cases_left ||
           amount < -kVastAmount)
         throw DeadEnd{fmt::format("it takes more than its share of the total of {}",
-                                  io::printable(total.amount.text()))};
+                                  io::printable(total.amount.text())),
+                      fields};
     }
   }
 

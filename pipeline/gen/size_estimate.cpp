@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "pipeline/gen/constructions.h"
 #include "pipeline/problem/step_runner.h"
 
 namespace casemill {
@@ -65,7 +66,9 @@ class Estimator {
 
  private:
   [[nodiscard]] Integer times_length(const Step& step) const {
-    return product(times_.back(), step.ends_at_zeros ? sketch_.length : guess(step.length, highs_, kVast));
+    return product(times_.back(), step.ends_at_zeros
+                                      ? std::min(sketch_.length, Constructions::most_rounds(layout_, step))
+                                      : guess(step.length, highs_, kVast));
   }
 
   // Caps a field of which the file has up to `count` values, and adds its bytes.

@@ -5,6 +5,10 @@
 
 namespace casemill {
 
+const Step& Layout::step_of(FieldId field) const {
+  return *std::ranges::find_if(steps, [&](const Step& step) { return step.reads() && step.field == field; });
+}
+
 bool Layout::has_text() const { return std::ranges::any_of(fields, &Field::is_text); }
 
 bool Layout::has_lines() const { return std::ranges::count(fields, FieldType::kLine, &Field::type) > 0; }

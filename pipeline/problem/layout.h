@@ -85,6 +85,8 @@ struct Layout {
   std::vector<Condition> conditions;
   std::vector<Total> totals;  // Apart from those of single fields.
 
+  // The one that reads it.
+  [[nodiscard]] const Step& step_of(FieldId field) const;
   [[nodiscard]] bool has_text() const;
   [[nodiscard]] bool has_lines() const;
   [[nodiscard]] bool has_count_line() const { return framing == Framing::kCount && !count_field; }

@@ -94,6 +94,7 @@ TEST_F(Documentation, TheReadmeWorks) { follow("README.md"); }
 TEST_F(Documentation, TheGuideWorks) { follow("docs/guide.md"); }
 TEST_F(Documentation, ThePageOnSolutionsWorks) { follow("docs/solutions.md"); }
 TEST_F(Documentation, TheWalkThroughOfProblemFilesWorks) { follow("docs/problem-files.md"); }
+TEST_F(Documentation, ThePageOnExpressionsWorks) { follow("docs/expressions.md"); }
 TEST_F(Documentation, ThePageOnValidatorsWorks) { follow("docs/validators.md"); }
 TEST_F(Documentation, TheClusterPageWorks) { follow("docs/clusters.md"); }
 

@@ -41,6 +41,13 @@ const std::vector<Problem>& framed_problems() {
       answer = { win = "{grundy}", lose = "L" }
       sample = [{ input = "2 2\n-1 x\n1 2\n0 y\n3 4\n5 6\n7 8\n0 1\n1 1\n0 0\n", output = "6 L" }])",
                                 "nested"));
+    all.push_back(parse_problem(R"(
+      input = { header = ["k T"], cases = "T", case = [{ until = "zero", lines = ["a x:real", "w[k]:word"] }] }
+      limits = { x = [-1, "a"], decimals = { x = [0, 1] }, pattern = { w = "[a-c]+" } }
+      game = { rule = "range", max = "k", heaps = "a" }
+      answer = { win = "{grundy}", lose = "L" }
+      sample = [{ input = "1 1\n1 0.5\na\n0 -1\nb\n2 1\nc\n3 2\na\n4 0\nb\n0 0\n", output = "L" }])",
+                                "header"));
     // Parameters that are read from the case, before and after the heaps.
     all.push_back(with_parameters("eof", "'n L R', 'a[n]'", "rule = 'range', min = 'L', max = 'R'",
                                   "2 2 5 7 9 1 1 1 3"));

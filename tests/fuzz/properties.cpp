@@ -2,9 +2,11 @@
 
 #include <array>
 #include <iterator>
+#include <regex>
 #include <sstream>
 
 #include "io/base/quoting.h"
+#include "io/text/gaps.h"
 #include "pipeline/answers/answer_comparer.h"
 #include "pipeline/cases/serial_walk.h"
 #include "pipeline/problem/catalogue.h"
@@ -27,18 +29,30 @@ void check_tokenizer(const std::string& bytes) {
   while (!bytes.empty() && text.size() < 9000) text += bytes;
   io::Tokens expected;
   expected.read(text, io::available_kernels().back());
+  io::Gaps expected_gaps;
+  expected_gaps.read(text, expected, io::available_kernels().back());
   for (const io::Kernel& kernel : io::available_kernels()) {
     io::Tokens found;
     found.read(text, kernel);
-    require(found.size() == expected.size() && std::ranges::equal(found.irregular(), expected.irregular()),
-            "the kernels find different tokens");
-    for (std::size_t index = 0; index < found.size(); ++index)
-      require(found[index] == expected[index], "the kernels find different values");
+    require(found.size() == expected.size(), "the kernels find different tokens");
+    io::Gaps gaps;
+    gaps.read(text, found, kernel);
+    for (std::size_t index = 0; index < found.size(); ++index) {
+      require(found[index] == expected[index] && found.form(index) == expected.form(index),
+              "the kernels find different values");
+      require(gaps.is_usual(index, index % 2) == expected_gaps.is_usual(index, index % 2),
+              "the kernels find different gaps");
+    }
   }
 }
 
 std::vector<std::string> tokenizer_seeds() {
-  return {"1 22 3\n", "12345 678\r\n", "123456789 4294967295 ", "18446744073709551615 0 "};
+  return {"1 22 3\n",
+          "12345 678\r\n",
+          "123456789 4294967295 ",
+          "18446744073709551615 0 ",
+          "-12 7 -4294967296\n",
+          "-0.50 1234567890.12345678 ab\n"};
 }
 
 // ---- A problem file is loaded or refused, and one that loads can read its samples to an end
@@ -65,8 +79,82 @@ std::vector<std::string> problem_seeds() {
   std::vector<std::string> seeds{
       "[input]\ncases = 'zero'\ncase = ['n', {repeat = '2*n-1', lines = ['k b[k]', "
       "'s:word']}]\n[[sample]]\ninput = '1 1 5 x 0'\n"};
+  seeds.emplace_back(R"toml([input]
+header = ["T e:real"]
+cases = "T"
+case = ["n s:line", { until = "zero", lines = ["u v", "w[n // 2]:word"] }]
+require = ["tree(n, u, v, 0)", """all(len(r) < 3 \
+  for r in w)"""]
+[limits]
+e = [-0.5, 1e3]
+u = [0, "len(s)"]
+decimals = { e = [0, 2] }
+pattern = { s = "[a-z ]+" }
+total = { "n*n" = 1e6 }
+[gen]
+n = [1, 9]
+[[sample]]
+input = "1 0.5\n2 a b\n0 1\nx\n0 0\n"
+)toml");
   for (const BuiltInProblem& problem : built_in_problems()) seeds.emplace_back(problem.toml);
   return seeds;
+}
+
+// ---- An expression is loaded or refused within its text, and a batch gives what its rows give alone
+
+// A loop over a vast range takes seconds to reach the limit on work.
+bool would_take_long(const std::string& text) {
+  static const std::regex kVastNumber("[0-9][0-9a-z_]{2}|[0-9][eE]|\\*\\*|<<");
+  static const std::regex kLoop("range|[\\]'\")as] *\\*|\\* *[[(a-z'\"]");
+  return std::regex_search(text, kVastNumber) && std::regex_search(text, kLoop);
+}
+
+void check_expression(const std::string& bytes) {
+  using expression::Type;
+  static const Expression::Scope kScope{{"x", 0, Type::number()},
+                                        {"r", 1, Type::number(2)},
+                                        {"a", 2, Type::list_of(Type::number())},
+                                        {"s", 3, Type::text()}};
+  std::array<expression::Values, 4> values;
+  values[2].ends.resize(1);
+  values[3].ends.resize(1);
+  for (const int row : {0, 1, 2}) {
+    values[0].numbers.push_back(2 * row - 1);
+    values[1].numbers.push_back(25 * row);
+    values[2].add_list(0, row);
+    for (int item = 0; item < row; ++item) values[2].numbers.push_back(item - row);
+    values[3].add_text(std::string("aab").substr(row));
+  }
+  const std::array<expression::Batch::Input, 4> inputs{
+      {{values.data()}, {&values[1]}, {&values[2]}, {&values[3]}}};
+  try {
+    // It names x, so that nothing is evaluated at load.
+    const expression::Syntax syntax{
+        .kind = expression::Syntax::Kind::kConditional,
+        .parts = {Expression::parse("x", kScope), Expression::parse(bytes, kScope),
+                  Expression::parse(bytes, kScope)}};
+    const Expression test = Expression::condition(syntax, kScope, bytes);
+    if (would_take_long(bytes)) return;
+    expression::Values together;
+    expression::Values alone;
+    test.evaluate({.inputs = inputs, .rows = 3}, together);
+    for (std::size_t row = 0; row < 3; ++row) {
+      test.evaluate({.inputs = inputs, .first_row = row}, alone);
+      require(alone.numbers[0] == together.numbers[row], "a row differs in a batch");
+    }
+  } catch (const ExpressionError& error) {
+    require(error.offset <= bytes.size() && io::printable(error.what()) == error.what(),
+            "a refusal is misplaced or raw");
+  } catch (const EvaluationError& error) {
+    require(*error.what() != '\0', "an error has no message");
+  }
+}
+
+std::vector<std::string> expression_seeds() {
+  return {"-x ** 2 // 3 % 5 << 1 < r * 1.5 <= abs(~x) or not a",
+          "all(p != q for p, q in zip(a, a[::-1]) if p in {1, x})",
+          "sorted([(c, i) for i, c in enumerate(s + 'b' * x)])[-1][0] not in s[1:]",
+          "mex(digits(x + 9, 2) if x else []) ^ sum(j for i in range(x) for j in divisors(i + 1))"};
 }
 
 // ---- Both comparers agree with comparing lists of words. A '|' parts the two texts.
@@ -146,11 +234,12 @@ std::vector<std::string> report_seeds() {
 }  // namespace
 
 std::span<const Property> properties() {
-  static constexpr std::array<Property, 7> kProperties{
+  static constexpr std::array<Property, 8> kProperties{
       {{"tokenizer", check_tokenizer, tokenizer_seeds},
        {"framing", check_framing, framing_seeds},
        {"cutting", check_cutting, framing_seeds},
        {"problem", check_problem, problem_seeds},
+       {"expression", check_expression, expression_seeds},
        {"comparison", check_comparison, comparison_seeds},
        {"report", check_report, report_seeds},
        {"checktestdata", check_checktestdata, checktestdata_seeds}}};

@@ -17,8 +17,8 @@ Values tokenize(std::string_view text, const Kernel& kernel) {
   Tokens tokens;
   tokens.read(text, kernel);
   Values values;
-  for (std::size_t index = 0; index < tokens.size(); ++index) values.emplace_back(tokens[index]);
-  for (const std::size_t index : tokens.irregular()) values[index].reset();
+  for (std::size_t index = 0; index < tokens.size(); ++index)
+    values.push_back(tokens.form(index) == 0 ? std::optional(tokens[index]) : std::nullopt);
   return values;
 }
 
@@ -27,15 +27,10 @@ Values tokenize_by_definition(const std::string& text) {
   Values values;
   std::istringstream words(text);
   for (std::string word; words >> word;) {
-    const bool is_negative = word[0] == '-';
-    std::string digits = word.substr(is_negative || word[0] == '+' ? 1 : 0);
-    const bool is_number =
-        word.size() <= 4096 && !digits.empty() && digits.find_first_not_of("0123456789") == std::string::npos;
-    digits.erase(0, digits.find_first_not_of('0'));
-    const bool fits = digits.size() < 20 || (digits.size() == 20 && digits <= "18446744073709551615");
-    values.emplace_back(is_number && fits && (!is_negative || digits.empty())
-                            ? std::optional(std::stoull("0" + digits))
-                            : std::nullopt);
+    const bool is_number = word.size() <= 4096 && word.find_first_not_of("0123456789") == std::string::npos;
+    word.erase(0, word.find_first_not_of('0'));
+    const bool fits = word.size() < 20 || (word.size() == 20 && word <= "18446744073709551615");
+    values.emplace_back(is_number && fits ? std::optional(std::stoull("0" + word)) : std::nullopt);
   }
   return values;
 }

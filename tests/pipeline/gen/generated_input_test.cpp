@@ -4,106 +4,20 @@
 
 #include <random>
 
-#include "pipeline/gen/input_generator.h"
+#include "pipeline/cases/case_index.h"
 #include "tests/support/in_process.h"
+#include "tests/support/random_problem.h"
 
 namespace casemill::testing {
 namespace {
 
-// Limits are narrow and near 0, which is where cases turn into terminators, lists come out empty and totals
-// bite.
-class RandomProblem {
- public:
-  explicit RandomProblem(std::uint64_t seed) : random_(seed) {}
-
-  std::string toml() {
-    const std::string framing = pick({"'count'", "'zero'", "'zero'", "'eof'", "'single'", "3"});
-    const std::string entries = lines(0);
-    std::string text = fmt::format(
-        "[input]\ncases = {}\ncase = [{}]\n[limits]\ncases = [{}, {}]\n{}letters = {{ {} }}\ntotal = {{ {} "
-        "}}\nnonzero = [{}]\n",
-        framing, entries, up_to(2), up_to(20), limits_, fmt::join(letters_, ", "), fmt::join(totals_, ", "),
-        fmt::join(nonzero_, ", "));
-    if (heaps_.empty() || up_to(1) == 0) return text;
-    const std::string parameter = scalars_.empty() ? "3" : "'" + pick(scalars_) + "'";
-    return text + fmt::format("[game]\nheaps = '{}'\n{}\n[answer]\nwin = 'W'\nlose = 'L'\n", pick(heaps_),
-                              pick({"rule = 'nim'", "rule = 'towers'", "rule = 'nim'\nview = 'strip'",
-                                    "rule = 'nim'\nplay = 'misere'", "rule = 'range'\nmax = " + parameter,
-                                    "rule = 'range'\nmax = 3\nmin = " + parameter,
-                                    "rule = 'subtract'\nset = '" + pick(heaps_) + "'"}));
-  }
-
- private:
-  int up_to(int most) { return static_cast<int>(random_() % (most + 1)); }
-  std::string pick(const std::vector<std::string>& choices) { return choices[random_() % choices.size()]; }
-  std::string length() {
-    return scalars_.empty() || up_to(3) == 0 ? std::to_string(up_to(3))
-                                             : pick(scalars_) + pick({"", "", "-1", "*2"});
-  }
-
-  std::string lines(int depth) {
-    const std::size_t scalars_outside = scalars_.size();
-    std::vector<std::string> entries(1 + up_to(2 - depth));
-    for (std::string& entry : entries) {
-      if (depth < 2 && up_to(3) == 0) {
-        const std::string rounds = length();
-        entry = fmt::format("{{ repeat = '{}', lines = [{}] }}", rounds, lines(depth + 1));
-        continue;
-      }
-      for (int fields = 1 + up_to(2); fields > 0; --fields) entry += field() + ' ';
-      entry = fmt::format("'{}'", entry);
-    }
-    if (depth > 0) scalars_.resize(scalars_outside);
-    return fmt::to_string(fmt::join(entries, ", "));
-  }
-
-  std::string field() {
-    std::string name = fmt::format("f{}", ++fields_);
-    const int kind = up_to(4);
-    const int low = up_to(4) == 0 && kind > 0 ? -up_to(3) : up_to(2);
-    const std::string high =
-        !scalars_.empty() && up_to(3) == 0 ? "'" + pick(scalars_) + "'" : std::to_string(low + up_to(5));
-    limits_ += fmt::format("{} = [{}, {}]\n", name, low, high);
-    if (up_to(5) == 0) totals_.push_back(fmt::format("{} = {}", name, up_to(40)));
-    if (kind == 0) {
-      letters_.push_back(fmt::format("{} = '{}'", name, pick({"ab", "0", "01[", "-+"})));
-      return name + ":word";
-    }
-    if (up_to(5) == 0) nonzero_.push_back("'" + name + "'");
-    if (low >= 0) heaps_.push_back(name);
-    if (kind == 1) return fmt::format("{}[{}]", name, length());
-    scalars_.push_back(name);
-    return name;
-  }
-
-  std::mt19937_64 random_;
-  int fields_ = 0;
-  std::string limits_;
-  std::vector<std::string> scalars_, heaps_, letters_, totals_, nonzero_;
-};
-
-// Those that gen would write. It refuses the rest with an error.
-std::vector<std::string> generated_inputs(const Problem& problem, std::uint64_t seed) {
-  std::optional<GameSolver> solver;
-  if (problem.game) solver.emplace(problem, GameSolver::Detail::kWinnerOnly);
-  std::vector<std::string> inputs;
-  try {
-    for (const FilePlan& plan : plan_files(problem, {.seed = seed})) {
-      std::string text;
-      generate_input(problem, solver ? &*solver : nullptr, plan,
-                     [&](std::string_view piece) { text += piece; });
-      inputs.push_back(text);
-    }
-  } catch (const io::Error&) {
-    return inputs;
-  }
-  return inputs;
-}
-
-TEST(GeneratedInput, IsValidForRandomProblems) {
+// Calls `check` with each input that gen makes for that many random problems, and returns how many there
+// were.
+std::size_t for_random_inputs(std::uint64_t problems,
+                              const std::function<void(const Problem&, const std::string&)>& check) {
   std::size_t files = 0;
-  for (std::uint64_t seed = 0; seed < 600; ++seed) {
-    const std::string toml = RandomProblem(seed).toml();
+  for (std::uint64_t seed = 0; seed < problems && !::testing::Test::HasFailure(); ++seed) {
+    const std::string toml = random_problem(seed);
     std::optional<Problem> problem;
     try {
       problem = parse_problem(toml, "random.toml");
@@ -111,13 +25,52 @@ TEST(GeneratedInput, IsValidForRandomProblems) {
       continue;
     }
     for (const std::string& input : generated_inputs(*problem, seed)) {
-      const std::string failures = validation_failures(*problem, input);
-      EXPECT_EQ(failures, "") << "seed " << seed << '\n' << toml << input.substr(0, 300);
+      SCOPED_TRACE(fmt::format("seed {}\n{}{}", seed, toml, input.substr(0, 400)));
+      if (!::testing::Test::HasFailure()) check(*problem, input);
       ++files;
-      if (!failures.empty()) break;
     }
   }
-  EXPECT_GT(files, 1500U);
+  return files;
+}
+
+TEST(GeneratedInput, IsValidForRandomProblems) {
+  const auto is_valid = [](const Problem& problem, const std::string& input) {
+    EXPECT_EQ(validation_failures(problem, input), "");
+  };
+  EXPECT_GT(for_random_inputs(700, is_valid), 1500U);
+}
+
+// A chunk of a few bytes holds no run worth taking in bulk, so this compares the columns with their slow
+// twin.
+TEST(GeneratedInput, OnceSpoiledGetsTheSameFindingsInBulkAsTokenByToken) {
+  std::mt19937 random(1);
+  const auto compare = [&](const Problem& problem, std::string input) {
+    if (input.empty() || input.size() > 1500) return;
+    for (auto edits = random() % 3; edits > 0; --edits) {
+      const char* const piece =
+          std::array{"0", "1", "9", " ", "\n", "-", ".5", "x", "\r\n", ""}[random() % 10];
+      input.replace(random() % (input.size() + 1), random() % 2, piece);
+    }
+    EXPECT_EQ(validate_text(problem, input, {.chunk = 1}), validate_text(problem, input)) << input;
+  };
+  EXPECT_GT(for_random_inputs(300, compare), 600U);
+}
+
+TEST(GeneratedInput, IsItsOwnStrictFormAndEachCaseCutOutReadsAlone) {
+  const auto cut_up = [](const Problem& problem, const std::string& input) {
+    const io::File file = io::File::in_memory(input, "input");
+    const CaseIndex index({fmt::format("/proc/self/fd/{}", file.descriptor()), "input"}, {&problem.layout});
+    const auto cut = [&](CaseRange range, Spelling spelling) {
+      std::string text;
+      index.cut(range, spelling, [&](std::string_view piece) { text += piece; });
+      return text;
+    };
+    EXPECT_EQ(cut({1, index.cases()}, Spelling::kStrict), input);
+    const CaseRange last{index.cases(), index.cases()};
+    EXPECT_THAT(validation_failures(problem, cut(last, Spelling::kStrict)),
+                ::testing::MatchesRegex("([^\n]*(the number of cases|the total of)[^\n]*\n)*"));
+  };
+  EXPECT_GT(for_random_inputs(200, cut_up), 400U);
 }
 
 TEST(GeneratedInput, NeverHasAWordWithZerosForACase) {

@@ -1,0 +1,136 @@
+// Reals, texts, headers and repeats until zeros, as a user meets them.
+#include "tests/support/sandbox.h"
+
+namespace casemill::testing {
+namespace {
+
+class DescribedInput : public Sandbox {
+ protected:
+  ShellResult validate(const std::string& input, const std::string& flags = "-q") {
+    write("x.in", input);
+    return sh("casemill validate -p p.toml x.in " + flags);
+  }
+
+  void expect_faults(const std::vector<std::pair<std::string, std::string>>& faults) {
+    for (const auto& [input, message] : faults)
+      EXPECT_THAT(validate(input), fails(1, "x.in:" + message)) << input;
+  }
+};
+
+TEST_F(DescribedInput, RealsAreComparedExactlyAndFixedWithoutRounding) {
+  write("p.toml",
+        "[input]\ncases = 'eof'\ncase = ['x:real y:real']\n[limits]\nx = [-0.1, 1e3]\ny = ['x', "
+        "'*']\ndecimals = { x = [1, 3] }");
+  EXPECT_THAT(validate("-0.100 -0.1\n1000.0 18446744073709551615.99999999999999999999\n"), succeeds());
+  expect_faults({{"-0.101 0\n", "1:1: error: case 1: x is -0.101, below the limit of -0.1"},
+                 {"0.5 0.49999999999999999999999\n",
+                  R"(1:5: error: case 1: y is "0.49999999999999999999999", below the limit of x = 0.5)"},
+                 {"1 2\n", "1:1: error: case 1: x has 0 decimals, below the limit of 1"},
+                 {"1.0000 2\n", "1:1: error: case 1: x has 4 decimals, above the limit of 3"},
+                 {"-0.0 2\n", "1:1: error: negative zero"},
+                 {"0.5 1e2\n", R"(1:5: error: exponent or bare point in "1e2")"},
+                 {"0,5 1\n", R"(1:1: error: case 1: expected a real number below 2^64, found "0,5")"}});
+  EXPECT_THAT(validate("+00.50 .75e1\r\n-0.00 2.", "--fix"), succeeds());
+  EXPECT_EQ(read("x.in"), "0.50 7.5\n0.00 2\n");
+}
+
+TEST_F(DescribedInput, ALineKeepsItsSpacesAndMayBeEmptyOnlyByItsLimits) {
+  write("p.toml",
+        "[input]\ncases = 'count'\ncase = ['k name:line', { repeat = 'k', lines = ['row:line'] }]\n[limits]\n"
+        "row = [0, 'len(name)']\nletters = { row = ' #' }\npattern = { name = '\\pL+( \\pL+)*' }");
+  const std::string clean = "2\n3 Zo\u00eb A\n # \n\n     \n1 B\n\n";
+  EXPECT_THAT(validate(clean), succeeds());
+  expect_faults(
+      {{"1\n1 A\n# \n", "3:1: error: case 1: the length of row is 2, above the limit of len(name) = 1"},
+       {"1\n0 A  B\n", R"(2:3: error: case 1: name is "A  B", which does not match)"},
+       {"1\n0\nA\n", "2:2: error: line break where a space is due"},
+       {"1\n1 AB\n#x\n", R"(3:2: error: case 1: row has the letter "x")"},
+       {"1\n1 A\n", R"(3:1: error: case 1: expected a line for "row", but the file ends)"}});
+  EXPECT_THAT(validate("2 \r\n3\tZo\u00eb A\r\n # \r\n\r\n     \r\n\r\n01 B\r\n\r\n", "--fix"), succeeds());
+  EXPECT_EQ(read("x.in"), clean);
+}
+
+TEST_F(DescribedInput, AHeaderHoldsForEveryCaseAndEveryPart) {
+  write("p.toml",
+        "[input]\nheader = ['k T', 's[k]:word']\ncases = 'T'\ncase = ['w:word a[k]']\n"
+        "require = ['distinct(s)', 'w in s']\n[limits]\ntotal = { 'k * max(a)' = 40 }");
+  const std::string good = "2 3\nx y\nx 1 2\ny 3 4\nx 5 6\n";
+  EXPECT_THAT(validate(good), succeeds());
+  expect_faults(
+      {{"2 0\nx x\n",
+        R"(2:3: error: distinct(s) fails: value 2, which is "x", repeats value 1 at line 2, column 1)"},
+       {"1 2\nx\nx 1\nz 1\n", "4:1: error: case 2: w in s fails"},
+       {"1 2\nx\nx 40\nx 1\n",
+        "5:1: error: the total of k * max(a) over the file is 41, above the limit of 40"},
+       {"2 1\nx", "2:2: error: the header declares 2 values, but the file ends after 1"}});
+  EXPECT_THAT(sh("printf '1 1\\nx\\nz 1\\n' | casemill validate -q -p p.toml -"),
+              fails(1, "<stdin>:3:1: error: case 1"));
+
+  write("x.in", good);
+  write("x.ans", "3\n7\n11\n");
+  write("sum.py",
+        "k, t = map(int, input().split())\ninput()\nfor _ in range(t):\n"
+        "    print(sum(map(int, input().split()[1:])) % 10)\n");
+  EXPECT_THAT(sh("casemill check -q -p p.toml -s sum.py --split -j2 x.in --save-failures out"),
+              reports("case 3"));
+  EXPECT_EQ(read("out/x-case3.in"), "2 1\nx y\nx 5 6\n");
+}
+
+TEST_F(DescribedInput, AGameTakesItsParametersFromTheHeader) {
+  write("p.toml",
+        "[input]\nheader = ['k s[k]']\ncases = 'count'\ncase = [{ until = 'zero', lines = ['a t'] }]\n"
+        "[game]\nrule = 'subtract'\nset = 's'\nheaps = 'a'\n[answer]\nwin = '{grundy}'\nlose = 'L'");
+  EXPECT_THAT(sh("echo 2 1 2  3  4 0 0 0  0 0  5 1 0 1 7 1 3 1 3 1 3 1 0 0 | casemill solve -q -p p.toml"),
+              prints("1\nL\n3\n"));
+}
+
+TEST_F(DescribedInput, ConditionsSeeNestedRepeatsAsListsOfLists) {
+  write("p.toml",
+        "[input]\ncases = 'single'\ncase = [{ until = 'zero', lines = ['id k', 'a[k]'] }]\n"
+        "require = ['all(sum(a[i]) == id[i] for i in range(len(id)))', 'distinct(a)']");
+  EXPECT_THAT(validate("3 2\n1 2\n0 1\n0\n0 0\n"), succeeds());
+  expect_faults(
+      {{"3 2\n1 2\n4 1\n5\n0 0\n",
+        "3:1: error: case 1: all(sum(a[i]) == id[i] for i in range(len(id))) fails, at value 2 of id"},
+       {"3 2\n1 2\n2 1\n2\n0 0\n",
+        "4:1: error: case 1: distinct(a) fails: value 3, which is 2, repeats value 2 at line 2, column 3"},
+       {"3 2\n1 2\n", R"(3:1: error: case 1: expected an integer for "id", but the file ends)"}});
+}
+
+TEST_F(DescribedInput, FieldsMayStillBeNamedLikeWhatWasAdded) {
+  write("p.toml",
+        "[input]\ncases = 'single'\ncase = ['max in not pattern decimals', 'if[max*in - not]', 's:word']\n"
+        "[limits]\npattern = [1, 'max(max, in)']\ndecimals = [0, 'not-1']\nletters = { s = 'a-z' }");
+  EXPECT_THAT(validate("2 3 4 3 3\n7 7\n-z\n"), fails(0, R"(p.toml:7:17: warning: "a-z" is three letters)"));
+  expect_faults(
+      {{"2 3 4 4 3\n7 7\na\n", "1:7: error: case 1: pattern is 4, above the limit of max(max, in) = 3"},
+       {"2 3 4 3 4\n7 7\nb\n", "1:9: error: case 1: decimals is 4, above the limit of not-1 = 3"}});
+}
+
+TEST_F(DescribedInput, GenBuildsEveryShapeAndSaysWhatItCannot) {
+  const std::string input =
+      "[input]\ncases = 'single'\ncase = ['n m', 'p[n]', { repeat = 'm', lines = ['u v'] }]\n";
+  const std::string limits =
+      "[limits]\nn = [2, 300]\nm = [1, 2000]\np = [1, 'n']\nu = [1, 'n']\nv = [1, 'n']\n";
+  write("p.toml",
+        input + "require = ['permutation(p)', 'simple(u, v)', 'connected(n, u, v)', 'acyclic(n, u, v)']\n" +
+            limits);
+  EXPECT_THAT(sh("casemill gen -q -p p.toml -o d && head -qn1 d/*-{largest,path,dense}.in"),
+              prints("300 2000\n300 299\n64 2000\n"));
+  const ShellResult audit = sh("casemill validate -p p.toml d");
+  EXPECT_THAT(audit, succeeds());
+  EXPECT_THAT(audit.out, AllOf(HasSubstr("longest path"), Not(HasSubstr("  no "))));
+
+  write("p.toml", input + "require = ['n * n == 2 * m * m']\n" + limits);
+  EXPECT_THAT(sh("casemill gen -q -p p.toml -o e --files 1"),
+              fails(2, "cannot make a valid case for 01-random: n * n == 2 * m * m fails"));
+}
+
+TEST_F(DescribedInput, TheBuiltInProblemsKeepTheirJudgesConditions) {
+  EXPECT_THAT(sh("printf '5 1 2\\n' | casemill validate -q -p uva-10404 -"), fails(1, "1 in s fails"));
+  EXPECT_THAT(sh("printf '1\\n2\\nXX\\n' | casemill validate -q -p hackerrank-bowling-pins -"),
+              fails(1, "'I' in s fails"));
+}
+
+}  // namespace
+}  // namespace casemill::testing
