@@ -172,9 +172,13 @@ std::size_t Walker::count_fit_cases(std::span<const Slice> lists) const {
 
 // Empty if the chunk has no more of the input.
 std::optional<std::size_t> Walker::start_of_case() const {
-  const Field& first = layout_.fields[layout_.header_fields];
-  if (first.type != FieldType::kLine) return has_token() ? std::optional(at_) : std::nullopt;
-  const auto line = next_line(first);
+  const std::span fields = std::span(layout_.fields).subspan(layout_.header_fields);
+  if (has_token() && fields[0].type != FieldType::kLine) return at_;
+  // A line needs no token, and the lists before it may be empty.
+  const auto first = std::ranges::find_if(
+      fields, [](const Field& field) { return field.type == FieldType::kLine || !field.is_list(); });
+  const auto line =
+      first != fields.end() && first->type == FieldType::kLine ? next_line(*first) : std::nullopt;
   return line ? std::optional(io::TokenScanner::index_at(line->data() - chunk_.text.data())) : std::nullopt;
 }
 

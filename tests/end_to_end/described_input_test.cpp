@@ -101,7 +101,8 @@ TEST_F(DescribedInput, FieldsMayStillBeNamedLikeWhatWasAdded) {
   write("p.toml",
         "[input]\ncases = 'single'\ncase = ['max in not pattern decimals', 'if[max*in - not]', 's:word']\n"
         "[limits]\npattern = [1, 'max(max, in)']\ndecimals = [0, 'not-1']\nletters = { s = 'a-z' }");
-  EXPECT_THAT(validate("2 3 4 3 3\n7 7\n-z\n"), fails(0, R"(p.toml:7:17: warning: "a-z" is three letters)"));
+  EXPECT_THAT(validate("2 3 4 3 3\n7 7\n-z\n", ""),
+              fails(0, R"(p.toml:7:17: warning: "a-z" is three letters)"));
   expect_faults(
       {{"2 3 4 4 3\n7 7\na\n", "1:7: error: case 1: pattern is 4, above the limit of max(max, in) = 3"},
        {"2 3 4 3 4\n7 7\nb\n", "1:9: error: case 1: decimals is 4, above the limit of not-1 = 3"}});

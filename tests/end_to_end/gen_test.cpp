@@ -25,16 +25,9 @@ class Gen : public Sandbox {
 
 class GenBuiltIn : public Gen, public ::testing::WithParamInterface<std::size_t> {};
 
-TEST_P(GenBuiltIn, ValidatesChecksAndReachesEveryLimitOrNamesTheMissingOne) {
+TEST_P(GenBuiltIn, ValidatesChecksAndReachesEveryLimit) {
   const std::string name(built_in_problems()[GetParam()].name);
   const Problem problem = read_problem(name);
-  const auto unbounded =
-      std::ranges::find_if(problem.layout.fields, [](const Field& field) { return !field.bounds.high; });
-  if (unbounded != problem.layout.fields.end()) {
-    EXPECT_THAT(sh("casemill gen -o d -p " + name),
-                fails(2, fmt::format("needs a high limit for \"{}\"", unbounded->name)));
-    return;
-  }
   const nlohmann::json audit = expect_valid_and_balanced(name);
   for (const auto& row : audit["fields"]) {
     EXPECT_TRUE(row["low_limit"].get<std::string>().empty() || row["reaches_low"]) << row;

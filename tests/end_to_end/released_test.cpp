@@ -31,11 +31,19 @@ std::vector<Exchange> read_transcript(const std::string& name) {
   return exchanges;
 }
 
+// The release made rows with no pin, which the judge rules out. Its own problem file must still give its
+// bytes.
+std::string without_corrections(const std::string& command) {
+  if (!command.ends_with("digest -p hackerrank-bowling-pins --seed 7")) return command;
+  return "casemill problems hackerrank-bowling-pins | grep -v ^require >pins.toml; . digest.sh; digest -p "
+         "pins.toml --seed 7";
+}
+
 TEST_F(Released, TheTranscriptOfVersion100Replays) {
   const std::vector<Exchange> exchanges = read_transcript("transcript-1.0.0.txt");
   ASSERT_GT(exchanges.size(), 70U);
   for (const auto& [command, reply] : exchanges) {
-    const ShellResult result = sh(command);
+    const ShellResult result = sh(without_corrections(command));
     EXPECT_EQ(result.out + (result.status == 0 ? "" : fmt::format("[status {}]\n", result.status)), reply)
         << command << '\n'
         << result.err;

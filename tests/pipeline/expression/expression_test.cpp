@@ -157,7 +157,7 @@ TEST(Expression, EachMistakeIsRefusedAtItsColumn) {
       {"srted(a)", "1: unknown function \"srted\"; did you mean \"sorted\"?"},
       {"abs(x, y)", "1: abs takes 1 argument, not 2"},
       {"a - 1", "3: expected a number, found a list of integers"},
-      {"sum(g)", "1: expected a list of integers"},
+      {"sum(g)", "1: expected a list of numbers"},
       {"[x, s]", "1: expected an integer, found a string"},
       {"a[0.5]", "3: expected an integer, found a real"},
       {"0.5 // 2", "5: expected an integer, found a real"},

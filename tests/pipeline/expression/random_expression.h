@@ -80,7 +80,7 @@ class RandomExpression {
           "sum(L)",
           "len(L)",
           "len(S)",
-          "len(set(G))",
+          "len(G)",
           "len(set(zip(L, S)))",
           "gcd(I, I)",
           "xor(L)",
