@@ -18,6 +18,7 @@ from pathlib import Path
 
 from growth import growth
 from measuring import CORES, SOLVE, Figure, Figures, peak_memory, ratio, sh
+from shapes import shapes
 
 
 def solving(workload: str, file: str = "input") -> str:
@@ -170,6 +171,7 @@ BENCHMARKS: dict[str, Callable[[], Figures]] = {
     "towers-small": partial(one_large_file, "towers-small", 4),
     "towers-64bit": towers_64bit,
     "many-files": many_files,
+    "shapes": shapes,
     "growth": growth,
     "other-forms": other_forms,
     "other-commands": other_commands,

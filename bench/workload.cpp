@@ -5,8 +5,10 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <numeric>
 #include <random>
 #include <string>
+#include <vector>
 
 namespace {
 
@@ -51,6 +53,58 @@ std::uint64_t any_width() {
   return between(low, low * 10 - 1);
 }
 
+std::vector<std::uint64_t> shuffled(std::uint64_t n) {
+  std::vector<std::uint64_t> order(n);
+  std::iota(order.begin(), order.end(), 1);
+  std::ranges::shuffle(order, rng);
+  return order;
+}
+
+// Cases that start with a line holding n.
+void shaped(std::uint64_t count, std::uint64_t n, void (*body)(std::uint64_t n)) {
+  put(count, '\n');
+  while (count--) {
+    put(n, '\n');
+    body(n);
+  }
+  flush();
+}
+
+void signed_list(std::uint64_t n) {
+  for (std::uint64_t i = 1; i <= n; ++i) {
+    const std::uint64_t size = between(0, 1'000'000'000);
+    if (size != 0 && rng() % 2 == 1) pending += '-';
+    put(size, i == n ? '\n' : ' ');
+  }
+}
+
+void tree(std::uint64_t n) {
+  const auto label = shuffled(n);
+  for (std::uint64_t i = 1; i < n; ++i) {
+    put(label[i], ' ');
+    put(label[between(0, i - 1)], '\n');
+  }
+}
+
+void permutation(std::uint64_t n) {
+  const auto order = shuffled(n);
+  for (std::uint64_t i = 0; i < n; ++i) put(order[i], i + 1 == n ? '\n' : ' ');
+}
+
+void grid(std::uint64_t n) {
+  for (std::uint64_t row = 0; row < n; ++row) {
+    for (std::uint64_t column = 0; column < n; ++column) pending += ".#"[rng() % 2];
+    pending += '\n';
+  }
+}
+
+void points(std::uint64_t n) {
+  for (std::uint64_t i = 0; i < 2 * n; ++i) {
+    put(between(0, 9999), '.');
+    pending += std::to_string(between(1'000'000, 1'999'999)).substr(1) + " \n"[i % 2];
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -73,6 +127,16 @@ int main(int argc, char** argv) {
     cases(scaled(5e5), always(100), uniform(1, 100'000));
   else if (name == "towers-64bit")
     cases(scaled(2e3), always(100), uniform(1, 1'000'000'000'000'000'000));
+  else if (name == "signed")
+    shaped(scaled(25), 1'000'000, signed_list);
+  else if (name == "tree")
+    shaped(scaled(100), 200'000, tree);
+  else if (name == "permutation")
+    shaped(scaled(200), 200'000, permutation);
+  else if (name == "grid")
+    shaped(scaled(60), 2000, grid);
+  else if (name == "points")
+    shaped(scaled(50), 200'000, points);
   else {
     std::fprintf(stderr, "workload: unknown name '%s'\n", name.c_str());
     return 2;

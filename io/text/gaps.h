@@ -21,6 +21,11 @@ class Gaps {
     return (doubts_[token / 64] >> token % 64 & 1) == 0 && (breaks_[token / 64] >> token % 64 & 1) == breaks;
   }
 
+  // The same for 1 to 64 tokens, with a bit of `breaks` for each.
+  [[nodiscard]] bool are_usual(std::size_t first, std::size_t count, std::uint64_t breaks) const {
+    return ((bits_from(breaks_, first) ^ breaks) | bits_from(doubts_, first)) << (64 - count) == 0;
+  }
+
   // How many of `count` tokens come before one that is in doubt, or whose break is not as `pattern` says.
   // Its lowest `period` bits repeat. Requires: 1 <= period <= 64.
   [[nodiscard]] std::size_t count_usual(std::size_t first, std::size_t count, std::uint64_t pattern,

@@ -50,7 +50,7 @@ class CaseVisitor {
     bool plain_cases = false;            // Takes runs of flat cases in bulk.
     bool rounds = false;                 // Takes runs of rounds in bulk.
     bool empty_rounds = false;           // Hears even the rounds that read nothing.
-    std::size_t longest_run = SIZE_MAX;  // In tokens, of a list or of rounds.
+    std::size_t longest_run = SIZE_MAX;  // In tokens, of a list, of rounds or of cases.
   };
 
   explicit CaseVisitor(Interests wanted) : interests(wanted) {}

@@ -80,7 +80,7 @@ std::optional<Real> Real::parse(std::string_view token) {
 std::uint32_t decimals_among(const std::uint8_t* forms, const TokenGrid& grid) {
   if (forms == nullptr) return 1;
   // Mostly they all have as many, and so do the tokens between them.
-  const std::span all(forms + grid.first, forms + grid.token(grid.size() - 1) + 1);
+  const std::span all(forms + grid.first, forms + grid.end());
   if (have_equal_decimals(all)) return 1U << (all[0] & Form::kDecimals);
   std::uint32_t seen = 0;
   grid.for_each([&](std::size_t token) { seen |= 1U << (forms[token] & Form::kDecimals); });
@@ -100,12 +100,13 @@ void append_numbers(const io::Tokens& tokens, const TokenGrid& grid, const Field
         [&](std::size_t token) { numbers.push_back(tokens.end_of(token) - tokens.begin_of(token)); });
   }
   if (!numbers.is_wide()) {
-    std::int64_t* const room = numbers.extend(grid.size());
+    const std::size_t size = grid.size();
+    std::int64_t* const room = numbers.extend(size);
     if (tokens.visit([&](auto magnitudes) {
           return fill_narrow(magnitudes.data(), tokens.forms(), grid, field, room);
         }))
       return;
-    numbers.retract(grid.size());
+    numbers.retract(size);
   }
   grid.for_each([&](std::size_t token) {
     const std::uint8_t form = tokens.form(token);

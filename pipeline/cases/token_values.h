@@ -7,17 +7,37 @@
 
 #include "io/text/tokenizer.h"
 #include "pipeline/problem/field.h"
+#include "solvers/short_lists.h"
 
 namespace casemill {
 
-// Some of a chunk's tokens: `rows` runs of `width`, which start `stride` apart.
+// Some of a chunk's tokens, in rows: `rows` runs of `width` that start `stride` apart, or else `runs`.
 struct TokenGrid {
   std::size_t first = 0;
-  std::size_t width = 1;
+  std::size_t width = 1;  // 0 where there are `runs`.
   std::size_t rows = 1;
   std::size_t stride = 0;
+  const solvers::Slice* runs = nullptr;
 
-  [[nodiscard]] std::size_t size() const { return rows * width; }
+  // Requires: they ascend, none is empty, and there is one.
+  [[nodiscard]] static TokenGrid of(std::span<const solvers::Slice> runs) {
+    return {runs[0].first, 0, runs.size(), 0, runs.data()};
+  }
+
+  [[nodiscard]] std::size_t first_in(std::size_t row) const {
+    return runs != nullptr ? runs[row].first : first + row * stride;
+  }
+  [[nodiscard]] std::size_t width_of(std::size_t row) const {
+    return runs != nullptr ? runs[row].size : width;
+  }
+  // Just past the last token.
+  [[nodiscard]] std::size_t end() const { return first_in(rows - 1) + width_of(rows - 1); }
+  [[nodiscard]] std::size_t size() const {
+    std::size_t tokens = rows * width;
+    for (std::size_t row = 0; runs != nullptr && row < rows; ++row) tokens += runs[row].size;
+    return tokens;
+  }
+  // Requires: there are no `runs`.
   [[nodiscard]] std::size_t token(std::size_t index) const {
     return first + index / width * stride + index % width;
   }
@@ -29,7 +49,7 @@ struct TokenGrid {
       return;
     }
     for (std::size_t row = 0; row < rows; ++row) {
-      for (std::size_t token = first + row * stride, end = token + width; token < end; ++token) use(token);
+      for (std::size_t token = first_in(row), end = token + width_of(row); token < end; ++token) use(token);
     }
   }
 };

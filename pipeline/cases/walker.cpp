@@ -140,17 +140,22 @@ void Walker::hop_over_plain_cases() {
   const FlatShape shape = *layout_.flat;
   const bool stops_at_zero = layout_.framing == Framing::kZero;
   std::array<Slice, kPlainBatch> batch;
-  for (std::size_t taken = kPlainBatch; taken == kPlainBatch;) {
+  while (at_ >= stepwise_until_) {
     const auto room = std::span(batch).first(
         std::min<std::uint64_t>(kPlainBatch, cursor_.declared_cases - cursor_.case_number));
+    const std::size_t limit = at_ + std::min(tokens_.size() - at_, visitor_->interests.longest_run);
     std::size_t found = tokens_.visit([&](auto tokens) {
-      return shape.scale == 1 && shape.offset == 0 ? hop<true>(tokens, at_, shape, stops_at_zero, room)
-                                                   : hop<false>(tokens, at_, shape, stops_at_zero, room);
+      return shape.scale == 1 && shape.offset == 0
+                 ? hop<true>(tokens.first(limit), at_, shape, stops_at_zero, room)
+                 : hop<false>(tokens.first(limit), at_, shape, stops_at_zero, room);
     });
     if (!tokens_.is_plain()) found = count_fit_cases(room.first(found));
-    taken = found > 0 ? visitor_->on_plain_cases(room.first(found)) : 0;
-    if (taken > 0) at_ = batch[taken - 1].first + batch[taken - 1].size;
+    if (found == 0) return;
+    const std::size_t taken = visitor_->on_plain_cases(room.first(found));
+    const auto end_of = [&](std::size_t count) { return batch[count - 1].first + batch[count - 1].size; };
+    (taken > 0 ? at_ : stepwise_until_) = end_of(taken > 0 ? taken : found);
     cursor_.case_number += taken;
+    if (taken < found) return;
   }
 }
 
@@ -172,14 +177,10 @@ std::size_t Walker::count_fit_cases(std::span<const Slice> lists) const {
 
 // Empty if the chunk has no more of the input.
 std::optional<std::size_t> Walker::start_of_case() const {
-  const std::span fields = std::span(layout_.fields).subspan(layout_.header_fields);
-  if (has_token() && fields[0].type != FieldType::kLine) return at_;
-  // A line needs no token, and the lists before it may be empty.
-  const auto first = std::ranges::find_if(
-      fields, [](const Field& field) { return field.type == FieldType::kLine || !field.is_list(); });
-  const auto line =
-      first != fields.end() && first->type == FieldType::kLine ? next_line(*first) : std::nullopt;
-  return line ? std::optional(io::TokenScanner::index_at(line->data() - chunk_.text.data())) : std::nullopt;
+  if (!layout_.opening_line) return has_token() ? std::optional(at_) : std::nullopt;
+  // A line needs no token, and its spaces are part of the case.
+  if (!has_token() && !next_line(layout_.fields[*layout_.opening_line].may_be_empty_line())) return {};
+  return io::TokenScanner::index_at(next_line(true).value().data() - chunk_.text.data());
 }
 
 void Walker::begin_case(std::size_t token) {

@@ -100,7 +100,7 @@ class Walker {
 
   // ---- walker_lines.cpp
   bool read_line(const Step& step);
-  [[nodiscard]] std::optional<std::string_view> next_line(const Field& field) const;
+  [[nodiscard]] std::optional<std::string_view> next_line(bool may_be_empty) const;
 
   // ---- walker_repeats.cpp
   [[nodiscard]] std::uint64_t enter_repeat(const Step& repeat);
@@ -122,7 +122,7 @@ class Walker {
   std::size_t at_ = 0;
   std::size_t latest_ = 0;          // The token or line read last, or else the case's first.
   std::size_t line_end_ = 0;        // The offset at which the latest line field ended.
-  std::size_t stepwise_until_ = 0;  // The visitor has declined the rounds before this token.
+  std::size_t stepwise_until_ = 0;  // The visitor has declined the rounds or cases before this token.
   std::uint64_t empty_rounds_ = 0;
   Rounds rounds_;
 };

@@ -19,7 +19,7 @@ std::size_t past_blanks(std::string_view text, std::size_t at) {
 
 }  // namespace
 
-std::optional<std::string_view> Walker::next_line(const Field& field) const {
+std::optional<std::string_view> Walker::next_line(bool may_be_empty) const {
   const std::string_view text = chunk_.text;
   std::size_t at = std::max(line_end_, at_ > 0 ? tokens_.end_of(at_ - 1) : 0);
   const bool follows_a_token = cursor_.line_ends == 0 && cursor_.tokens > 0;
@@ -29,7 +29,6 @@ std::optional<std::string_view> Walker::next_line(const Field& field) const {
     if (at == text.size() || !is_line_end(text[at])) break;
     at = past_line_end(text, at);
   }
-  const bool may_be_empty = field.may_be_empty_line();
   while (!may_be_empty && at < text.size() && is_line_end(text[at])) ++at;
   if (at == text.size() && !(may_be_empty && follows_a_token)) return {};
 
@@ -42,7 +41,7 @@ std::optional<std::string_view> Walker::next_line(const Field& field) const {
 }
 
 bool Walker::read_line(const Step& step) {
-  const auto line = next_line(layout_.fields[step.field]);
+  const auto line = next_line(layout_.fields[step.field].may_be_empty_line());
   if (!line) return false;
   const std::size_t begin = line->data() - chunk_.text.data();
   latest_ = io::TokenScanner::index_at(begin);

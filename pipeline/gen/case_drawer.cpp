@@ -68,13 +68,20 @@ void CaseDrawer::draw_steps() {
   const bool is_header = attempt_.case_number == 0;
   text_.holds_case = is_header || layout_.needs_whole_cases();
   StepPosition position{is_header ? 0 : layout_.header_steps};
+  doom_.reset();
   run_steps(steps.first(is_header ? layout_.header_steps : layout_.terminator_steps), position, *this);
-  if (is_header) return;
-  // Such a case is still drawn to its end, since a seed's bytes depend on that.
-  const bool is_terminator = layout_.framing == Framing::kZero && sums_.has_only_zero_numbers();
-  text_.holds_case |= is_terminator;
-  run_steps(steps, position, *this);
-  if (is_terminator) throw DeadEnd{"its first line would end the input"};
+  if (!is_header) {
+    if (layout_.framing == Framing::kZero && sums_.has_only_zero_numbers())
+      doom({"its first line would end the input"});
+    run_steps(steps, position, *this);
+  }
+  if (doom_) throw DeadEnd(*doom_);
+}
+
+// The case is still drawn to its end, since the bytes for a seed depend on that.
+void CaseDrawer::doom(DeadEnd cause) {
+  doom_ = std::move(cause);
+  text_.holds_case = true;
 }
 
 bool CaseDrawer::on_field(const Step& step) {
@@ -138,7 +145,7 @@ std::pair<Integer, Integer> CaseDrawer::range_of(FieldId id) const {
   Integer low = field.bounds.low  ? std::max(allowance.floor,
                                              lowest_drawn(field, field.bounds.low->evaluate(cursor_.values)))
                 : field.is_text() ? allowance.floor
-                                  : std::min(allowance.floor, std::max<Integer>(high, 0));
+                                  : std::min(allowance.floor, high);
   constructions_.narrow(id, low, high);
   if (low > high) throw DeadEnd{fmt::format("no value of \"{}\" is within its limits", field.name)};
   return {low, high};
@@ -230,6 +237,8 @@ void CaseDrawer::add_number(const Step& step, Integer number) {
     note_block(step.field);
     return text_.add_integers(block_, step.one_per_line);
   }
+  if (field.type == FieldType::kInteger && !field.is_signed)
+    doom({fmt::format("no value of \"{}\" is within its limits", field.name)});
   set_value(step.field, number);
   ++cursor_.counts[step.field];
   sums_.add<Integer>(step.field, {&number, 1});

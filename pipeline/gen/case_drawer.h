@@ -49,6 +49,7 @@ class CaseDrawer final : ValueSource {
   [[nodiscard]] Drawn draw(FieldId id, bool in_style) override;
 
   void draw_steps();
+  void doom(DeadEnd cause);
   void write_zeros(const Step& repeat);
   [[nodiscard]] std::uint64_t length_of(const Step& step) const;
   [[nodiscard]] std::pair<Integer, Integer> range_of(FieldId id) const;
@@ -92,6 +93,7 @@ class CaseDrawer final : ValueSource {
   std::map<FieldId, PatternSampler> samplers_;
 
   Attempt attempt_;
+  std::optional<DeadEnd> doom_;
   Cursor cursor_;
   Squeeze squeeze_;
   Constructions constructions_;

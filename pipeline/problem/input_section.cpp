@@ -102,6 +102,17 @@ bool add_flat_length(const Expression& length, const Layout& layout, FlatShape& 
   return true;
 }
 
+std::optional<std::uint64_t> breaks_of_flat_case(const Layout& layout) {
+  std::uint64_t breaks = 0;
+  std::uint64_t line_ends = 1;
+  for (const Step& step : std::span(layout.steps).subspan(layout.header_steps)) {
+    if (step.reads())
+      breaks |= std::exchange(line_ends, step.one_per_line ? 1 : 0) << (step.field - layout.header_fields);
+    if (!step.reads() && ++line_ends > 1) return {};
+  }
+  return breaks;
+}
+
 std::optional<FlatShape> flat_shape(const Layout& layout) {
   if (layout.has_lines() ||
       (layout.framing == Framing::kZero && layout.fields[layout.header_fields].is_text()))
@@ -116,7 +127,16 @@ std::optional<FlatShape> flat_shape(const Layout& layout) {
       return {};
     }
   }
+  if (shape.singles < 64) shape.breaks = breaks_of_flat_case(layout);
   return shape;
+}
+
+std::optional<FieldId> opening_line(const Layout& layout) {
+  for (FieldId field = layout.header_fields; field < layout.fields.size(); ++field) {
+    if (layout.fields[field].type == FieldType::kLine) return field;
+    if (!layout.fields[field].is_list()) break;
+  }
+  return {};
 }
 
 void load_framing(const TomlValue& cases, Layout& layout) {
@@ -158,6 +178,7 @@ Layout load_input(const TomlValue& input) {
   }
   if (!reads) entries.fail("a case must read at least one token");
 
+  layout.opening_line = opening_line(layout);
   layout.flat = flat_shape(layout);
   const auto is_integer = [](const Field& field) { return field.type == FieldType::kInteger; };
   layout.accepts_brackets = layout.flat && layout.flat->singles == 1 && layout.flat->scale == 1 &&

@@ -20,7 +20,7 @@ bool Layout::names_only_single_numbers(const Expression& expression) const {
 
 std::string Layout::leading_line_ends() const {
   std::string text;
-  while (steps[header_steps + text.size()].kind == Step::Kind::kLineEnd) text += '\n';
+  while (!opening_line && steps[header_steps + text.size()].kind == Step::Kind::kLineEnd) text += '\n';
   return text;
 }
 

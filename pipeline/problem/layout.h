@@ -49,6 +49,9 @@ struct FlatShape {
   std::uint32_t length_at = 0;
   std::int64_t scale = 0;
   std::int64_t offset = 0;
+  // Bit i is set if token i starts a line, up to the list's first. Empty where a case has an empty line
+  // anyway.
+  std::optional<std::uint64_t> breaks;
 };
 
 // A limit on an expression's sum over the cases of a file.
@@ -72,6 +75,7 @@ struct Layout {
   std::size_t header_fields = 0;
   std::size_t header_steps = 0;
 
+  std::optional<FieldId> opening_line;  // A line field before which a case may read nothing.
   std::optional<FlatShape> flat;
   bool accepts_brackets = false;
 
@@ -102,7 +106,7 @@ struct Layout {
   // What stands between the header and `cases` cases, and after them, to make a whole input.
   [[nodiscard]] std::string opening(std::uint64_t cases) const;
   [[nodiscard]] const std::string& closing() const { return terminator; }
-  // The empty lines with which every case starts.
+  // The empty lines that precede the first token of every case, unless it may open with a line.
   [[nodiscard]] std::string leading_line_ends() const;
   // For its conditions and totals, which name these fields, ascending.
   [[nodiscard]] bool needs_whole_cases() const { return !conditions.empty() || !totals.empty(); }

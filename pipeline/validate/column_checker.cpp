@@ -65,14 +65,13 @@ bool has_allowed_words(Walker& walker, const Field& field, const TokenGrid& grid
   // Words that follow one another are looked at as one text, with the gaps.
   const auto all_have_only = [&](io::AsciiSet set) {
     bool have_only = true;
-    if (grid.rows > 1 && grid.stride > grid.width) {
+    if (grid.end() - grid.first > grid.size()) {
       grid.for_each(
           [&](std::size_t token) { have_only = have_only && has_only(walker.text_of(token), set); });
       return have_only;
     }
     io::add_members(" \n", set);
-    return has_only({walker.text_of(grid.first).begin(), walker.text_of(grid.first + grid.size() - 1).end()},
-                    set);
+    return has_only({walker.text_of(grid.first).begin(), walker.text_of(grid.end() - 1).end()}, set);
   };
   if (!field.letters.empty() && !all_have_only(field.letter_set)) return false;
   if (!field.pattern || (field.pattern->free_letters() && all_have_only(*field.pattern->free_letters())))
@@ -158,7 +157,7 @@ Integer ColumnChecker::margin_sign(Walker& walker, FieldId id, const TokenGrid& 
   columns_[id].numbers.visit([&](auto values) {
     bounds_.numbers.visit([&](auto limits) {
       for (std::size_t row = 0, index = 0; row < grid.rows; ++row) {
-        for (const std::size_t end = index + grid.width; index < end; ++index) {
+        for (const std::size_t end = index + grid.width_of(row); index < end; ++index) {
           const Integer value = unit == 1 ? values[index] : values[index] * unit;
           passes |= side == Side::kLow ? value < limits[row] : value > limits[row];
           reaches |= value == limits[row];

@@ -14,8 +14,8 @@ class ColumnChecker {
   // Few enough that a column's numbers stay in the first-level cache.
   static constexpr std::size_t kLongestRun = 2048;
 
-  // Empty unless every value is surely within its limits. For rounds, pass each column in turn with
-  // `round_start`, the round's first field, since a bound may name those before it.
+  // Empty unless every value is surely within its limits. For rounds or cases, pass each column in
+  // turn with `round_start`, their first field, since a bound may name those before it.
   //
   // Requires: no token has an unfit form, and there are at most kLongestRun.
   [[nodiscard]] std::optional<FieldTally> check(Walker& walker, FieldId id, const TokenGrid& grid,

@@ -30,6 +30,24 @@ void FormChecker::check_tokens(TokenRun run, char separator, FieldType type) {
   }
 }
 
+std::size_t FormChecker::count_accepted(std::span<const solvers::Slice> lists) const {
+  const Layout& layout = walker_.layout();
+  if (!layout.flat->breaks || walker_.cursor().line_ends != 1) return 0;
+  const std::size_t singles = layout.flat->singles;
+  const bool has_list = layout.header_fields + singles < layout.fields.size();
+  const std::uint64_t list_breaks =
+      layout.step_of(layout.fields.size() - 1).one_per_line ? ~std::uint64_t{0} : 0;
+  // The first 64 tokens of a case take one comparison.
+  const std::uint64_t breaks = *layout.flat->breaks | list_breaks << singles << 1;
+  const auto is_accepted = [&](solvers::Slice list) {
+    const std::size_t first = list.first - singles;
+    const std::size_t size = singles + list.size;
+    return (list.size > 0 || !has_list) && gaps_.are_usual(first, std::min<std::size_t>(size, 64), breaks) &&
+           (size <= 64 || gaps_.count_usual(first + 64, size - 64, list_breaks, 64) == size - 64);
+  };
+  return std::ranges::find_if_not(lists, is_accepted) - lists.begin();
+}
+
 void FormChecker::check_line(std::string_view line) {
   const std::size_t begin = line.data() - text_.data();
   const std::uint64_t line_ends = walker_.cursor().line_ends;
@@ -116,6 +134,13 @@ void FormChecker::check_end() {
   if (chunk.had_ctrl_z) add(Flaw::kCtrlZ, text_.size());
   if (walker_.layout().framing == Framing::kZero && cursor.phase != Cursor::Phase::kAfterCases)
     add(Flaw::kMissingTerminator, text_.size());
+}
+
+void FormChecker::check_end_of_latest_line() {
+  if (!walker_.layout().has_lines()) return;
+  const std::size_t gap = start_of_gap(walker_.next_token());
+  const std::size_t line_end = text_.find_first_of("\r\n", gap);
+  if (gap > 0 && line_end < io::skip_separators(text_, gap)) check_blanks(gap, line_end, false, true);
 }
 
 void FormChecker::add(Flaw flaw, std::size_t offset, std::string_view token) {

@@ -23,8 +23,14 @@ class FormChecker {
     return gaps_.count_usual(rounds.first, size, rounds.breaks, rounds.width) == size;
   }
 
+  // How many of these flat cases come before one in which there may be.
+  [[nodiscard]] std::size_t count_accepted(std::span<const solvers::Slice> lists) const;
+
   // Requires: the walk has reached the chunk's end.
   void check_end();
+  // After a failure. Where chunks end with lines, a cut before it would have shown these spaces, so they
+  // count.
+  void check_end_of_latest_line();
 
  private:
   enum class Place { kFileStart, kBetweenTokens, kFileEnd };

@@ -8,7 +8,8 @@ namespace {
 class Inspector final : public CaseVisitor {
  public:
   Inspector(Walker& walker, std::span<const FieldId> kept, Inspection& inspection)
-      : CaseVisitor({.rounds = true,
+      : CaseVisitor({.plain_cases = true,
+                     .rounds = true,
                      .empty_rounds = ValueKeeper::needs_empty_rounds(walker.layout(), kept),
                      .longest_run = ColumnChecker::kLongestRun}),
         walker_(walker),
@@ -19,9 +20,12 @@ class Inspector final : public CaseVisitor {
         keeps_values_(walker.layout().needs_whole_cases()),
         needs_nonzero_(std::ranges::any_of(walker.layout().fields, &Field::needs_nonzero)) {}
 
-  void inspect() {
+  void inspect() try {
     walker_.walk(*this);
     form_.check_end();
+  } catch (const Failure&) {
+    form_.check_end_of_latest_line();
+    throw;
   }
 
   void on_tokens(TokenRun run, char separator, FieldType type) override {
@@ -74,6 +78,23 @@ class Inspector final : public CaseVisitor {
     return true;
   }
 
+  std::size_t on_plain_cases(std::span<const solvers::Slice> lists) override {
+    lists = lists.first(form_.count_accepted(lists));
+    if (lists.empty()) return 0;
+    const Layout& layout = walker_.layout();
+    tallies_.clear();
+    for (FieldId field = layout.header_fields; field < layout.fields.size(); ++field) {
+      const TokenGrid grid = grid_of(field, lists);
+      const auto tally = inspection_.columns.check(walker_, field, grid, layout.header_fields);
+      if (!tally || (layout.fields[field].needs_nonzero && has_row_of_zeros(grid))) return 0;
+      tallies_.push_back(*tally);
+    }
+    for (std::size_t column = 0; column < tallies_.size(); ++column)
+      inspection_.tallies[layout.header_fields + column].merge(tallies_[column]);
+    if (keeps_values_) keep_plain_cases(lists);
+    return lists.size();
+  }
+
   void on_case_end(std::size_t last_token) override {
     const CaseEnd case_end{walker_.cursor().case_number, last_token};
     if (needs_nonzero_) {
@@ -92,6 +113,36 @@ class Inspector final : public CaseVisitor {
   }
 
  private:
+  // A row for each flat case. It lasts until the next call.
+  TokenGrid grid_of(FieldId field, std::span<const solvers::Slice> lists) {
+    const Layout& layout = walker_.layout();
+    const auto before_list = static_cast<std::uint32_t>(layout.header_fields + layout.flat->singles - field);
+    if (before_list == 0) return TokenGrid::of(lists);
+    for (std::size_t row = 0; row < lists.size(); ++row) singles_[row] = {lists[row].first - before_list, 1};
+    return TokenGrid::of(std::span(singles_).first(lists.size()));
+  }
+
+  [[nodiscard]] bool has_row_of_zeros(const TokenGrid& grid) const {
+    return walker_.tokens().visit([&](auto tokens) {
+      return std::ranges::any_of(std::span(grid.runs, grid.rows), [&](solvers::Slice run) {
+        return std::ranges::all_of(tokens.subspan(run.first, run.size),
+                                   [](auto value) { return value == 0; });
+      });
+    });
+  }
+
+  void keep_plain_cases(std::span<const solvers::Slice> lists) {
+    const Layout& layout = walker_.layout();
+    KeptCases& whole = inspection_.whole_cases;
+    if (whole.count == 0) whole.first = walker_.cursor().case_number + 1;
+    whole.count += lists.size();
+    for (FieldId field = layout.header_fields; field < layout.fields.size(); ++field)
+      keeper_.on_values(field, grid_of(field, lists), whole.values);
+    if (const Step& last = layout.step_of(layout.fields.size() - 1); last.kind == Step::Kind::kList) {
+      for (const solvers::Slice list : lists) keeper_.on_length(last, list.size, whole.values);
+    }
+  }
+
   CaseValues& kept_values() {
     return walker_.cursor().phase == Cursor::Phase::kInHeader ? inspection_.header
                                                               : inspection_.case_parts.current();
@@ -109,7 +160,8 @@ class Inspector final : public CaseVisitor {
   ValueKeeper keeper_;
   const bool keeps_values_;
   const bool needs_nonzero_;
-  std::vector<FieldTally> tallies_;  // Of the rounds at hand.
+  std::vector<FieldTally> tallies_;  // Of the rounds or cases at hand.
+  std::array<solvers::Slice, kPlainBatch> singles_;
 };
 
 }  // namespace

@@ -76,6 +76,16 @@ TEST_F(DescribedInput, AHeaderHoldsForEveryCaseAndEveryPart) {
   EXPECT_EQ(read("out/x-case3.in"), "2 1\nx y\nx 5 6\n");
 }
 
+TEST_F(DescribedInput, ACaseThatIsCutOutKeepsTheSpacesThatItOpensWith) {
+  write("p.toml", "[input]\nheader = ['k']\ncases = 'count'\ncase = ['a[k]', 's:line']");
+  write("x.in", "0\n2\n\n  x\n\n y \n");
+  write("x.ans", "1\n2\n");
+  EXPECT_THAT(sh("casemill check -q -p p.toml -s 'echo 0 2' x.in --save-failures out"), reports("case 1"));
+  EXPECT_EQ(read("out/x-case1.in"), "0\n1\n\n  x\n");
+  expect_faults(
+      {{"1\n2\n5 \nx\nz\n", "3:2: error: trailing space"}, {"1\n1 \nz\n", "2:2: error: trailing space"}});
+}
+
 TEST_F(DescribedInput, AGameTakesItsParametersFromTheHeader) {
   write("p.toml",
         "[input]\nheader = ['k s[k]']\ncases = 'count'\ncase = [{ until = 'zero', lines = ['a t'] }]\n"
@@ -125,6 +135,15 @@ TEST_F(DescribedInput, GenBuildsEveryShapeAndSaysWhatItCannot) {
   write("p.toml", input + "require = ['n * n == 2 * m * m']\n" + limits);
   EXPECT_THAT(sh("casemill gen -q -p p.toml -o e --files 1"),
               fails(2, "cannot make a valid case for 01-random: n * n == 2 * m * m fails"));
+}
+
+TEST_F(DescribedInput, GenTakesTheLimitsThatAJudgeLeavesOutFromItsOwnSection) {
+  const std::string problem = "[input]\ncases = 'single'\ncase = ['x s:word']\n[limits]\nx = [5, '*']\n";
+  write("p.toml", problem);
+  EXPECT_THAT(sh("casemill gen -q -p p.toml -o d"), fails(2, R"(needs a high limit for "x")"));
+  write("p.toml", problem + "[gen]\nx = [0, 5]\npattern = { s = '(ab){2}' }");
+  EXPECT_THAT(sh("casemill gen -q -p p.toml -o d && sort -u d/*"), prints("5 abab\n"));
+  EXPECT_THAT(validate("6 c\n"), succeeds());
 }
 
 TEST_F(DescribedInput, TheBuiltInProblemsKeepTheirJudgesConditions) {

@@ -73,6 +73,27 @@ TEST(GeneratedInput, IsItsOwnStrictFormAndEachCaseCutOutReadsAlone) {
   EXPECT_GT(for_random_inputs(200, cut_up), 400U);
 }
 
+TEST(GeneratedInput, OfManyFlatCasesGetsTheSameFindingsInBulkToo) {
+  std::mt19937 random(2);
+  for (const char* lines : {"'n k', 'a[n]'", "'k', 'n a[n]:real'",
+                            "'n k', { repeat = 'n*40', lines = ['a'] }", "'n k a'", "'n', '', 'k a[n]'"}) {
+    const Problem problem =
+        parse_problem(fmt::format("[input]\ncases = 'eof'\ncase = [{}]\nrequire = ['n != k + 5', 'a != a * "
+                                  "2']\n[limits]\ncases = [1, 30]\n"
+                                  "n = [0, 3]\nk = [-2, 9]\na = ['k', 9]\nnonzero = ['k']",
+                                  lines),
+                      "p");
+    const std::vector<std::string> inputs = generated_inputs(problem, 1);
+    ASSERT_GT(inputs.size(), 5U) << lines;
+    for (std::size_t trial = 0; trial < 40; ++trial) {
+      std::string input = inputs[trial % inputs.size()];
+      input[random() % input.size()] = "0019 \n"[random() % 6];
+      ASSERT_EQ(validate_text(problem, input, {.chunk = 1}), validate_text(problem, input)) << lines << '\n'
+                                                                                            << input;
+    }
+  }
+}
+
 TEST(GeneratedInput, NeverHasAWordWithZerosForACase) {
   const Problem problem = parse_problem(
       "[input]\ncases = 'zero'\ncase = ['s:word n', 'a[n]']\n[limits]\nn = [0, 2]\na = [1, 9]\ns = [1, "
