@@ -37,7 +37,7 @@ class Tokens {
 
   // Calls `use` with all magnitudes, as a span of either width.
   template <class Use>
-  decltype(auto) visit(Use&& use) const {
+  decltype(auto) visit(Use&& use) const {  // NOLINT(modernize-use-nodiscard): `use` may return nothing.
     return is_wide_ ? use(std::span<const std::uint64_t>(wide_.data(), size_))
                     : use(std::span<const std::uint32_t>(narrow_.data(), size_));
   }

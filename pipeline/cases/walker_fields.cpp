@@ -60,7 +60,7 @@ void Walker::read_real(const Step& step) {
 }
 
 void Walker::read_text(FieldId field, std::string_view text, std::size_t token) {
-  if (layout_.fields[field].is_named) cursor_.values[field] = expression::count_code_points(text);
+  if (layout_.fields[field].is_named) cursor_.values[field] = layout_.fields[field].summary_of(text);
   const std::uint64_t index = cursor_.counts[field]++;
   if (!cursor_.may_be_terminator || !hold(true, index, text)) visitor_->on_text(field, text, index, token);
 }

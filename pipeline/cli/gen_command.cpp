@@ -45,7 +45,8 @@ Severity run_gen(const Arguments& arguments) {
 
   io::remove_abandoned_outputs(directory);
   const std::unique_ptr<GameSolver> solver = settings.make_solver();
-  write_inputs(problem, solver.get(), plans, batch.files(), settings.jobs);
+  for (const std::string& warning : write_inputs(problem, solver.get(), plans, batch.files(), settings.jobs))
+    log::warning(warning);
   batch.run(solver ? write_answers(settings.reading(), *solver, {.replaces = true})
                    : read_only(settings.reading()));
   return batch.finish("generated");

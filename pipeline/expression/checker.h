@@ -47,7 +47,7 @@ class Checker {
   [[nodiscard]] Node truth_of(Node node) const;
   [[nodiscard]] Node with_decimals(Node node, int decimals) const;
   // Gives all the same type, and returns it.
-  Type unify(std::span<Node> nodes) const;
+  [[nodiscard]] Type unify(std::span<Node> nodes) const;
 
   // A kFor for a generator, so that its elements are never all held, and otherwise a list.
   [[nodiscard]] Node stream(const Syntax& syntax);
@@ -95,6 +95,7 @@ class Checker::Calls {
   Node reversed(Op op);
   Node arranged(Op op);
   Node mex(Op op);
+  Node of_text(Op op);
   Node fold(Op op);
   Node extreme(Op op);
   Node quantifier(Op op);

@@ -34,6 +34,8 @@ Node Checker::Calls::check(Checker& checker, const Syntax& call) {
       {"range", &Calls::range, Op::kRange, 1, 3},
       {"zip", &Calls::zip, Op::kZip, 1, kAny},
       {"enumerate", &Calls::enumerate, Op::kZip, 1, 2},
+      {"int", &Calls::of_text, Op::kInt},
+      {"ord", &Calls::of_text, Op::kOrd},
       {"gcd", &Calls::fold, Op::kGcd, 1, kAny},
       {"isqrt", &Calls::of_integers, Op::kIsqrt},
       {"popcount", &Calls::of_integers, Op::kPopcount},
@@ -90,13 +92,6 @@ Node Checker::Calls::abs(Op op) {
 }
 
 Node Checker::Calls::length(Op op) {
-  if (arguments_[0].kind == Syntax::Kind::kName) {
-    // Where a word itself is not kept, its length may be a name of its own.
-    const Syntax known{Syntax::Kind::kName, 0, "len(" + arguments_[0].text + ")"};
-    if (std::ranges::count(checker_.scope_, known.text, &Symbol::name) > 0 &&
-        std::ranges::count(checker_.locals_, arguments_[0].text, &Local::name) == 0)
-      return checker_.name(known);
-  }
   Node whole = checker_.value(arguments_[0]);
   if (whole.type.kind != Type::Kind::kText) whole = checker_.as_list(std::move(whole));
   return checker_.make(op, Type::number(), {std::move(whole)});
@@ -150,6 +145,13 @@ Node Checker::Calls::mex(Op op) {
   Node list = checker_.list(arguments_[0]);
   if (!common_type(list.type.parts[0], Type::number())) checker_.refuse("a list of integers", list.type);
   return checker_.make(op, Type::number(), {std::move(list)});
+}
+
+Node Checker::Calls::of_text(Op op) {
+  Node text = checker_.value(arguments_[0]);
+  if (op == Op::kInt && text.type.is_integer()) return text;
+  if (text.type != Type::text()) checker_.refuse("a string", text.type);
+  return checker_.make(op, Type::number(), {std::move(text)});
 }
 
 // Of several numbers, or of one list of them.

@@ -25,8 +25,8 @@ constexpr std::array<std::pair<std::string_view, Op>, 12> kArithmetic{{{"+", Op:
                                                                        {"<<", Op::kShiftLeft},
                                                                        {">>", Op::kShiftRight}}};
 
-// One unit of a number with more would not fit.
-constexpr int kMostProductDecimals = 2 * kMostDecimals;
+// Leaves room for a whole part of 14 digits.
+constexpr int kMostProductDecimals = 24;
 
 bool is_sequence(const Type& type) { return type.kind == Kind::kList || type.kind == Kind::kText; }
 
@@ -82,6 +82,10 @@ Node Checker::negated(Node truth) const {
 
 Node Checker::comparison(std::string_view sign, Node left, Node right) const {
   std::vector<Node> operands{std::move(left), std::move(right)};
+  if (operands[0].type.is_number() != operands[1].type.is_number() &&
+      (operands[0].type.kind == Kind::kList || operands[1].type.kind == Kind::kList))
+    throw ExpressionError(
+        offset_, "this compares a list with a number; for each of its values, write all(x <= n for x in a)");
   const Type type = unify(operands);
   const Op op = sign == "=="       ? Op::kEqual
                 : sign == "!="     ? Op::kUnequal

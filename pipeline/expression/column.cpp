@@ -29,8 +29,9 @@ Column<T> Column<T>::tuples(std::vector<Column> members) {
 
 template <class T>
 Column<T> Column<T>::lists(Column elements, Lanes<T> starts, Lanes<T> sizes, Lanes<T> steps) {
-  return {Kind::kLists, std::move(starts), std::move(sizes), std::move(steps),
-          std::make_shared<std::vector<Column>>(1, std::move(elements))};
+  auto parts = std::make_shared<std::vector<Column>>();
+  parts->push_back(std::move(elements));
+  return {Kind::kLists, std::move(starts), std::move(sizes), std::move(steps), std::move(parts)};
 }
 
 template <class T>

@@ -5,6 +5,7 @@
 #include "io/base/ascii.h"
 #include "pipeline/expression/checker.h"
 #include "pipeline/expression/evaluator.h"
+#include "pipeline/expression/operations.h"
 
 namespace casemill {
 namespace {
@@ -12,6 +13,23 @@ namespace {
 using expression::Checker;
 using expression::Column;
 using expression::Op;
+
+bool is_arithmetic(const expression::Node& node) {
+  return node.op <= Op::kNimProduct && node.type.is_number() &&
+         std::ranges::all_of(node.operands, is_arithmetic);
+}
+
+// For one row, where setting up an evaluator would be most of the work.
+Integer calculate(const expression::Node& node, std::span<const Integer> numbers) {
+  using Lanes = expression::Lanes<Integer>;
+  if (node.op == Op::kConstant) return node.value;
+  if (node.op == Op::kVariable) return numbers[static_cast<FieldId>(node.value)];
+  const Integer first = calculate(node.operands[0], numbers);
+  if (node.op == Op::kIf) return calculate(node.operands[first != 0 ? 1 : 2], numbers);
+  expression::Budget budget;
+  return combine(node.op, Lanes::uniform(first), Lanes::uniform(calculate(node.operands[1], numbers)), 1,
+                 budget)[0];
+}
 
 // How many lists lie around its numbers.
 std::size_t depth_of(const expression::Type& type) {
@@ -49,6 +67,7 @@ Expression::Expression(expression::Node node, std::string_view text, std::size_t
   const auto parts = std::make_shared<Parts>(Parts{std::string(io::trimmed(text)), std::move(node)});
   parts_ = parts;
   if (!type().is_number()) return;
+  parts->is_arithmetic = is_arithmetic(parts->node);
   if (type().is_integer()) parts->polynomial = expression::Polynomial::of(parts->node);
   if (!fields().empty()) return;
   try {
@@ -105,6 +124,7 @@ Integer Expression::evaluate_anew(std::span<const Integer> numbers) const {
   if (parts_->polynomial) {
     if (const auto sum = parts_->polynomial->evaluate(numbers)) return *sum;
   }
+  if (parts_->is_arithmetic) return calculate(node(), numbers);
   expression::Values result;
   evaluate({.numbers = numbers}, result);
   return result.numbers[0];

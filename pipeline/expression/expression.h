@@ -71,6 +71,7 @@ class Expression {
     expression::Node node;
     std::optional<expression::Polynomial> polynomial;
     std::optional<Integer> constant;
+    bool is_arithmetic = false;  // It has nothing but numbers, operators and choices.
   };
 
   Expression(expression::Node node, std::string_view text, std::size_t offset);

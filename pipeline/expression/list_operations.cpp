@@ -44,6 +44,8 @@ class ListOperation {
       case Op::kSorted: return sorted(false);
       case Op::kSet: return sorted(true);
       case Op::kMex: return each_row([&](T row) { return mex(row); });
+      case Op::kOrd: return each_row([&](T row) { return code_point(row); });
+      case Op::kInt: return each_row([&](T row) { return integer_in_text(row); });
       case Op::kCompare: return each_row([&](T row) { return first().compare(row, second(), row, budget_); });
       case Op::kHas: return each_row([&](T row) { return has(row); });
       case Op::kSetHas: return each_row([&](T row) { return set_has(row); });
@@ -200,6 +202,25 @@ class ListOperation {
       if (element >= 0 && element < size) is_present_[static_cast<std::size_t>(element)] = 1;
     }
     return static_cast<T>(std::ranges::find(is_present_, 0) - is_present_.begin());
+  }
+
+  [[nodiscard]] T code_point(T row) const {
+    if (first().sizes[row] != 1)
+      throw EvaluationError(fmt::format("calls ord on {} letters", first().sizes[row]));
+    return first().elements().numbers[first().position(row, 0)];
+  }
+
+  T integer_in_text(T row) {
+    const auto letter = [&](T index) { return first().elements().numbers[first().position(row, index)]; };
+    const T size = first().sizes[row];
+    budget_.spend(size);
+    const T sign = size > 1 && letter(0) == '-' ? -1 : 1;
+    T index = size > 1 && (sign < 0 || letter(0) == '+') ? 1 : 0;
+    T number = 0;
+    for (; index < size && letter(index) >= '0' && letter(index) <= '9'; ++index)
+      number = checked_sum(checked_product<T>(number, 10), sign * (letter(index) - '0'));
+    if (size == 0 || index < size) throw EvaluationError("calls int on a string that is no integer");
+    return number;
   }
 
   int compare_element(T row, T index) {

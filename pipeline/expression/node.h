@@ -68,6 +68,8 @@ enum class Op {
   kSorted,
   kSet,
   kMex,
+  kOrd,
+  kInt,      // Of a string.
   kCompare,  // -1, 0 or 1.
   kHas,
   kSetHas,

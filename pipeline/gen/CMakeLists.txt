@@ -3,6 +3,7 @@ casemill_layer(gen
   case_drawer_heaps.cpp
   case_drawer_text.cpp
   constructions.cpp
+  constructions_mending.cpp
   figures.cpp
   file_plan.cpp
   generation.cpp

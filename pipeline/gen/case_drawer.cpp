@@ -9,6 +9,7 @@ namespace casemill {
 namespace {
 
 using Kind = Step::Kind;
+using Part = Constructions::Part;
 
 constexpr std::size_t kListBlock = 1 << 15;
 
@@ -41,6 +42,7 @@ CaseDrawer::CaseDrawer(const Problem& problem, const GameSolver* solver, const F
 }
 
 bool CaseDrawer::draw(const Attempt& attempt) try {
+  if (attempt_.case_number == 0 && attempt.case_number > 0) std::swap(header_, values_);
   attempt_ = attempt;
   std::ranges::fill(cursor_.counts, 0);
   squeeze_.choose(random_);
@@ -49,7 +51,7 @@ bool CaseDrawer::draw(const Attempt& attempt) try {
   game_.reset();
   sums_.clear();
   values_.clear();
-  constructions_.begin_case();
+  constructions_.begin_case(attempt.figure);
   draw_steps();
   if (attempt.case_number == 0) return true;
   if (const Field* field = sums_.lacking_a_nonzero())
@@ -86,10 +88,10 @@ void CaseDrawer::doom(DeadEnd cause) {
 
 bool CaseDrawer::on_field(const Step& step) {
   const std::uint64_t count = step.kind == Kind::kList ? length_of(step) : 1;
-  if (step.kind == Kind::kList) {
-    values_.add_length(layout_, kept_, step, count);
-    if (layout_.fields[step.field].list_depth() == 1) constructions_.prepare(step.field, count, *this);
-  }
+  if (step.kind == Kind::kList) values_.add_length(layout_, kept_, step, count);
+  if (const std::size_t depth = layout_.fields[step.field].list_depth();
+      keeps(step.field) && (depth == 0 || step.kind == Kind::kList))
+    constructions_.prepare(step.field, depth > 1 ? Part::kInnerList : Part::kWhole, count, *this);
   if (!layout_.fields[step.field].is_text()) {
     if (count > 0) add_numbers(step, count);
     return true;
@@ -110,14 +112,23 @@ std::uint64_t CaseDrawer::on_repeat(const Step& repeat) {
     rounds = length_of(repeat);
   }
   values_.add_length(layout_, kept_, repeat, rounds);
-  for (const Step* step = &repeat + 1;
-       rounds > 0 && repeat.depth == 0 && step != &layout_.steps[repeat.partner]; ++step) {
-    if (!step->reads() || !keeps(step->field) || layout_.fields[step->field].repeats.size() > 1) continue;
-    if (step->kind == Kind::kValue || repeat.has_alike_rounds)
-      constructions_.prepare(step->field, rounds * (step->kind == Kind::kList ? length_of(*step) : 1), *this);
-  }
+  if (rounds > 0 && !kept_.empty()) prepare_lists(repeat, rounds);
   if (repeat.ends_at_zeros && rounds == 0) write_zeros(repeat);
   return rounds;
+}
+
+// For the fields whose number of values is now known.
+void CaseDrawer::prepare_lists(const Step& repeat, std::uint64_t rounds) {
+  for (const Step* step = &repeat + 1; step != &layout_.steps[repeat.partner]; ++step) {
+    if (!step->reads() || !keeps(step->field) ||
+        layout_.fields[step->field].repeats.size() > repeat.depth + 1)
+      continue;
+    if (step->kind == Kind::kValue) {
+      constructions_.prepare(step->field, repeat.depth == 0 ? Part::kWhole : Part::kInnerList, rounds, *this);
+    } else if (repeat.depth == 0 && repeat.has_alike_rounds) {
+      constructions_.prepare(step->field, Part::kWhole, rounds * length_of(*step), *this);
+    }
+  }
 }
 
 void CaseDrawer::on_round_end(const Step& next, std::uint64_t rounds_left) {
@@ -180,9 +191,7 @@ Drawn CaseDrawer::draw(FieldId id, bool in_style) {
 }
 
 void CaseDrawer::set_value(FieldId id, Integer number) {
-  const Field& field = layout_.fields[id];
-  cursor_.values[id] =
-      field.type == FieldType::kReal ? number * power_of_ten(field.scale - drawn_decimals(field)) : number;
+  cursor_.values[id] = at_scale(layout_.fields[id], number);
 }
 
 void CaseDrawer::add_numbers(const Step& step, std::uint64_t count) {

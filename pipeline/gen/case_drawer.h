@@ -16,6 +16,7 @@ namespace casemill {
 struct Attempt {
   std::uint64_t case_number = 0;  // 0 for the header.
   Style style = Style::kRandom;
+  Figure figure = Figure::kAny;
   bool wants_loss = false;
   Integer least_length_cap = 0;  // Raised once the plan's own caps have left no valid case.
 };
@@ -35,7 +36,8 @@ class CaseDrawer final : ValueSource {
 
   // Of the latest attempt.
   [[nodiscard]] const FieldSums& sums() const { return sums_; }
-  [[nodiscard]] CaseValues& values() { return values_; }
+  [[nodiscard]] const CaseValues& values() const { return values_; }
+  [[nodiscard]] const CaseValues& header() const { return attempt_.case_number == 0 ? values_ : header_; }
 
   // ---- For run_steps
   bool on_field(const Step& step);
@@ -47,9 +49,13 @@ class CaseDrawer final : ValueSource {
   // ---- case_drawer.cpp
   [[nodiscard]] ValueDrawer drawer_for(FieldId id) override;
   [[nodiscard]] Drawn draw(FieldId id, bool in_style) override;
+  [[nodiscard]] std::vector<expression::Batch::Input> earlier_values() const override {
+    return inputs_of(layout_, header(), values_);
+  }
 
   void draw_steps();
   void doom(DeadEnd cause);
+  void prepare_lists(const Step& repeat, std::uint64_t rounds);
   void write_zeros(const Step& repeat);
   [[nodiscard]] std::uint64_t length_of(const Step& step) const;
   [[nodiscard]] std::pair<Integer, Integer> range_of(FieldId id) const;
@@ -69,6 +75,7 @@ class CaseDrawer final : ValueSource {
   // ---- case_drawer_text.cpp
   void add_text(FieldId id);
   [[nodiscard]] bool allows_length(FieldId id, std::string_view text) const;
+  [[nodiscard]] bool matches_patterns(FieldId id, std::string_view text) const;
   [[nodiscard]] std::string draw_text(FieldId id, bool in_style);
   [[nodiscard]] std::string draw_letters(std::string_view letters, std::size_t length, bool in_style);
 
@@ -98,6 +105,7 @@ class CaseDrawer final : ValueSource {
   Squeeze squeeze_;
   Constructions constructions_;
   FieldSums sums_;
+  CaseValues header_;
   CaseValues values_;
   std::vector<std::uint64_t> block_;
 

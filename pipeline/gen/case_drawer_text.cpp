@@ -10,13 +10,13 @@ namespace casemill {
 void CaseDrawer::add_text(FieldId id) {
   const bool is_prepared = constructions_.is_prepared(id);
   const std::string text = is_prepared ? constructions_.take(id).text : draw_text(id, true);
-  if (is_prepared && !allows_length(id, text))
+  if (is_prepared && !(allows_length(id, text) && matches_patterns(id, text)))
     throw DeadEnd{
         fmt::format("the limits of \"{}\" rule out a value that it needs", layout_.fields[id].name)};
   if (is_heaps(id))
     solvers::for_each_run(text, solver_->spec().letter,
                           [&](const solvers::ViewedHeap& run) { add_heaps(std::span(&run.size, 1), 0); });
-  cursor_.values[id] = expression::count_code_points(text);
+  cursor_.values[id] = layout_.fields[id].summary_of(text);
   if (keeps(id)) values_.of(layout_, id).add_text(text);
   sums_.add<std::size_t>(id, std::array{text.size()});
   text_.add_token(text);
@@ -29,6 +29,16 @@ bool CaseDrawer::allows_length(FieldId id, std::string_view text) const {
          (!high || plan_.fields[id].ignores_high_limit || text.size() <= high->evaluate(cursor_.values));
 }
 
+// And its letters.
+bool CaseDrawer::matches_patterns(FieldId id, std::string_view text) const {
+  return std::ranges::all_of(std::array{&layout_.fields[id], &judged_layout_.fields[id]},
+                             [&](const Field* field) {
+                               return (field->letters.empty() ||
+                                       io::find_stranger_bytewise(text, field->letter_set) == text.size()) &&
+                                      (!field->pattern || field->pattern->matches(text));
+                             });
+}
+
 std::string CaseDrawer::draw_text(FieldId id, bool in_style) {
   constexpr int kMostTries = 50;
   const Field& field = layout_.fields[id];
@@ -39,13 +49,9 @@ std::string CaseDrawer::draw_text(FieldId id, bool in_style) {
         static_cast<std::size_t>(in_style ? lengths.draw() : random_.between(lengths.low(), lengths.high()));
     std::string text = sampler == samplers_.end() ? draw_letters(field.letters, length, in_style)
                                                   : sampler->second.draw(length, random_);
-    cursor_.values[id] = expression::count_code_points(text);
+    cursor_.values[id] = layout_.fields[id].summary_of(text);
     if (!field.pattern) return text;
-    const bool has_its_letters =
-        field.letters.empty() || io::find_stranger_bytewise(text, field.letter_set) == text.size();
-    if (has_its_letters && field.pattern->matches(text) &&
-        judged_layout_.fields[id].pattern.value_or(*field.pattern).matches(text) && allows_length(id, text))
-      return text;
+    if (matches_patterns(id, text) && allows_length(id, text)) return text;
     in_style = false;
   }
   throw DeadEnd{fmt::format("no text was found for \"{}\" that matches {} and is within its limits",

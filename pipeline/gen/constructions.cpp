@@ -14,12 +14,6 @@ using Kind = Condition::Kind;
 
 constexpr int kMostTriesAValue = 200;
 
-// The step that says how many values a plain list has.
-const Step& counting_step(const Layout& layout, FieldId field) {
-  return layout.fields[field].repeats.empty() ? layout.step_of(field)
-                                              : layout.steps[layout.fields[field].repeats[0]];
-}
-
 bool mentions(const std::optional<Expression>& bound, FieldId field) {
   return bound && bound->mentions(field);
 }
@@ -43,20 +37,21 @@ Integer most_rounds_in(const expression::Node& test, const Layout& layout, const
   return std::max<Integer>(operands[1].value - (test.op == Op::kLess ? 1 : 0), 0);
 }
 
-// The fields, and those of their rounds that their bounds depend on.
-std::set<FieldId> with_dependencies(const Layout& layout, const std::vector<FieldId>& fields) {
+}  // namespace
+
+std::vector<FieldId> Constructions::with_dependencies(const std::vector<FieldId>& fields) const {
   std::set<FieldId> all(fields.begin(), fields.end());
   for (FieldId earlier = *all.rbegin(); earlier-- > 0;) {
     const auto depends = [&](FieldId later) {
-      return mentions(layout.fields[later].bounds.low, earlier) ||
-             mentions(layout.fields[later].bounds.high, earlier);
+      return mentions(layout_.fields[later].bounds.low, earlier) ||
+             mentions(layout_.fields[later].bounds.high, earlier);
     };
-    if (layout.fields[earlier].is_list() && std::ranges::any_of(all, depends)) all.insert(earlier);
+    const bool is_in_same_round = layout_.fields[earlier].is_list() &&
+                                  &layout_.counter_of(earlier) == &layout_.counter_of(*all.rbegin());
+    if (is_in_same_round && std::ranges::any_of(all, depends)) all.insert(earlier);
   }
-  return all;
+  return {all.begin(), all.end()};
 }
-
-}  // namespace
 
 bool Constructions::has_figure(const Layout& layout, Figure figure) {
   return std::ranges::any_of(layout.conditions, [&](const Condition& condition) {
@@ -79,6 +74,9 @@ Constructions::Constructions(const Layout& layout, const FilePlan& plan, const s
                              Random& random)
     : layout_(layout), plan_(plan), values_(values), random_(random), prepared_(layout.fields.size()) {
   for (const Condition& condition : layout.conditions) add_condition(condition);
+  for (const Condition& condition : layout.conditions) {
+    if (condition.culprit) add_row_test(condition);
+  }
 }
 
 void Constructions::add_condition(const Condition& condition) {
@@ -88,11 +86,15 @@ void Constructions::add_condition(const Condition& condition) {
     fields.push_back(*list.sole_field());
   }
   if (fields.empty()) return;
-  auto job = std::ranges::find_if(
-      jobs_, [&](const Job& other) { return std::ranges::is_permutation(other.fields, fields); });
+  const Part part = condition.is_by_row ? Part::kInnerList : Part::kWhole;
+  auto job = std::ranges::find_if(jobs_, [&](const Job& other) {
+    return other.part == part && std::ranges::is_permutation(other.fields, fields);
+  });
   if (job == jobs_.end())
-    job = jobs_.insert(job, {fields, counting_step(layout_, fields[0]).length.sole_field()});
+    job = jobs_.insert(job, {fields, layout_.counter_of(fields[0]).length.sole_field()});
 
+  job->part = part;
+  job->once += condition.letters;
   const Kind kind = condition.kind;
   job->is_distinct |= kind == Kind::kDistinct || condition.is_strict_order();
   job->is_permutation |= kind == Kind::kPermutation;
@@ -118,10 +120,10 @@ void Constructions::add_condition(const Condition& condition) {
                        (needs.descends && !later.high->sole_field());
 }
 
-void Constructions::begin_case() {
+void Constructions::begin_case(Figure figure) {
   if (jobs_.empty()) return;
   std::ranges::fill(prepared_, Prepared{});
-  figure_ = plan_.figure;
+  figure_ = figure;
   if (figure_ == Figure::kAny)
     figure_ = random_.one_in(3) ? Figure::kRandom
                                 : static_cast<Figure>(random_.up_to(static_cast<int>(Figure::kDense)));
@@ -183,11 +185,12 @@ void Constructions::narrow_vertices(const Job& job, Integer& high) const {
     high = std::min<Integer>(high, solvers::square_root(2 * edges) + 1);
 }
 
-void Constructions::prepare(FieldId field, std::size_t count, ValueSource& source) {
-  const auto job =
-      std::ranges::find_if(jobs_, [&](const Job& one) { return std::ranges::min(one.fields) == field; });
+void Constructions::prepare(FieldId field, Part part, std::size_t count, ValueSource& source) {
+  const auto job = std::ranges::find_if(
+      jobs_, [&](const Job& one) { return one.part == part && std::ranges::min(one.fields) == field; });
   if (job == jobs_.end() || count == 0 || is_prepared(field)) return;
   if (job->graph) return prepare_graph(*job, count);
+  if (!job->tests.empty()) return prepare_by_mending(*job, count, source);
 
   auto& [numbers, texts] = prepared_[field];
   const Integer first = is_known(job->first, field) ? job->first.evaluate(values_) : 1;
@@ -201,8 +204,9 @@ void Constructions::prepare(FieldId field, std::size_t count, ValueSource& sourc
   } else if (!prepare_crowded_tuples(*job, count, source)) {
     prepare_tuples(*job, count, source);
   }
+  if (!job->once.empty()) return plant_letters(*job);
   const bool is_sorted = job->order != nullptr || figure_ == Figure::kSorted || figure_ == Figure::kReversed;
-  if (!is_sorted || with_dependencies(layout_, job->fields).size() > 1) return;
+  if (!is_sorted || with_dependencies(job->fields).size() > 1) return;
   const bool descends = job->order != nullptr ? job->order->descends() : figure_ == Figure::kReversed;
   const auto precedes = [&](const auto& a, const auto& b) { return descends ? a < b : b < a; };
   std::ranges::sort(numbers, precedes);
@@ -226,7 +230,7 @@ void Constructions::prepare_graph(const Job& job, std::size_t edges) {
 // Where the tuples fill much of what their bounds allow, drawing again until one is new would take too long.
 bool Constructions::prepare_crowded_tuples(const Job& job, std::size_t count, ValueSource& source) {
   const auto is_free = [&](FieldId field) {
-    return !layout_.fields[field].is_text() && with_dependencies(layout_, {field}).size() == 1;
+    return !layout_.fields[field].is_text() && with_dependencies({field}).size() == 1;
   };
   if (!job.is_distinct || !std::ranges::all_of(job.fields, is_free)) return false;
   std::vector<Range> ranges;
@@ -246,7 +250,7 @@ bool Constructions::prepare_crowded_tuples(const Job& job, std::size_t count, Va
 }
 
 void Constructions::prepare_tuples(const Job& job, std::size_t count, ValueSource& source) {
-  const std::set<FieldId> fields = with_dependencies(layout_, job.fields);
+  const std::vector<FieldId> fields = with_dependencies(job.fields);
   std::unordered_set<std::uint64_t> taken;  // Hashes. Two tuples that share one only cost another draw.
   std::vector<Drawn> tuple(layout_.fields.size());
   const auto draw_new = [&](bool in_style) {
@@ -262,13 +266,15 @@ void Constructions::prepare_tuples(const Job& job, std::size_t count, ValueSourc
     for (int tries = 0; !draw_new(tries == 0); ++tries) {
       if (tries == kMostTriesAValue) refuse_crowding(layout_, job.fields);
     }
-    for (const FieldId field : fields) {
-      if (layout_.fields[field].is_text()) {
-        prepared_[field].texts.push_back(std::move(tuple[field].text));
-      } else {
-        prepared_[field].numbers.push_back(tuple[field].number);
-      }
-    }
+    for (const FieldId field : fields) add_prepared(field, std::move(tuple[field]));
+  }
+}
+
+void Constructions::add_prepared(FieldId field, Drawn value) {
+  if (layout_.fields[field].is_text()) {
+    prepared_[field].texts.push_back(std::move(value.text));
+  } else {
+    prepared_[field].numbers.push_back(value.number);
   }
 }
 

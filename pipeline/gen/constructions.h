@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/cases/case_values.h"
 #include "pipeline/gen/figures.h"
 #include "pipeline/gen/file_plan.h"
 
@@ -24,6 +25,8 @@ class ValueSource {
   [[nodiscard]] virtual ValueDrawer drawer_for(FieldId field) = 0;
   // Sets what later bounds see of the field, too. Without `in_style`, all values are as likely.
   [[nodiscard]] virtual Drawn draw(FieldId field, bool in_style) = 0;
+  // Of the header, and of the case so far.
+  [[nodiscard]] virtual std::vector<expression::Batch::Input> earlier_values() const = 0;
 };
 
 // Builds whole lists that meet the named conditions, where chance would not. It does its best: the case is
@@ -40,13 +43,14 @@ class Constructions {
   Constructions(const Layout& layout, const FilePlan& plan, const std::vector<Integer>& values,
                 Random& random);
 
-  void begin_case();
+  void begin_case(Figure figure);
 
   // Keeps a field that counts vertices, edges or distinct values to what can be built.
   void narrow(FieldId field, Integer& low, Integer& high) const;
 
-  // Before the first of a field's `count` values in this case.
-  void prepare(FieldId field, std::size_t count, ValueSource& source);
+  // Before the first of a field's `count` values in this case, or in one of its inner lists.
+  enum class Part { kWhole, kInnerList };
+  void prepare(FieldId field, Part part, std::size_t count, ValueSource& source);
   [[nodiscard]] bool is_prepared(FieldId field) const { return !prepared_[field].empty(); }
   [[nodiscard]] Drawn take(FieldId field);
 
@@ -62,6 +66,9 @@ class Constructions {
     bool is_permutation = false;
     bool is_of_parents = false;
     const Condition* order = nullptr;
+    Part part = Part::kWhole;
+    std::string once;
+    std::vector<const Condition*> tests;  // Of the form all(... for ...).
   };
   struct Range {
     Integer first = 0;
@@ -76,6 +83,14 @@ class Constructions {
   void prepare_graph(const Job& job, std::size_t edges);
   [[nodiscard]] bool prepare_crowded_tuples(const Job& job, std::size_t count, ValueSource& source);
   void prepare_tuples(const Job& job, std::size_t count, ValueSource& source);
+  void add_prepared(FieldId field, Drawn value);
+  // The fields, and those of their rounds that their bounds depend on. Ascending.
+  [[nodiscard]] std::vector<FieldId> with_dependencies(const std::vector<FieldId>& fields) const;
+
+  // ---- constructions_mending.cpp
+  void add_row_test(const Condition& condition);
+  void prepare_by_mending(const Job& job, std::size_t count, ValueSource& source);
+  void plant_letters(const Job& job);
 
   const Layout& layout_;
   const FilePlan& plan_;

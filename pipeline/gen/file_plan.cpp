@@ -46,6 +46,7 @@ constexpr Integer kUsualBytes = 2 << 20;
 constexpr Integer kLargestBytes = 64 << 20;
 constexpr Integer kUsualCases = 100;
 constexpr Integer kShortLength = 6;
+constexpr std::size_t kLongestKeyword = 32;
 
 // The largest value from `low` to `high` that `holds`, or `low` if none does. Requires: it is monotone.
 template <class Predicate>
@@ -116,7 +117,9 @@ class Planner {
         throw io::Error(
             fmt::format("gen can make no text for \"{}\" from its pattern; give it a plainer one under [gen]",
                         field.name));
-      return {true, std::max<Integer>(lengths.floor, sampler.shortest()),
+      // A few short words, such as the kinds of query, have no say in the size of a case.
+      const bool is_keyword = sampler.longest() <= kLongestKeyword && !field.total;
+      return {!is_keyword, std::max<Integer>(lengths.floor, sampler.shortest()),
               std::min<Integer>(lengths.cap, sampler.longest())};
     }
     const Integer largest = UINT64_MAX * power_of_ten(drawn_decimals(field));

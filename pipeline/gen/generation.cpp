@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "io/base/paths.h"
+#include "io/base/quoting.h"
 #include "io/base/staged_output.h"
 #include "pipeline/flow/graph.h"
 #include "pipeline/gen/input_generator.h"
@@ -23,8 +24,9 @@ std::vector<io::TestFile> name_files(std::span<const FilePlan> plans, const std:
   return files;
 }
 
-void write_inputs(const Problem& problem, const GameSolver* sibling, std::span<const FilePlan> plans,
-                  std::span<io::TestFile> files, int jobs) {
+std::vector<std::string> write_inputs(const Problem& problem, const GameSolver* sibling,
+                                      std::span<const FilePlan> plans, std::span<io::TestFile> files,
+                                      int jobs) {
   std::optional<GameSolver> solver;
   if (problem.game) solver.emplace(problem, GameSolver::Detail::kWinnerOnly, sibling);
   std::vector<std::size_t> largest_first(plans.size());
@@ -32,16 +34,23 @@ void write_inputs(const Problem& problem, const GameSolver* sibling, std::span<c
   std::ranges::stable_sort(largest_first, std::greater{},
                            [&](std::size_t index) { return plans[index].estimated_bytes; });
 
+  std::vector<std::string> warnings(plans.size());
   run_in_parallel(plans.size(), jobs, [&](std::size_t turn) {
     io::TestFile& file = files[largest_first[turn]];
     io::StagedOutput output(file.input.path);
-    generate_input(problem, solver ? &*solver : nullptr, plans[largest_first[turn]],
-                   [&](std::string_view text) { output.append(text); });
+    const std::string shrinker =
+        generate_input(problem, solver ? &*solver : nullptr, plans[largest_first[turn]],
+                       [&](std::string_view text) { output.append(text); });
+    if (!shrinker.empty())
+      warnings[largest_first[turn]] = io::printable(file.input.name) +
+                                      " is smaller than the limits allow, since at that size " + shrinker;
     if (::unlink(file.answer.path.c_str()) != 0 && errno != ENOENT)
       throw io::SystemError("replace", file.answer.path);
     output.commit();
     file.status = file.open().status();
   });
+  std::erase(warnings, "");
+  return warnings;
 }
 
 }  // namespace casemill

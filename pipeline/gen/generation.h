@@ -15,9 +15,10 @@ namespace casemill {
                                                    const std::string& directory);
 
 // Writes the inputs, several at once, and fills in their status. Each replaces any file of its name, and
-// takes that file's answer away first. Throws io::Error.
+// takes that file's answer away first. Returns warnings. Throws io::Error.
 // `sibling` is null without a game, and otherwise lends its tables.
-void write_inputs(const Problem& problem, const GameSolver* sibling, std::span<const FilePlan> plans,
-                  std::span<io::TestFile> files, int jobs);
+std::vector<std::string> write_inputs(const Problem& problem, const GameSolver* sibling,
+                                      std::span<const FilePlan> plans, std::span<io::TestFile> files,
+                                      int jobs);
 
 }  // namespace casemill

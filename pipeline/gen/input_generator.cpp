@@ -36,11 +36,8 @@ class InputGenerator {
         file_sums_(layout_),
         totals_(layout_.totals.size()) {}
 
-  void generate() {
-    if (layout_.header_steps > 0) {
-      add_case();
-      std::swap(header_, drawer_.values());
-    }
+  std::string generate() && {
+    if (layout_.header_steps > 0) add_case();
     text_.add_lines(layout_.opening(plan_.cases));
     for (std::uint64_t index = 0; index < plan_.cases; ++index) {
       // Each pair of cases has one of each, in random order. Files of one case take turns.
@@ -55,6 +52,7 @@ class InputGenerator {
       throw io::Error(fmt::format("cannot keep {} within the total of \"{}\"", plan_.name, field->name));
     text_.add_lines(layout_.closing());
     text_.flush();
+    return std::move(shrinker_);
   }
 
  private:
@@ -95,18 +93,22 @@ class InputGenerator {
          tries < kMostAttempts && wasted < (is_struggling() ? kMostBytesForAValidCase : kMostWastedBytes);
          ++tries) {
       attempt_.style = tries < kAttemptsInStyle ? plan_.style : Style::kAnySize;
+      // A figure may be what breaks the condition, as when two sorted permutations must differ.
+      attempt_.figure =
+          tries == 0 || fallback || plan_.figure == Figure::kAny ? plan_.figure : Figure::kRandom;
       text_.begin_case();
       try {
         const bool is_as_wanted = drawer_.draw(attempt_);
         check_whole_case();
+        if (plan_.lengths_at_cap && shrinker_.empty() && has_shortened_lists()) shrinker_ = reason;
         if (is_as_wanted) misses = 0;
         if (tries == 0 && layout_.needs_whole_cases()) drawer_.squeeze().loosen();
         if (is_as_wanted || any_winner || !text_.can_take_back()) return count(drawer_.sums(), amounts_);
         if (!fallback) fallback = {std::string(text_.latest_case()), drawer_.sums(), amounts_};
       } catch (const DeadEnd& end) {
         reason = end.reason;
-        if (is_struggling() &&
-            (tries % kAttemptsASqueeze == kAttemptsASqueeze - 1 || text_.latest_case().size() > kLongAttempt))
+        if (is_struggling() && (tries % kAttemptsASqueeze == kAttemptsASqueeze - 1 ||
+                                (tries > 0 && text_.latest_case().size() > kLongAttempt)))
           drawer_.squeeze().tighten(end);
       }
       if (!text_.can_take_back()) return false;
@@ -119,6 +121,13 @@ class InputGenerator {
     return count(fallback->sums, fallback->amounts);
   }
 
+  [[nodiscard]] bool has_shortened_lists() {
+    for (FieldId field = 0; field < plan_.fields.size(); ++field) {
+      if (plan_.fields[field].sets_a_length && drawer_.squeeze().halvings_of(field) > 0) return true;
+    }
+    return false;
+  }
+
   bool count(const FieldSums& sums, std::span<const Integer> amounts) {
     file_sums_.add(sums);
     for (std::size_t total = 0; total < amounts.size(); ++total) totals_[total] += amounts[total];
@@ -129,7 +138,7 @@ class InputGenerator {
   void check_whole_case() {
     if (!layout_.needs_whole_cases()) return;
     const bool is_header = attempt_.case_number == 0;
-    ConditionChecker checker(layout_, is_header ? drawer_.values() : header_, drawer_.values(), 1);
+    ConditionChecker checker(layout_, drawer_.header(), drawer_.values(), 1);
     const auto give_up_on = [](const std::vector<FieldId>& fields) {
       return [&fields](std::size_t /*row*/, const auto& describe) {
         throw DeadEnd{describe().message, fields};
@@ -164,7 +173,7 @@ class InputGenerator {
 
   Attempt attempt_;
   std::array<int, 2> misses_in_a_row_{};  // For wins, then losses.
-  CaseValues header_;
+  std::string shrinker_;                  // The first failure that made a case smaller than was planned.
   FieldSums file_sums_;
   std::vector<Integer> totals_;   // So far, of the layout's.
   std::vector<Integer> amounts_;  // The latest case's part of each.
@@ -172,9 +181,9 @@ class InputGenerator {
 
 }  // namespace
 
-void generate_input(const Problem& problem, const GameSolver* solver, const FilePlan& plan,
-                    const std::function<void(std::string_view)>& write) {
-  InputGenerator(problem, solver, plan, write).generate();
+std::string generate_input(const Problem& problem, const GameSolver* solver, const FilePlan& plan,
+                           const std::function<void(std::string_view)>& write) {
+  return InputGenerator(problem, solver, plan, write).generate();
 }
 
 }  // namespace casemill

@@ -9,11 +9,12 @@
 namespace casemill {
 
 // Writes one input in the strict form, in pieces of about a megabyte. With a game, about half of its cases
-// are lost. The bytes depend on the plan alone.
+// are lost. The bytes depend on the plan alone. Returns the failure, if any, that kept it from the size of
+// its plan.
 //
 // Requires: `solver` is null without a game, and otherwise wants only winners.
 // Throws:   io::Error if no case that it draws meets the limits.
-void generate_input(const Problem& problem, const GameSolver* solver, const FilePlan& plan,
-                    const std::function<void(std::string_view)>& write);
+std::string generate_input(const Problem& problem, const GameSolver* solver, const FilePlan& plan,
+                           const std::function<void(std::string_view)>& write);
 
 }  // namespace casemill

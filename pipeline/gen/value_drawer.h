@@ -13,6 +13,10 @@ enum class Style { kRandom, kLowest, kSmall, kAnySize, kAtLimits, kEqual, kTraps
 
 // A real is drawn as a whole number of units of its last decimal. Any other field has none.
 [[nodiscard]] int drawn_decimals(const Field& field);
+// From those units to the ones that expressions count.
+[[nodiscard]] inline Integer at_scale(const Field& field, Integer drawn) {
+  return drawn * power_of_ten(field.scale - drawn_decimals(field));
+}
 // A bound's value in those units, rounded inward.
 [[nodiscard]] Integer lowest_drawn(const Field& field, Integer bound);
 [[nodiscard]] Integer highest_drawn(const Field& field, Integer bound);

@@ -18,6 +18,7 @@ struct Condition {
     kNondecreasing,
     kDecreasing,
     kNonincreasing,
+    kOnce,
     kParents,
     // Of edges, from here on.
     kLoopless,
@@ -31,7 +32,7 @@ struct Condition {
   // Where "all(... for ...)" fails.
   struct Culprit {
     FieldId list = 0;
-    Expression index;  // Has a value only if it does fail.
+    Expression indices;  // A list.
   };
 
   Kind kind = Kind::kExpression;
@@ -41,7 +42,9 @@ struct Condition {
   Expression test;  // Of a kExpression.
   std::optional<Culprit> culprit;
 
-  std::vector<Expression> lists;         // Of the others. Lists of lists count as their values, in order.
+  std::vector<Expression> lists;  // Of the others. Lists of lists count as their values, in order.
+  bool is_by_row = false;  // Its one list is a field with two levels, and it holds for each inner list.
+  std::string letters;     // Of a kOnce.
   std::optional<Expression> vertices;    // How many there are.
   Expression first = Expression::of(1);  // The lowest vertex, or value of a permutation.
 

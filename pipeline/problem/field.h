@@ -44,6 +44,16 @@ struct Field {
   std::string letters;
   io::AsciiSet letter_set{};  // The same.
   std::optional<Pattern> pattern;
+  std::vector<std::string> keywords;  // That lengths and bounds compare it with.
+
+  // Lengths and bounds see a text as one number: its length in characters, and above that which keyword it
+  // is.
+  static constexpr int kKeywordShift = 32;
+  [[nodiscard]] Integer summary_of(std::string_view text) const {
+    const auto keyword = std::ranges::find(keywords, text);
+    return expression::count_code_points(text) |
+           (keyword == keywords.end() ? 0 : keyword - keywords.begin() + 1) << kKeywordShift;
+  }
 
   [[nodiscard]] bool is_text() const { return type == FieldType::kWord || type == FieldType::kLine; }
   [[nodiscard]] bool is_list() const { return list_depth() > 0; }

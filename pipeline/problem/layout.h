@@ -91,6 +91,11 @@ struct Layout {
 
   // The one that reads it.
   [[nodiscard]] const Step& step_of(FieldId field) const;
+  // The one whose length says how many values a list has, in its innermost lists.
+  [[nodiscard]] const Step& counter_of(FieldId list) const {
+    return fields[list].is_array || fields[list].repeats.empty() ? step_of(list)
+                                                                 : steps[fields[list].repeats.back()];
+  }
   [[nodiscard]] bool has_text() const;
   [[nodiscard]] bool has_lines() const;
   [[nodiscard]] bool has_count_line() const { return framing == Framing::kCount && !count_field; }

@@ -75,7 +75,7 @@ class LimitLoader {
   void load_the_rest(const TomlValue& limits) {
     for (const TomlValue& entry : limits.members()) {
       if (entry.key() == "cases") {
-        load_bounds(entry, single_numbers(layout_, 0, {}), 0, layout_.case_bounds);
+        load_bounds(entry, SingleNumbers(layout_), 0, layout_.case_bounds);
       } else if (entry.key() == "total") {
         for (const TomlValue& sum : entry.members()) load_total(sum);
       } else if (entry.key() == "letters") {
@@ -85,9 +85,11 @@ class LimitLoader {
       } else if (bounds_a_field(entry)) {
         const FieldId id = find_field(layout_, entry.key(), entry);
         Field& field = layout_.fields[id];
-        load_bounds(entry, single_numbers(layout_, id, field.repeats), field.bound_decimals(), field.bounds);
+        load_bounds(entry, SingleNumbers(layout_, id, field.repeats), field.bound_decimals(), field.bounds);
       } else if (entry.key() == "pattern") {
         for (const TomlValue& pattern : entry.members()) load_pattern(pattern);
+      } else if (entry.key() == "require") {
+        entry.fail(R"("require" belongs under [input])");
       } else if (entry.key() != "decimals") {
         std::vector<std::string_view> keys{"cases", "total", "letters", "nonzero", "pattern", "decimals"};
         for (const Field& field : layout_.fields) keys.emplace_back(field.name);
@@ -109,12 +111,10 @@ class LimitLoader {
     entry.fail(fmt::format("the low limit of \"{}\" is above its high limit", entry.key()));
   }
 
-  void load_bounds(const TomlValue& entry, const Expression::Scope& scope, int decimals, Bounds& bounds) {
+  static void load_bounds(const TomlValue& entry, const SingleNumbers& scope, int decimals, Bounds& bounds) {
     const auto load = [&](const TomlValue& value) -> std::optional<Expression> {
       if (value.is_text() && value.text() == "*") return {};
-      const Expression bound = load_number(value, scope, decimals);
-      note_names(bound, layout_);
-      return bound;
+      return scope.load(value, decimals);
     };
     tighten(bounds.low, load(pair_of(entry)[0]), Op::kMax);
     tighten(bounds.high, load(pair_of(entry)[1]), Op::kMin);
@@ -125,7 +125,7 @@ class LimitLoader {
 
   void load_total(const TomlValue& sum) {
     if (expression::is_name(sum.key()) && field_for(sum).type != FieldType::kReal) {
-      const Integer limit = *load_number(sum, {}).constant();
+      const Integer limit = *SingleNumbers(layout_).load(sum).constant();
       field_for(sum).total = std::min(field_for(sum).total.value_or(limit), limit);
       return;
     }
@@ -136,7 +136,8 @@ class LimitLoader {
         sum.fail(fmt::format("a total needs a number for each case, such as sum(a), but this is {}",
                              amount.type().describe()));
       note_names(amount, layout_);
-      layout_.totals.push_back({amount, *load_number(sum, {}, amount.type().decimals).constant()});
+      layout_.totals.push_back(
+          {amount, *SingleNumbers(layout_).load(sum, amount.type().decimals).constant()});
     } catch (const ExpressionError& error) {
       sum.fail(fmt::format("at column {} of {}: {}", error.offset + 1, io::quote(sum.key()), error.what()));
     }

@@ -8,7 +8,15 @@
 
 namespace casemill {
 
+using expression::Syntax;
 using expression::Type;
+
+namespace {
+
+// No expression can spell it.
+std::string summary_name(const std::string& field) { return "len(" + field + ")"; }
+
+}  // namespace
 
 FieldId find_field(const Layout& layout, std::string_view name, const TomlValue& place) {
   const auto field = std::ranges::find(layout.fields, name, &Field::name);
@@ -17,26 +25,6 @@ FieldId find_field(const Layout& layout, std::string_view name, const TomlValue&
   names.reserve(layout.fields.size());
   for (const Field& declared : layout.fields) names.emplace_back(declared.name);
   place.fail(io::unknown("field", name, names));
-}
-
-Expression::Scope single_numbers(const Layout& layout, std::size_t earlier,
-                                 const std::vector<std::size_t>& repeats) {
-  Expression::Scope scope;
-  for (FieldId id = 0; id < layout.fields.size(); ++id) {
-    const Field& field = layout.fields[id];
-    std::string refusal;
-    if (id >= earlier) {
-      refusal = fmt::format(R"("{}" is not read earlier, so it cannot be named here)", field.name);
-    } else if (!field.is_single_within(repeats)) {
-      refusal =
-          fmt::format(R"("{}" is not a single integer here; only "require" can name a list)", field.name);
-    } else if (field.is_text()) {
-      scope.push_back({fmt::format("len({})", field.name), id, Type::number()});
-      refusal = fmt::format(R"("{0}" is not a single integer here, but len({0}) is)", field.name);
-    }
-    scope.push_back({field.name, id, Type::number(field.scale), std::move(refusal)});
-  }
-  return scope;
 }
 
 Expression::Scope whole_case(const Layout& layout) {
@@ -54,11 +42,71 @@ void note_names(const Expression& expression, Layout& layout) {
   for (const FieldId field : expression.fields()) layout.fields[field].is_named = true;
 }
 
-Expression load_number(const TomlValue& value, const Expression::Scope& scope, int decimals) {
+Expression SingleNumbers::load(std::string_view text, int decimals) const {
+  Syntax syntax = Expression::parse(text, scope_);
+  use_summaries(syntax);
+  Expression number = Expression::number(syntax, scope_, text, decimals);
+  note_names(number, layout_);
+  return number;
+}
+
+Expression SingleNumbers::load(const TomlValue& value, int decimals) const {
   if (value.is_integer() && decimals == 0) return Expression::of(value.integer());
   const std::string text = value.is_integer() ? fmt::to_string(value.integer()) : value.number_or_text();
-  return located_in(
-      value, 0, [&] { return Expression::number(Expression::parse(text, scope), scope, text, decimals); });
+  return located_in(value, 0, [&] { return load(std::string_view(text), decimals); });
+}
+
+SingleNumbers::SingleNumbers(Layout& layout, std::size_t earlier, const std::vector<std::size_t>& repeats)
+    : layout_(layout) {
+  for (FieldId id = 0; id < layout.fields.size(); ++id) {
+    const Field& field = layout.fields[id];
+    std::string refusal;
+    if (id >= earlier) {
+      refusal = fmt::format(R"("{}" is not read earlier, so it cannot be named here)", field.name);
+    } else if (!field.is_single_within(repeats)) {
+      refusal =
+          fmt::format(R"("{}" is not a single integer here; only "require" can name a list)", field.name);
+    } else if (field.is_text()) {
+      scope_.push_back({summary_name(field.name), id, Type::number()});
+      refusal = fmt::format(R"("{0}" is not a single integer here, but len({0}) and {0} == 'word' are)",
+                            field.name);
+    }
+    scope_.push_back({field.name, id, Type::number(field.scale), std::move(refusal)});
+  }
+}
+
+// Rewrites "len(s)", "s == 'a'" and "s in ('a', 'b')" to work on Field::summary_of.
+void SingleNumbers::use_summaries(Syntax& syntax) const {
+  using enum Syntax::Kind;
+  if (syntax.kind == kGenerator) return;  // Its own names might hide the fields'.
+  for (Syntax& part : syntax.parts) use_summaries(part);
+  if (syntax.parts.empty() || syntax.parts[0].kind != kName) return;
+  const auto symbol =
+      std::ranges::find(scope_, summary_name(syntax.parts[0].text), &expression::Symbol::name);
+  if (symbol == scope_.end()) return;
+  const auto summary = [&](std::string sign, Integer operand) {
+    return Syntax{kBinary,
+                  syntax.offset,
+                  std::move(sign),
+                  {{kName, syntax.offset, symbol->name}, {.kind = kNumber, .value = operand}}};
+  };
+  if (syntax.is(kCall, "len") && syntax.parts.size() == 1) {
+    syntax = summary("&", (Integer{1} << Field::kKeywordShift) - 1);
+    return;
+  }
+  const bool is_membership = syntax.is(kBinary, "in") || syntax.is(kBinary, "not in");
+  if (!is_membership && !syntax.is(kBinary, "==") && !syntax.is(kBinary, "!=")) return;
+  Syntax& other = syntax.parts[1];
+  if (is_membership && other.kind != kTuple && other.kind != kList) return;
+  const std::span words = is_membership ? std::span(other.parts) : std::span(&other, 1);
+  if (std::ranges::count(words, kText, &Syntax::kind) != std::ssize(words)) return;
+  std::vector<std::string>& keywords = layout_.fields[symbol->slot].keywords;
+  for (Syntax& word : words) {
+    const auto index = std::ranges::find(keywords, word.text) - keywords.begin();
+    if (index == std::ssize(keywords)) keywords.push_back(word.text);
+    word = {.kind = kNumber, .value = index + 1};
+  }
+  syntax.parts[0] = summary(">>", Field::kKeywordShift);
 }
 
 }  // namespace casemill

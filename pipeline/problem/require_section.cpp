@@ -25,16 +25,17 @@ struct Signature {
   bool takes_first = false;
 };
 
-constexpr std::array<Signature, 13> kSignatures{{
+constexpr std::array<Signature, 14> kSignatures{{
     {"distinct", Kind::kDistinct, "a", false, 0},
     {"permutation", Kind::kPermutation, "a", false, 1, true},
     {"increasing", Kind::kIncreasing, "a"},
     {"nondecreasing", Kind::kNondecreasing, "a"},
     {"decreasing", Kind::kDecreasing, "a"},
     {"nonincreasing", Kind::kNonincreasing, "a"},
+    {"once", Kind::kOnce, "s, 'letters'"},
     {"parents", Kind::kParents, "p", false, 1, true},
     {"loopless", Kind::kLoopless, "u, v", false, 2},
-    {"simple", Kind::kSimple, "u, v", false, 2, true},
+    {"simple", Kind::kSimple, "u, v", false, 2},
     {"tree", Kind::kTree, "n, u, v", true, 2, true},
     {"forest", Kind::kForest, "n, u, v", true, 2, true},
     {"connected", Kind::kConnected, "n, u, v", true, 2, true},
@@ -49,15 +50,15 @@ const Signature* signature_of(const Syntax& syntax) {
 void expect_no_condition_within(const Syntax& syntax) {
   for (const Syntax& part : syntax.parts) {
     if (signature_of(part) != nullptr)
-      throw ExpressionError(part.offset,
-                            fmt::format("{}(...) must be an entry of its own in \"require\"", part.text));
+      throw ExpressionError(
+          part.offset,
+          fmt::format("{0}(...) must be an entry of its own, or all({0}(r) for r in a) for each row",
+                      part.text));
     expect_no_condition_within(part);
   }
 }
 
-const Type& innermost(const Type& type) {
-  return type.kind == Type::Kind::kList ? innermost(type.parts[0]) : type;
-}
+Type innermost(const Type& type) { return type.kind == Type::Kind::kList ? innermost(type.parts[0]) : type; }
 
 Syntax compose(Syntax::Kind kind, std::string text, std::vector<Syntax> parts = {}) {
   return {.kind = kind, .text = std::move(text), .parts = std::move(parts)};
@@ -69,9 +70,13 @@ class ConditionLoader {
       : layout_(layout), scope_(whole_case(layout)), text_(text), syntax_(Expression::parse(text, scope_)) {}
 
   Condition load() {
+    const bool is_by_row = unwrap_rows();
     expect_no_condition_within(syntax_);
     const Signature* const signature = signature_of(syntax_);
-    Condition condition = signature != nullptr ? load_named(*signature) : load_expression();
+    Condition condition = signature == nullptr             ? load_expression()
+                          : signature->kind == Kind::kOnce ? load_once()
+                                                           : load_named(*signature);
+    condition.is_by_row = is_by_row;
     condition.text = io::trimmed(text_);
     std::set<FieldId> fields;
     const auto add = [&](const Expression& part) {
@@ -87,12 +92,71 @@ class ConditionLoader {
   }
 
  private:
+  // Turns "all(distinct(r) for r in a)" into "distinct(a)", and returns whether it did.
+  bool unwrap_rows() {
+    if (!syntax_.is(Syntax::Kind::kCall, "all") || syntax_.parts.size() != 1) return false;
+    const Syntax& loop = syntax_.parts[0];
+    if (loop.kind != Syntax::Kind::kGenerator || loop.parts.size() != 2 ||
+        signature_of(loop.parts[0]) == nullptr)
+      return false;
+    Syntax call = loop.parts[0];
+    const Syntax& row = loop.parts[1].parts[0];
+    const Syntax& rows = loop.parts[1].parts[1];
+    const auto field = list_named(rows);
+    const bool takes_one_list = signature_of(call)->kind != Kind::kOnce && !call.parts.empty() &&
+                                call.parts[0].is(Syntax::Kind::kName, row.text) &&
+                                (call.parts.size() == 1 || call.parts[1].kind == Syntax::Kind::kNumber);
+    if (!field || layout_.fields[*field].list_depth() != 2 || !takes_one_list) return false;
+    call.parts[0] = rows;
+    syntax_ = std::move(call);
+    return true;
+  }
+
+  Condition load_once() {
+    const std::vector<Syntax>& arguments = syntax_.parts;
+    if (arguments.size() != 2 || arguments[1].kind != Syntax::Kind::kText)
+      throw ExpressionError(syntax_.offset, "expected once(s, 'letters')");
+    Condition condition{.kind = Kind::kOnce,
+                        .lists = {Expression::value(arguments[0], scope_, "")},
+                        .letters = arguments[1].text};
+    if (!condition.lists[0].sole_field() || innermost(condition.lists[0].type()) != Type::text())
+      throw ExpressionError(arguments[0].offset, "expected a field of words or lines");
+    const std::set<char> letters(condition.letters.begin(), condition.letters.end());
+    if (letters.empty() || letters.size() != condition.letters.size() ||
+        std::ranges::any_of(letters, [](char letter) { return letter < ' ' || letter > '~'; }))
+      throw ExpressionError(arguments[1].offset, "expected one or more different ASCII characters");
+    return condition;
+  }
+
+  // Python would take these, but with a meaning that lets nearly every input through.
+  void refuse_whole_lists(const Syntax& syntax, bool is_tested) const {
+    using enum Syntax::Kind;
+    if (syntax.kind == kGenerator && !is_tested) return;
+    const bool is_logical = syntax.is(kBinary, "and") || syntax.is(kBinary, "or");
+    if (is_tested && !is_logical && !Expression::value(syntax, scope_, "").type().is_number())
+      throw ExpressionError(
+          syntax.offset,
+          "this is no test, and is true unless it is empty; write all(...), or compare it with something");
+    if (syntax.kind == kBinary && syntax.text.find_first_not_of("<>=!") == std::string::npos) {
+      const auto left = list_named(syntax.parts[0]);
+      const auto right = list_named(syntax.parts[1]);
+      if (left && right && !layout_.fields[*left].repeats.empty() &&
+          layout_.fields[*left].repeats == layout_.fields[*right].repeats) {
+        throw ExpressionError(
+            syntax.offset,
+            fmt::format("this compares whole lists; for each line, write all(x {} y for x, y in zip({}, {}))",
+                        syntax.text, syntax.parts[0].text, syntax.parts[1].text));
+      }
+    }
+    for (const Syntax& part : syntax.parts) refuse_whole_lists(part, is_tested && is_logical);
+  }
+
   Condition load_named(const Signature& signature) {
     std::span<const Syntax> arguments = syntax_.parts;
     const std::size_t lists =
         signature.lists > 0 ? signature.lists : std::max<std::size_t>(arguments.size(), 1);
     const std::size_t needed = lists + (signature.counts_vertices ? 1 : 0);
-    if (arguments.size() != needed && !(signature.takes_first && arguments.size() == needed + 1))
+    if (arguments.size() != needed && (!signature.takes_first || arguments.size() != needed + 1))
       throw ExpressionError(syntax_.offset, fmt::format("expected {}({})", signature.name, signature.usage));
 
     Condition condition{signature.kind};
@@ -103,7 +167,7 @@ class ConditionLoader {
     }
     const bool takes_any_value = signature.kind == Kind::kDistinct || condition.is_an_order();
     for (const Syntax& argument : arguments.first(lists)) {
-      const Type& value =
+      const Type value =
           innermost(condition.lists.emplace_back(Expression::list(argument, scope_, "")).type());
       if (!value.is_integer() && !(takes_any_value && (value.is_number() || value == Type::text()))) {
         throw ExpressionError(argument.offset, fmt::format("expected a list of {}, found {}",
@@ -116,6 +180,7 @@ class ConditionLoader {
 
   Condition load_expression() try {
     const Expression test = Expression::condition(syntax_, scope_, text_);
+    refuse_whole_lists(syntax_, true);
     return {.test = test, .culprit = find_culprit()};
   } catch (const ExpressionError& error) {
     std::vector<std::string_view> names;
@@ -145,7 +210,7 @@ class ConditionLoader {
     return last;
   }
 
-  // Turns "all(a[i] > 0 for i in r)" into "min(i for i in r if not a[i] > 0)". A loop over a field itself, or
+  // Turns "all(a[i] > 0 for i in r)" into "[i for i in r if not a[i] > 0]". A loop over a field itself, or
   // over a zip or enumerate of one, gets a counter in place of the subscript.
   [[nodiscard]] std::optional<Condition::Culprit> find_culprit() const try {
     using enum Syntax::Kind;
@@ -165,8 +230,7 @@ class ConditionLoader {
       return {};
     }
     loop.parts.push_back(compose(kIf, "if", {compose(kUnary, "not", {test})}));
-    const Expression index = Expression::number(compose(kCall, "min", {loop}), scope_, "");
-    return Condition::Culprit{*list, index};
+    return Condition::Culprit{*list, Expression::value(loop, scope_, "")};
   } catch (const ExpressionError&) {
     return {};  // The search would be too large, though the condition is not.
   }
@@ -174,7 +238,7 @@ class ConditionLoader {
   const Layout& layout_;
   const Expression::Scope scope_;
   const std::string_view text_;
-  const Syntax syntax_;
+  Syntax syntax_;
 };
 
 }  // namespace

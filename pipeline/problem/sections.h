@@ -22,10 +22,25 @@ bool add_steps(const TomlValue& entry, Layout& layout);
 // The field of that name, or an error at `place` with the nearest one.
 [[nodiscard]] FieldId find_field(const Layout& layout, std::string_view name, const TomlValue& place);
 
-// For a length or a bound: the single numbers among the first `earlier` fields that are in scope within
-// `repeats`, and the lengths of such texts.
-[[nodiscard]] Expression::Scope single_numbers(const Layout& layout, std::size_t earlier,
-                                               const std::vector<std::size_t>& repeats);
+// Loads a length or a bound. It may name the single numbers among the first `earlier` fields that are in
+// scope within `repeats`. Of such a text it may take the length, or ask whether it is some word.
+class SingleNumbers {
+ public:
+  explicit SingleNumbers(Layout& layout, std::size_t earlier = 0,
+                         const std::vector<std::size_t>& repeats = {});
+
+  // A TOML number, or a string with an expression, in units of 10^-decimals.
+  [[nodiscard]] Expression load(const TomlValue& value, int decimals = 0) const;
+  // Throws ExpressionError.
+  [[nodiscard]] Expression load(std::string_view text, int decimals = 0) const;
+
+ private:
+  void use_summaries(expression::Syntax& syntax) const;
+
+  Layout& layout_;
+  Expression::Scope scope_;
+};
+
 // All fields of a case and of the header. Repeated ones are lists.
 [[nodiscard]] Expression::Scope whole_case(const Layout& layout);
 
@@ -42,9 +57,5 @@ auto located_in(const TomlValue& place, std::size_t offset, Load load) {
     place.fail_at(offset + error.offset, error.what());
   }
 }
-
-// A TOML number, or a string with an expression, in units of 10^-decimals.
-[[nodiscard]] Expression load_number(const TomlValue& value, const Expression::Scope& scope,
-                                     int decimals = 0);
 
 }  // namespace casemill

@@ -63,8 +63,8 @@ class StepCompiler {
     place.fail_at(offset_of(part, place), cause);
   }
 
-  [[nodiscard]] Expression::Scope scope() const {
-    return single_numbers(layout_, layout_.fields.size(), repeats_);
+  [[nodiscard]] SingleNumbers scope() const {
+    return SingleNumbers(layout_, layout_.fields.size(), repeats_);
   }
 
   Expression as_length(Expression length, const TomlValue& place) {
@@ -74,11 +74,15 @@ class StepCompiler {
       if (layout_.fields[field].type == FieldType::kReal)
         place.fail(fmt::format("a length cannot depend on the real \"{}\"", layout_.fields[field].name));
     }
-    note_names(length, layout_);
+
     return length;
   }
 
   bool add_field(std::string_view text, const TomlValue& place) {
+    if (text.find("][") != std::string_view::npos && text.find("][") == text.find(']'))
+      fail_at(text, place, R"(a field has one length; for rows, write { repeat = "n", lines = ["a[m]"] })");
+    if (text.find(':') < text.find('[') && text.ends_with(']'))
+      fail_at(text, place, "the length comes before the type, as in a[n]:real");
     const std::string_view name = text.substr(0, text.find_first_of("[:"));
     std::string_view suffix = text.substr(name.size());
     Field field{.name = std::string(name), .repeats = repeats_};
@@ -88,9 +92,7 @@ class StepCompiler {
       const std::string_view length = suffix.substr(1, close - 1);
       field.is_array = true;
       step.kind = Kind::kList;
-      const auto load = [&] {
-        return Expression::number(Expression::parse(length, scope()), scope(), length);
-      };
+      const auto load = [&] { return scope().load(length); };
       step.length = as_length(located_in(place, offset_of(length, place), load), place);
       suffix.remove_prefix(close + 1);
     }
@@ -160,7 +162,7 @@ class StepCompiler {
       step.ends_at_zeros = true;
     } else {
       const TomlValue& rounds = entry.require("repeat");
-      step.length = as_length(load_number(rounds, scope()), rounds);
+      step.length = as_length(scope().load(rounds), rounds);
     }
     return step;
   }

@@ -56,6 +56,14 @@ std::size_t offending_no_break_space(std::string_view text, toml::source_positio
   return found < text.find('\n', at) ? found : std::string_view::npos;
 }
 
+std::string advice_for(std::string_view description) {
+  const auto has = [&](std::string_view part) { return description.find(part) != std::string_view::npos; };
+  if (has("escape sequence")) return "; between single quotes a backslash is just that";
+  const bool may_be_bare =
+      has("expected 'nan'") || has("expected 'inf'") || has("saw '^'") || has("saw '*'") || has("value type");
+  return may_be_bare ? "; a name or an expression goes in quotes" : "";
+}
+
 // Leaves `text` as it was parsed.
 toml::table parse_table(std::string& text, const std::string& source) {
   normalise(text);
@@ -67,8 +75,9 @@ toml::table parse_table(std::string& text, const std::string& source) {
       // Text pasted from a web page has them. Only those that the parser rejects are changed.
       const std::size_t space = offending_no_break_space(text, error.source().begin);
       if (space == std::string::npos || attempt == kMostNoBreakSpaces) {
-        throw ProblemError(place_of(source, error.source().begin),
-                           "not valid TOML: " + io::printable(error.description()));
+        throw ProblemError(
+            place_of(source, error.source().begin),
+            "not valid TOML: " + io::printable(error.description()) + advice_for(error.description()));
       }
       text.replace(space, kNoBreakSpace.size(), " ");
     }

@@ -137,6 +137,50 @@ TEST_F(DescribedInput, GenBuildsEveryShapeAndSaysWhatItCannot) {
               fails(2, "cannot make a valid case for 01-random: n * n == 2 * m * m fails"));
 }
 
+TEST_F(DescribedInput, RowsQueriesAndMazesAreCheckedAndMadeAtFullSize) {
+  write("p.toml", R"toml([input]
+cases = "single"
+case = ["n", { repeat = "n", lines = ["a[n]", "g:word", "op:word x[op in ('push', 'add')] l r"] }]
+require = ["all(permutation(row) for row in a)", "once(g, 'SE')", "all(p < q for p, q in zip(l, r))"]
+[limits]
+n = [2, 200]
+a = [1, "n"]
+g = ["n", "n"]
+x = [0, 9]
+l = [1, "n"]
+r = [1, "n"]
+letters = { g = ".#SE" }
+pattern = { op = "push|pop" })toml");
+  const auto input = [](const std::string& row, const std::string& maze, const std::string& query) {
+    return "2\n1 2\nS.\npush 5 1 2\n" + row + '\n' + maze + '\n' + query + '\n';
+  };
+  EXPECT_THAT(validate(input("2 1", "#E", "pop 1 2")), succeeds());
+  expect_faults(
+      {{input("2 2", "#E", "pop 1 2"),
+        "5:3: error: case 1: all(permutation(row) for row in a) fails: in list 2, value 2"},
+       {input("2 1", "SE", "pop 1 2"),
+        R"(6:1: error: case 1: once(g, 'SE') fails: "S" is here, and before in the text at line 3)"},
+       {input("2 1", "##", "pop 1 2"), R"(3:1: error: case 1: once(g, 'SE') fails: there is no "E")"},
+       {input("2 1", "#E", "pop 2 2"), "7:5: error: case 1: all(p < q"},
+       {input("2 1", "#E", "pop 5 1 2"), "7:9: error: expected the end of the file"}});
+  EXPECT_THAT(sh("casemill gen -p p.toml -o d 2>log && ! grep warning log && casemill validate -q -p p.toml "
+                 "d && head -n1 d/*largest.in && "
+                 "grep -o '^p[a-z]*' d/*largest.in | sort -u"),
+              prints("200\npop\npush\n"));
+}
+
+TEST_F(DescribedInput, GenGivesUpAShapeThatBreaksAConditionAndWarnsOfLostSize) {
+  const std::string problem =
+      "[limits]\nn = [2, 9000]\np = [1, 'n']\nq = [1, 'n']\n[input]\ncases = 'single'\ncase = ['n', 'p[n]', "
+      "'q[n]']\n";
+  write("p.toml", problem + "require = ['permutation(p)', 'permutation(q)', 'p != q']");
+  EXPECT_THAT(sh("casemill gen -q -p p.toml -o d && head -n1 d/*sorted.in"), prints("9000\n"));
+  write("p.toml", problem + "require = ['sum(p) <= 100']");
+  EXPECT_THAT(
+      sh("casemill gen -p p.toml -o e"),
+      fails(0, "03-largest.in is smaller than the limits allow, since at that size sum(p) <= 100 fails"));
+}
+
 TEST_F(DescribedInput, GenTakesTheLimitsThatAJudgeLeavesOutFromItsOwnSection) {
   const std::string problem = "[input]\ncases = 'single'\ncase = ['x s:word']\n[limits]\nx = [5, '*']\n";
   write("p.toml", problem);

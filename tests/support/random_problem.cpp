@@ -112,6 +112,12 @@ class RandomProblem {
     if ((depth > 0 || !list.empty()) && up_to(3) == 0)
       conditions_.push_back(fmt::format(
           "'{}({})'", pick({"distinct", "nondecreasing", "decreasing", "permutation", "len"}), name));
+    if (depth + (list.empty() ? 0 : 1) == 2 && up_to(2) == 0)
+      conditions_.push_back(fmt::format("'all({}(r) for r in {})'", pick({"distinct", "increasing"}), name));
+    if (depth + (list.empty() ? 0 : 1) == 1 && up_to(3) == 0)
+      conditions_.push_back(fmt::format("'all({}(x) != 2 for x in {})'", is_text ? "len" : "abs", name));
+    if (is_text && up_to(9) == 0)
+      conditions_.push_back(fmt::format("\"once({}, '{}')\"", name, pick({"a", "0"})));
     if (kind == 2) {
       if (up_to(1) == 0)
         decimals_.push_back(fmt::format("{} = [{}, {}]", name, up_to(2), 2 + up_to(1) * up_to(20)));

@@ -95,7 +95,9 @@ Breach ConditionChecker::describe_failed_test(const Condition& condition, std::s
   try {
     const FieldId list = condition.culprit->list;
     const expression::Values& values = *inputs_[list].values;
-    Integer index = evaluate_row(condition.culprit->index, row).numbers[0];
+    const expression::Numbers& indices = evaluate_row(condition.culprit->indices, row).numbers;
+    if (indices.size() == 0) return breach;
+    Integer index = indices[0];
     std::size_t first = values.start_of(0, row_of(list, row));
     const std::size_t size = values.ends[0][row_of(list, row)] - first;
     if (index < 0) index += size;

@@ -70,12 +70,63 @@ std::vector<Audit::Row> shape_rows(const Condition& condition) {
 
 std::optional<Breach> ConditionChecker::NamedCheck::check(std::size_t row) {
   row_ = row;
+  skipped_ = 0;
+  if (condition_.kind == Kind::kOnce) return check_once();
   first_ = load_number(condition_.first);
   lists_.clear();
   for (std::size_t argument = 0; argument < condition_.lists.size(); ++argument) {
     if (lists_.emplace_back(load_list(argument)).size != lists_[0].size)
       return Breach{fmt::format("its lists have {} and {} values", lists_[0].size, lists_.back().size)};
   }
+  return condition_.is_by_row ? check_inner_lists() : check_lists();
+}
+
+std::optional<Breach> ConditionChecker::NamedCheck::check_inner_lists() {
+  const FieldId field = *condition_.lists[0].sole_field();
+  const expression::Values& values = *checker_.inputs_[field].values;
+  const std::size_t row = checker_.row_of(field, row_);
+  const List all = lists_[0];
+  for (std::size_t list = values.start_of(0, row); list < values.ends[0][row]; ++list) {
+    const std::size_t size = values.ends[1][list] - values.start_of(1, list);
+    lists_[0] = {all.numbers, all.first + skipped_, size};
+    if (auto breach = check_lists()) {
+      breach->message = fmt::format("in list {}, {}", list - values.start_of(0, row) + 1, breach->message);
+      return breach;
+    }
+    skipped_ += size;
+  }
+  return {};
+}
+
+std::optional<Breach> ConditionChecker::NamedCheck::check_once() const {
+  const FieldId field = *condition_.lists[0].sole_field();
+  const expression::Values& texts = *checker_.inputs_[field].values;
+  const std::size_t row = checker_.row_of(field, row_);
+  const std::span all =
+      texts.numbers.narrow().first(texts.first_number(row + 1)).subspan(texts.first_number(row));
+  const auto spot_at = [&](auto place) {
+    const auto text_at = [&](std::size_t number) {
+      return std::ranges::upper_bound(texts.ends.back(), number);
+    };
+    std::size_t first_text = row;
+    for (std::size_t depth = 0; depth + 1 < texts.ends.size(); ++depth)
+      first_text = texts.start_of(depth, first_text);
+    return Spot{field, text_at(texts.first_number(row) + (place - all.begin())) - texts.ends.back().begin() -
+                           first_text};
+  };
+  for (const char letter : condition_.letters) {
+    const auto first = std::ranges::find(all, letter);
+    if (first == all.end())
+      return Breach{.message = "there is no " + io::quote({&letter, 1}), .spot = Spot{field}};
+    if (const auto second = std::find(first + 1, all.end(), letter); second != all.end())
+      return Breach{.message = io::quote({&letter, 1}) + " is here, and before in the text",
+                    .spot = spot_at(second),
+                    .earlier = spot_at(first)};
+  }
+  return {};
+}
+
+std::optional<Breach> ConditionChecker::NamedCheck::check_lists() {
   if (condition_.is_an_order()) return check_order();
   switch (condition_.kind) {
     case Kind::kDistinct: return check_distinct();
@@ -252,7 +303,7 @@ void ConditionChecker::NamedCheck::note_tree(Graph::TreeShape shape) {
 std::optional<Spot> ConditionChecker::NamedCheck::spot_of(std::size_t index,
                                                           std::optional<std::size_t> argument) const {
   for (const Expression& list : std::span(condition_.lists).subspan(argument.value_or(0))) {
-    if (const auto field = list.sole_field()) return Spot{*field, index};
+    if (const auto field = list.sole_field()) return Spot{*field, skipped_ + index};
   }
   return {};
 }
@@ -261,7 +312,7 @@ std::string ConditionChecker::NamedCheck::value_text(std::size_t argument, std::
   const Type& type = *values_of(condition_.lists[argument].type()).first;
   if (type.is_number()) return decimal_text(lists_[argument][index], type.decimals);
   const Evaluated& evaluated = evaluated_[argument];
-  return io::quote(expression::text_from(word_at(*evaluated.words, evaluated.first_word + index)));
+  return io::quote(expression::text_from(word_at(*evaluated.words, evaluated.first_word + skipped_ + index)));
 }
 
 std::string ConditionChecker::NamedCheck::describe_value(std::size_t index) const {

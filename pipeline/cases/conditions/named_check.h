@@ -20,6 +20,9 @@ class ConditionChecker::NamedCheck {
   [[nodiscard]] List load_list(std::size_t argument);
   [[nodiscard]] Integer load_number(const Expression& number);
 
+  [[nodiscard]] std::optional<Breach> check_lists();
+  [[nodiscard]] std::optional<Breach> check_inner_lists();
+  [[nodiscard]] std::optional<Breach> check_once() const;
   [[nodiscard]] std::optional<Breach> check_distinct();
   [[nodiscard]] std::optional<Breach> check_permutation();
   [[nodiscard]] std::optional<Breach> check_order();
@@ -52,6 +55,7 @@ class ConditionChecker::NamedCheck {
   std::vector<List> lists_;
   std::size_t row_ = 0;
   Integer first_ = 1;
+  std::size_t skipped_ = 0;  // The case's values before the inner list at hand.
 };
 
 }  // namespace casemill

@@ -51,7 +51,7 @@ class Rows {
     }
   }
 
-  // Each row's value, or else just "error" or "vast".
+  // Each row's value, or else just "error".
   [[nodiscard]] std::vector<std::string> evaluate(const Expression& expression, std::size_t first,
                                                   std::size_t rows) const try {
     Values result;
@@ -59,8 +59,8 @@ class Rows {
     std::vector<std::string> found(rows);
     for (std::size_t row = 0; row < rows; ++row) found[row] = shown(result, row);
     return found;
-  } catch (const EvaluationError& error) {
-    return {error.cause == EvaluationError::Cause::kUndefined ? "error" : "vast"};
+  } catch (const EvaluationError&) {
+    return {"error"};
   }
 
   std::string literal;
@@ -156,6 +156,7 @@ TEST(Expression, EachMistakeIsRefusedAtItsColumn) {
       {"1 + X", "5: unknown field \"X\"; did you mean \"x\"?"},
       {"srted(a)", "1: unknown function \"srted\"; did you mean \"sorted\"?"},
       {"abs(x, y)", "1: abs takes 1 argument, not 2"},
+      {"a <= x", "3: this compares a list with a number"},
       {"a - 1", "3: expected a number, found a list of integers"},
       {"sum(g)", "1: expected a list of numbers"},
       {"[x, s]", "1: expected an integer, found a string"},

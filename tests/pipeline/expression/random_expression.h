@@ -27,7 +27,7 @@ class RandomExpression {
         {'I', {"x", "y", "x", "y", "#", "#", "#", "(-#)", "(2**62)", "(10**25)", "(-2**63)"}},
         {'L', {"a", "b", "a", "[#, #, x]"}},
         {'G', {"g"}},
-        {'S', {"s", "s", "'ab'", "''", "'\u00e9b'"}},
+        {'S', {"s", "s", "'ab'", "'-12'", "''", "'\u00e9b'"}},
         {'B', {"(x < y)", "x", "a"}},
         {'T', {"(x, y)", "(#, x)"}}};
     return kLeaves.at(type);
@@ -81,6 +81,9 @@ class RandomExpression {
           "len(L)",
           "len(S)",
           "len(G)",
+          "ord(S)",
+          "int(S)",
+          "int(I)",
           "len(set(zip(L, S)))",
           "gcd(I, I)",
           "xor(L)",

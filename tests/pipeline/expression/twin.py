@@ -88,6 +88,7 @@ def zeckendorf(n):
 
 FUNCTIONS = {
     "checked": checked, "power": power, "shift": shift, "range": short_range, "gcd": math.gcd,
+    "ord": lambda text: ord(text) if len(text) == 1 else int("?"),
     "isqrt": math.isqrt, "popcount": int.bit_count, "bit_length": int.bit_length, "digits": digits,
     "ctz": lambda n: len(bin(at_least(1, abs(n)))) - len(bin(abs(n)).rstrip("0")),
     "is_prime": lambda n: n > 1 and len(divisors(n)) == 2, "divisors": divisors,
