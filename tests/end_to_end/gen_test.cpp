@@ -27,6 +27,8 @@ class GenBuiltIn : public Gen, public ::testing::WithParamInterface<std::size_t>
 
 TEST_P(GenBuiltIn, ValidatesChecksAndReachesEveryLimit) {
   const std::string name(built_in_problems()[GetParam()].name);
+  if (kIsSanitized && name == "cses-grundys-game")
+    GTEST_SKIP() << "its tables take minutes under a sanitizer";
   const Problem problem = read_problem(name);
   const nlohmann::json audit = expect_valid_and_balanced(name);
   for (const auto& row : audit["fields"]) {

@@ -99,6 +99,29 @@ class RandomProblem {
     return fmt::format("'{} {}', {{ repeat = '{}', lines = ['{} {}'] }}", n, m, m, u, v);
   }
 
+  void add_conditions(const std::string& name, int list_depth, bool is_text) {
+    if (list_depth > 0 && up_to(3) == 0)
+      conditions_.push_back(fmt::format(
+          "'{}({})'", pick({"distinct", "nondecreasing", "decreasing", "permutation", "len"}), name));
+    if (list_depth == 2 && up_to(2) == 0)
+      conditions_.push_back(fmt::format("'all({}(r) for r in {})'", pick({"distinct", "increasing"}), name));
+    if (list_depth == 1 && up_to(3) == 0)
+      conditions_.push_back(fmt::format("'all({}(x) != 2 for x in {})'", is_text ? "len" : "abs", name));
+    if (is_text && up_to(9) == 0)
+      conditions_.push_back(fmt::format("\"once({}, '{}')\"", name, pick({"a", "0"})));
+  }
+
+  std::string text_type(const std::string& name, bool is_line) {
+    if (up_to(2) == 0) {
+      patterns_.push_back(fmt::format("{} = '{}'", name,
+                                      pick({"[a-c]+", "(0|1[^a-z]?)*", "\\d{1,2}(:\\d)?|x", "(?:ab? ?)+"})));
+    } else {
+      letters_.push_back(
+          fmt::format("{} = '{}'", name, is_line ? pick({"a ", "0 1"}) : pick({"ab", "0", "01[", "-+"})));
+    }
+    return is_line ? ":line" : ":word";
+  }
+
   std::string field(int depth, bool ends_line) {
     const std::string name = new_name();
     const int kind = up_to(8);
@@ -109,31 +132,14 @@ class RandomProblem {
     limits_ += fmt::format("{} = [{}, {}]\n", name, low, high);
     const bool is_line = kind == 1 && ends_line;
     const std::string list = !is_line && up_to(3) == 0 ? "[" + length() + "]" : "";
-    if ((depth > 0 || !list.empty()) && up_to(3) == 0)
-      conditions_.push_back(fmt::format(
-          "'{}({})'", pick({"distinct", "nondecreasing", "decreasing", "permutation", "len"}), name));
-    if (depth + (list.empty() ? 0 : 1) == 2 && up_to(2) == 0)
-      conditions_.push_back(fmt::format("'all({}(r) for r in {})'", pick({"distinct", "increasing"}), name));
-    if (depth + (list.empty() ? 0 : 1) == 1 && up_to(3) == 0)
-      conditions_.push_back(fmt::format("'all({}(x) != 2 for x in {})'", is_text ? "len" : "abs", name));
-    if (is_text && up_to(9) == 0)
-      conditions_.push_back(fmt::format("\"once({}, '{}')\"", name, pick({"a", "0"})));
+    add_conditions(name, depth + (list.empty() ? 0 : 1), is_text);
     if (kind == 2) {
       if (up_to(1) == 0)
         decimals_.push_back(fmt::format("{} = [{}, {}]", name, up_to(2), 2 + up_to(1) * up_to(20)));
       return name + list + ":real";
     }
     if (up_to(7) == 0) totals_.push_back(fmt::format("{} = {}", name, up_to(60)));
-    if (is_text) {
-      const bool has_pattern = up_to(2) == 0;
-      (has_pattern ? patterns_ : letters_)
-          .push_back(fmt::format("{} = '{}'", name,
-                                 has_pattern
-                                     ? pick({"[a-c]+", "(0|1[^a-z]?)*", "\\d{1,2}(:\\d)?|x", "(?:ab? ?)+"})
-                                 : is_line ? pick({"a ", "0 1"})
-                                           : pick({"ab", "0", "01[", "-+"})));
-      return name + list + (is_line ? ":line" : ":word");
-    }
+    if (is_text) return name + list + text_type(name, is_line);
     if (up_to(7) == 0) nonzero_.push_back("'" + name + "'");
     if (low >= 0) heaps_.push_back(name);
     if (list.empty() && depth == 0 && !scalars_.empty() && up_to(4) == 0) {

@@ -102,7 +102,7 @@ TEST(Gaps, EveryKernelMatchesTheDefinition) {
       for (std::size_t i = tokens.size(); i-- > 0;) {
         const std::size_t begin = tokens.begin_of(i);
         const bool may_be_usual =
-            i > 0 && begin == tokens.end_of(i - 1) + 1 && !(text[begin] == '0' && is_digit(text[begin + 1]));
+            i > 0 && begin == tokens.end_of(i - 1) + 1 && (text[begin] != '0' || !is_digit(text[begin + 1]));
         spaced = may_be_usual && text[begin - 1] == ' ' ? spaced + 1 : 0;
         ASSERT_TRUE(gaps.offset_of(i) == begin &&
                     gaps.is_usual(i, 1) == (may_be_usual && text[begin - 1] == '\n') &&

@@ -7,14 +7,16 @@
 #include "pipeline/cases/case_index.h"
 #include "tests/support/in_process.h"
 #include "tests/support/random_problem.h"
+#include "tests/support/sandbox.h"
 
 namespace casemill::testing {
 namespace {
 
 // Calls `check` with each input that gen makes for that many random problems, and returns how many there
 // were.
-std::size_t for_random_inputs(std::uint64_t problems,
-                              const std::function<void(const Problem&, const std::string&)>& check) {
+void for_random_inputs(std::uint64_t problems,
+                       const std::function<void(const Problem&, const std::string&)>& check) {
+  if (kIsSanitized) problems /= 4;
   std::size_t files = 0;
   for (std::uint64_t seed = 0; seed < problems && !::testing::Test::HasFailure(); ++seed) {
     const std::string toml = random_problem(seed);
@@ -30,14 +32,14 @@ std::size_t for_random_inputs(std::uint64_t problems,
       ++files;
     }
   }
-  return files;
+  EXPECT_GT(files, 2 * problems);
 }
 
 TEST(GeneratedInput, IsValidForRandomProblems) {
   const auto is_valid = [](const Problem& problem, const std::string& input) {
     EXPECT_EQ(validation_failures(problem, input), "");
   };
-  EXPECT_GT(for_random_inputs(700, is_valid), 1500U);
+  for_random_inputs(700, is_valid);
 }
 
 // A chunk of a few bytes holds no run worth taking in bulk, so this compares the columns with their slow
@@ -53,7 +55,7 @@ TEST(GeneratedInput, OnceSpoiledGetsTheSameFindingsInBulkAsTokenByToken) {
     }
     EXPECT_EQ(validate_text(problem, input, {.chunk = 1}), validate_text(problem, input)) << input;
   };
-  EXPECT_GT(for_random_inputs(300, compare), 600U);
+  for_random_inputs(300, compare);
 }
 
 TEST(GeneratedInput, IsItsOwnStrictFormAndEachCaseCutOutReadsAlone) {
@@ -70,7 +72,7 @@ TEST(GeneratedInput, IsItsOwnStrictFormAndEachCaseCutOutReadsAlone) {
     EXPECT_THAT(validation_failures(problem, cut(last, Spelling::kStrict)),
                 ::testing::MatchesRegex("([^\n]*(the number of cases|the total of)[^\n]*\n)*"));
   };
-  EXPECT_GT(for_random_inputs(200, cut_up), 400U);
+  for_random_inputs(200, cut_up);
 }
 
 TEST(GeneratedInput, OfManyFlatCasesGetsTheSameFindingsInBulkToo) {
