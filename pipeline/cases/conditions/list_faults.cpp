@@ -80,13 +80,18 @@ std::optional<std::size_t> first_outside(const List& list, Integer low, Integer 
 
 // As many values as there are places fill them all only if no two are equal.
 bool is_permutation(const List& list, Integer first) {
-  if (first_outside(list, first, first + list.size - 1)) return false;
-  Recycled<char> is_present(list.size);
-  list.visit([&]<class T>(std::span<const T> values) {
+  Recycled<char> is_present(list.size + 1);  // The last place takes all that are out of range.
+  const bool may_fit = list.visit([&]<class T>(std::span<const T> values) {
+    using Unsigned = std::make_unsigned_t<T>;
     char* const present = is_present.data();
-    for (const T value : values) present[static_cast<std::size_t>(value - static_cast<T>(first))] = 1;
+    const auto lowest = static_cast<Unsigned>(first);
+    for (const T value : values)
+      present[static_cast<std::size_t>(
+          std::min<Unsigned>(static_cast<Unsigned>(value) - lowest, values.size()))] = 1;
+    const Integer last = first + values.size() - 1;
+    return values.empty() || (first == static_cast<T>(first) && last == static_cast<T>(last));
   });
-  return std::string_view(is_present.data(), list.size).find('\0') == std::string_view::npos;
+  return may_fit && std::string_view(is_present.data(), list.size).find('\0') == std::string_view::npos;
 }
 
 std::optional<std::size_t> first_out_of_order(const List& list, bool descends, bool is_strict) {

@@ -12,8 +12,7 @@
 namespace casemill::testing {
 namespace {
 
-// Calls `check` with each input that gen makes for that many random problems, and returns how many there
-// were.
+// Calls `check` with each input that gen makes for that many random problems, and expects many.
 void for_random_inputs(std::uint64_t problems,
                        const std::function<void(const Problem&, const std::string&)>& check) {
   if (kIsSanitized) problems /= 4;
