@@ -59,6 +59,9 @@ endif()
 
 install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
+# Those of the libraries that are linked in, where the system has them.
+install(FILES /usr/share/doc/libgmp-dev/copyright TYPE DOC RENAME copyright.gmp OPTIONAL)
+install(FILES /usr/share/doc/libre2-dev/copyright TYPE DOC RENAME copyright.re2 OPTIONAL)
 install(DIRECTORY docs TYPE DOC)
 
 set(CPACK_GENERATOR DEB)

@@ -5,6 +5,7 @@ casemill_layer(cases
   conditions/graph_faults.cpp
   conditions/list_faults.cpp
   conditions/named_check.cpp
+  conditions/named_check_graphs.cpp
   serial_walk.cpp
   strict_writer.cpp
   token_values.cpp

@@ -185,7 +185,9 @@ ValueDrawer CaseDrawer::drawer_for(FieldId id) {
 Drawn CaseDrawer::draw(FieldId id, bool in_style) {
   if (layout_.fields[id].is_text()) return {0, draw_text(id, in_style)};
   ValueDrawer drawer = drawer_for(id);
-  const Integer number = in_style ? drawer.draw() : random_.between(drawer.low(), drawer.high());
+  const Integer number = in_style            ? drawer.draw()
+                         : random_.one_in(2) ? random_.between(drawer.low(), drawer.high())
+                                             : random_.between_any_size(drawer.low(), drawer.high());
   set_value(id, number);
   return {number};
 }

@@ -23,7 +23,7 @@ class ValueSource {
 
   // For a field's numbers, or its lengths, as its bounds now stand.
   [[nodiscard]] virtual ValueDrawer drawer_for(FieldId field) = 0;
-  // Sets what later bounds see of the field, too. Without `in_style`, all values are as likely.
+  // Sets what later bounds see of the field, too. Without `in_style`, any value may come.
   [[nodiscard]] virtual Drawn draw(FieldId field, bool in_style) = 0;
   // Of the header, and of the case so far.
   [[nodiscard]] virtual std::vector<expression::Batch::Input> earlier_values() const = 0;
@@ -69,6 +69,7 @@ class Constructions {
     Part part = Part::kWhole;
     std::string once;
     std::vector<const Condition*> tests;  // Of the form all(... for ...).
+    std::size_t too_many_to_mend = SIZE_MAX;
   };
   struct Range {
     Integer first = 0;
@@ -89,7 +90,10 @@ class Constructions {
 
   // ---- constructions_mending.cpp
   void add_row_test(const Condition& condition);
-  void prepare_by_mending(const Job& job, std::size_t count, ValueSource& source);
+  void prepare_by_mending(Job& job, std::size_t count, ValueSource& source);
+  [[nodiscard]] std::vector<std::size_t> failing_rows(const Job& job,
+                                                      std::span<const std::vector<Drawn>> columns,
+                                                      const ValueSource& source) const;
   void plant_letters(const Job& job);
 
   const Layout& layout_;

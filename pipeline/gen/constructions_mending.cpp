@@ -1,5 +1,6 @@
 // Lists that are drawn freely, and then changed where they break a condition.
 #include <algorithm>
+#include <numeric>
 
 #include "pipeline/gen/constructions.h"
 #include "pipeline/gen/dead_end.h"
@@ -31,41 +32,58 @@ void Constructions::add_row_test(const Condition& condition) {
 }
 
 // Each pass draws again the rows that fail, so if one in k holds by chance, n rows take about k ln n passes.
-void Constructions::prepare_by_mending(const Job& job, std::size_t count, ValueSource& source) {
-  constexpr int kMostPasses = 300;
+// Where that is too many, nothing is prepared, and the check of the case will say which condition fails.
+void Constructions::prepare_by_mending(Job& job, std::size_t count, ValueSource& source) {
   constexpr int kPassesInStyle = 3;
+  constexpr int kPassesToShowProgress = 10;
+  constexpr std::size_t kFewRows = 100;
+  if (count >= job.too_many_to_mend) return;
+  const auto most_passes = static_cast<int>(std::clamp<std::size_t>(30'000'000 / count, 40, 300));
   std::vector<std::vector<Drawn>> columns(job.fields.size(), std::vector<Drawn>(count));
-  std::vector<char> is_due(count, 1);
-  std::vector<expression::Batch::Input> inputs = source.earlier_values();
-  CaseValues drawn;
-  expression::Values failures;
-  for (int pass = 0; std::ranges::count(is_due, 1) > 0; ++pass) {
-    if (pass == kMostPasses) return;  // The check of the case will say which condition fails.
-    for (std::size_t row = 0; row < count; ++row) {
-      for (std::size_t column = 0; is_due[row] != 0 && column < columns.size(); ++column)
+  std::vector<std::size_t> due(count);
+  std::iota(due.begin(), due.end(), 0);
+  for (int pass = 0; !due.empty(); ++pass) {
+    if (pass == most_passes ||
+        (pass == kPassesToShowProgress && due.size() > std::max(count - count / 4, kFewRows))) {
+      if (count > kFewRows) job.too_many_to_mend = count;
+      return;
+    }
+    for (const std::size_t row : due) {
+      for (std::size_t column = 0; column < columns.size(); ++column)
         columns[column][row] = source.draw(job.fields[column], pass < kPassesInStyle);
-      is_due[row] = 0;
     }
-    drawn.clear();
-    for (std::size_t column = 0; column < columns.size(); ++column) {
-      const Field& field = layout_.fields[job.fields[column]];
-      expression::Values& values = drawn.of(layout_, job.fields[column]);
-      values.add_list(0, count);
-      for (const Drawn& value : columns[column])
-        field.is_text() ? values.add_text(value.text)
-                        : values.numbers.push_back(at_scale(field, value.number));
-      inputs[job.fields[column]] = {&values};
-    }
-    for (const Condition* test : job.tests) {
-      test->culprit->indices.evaluate({inputs}, failures);
-      for (std::size_t failure = 0; failure < failures.numbers.size(); ++failure)
-        is_due[static_cast<std::size_t>((failures.numbers[failure] % count + count) % count)] = 1;
-    }
+    due = failing_rows(job, columns, source);
   }
   for (std::size_t column = 0; column < columns.size(); ++column) {
     for (std::size_t row = count; row-- > 0;)
       add_prepared(job.fields[column], std::move(columns[column][row]));
   }
+}
+
+std::vector<std::size_t> Constructions::failing_rows(const Job& job,
+                                                     std::span<const std::vector<Drawn>> columns,
+                                                     const ValueSource& source) const {
+  const std::size_t count = columns[0].size();
+  std::vector<expression::Batch::Input> inputs = source.earlier_values();
+  CaseValues drawn;
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    const Field& field = layout_.fields[job.fields[column]];
+    expression::Values& values = drawn.of(layout_, job.fields[column]);
+    values.add_list(0, count);
+    for (const Drawn& value : columns[column])
+      field.is_text() ? values.add_text(value.text) : values.numbers.push_back(at_scale(field, value.number));
+    inputs[job.fields[column]] = {&values};
+  }
+  std::vector<std::size_t> rows;
+  expression::Values failures;
+  for (const Condition* test : job.tests) {
+    test->culprit->indices.evaluate({inputs}, failures);
+    for (std::size_t failure = 0; failure < failures.numbers.size(); ++failure)
+      rows.push_back(static_cast<std::size_t>((failures.numbers[failure] % count + count) % count));
+  }
+  std::ranges::sort(rows);
+  rows.erase(std::ranges::unique(rows).begin(), rows.end());
+  return rows;
 }
 
 // Takes the letters out wherever chance has put them, and then puts each in one place.

@@ -15,8 +15,10 @@ void Squeeze::tighten(const DeadEnd& cause) {
   }
   std::set<std::size_t> blamed(fields.begin(), fields.end());
   const auto blame_length = [&](const Step& step) {
-    blamed.insert(step.length.fields().begin(), step.length.fields().end());
-    if (step.ends_at_zeros) blamed.insert(layout_.fields.size() + step.field);
+    std::vector<std::size_t> lengths(step.length.fields().begin(), step.length.fields().end());
+    if (step.ends_at_zeros) lengths.push_back(layout_.fields.size() + step.field);
+    blamed.insert(lengths.begin(), lengths.end());
+    for (const std::size_t length : lengths) is_length_[length] = true;
   };
   for (const FieldId field : fields) {
     blame_length(layout_.step_of(field));
@@ -31,12 +33,18 @@ void Squeeze::loosen() {
 
 void Squeeze::release() { std::ranges::fill(levels_, 0); }
 
-// Narrowing one field may be just what breaks the condition, so each is often left alone.
+// Narrowing one field may be just what breaks the condition, so each is often left alone. A length is not,
+// beyond the first levels, since attempts at full size would take nearly all the time.
 void Squeeze::choose(Random& random) {
-  std::ranges::transform(levels_, halvings_.begin(), [&](int level) {
-    if (level == 0 || random.one_in(4)) return 0;
-    return random.one_in(2) ? level : static_cast<int>(random.up_to(level));
-  });
+  constexpr int kLengthSlack = 3;
+  for (std::size_t index = 0; index < levels_.size(); ++index) {
+    const int level = levels_[index];
+    const int drawn = level == 0 || random.one_in(4) ? 0
+                      : random.one_in(2)             ? level
+                                                     : static_cast<int>(random.up_to(level));
+    halvings_[index] =
+        is_length_[index] ? std::max(drawn, std::min(level - kLengthSlack, kLengthSlack)) : drawn;
+  }
 }
 
 }  // namespace casemill

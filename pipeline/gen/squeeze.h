@@ -15,7 +15,7 @@ class Squeeze {
  public:
   // The layout must outlive it.
   explicit Squeeze(const Layout& layout)
-      : layout_(layout), levels_(2 * layout.fields.size()), halvings_(levels_) {}
+      : layout_(layout), levels_(2 * layout.fields.size()), halvings_(levels_), is_length_(levels_.size()) {}
 
   void tighten(const DeadEnd& cause);
   // After a success at the first try.
@@ -34,6 +34,7 @@ class Squeeze {
   // By field, and then by the first field of each repeat that ends at zeros.
   std::vector<int> levels_;
   std::vector<int> halvings_;
+  std::vector<bool> is_length_;
 };
 
 }  // namespace casemill

@@ -11,7 +11,6 @@
 namespace casemill {
 namespace {
 
-using conditions::Graph;
 using expression::Type;
 using Kind = Condition::Kind;
 
@@ -203,87 +202,6 @@ std::optional<Breach> ConditionChecker::NamedCheck::check_order() {
                    fmt::format("{}, comes after {}", describe_value(*index), value_text(0, *index - 1)));
 }
 
-std::optional<Breach> ConditionChecker::NamedCheck::check_parents() {
-  const List& parents = lists_[0];
-  conditions::Recycled<std::uint32_t> depths(parents.size + 1);
-  conditions::Recycled<std::uint32_t> degrees(parents.size + 1, 1);
-  degrees[0] = 0;
-  for (std::size_t child = 1; child <= parents.size; ++child) {
-    if (parents[child - 1] < first_ || parents[child - 1] >= first_ + child) {
-      return breach_at(
-          child - 1, fmt::format("the parent of vertex {} is {}, but must be among {} to {}", first_ + child,
-                                 parents[child - 1], first_, first_ + child - 1));
-    }
-    const auto parent = static_cast<std::size_t>(parents[child - 1] - first_);
-    depths[child] = depths[parent] + 1;
-    ++degrees[parent];
-  }
-  note_tree({std::ranges::max(depths), std::ranges::max(degrees)});
-  return {};
-}
-
-std::optional<Breach> ConditionChecker::NamedCheck::check_simple() {
-  const auto repeat =
-      condition_.kind == Kind::kSimple ? conditions::first_repeat(lists_, true) : std::nullopt;
-  for (std::size_t edge = 0; edge < (repeat ? repeat->later : lists_[0].size); ++edge) {
-    if (lists_[0][edge] == lists_[1][edge]) return breach_at(edge, describe_edge(edge) + ", is a loop");
-  }
-  if (!repeat) return {};
-  Breach breach = breach_at(
-      repeat->later, fmt::format("{}, repeats edge {}", describe_edge(repeat->later), repeat->earlier + 1));
-  breach.earlier = spot_of(repeat->earlier);
-  return breach;
-}
-
-std::optional<Breach> ConditionChecker::NamedCheck::check_graph() {
-  constexpr std::size_t kMostEdges = 1 << 28;
-  const Integer vertices = load_number(*condition_.vertices);
-  const std::size_t edges = lists_[0].size;
-  const Integer last = first_ + vertices - 1;
-  std::optional<Spot> count;
-  if (const auto field = condition_.vertices->sole_field()) count = Spot{*field};
-  if (edges > kMostEdges)
-    throw EvaluationError("has more than 2**28 edges", EvaluationError::Cause::kTooCostly);
-  if (vertices < (condition_.kind == Kind::kTree ? 1 : 0))
-    return Breach{.message = fmt::format("there cannot be {} vertices", vertices), .spot = count};
-  const std::array outside{conditions::first_outside(lists_[0], first_, last).value_or(edges),
-                           conditions::first_outside(lists_[1], first_, last).value_or(edges)};
-  if (const std::size_t edge = std::ranges::min(outside); edge < edges) {
-    return Breach{.message = fmt::format("{}, has an end that is not among {} to {}", describe_edge(edge),
-                                         first_, last),
-                  .spot = spot_of(edge, edge == outside[0] ? 0 : 1)};
-  }
-
-  const Graph graph(first_, vertices, lists_[0], lists_[1]);
-  if (const auto shape = condition_.kind == Kind::kTree ? graph.tree_shape() : std::nullopt) {
-    note_tree(*shape);
-    return {};
-  }
-  if (!shapes_.empty()) shapes_[0].note(graph.largest_degree(), std::min<Integer>(edges, vertices - 1));
-  if (condition_.kind == Kind::kAcyclic) return check_acyclic(graph);
-  const auto [closing_edge, cut_off] = graph.components();
-  if (closing_edge && condition_.kind != Kind::kConnected)
-    return breach_at(*closing_edge, describe_edge(*closing_edge) + ", closes a cycle");
-  if (!cut_off || condition_.kind == Kind::kForest) return {};
-  return Breach{.message = fmt::format("vertex {} is cut off from vertex {}", graph.label(*cut_off), first_),
-                .spot = count};
-}
-
-std::optional<Breach> ConditionChecker::NamedCheck::check_acyclic(const Graph& graph) {
-  constexpr std::size_t kMostShown = 12;
-  const auto [cycle, longest_path] = graph.order();
-  if (cycle.empty()) {
-    if (!shapes_.empty()) shapes_[1].note(longest_path, shapes_[0].possible);
-    return {};
-  }
-  std::string path;
-  for (const std::size_t edge : std::span(cycle).first(std::min(cycle.size(), kMostShown)))
-    path += fmt::format("{} -> ", graph.label(graph.from(edge)));
-  if (cycle.size() > kMostShown) path += fmt::format("({} more) -> ", cycle.size() - kMostShown);
-  return breach_at(cycle.back(), fmt::format("{}, closes the cycle {}{}", describe_edge(cycle.back()), path,
-                                             graph.label(graph.to(cycle.back()))));
-}
-
 // Requires: the values are distinct.
 void ConditionChecker::NamedCheck::note_order() {
   if (shapes_.empty() || lists_[0].size == 0) return;
@@ -292,12 +210,6 @@ void ConditionChecker::NamedCheck::note_order() {
   // A random list has half of each, so only the excess tells a sorted one.
   shapes_[0].note(ascents, steps, steps / 2);
   shapes_[1].note(steps - ascents, steps, steps / 2);
-}
-
-void ConditionChecker::NamedCheck::note_tree(Graph::TreeShape shape) {
-  if (shapes_.empty()) return;
-  shapes_[0].note(shape.largest_degree, lists_[0].size);
-  shapes_[1].note(shape.depth, lists_[0].size);
 }
 
 std::optional<Spot> ConditionChecker::NamedCheck::spot_of(std::size_t index,
@@ -322,10 +234,6 @@ std::string ConditionChecker::NamedCheck::describe_value(std::size_t index) cons
     values.push_back(value_text(argument, index));
   return fmt::format(fmt::runtime(values.size() == 1 ? "value {}, which is {}" : "value {}, which is ({})"),
                      index + 1, fmt::join(values, ", "));
-}
-
-std::string ConditionChecker::NamedCheck::describe_edge(std::size_t index) const {
-  return fmt::format("edge {}, from {} to {}", index + 1, lists_[0][index], lists_[1][index]);
 }
 
 Breach ConditionChecker::NamedCheck::breach_at(std::size_t index, std::string message) const {
