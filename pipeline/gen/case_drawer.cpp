@@ -232,8 +232,8 @@ void CaseDrawer::add_given_numbers(const Step& step, std::uint64_t count) {
 
 // Whether 0 here would make a line of zeros where that ends a repeat.
 bool CaseDrawer::would_end_repeat(const Step& step) const {
-  if (&step + 2 >= layout_.steps.data() + layout_.steps.size() || (&step + 2)->kind != Kind::kExit)
-    return false;
+  const std::size_t after_line = &step - layout_.steps.data() + 2;
+  if (after_line >= layout_.steps.size() || layout_.steps[after_line].kind != Kind::kExit) return false;
   for (const Step* earlier = &step - 1; earlier->reads(); --earlier) {
     if (cursor_.values[earlier->field] != 0) return false;
   }

@@ -8,7 +8,7 @@ namespace casemill::io::HWY_NAMESPACE {
 // Appends the places where a token begins or ends.
 class EdgeFinder {
  public:
-  EdgeFinder(const char* text, std::uint32_t* edges) : text_(text), out_(edges) {}
+  explicit EdgeFinder(std::uint32_t* edges) : out_(edges) {}
 
   // Requires: `size` is a multiple of kLine, and at most kKernelBlock.
   HWY_INLINE void add_block(const char* block, std::size_t size, std::size_t offset) {
@@ -29,7 +29,7 @@ class EdgeFinder {
         for (std::size_t slot = 0; slot < kEdgesAStep; ++slot, edges &= edges - 1)
           out[slot] = static_cast<std::uint32_t>(offset + lowest_bit(edges));
       }
-      __builtin_prefetch(text_ + offset + kKernelBlock);
+      if (size == kKernelBlock) __builtin_prefetch(block + kKernelBlock + offset % kKernelBlock);
       offset += kLine;
     }
   }
@@ -42,7 +42,6 @@ class EdgeFinder {
  private:
   static constexpr std::size_t kEdgesAStep = 14;
 
-  const char* text_;
   std::uint32_t* out_;
   std::uint64_t carry_ = 1;
   Bytes least_ = hn::Set(kU8, 1);
@@ -179,7 +178,7 @@ class TokenConverter {
 
 // A ClassifyFunction.
 inline bool classify(std::string_view text, ClassifiedTokens& tokens) {
-  EdgeFinder finder(text.data(), tokens.edges);
+  EdgeFinder finder(tokens.edges);
   TokenConverter converter(text.data(), tokens);
   const bool ends_in_token = !text.empty() && !is_space(text.back());
   std::size_t count = 0;

@@ -90,6 +90,14 @@ TEST(Forms, EveryKernelGivesTheScalarOnesTokens) {
   }
 }
 
+TEST(Forms, AnEmptyViewHasNoTokens) {
+  for (const Kernel& kernel : available_kernels()) {
+    Tokens tokens;
+    tokens.read({}, kernel, true);
+    EXPECT_EQ(tokens.size(), 0U);
+  }
+}
+
 TEST(Gaps, EveryKernelMatchesTheDefinition) {
   for (std::uint64_t seed = 0; seed < 600; ++seed) {
     const std::string text = random_text(seed);
