@@ -83,33 +83,22 @@ class InputGenerator {
   bool search(std::string& reason) {
     std::optional<Candidate> fallback;  // It has the wrong winner.
     int& misses = misses_in_a_row_[attempt_.wants_loss ? 1 : 0];
-    // The smallest case and the first at the limits are wanted whoever wins them.
-    const bool any_winner = plan_.style == Style::kLowest ||
-                            (plan_.style == Style::kAtLimits && attempt_.case_number == 1) ||
-                            misses >= kMissesBeforeGivingUp;
-    const auto is_struggling = [&] { return layout_.needs_whole_cases() && !fallback; };
+    const bool any_winner = is_wanted_whoever_wins() || misses >= kMissesBeforeGivingUp;
     std::size_t wasted = 0;
-    for (int tries = 0;
-         tries < kMostAttempts && wasted < (is_struggling() ? kMostBytesForAValidCase : kMostWastedBytes);
-         ++tries) {
-      attempt_.style = tries < kAttemptsInStyle ? plan_.style : Style::kAnySize;
-      // A figure may be what breaks the condition, as when two sorted permutations must differ.
-      attempt_.figure =
-          tries == 0 || fallback || plan_.figure == Figure::kAny ? plan_.figure : Figure::kRandom;
-      text_.begin_case();
+    for (int tries = 0; tries < kMostAttempts; ++tries) {
+      const bool lacks_valid_case = layout_.needs_whole_cases() && !fallback;
+      if (wasted >= (lacks_valid_case ? kMostBytesForAValidCase : kMostWastedBytes)) break;
+      begin_attempt(tries, lacks_valid_case);
       try {
         const bool is_as_wanted = drawer_.draw(attempt_);
         check_whole_case();
-        if (plan_.lengths_at_cap && shrinker_.empty() && has_shortened_lists()) shrinker_ = reason;
+        note_valid_case(tries, reason);
         if (is_as_wanted) misses = 0;
-        if (tries == 0 && layout_.needs_whole_cases()) drawer_.squeeze().loosen();
         if (is_as_wanted || any_winner || !text_.can_take_back()) return count(drawer_.sums(), amounts_);
         if (!fallback) fallback = {std::string(text_.latest_case()), drawer_.sums(), amounts_};
       } catch (const DeadEnd& end) {
         reason = end.reason;
-        if (is_struggling() && (tries % kAttemptsASqueeze == kAttemptsASqueeze - 1 ||
-                                (tries > 0 && text_.latest_case().size() > kLongAttempt)))
-          drawer_.squeeze().tighten(end);
+        if (lacks_valid_case && is_time_to_squeeze(tries)) drawer_.squeeze().tighten(end);
       }
       if (!text_.can_take_back()) return false;
       wasted += text_.latest_case().size();
@@ -121,11 +110,31 @@ class InputGenerator {
     return count(fallback->sums, fallback->amounts);
   }
 
-  [[nodiscard]] bool has_shortened_lists() {
-    for (FieldId field = 0; field < plan_.fields.size(); ++field) {
-      if (plan_.fields[field].sets_a_length && drawer_.squeeze().halvings_of(field) > 0) return true;
+  // The smallest case, and the first at the limits.
+  [[nodiscard]] bool is_wanted_whoever_wins() const {
+    return plan_.style == Style::kLowest || (plan_.style == Style::kAtLimits && attempt_.case_number == 1);
+  }
+
+  void begin_attempt(int tries, bool lacks_valid_case) {
+    attempt_.style = tries < kAttemptsInStyle ? plan_.style : Style::kAnySize;
+    // A figure may be what breaks a condition, as when two sorted permutations must differ.
+    const bool drops_figure = tries > 0 && lacks_valid_case && plan_.figure != Figure::kAny;
+    attempt_.figure = drops_figure ? Figure::kRandom : plan_.figure;
+    text_.begin_case();
+  }
+
+  [[nodiscard]] bool is_time_to_squeeze(int tries) const {
+    return (tries + 1) % kAttemptsASqueeze == 0 || (tries > 0 && text_.latest_case().size() > kLongAttempt);
+  }
+
+  void note_valid_case(int tries, const std::string& latest_failure) {
+    if (!layout_.needs_whole_cases()) return;
+    for (FieldId field = 0; plan_.lengths_at_cap && shrinker_.empty() && field < plan_.fields.size();
+         ++field) {
+      if (plan_.fields[field].sets_a_length && drawer_.squeeze().halvings_of(field) > 0)
+        shrinker_ = latest_failure;
     }
-    return false;
+    if (tries == 0) drawer_.squeeze().loosen();
   }
 
   bool count(const FieldSums& sums, std::span<const Integer> amounts) {
