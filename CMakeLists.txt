@@ -27,19 +27,31 @@ target_compile_options(casemill_options INTERFACE
   $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-psabi>
   $<$<BOOL:${CASEMILL_WERROR}>:-Werror>)
 
+include(GNUInstallDirs)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+# Parsed once for all layers. The linter compiles without them, and so finds an include that is missing.
+file(CONFIGURE OUTPUT common_headers.cpp CONTENT "")
+add_library(casemill_common_headers OBJECT "${PROJECT_BINARY_DIR}/common_headers.cpp")
+target_link_libraries(casemill_common_headers PRIVATE casemill::options fmt::fmt)
+target_precompile_headers(casemill_common_headers PRIVATE <fmt/format.h> <algorithm> <array> <atomic> <charconv>
+  <chrono> <cmath> <condition_variable> <deque> <filesystem> <functional> <list> <map> <memory> <mutex> <numeric>
+  <optional> <ranges> <set> <span> <string> <thread> <unordered_map> <variant> <vector>)
+
 # A folder's library, which others link as casemill::NAME. tests/layers_test.cpp says who may include whom.
 function(casemill_layer name)
   add_library(casemill_${name} STATIC ${ARGN})
   add_library(casemill::${name} ALIAS casemill_${name})
-  target_link_libraries(casemill_${name} PUBLIC casemill::options)
+  target_link_libraries(casemill_${name} PUBLIC casemill::options PRIVATE fmt::fmt)
+  target_precompile_headers(casemill_${name} REUSE_FROM casemill_common_headers)
 endfunction()
 
-include(GNUInstallDirs)
-find_package(fmt REQUIRED)
-find_package(Threads REQUIRED)
-# As shared libraries, these two added a tenth to the time of a tiny run of any command.
+# As a shared library, each of these adds about a twentieth to the time of a tiny run of any command.
 find_library(GMP_LIBRARY NAMES libgmp.a gmp REQUIRED)
+find_library(PUGIXML_LIBRARY NAMES libpugixml.a pugixml REQUIRED)
 find_library(RE2_LIBRARY NAMES libre2.a re2 REQUIRED)
+find_library(YAML_LIBRARY NAMES libyaml-cpp.a yaml-cpp REQUIRED)
 
 add_subdirectory(solvers)
 add_subdirectory(io)
@@ -60,8 +72,9 @@ endif()
 install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 # Those of the libraries that are linked in, where the system has them.
-install(FILES /usr/share/doc/libgmp-dev/copyright TYPE DOC RENAME copyright.gmp OPTIONAL)
-install(FILES /usr/share/doc/libre2-dev/copyright TYPE DOC RENAME copyright.re2 OPTIONAL)
+foreach(library gmp pugixml re2 yaml-cpp)
+  install(FILES /usr/share/doc/lib${library}-dev/copyright TYPE DOC RENAME copyright.${library} OPTIONAL)
+endforeach()
 install(DIRECTORY docs TYPE DOC)
 
 set(CPACK_GENERATOR DEB)

@@ -53,6 +53,18 @@ std::string real_path(const std::string& path) {
   return normal.has_filename() ? normal : normal.parent_path();
 }
 
+std::string destination_of(std::string path) {
+  constexpr int kLongestChain = 40;
+  for (int link = 0; link < kLongestChain; ++link) {
+    path = real_path(path);
+    std::error_code not_a_link;
+    const std::filesystem::path target = std::filesystem::read_symlink(path, not_a_link);
+    if (not_a_link) break;
+    path = std::filesystem::path(path).parent_path() / target;
+  }
+  return path;
+}
+
 std::string PathIdentities::of(const std::string& path) {
   const auto [folder, name] = split_path(path);
   return join_path(real_folder(folder), name);

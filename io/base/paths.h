@@ -22,6 +22,10 @@ struct PathParts {
 // The absolute path without links, whether or not it exists yet.
 [[nodiscard]] std::string real_path(const std::string& path);
 
+// The same, but a link at its end is followed even if it leads nowhere yet: this is where writing to it would
+// go.
+[[nodiscard]] std::string destination_of(std::string path);
+
 // Tells when two spellings mean one directory entry. Each folder is resolved once. One thread at a time.
 class PathIdentities {
  public:

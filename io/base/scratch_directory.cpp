@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 
@@ -62,7 +63,8 @@ ScratchDirectory::ScratchDirectory() {
 ScratchDirectory::~ScratchDirectory() { remove_tree(path_); }
 
 ScratchPath::~ScratchPath() {
-  if (!path_.empty() && ::unlink(path_.c_str()) != 0 && errno != ENOENT) remove_tree(path_);
+  // This takes a file or an empty directory, and is several times as fast.
+  if (!path_.empty() && std::remove(path_.c_str()) != 0 && errno != ENOENT) remove_tree(path_);
 }
 
 }  // namespace casemill::io

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 
 namespace casemill::io {
@@ -13,6 +14,17 @@ class Stopwatch {
  private:
   using Clock = std::chrono::steady_clock;
   Clock::time_point start_ = Clock::now();
+};
+
+// Adds its own lifetime to a total.
+class Timed {
+ public:
+  explicit Timed(std::atomic<double>& total) : total_(total) {}
+  ~Timed() { total_ += stopwatch_.seconds(); }
+
+ private:
+  std::atomic<double>& total_;
+  Stopwatch stopwatch_;
 };
 
 }  // namespace casemill::io

@@ -1,5 +1,6 @@
 casemill_layer(process
   command_line.cpp
+  conversation.cpp
   launcher.cpp
   process_tree.cpp
   relay.cpp

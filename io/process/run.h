@@ -48,9 +48,9 @@ struct Excerpt {
 };
 
 struct RunUsage {
-  enum class Stop { kNone, kCpuTime, kWallTime, kMemory, kOutput };
+  enum class Stop { kNone, kCpuTime, kWallTime, kMemory, kOutput, kOnRequest };
 
-  Stop stop = Stop::kNone;  // The limit for which it was killed.
+  Stop stop = Stop::kNone;  // Why it was killed.
   int exit_code = 0;
   int signal = 0;
   int helper_signal = 0;  // With which a process crashed that had outlived its parent.

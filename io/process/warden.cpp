@@ -69,6 +69,10 @@ void Warden::start(const Run& run) {
   report_lost_warden();
 }
 
+void Warden::stop() const {
+  if (!send_stop(socket_)) report_lost_warden();
+}
+
 RunResult Warden::finish() {
   std::optional<Reply> reply = receive_reply(socket_);
   if (!reply) report_lost_warden();

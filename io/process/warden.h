@@ -29,6 +29,12 @@ class Warden {
   // with pipes. Throws Error.
   void start(const Run& run);
 
+  // Has the program killed, unless it has ended already. finish() is still due.
+  void stop() const;
+
+  // Readable once finish() would not wait.
+  [[nodiscard]] int descriptor() const { return socket_.descriptor(); }
+
   // Waits until the program has ended, and its helpers have finished its output. None of its processes is
   // left afterwards.
   //

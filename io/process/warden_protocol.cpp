@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t kLongestPacket = 1 << 17;
 constexpr std::size_t kMostFiles = 2;
+constexpr std::string_view kStop = "stop";  // Shorter than any request.
 
 template <class T>
 concept PlainValue = std::is_trivially_copyable_v<T>;
@@ -137,6 +138,7 @@ bool send_request(const File& socket, const Run& run) {
 
 std::unique_ptr<Request> receive_request(const File& socket) {
   std::optional<Unpacker> unpacker = receive_packet(socket);
+  while (unpacker && unpacker->bytes == kStop) unpacker = receive_packet(socket);
   if (!unpacker) return nullptr;
   auto request = std::make_unique<Request>();
   transfer_run(*unpacker, request->run);
@@ -146,6 +148,16 @@ std::unique_ptr<Request> receive_request(const File& socket) {
   if (has_input) request->run.input = &(request->input = std::move(unpacker->files.front()));
   if (has_output) request->run.output = &(request->output = std::move(unpacker->files.back()));
   return request;
+}
+
+bool send_stop(const File& socket) {
+  std::string bytes(kStop);
+  return send_packet(socket, bytes, {});
+}
+
+bool receive_stop(const File& socket) {
+  const std::optional<Unpacker> unpacker = receive_packet(socket);
+  return unpacker && unpacker->bytes == kStop;
 }
 
 bool send_reply(const File& socket, const Reply& reply) {

@@ -29,6 +29,9 @@ struct Reply {
 // Sending returns false and sets errno if it fails. Receiving gives nothing once the other end has gone.
 [[nodiscard]] bool send_request(const File& socket, const Run& run);
 [[nodiscard]] std::unique_ptr<Request> receive_request(const File& socket);
+// A stop may follow a request. One that comes too late is passed over by receive_request.
+[[nodiscard]] bool send_stop(const File& socket);
+[[nodiscard]] bool receive_stop(const File& socket);
 [[nodiscard]] bool send_reply(const File& socket, const Reply& reply);
 [[nodiscard]] std::optional<Reply> receive_reply(const File& socket);
 

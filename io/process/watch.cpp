@@ -117,7 +117,9 @@ class Watch {
       has_children_ = reap([this](auto... ending) { note_ending(ending...); });
     }
     if (has_children_ && usage_.wall_seconds - last_sample_ >= kSampleMilliseconds / 1000.0) check_limits();
-    return events[0].revents == 0;
+    if (events[0].revents == 0) return true;
+    if (!program_ended_ && usage_.stop == Stop::kNone) usage_.stop = Stop::kOnRequest;
+    return receive_stop(socket_);
   }
 
   void note_ending(pid_t process, int status, const rusage& used) {

@@ -7,10 +7,12 @@ casemill_layer(suite
   archive_reader.cpp
   decompressor.cpp
   folder_listing.cpp
+  identical_files.cpp
   judge_names.cpp
   lazy_libraries.cpp
   non_tests.cpp
   omissions.cpp
+  package_finder.cpp
   packing.cpp
   path_claims.cpp
   rar_checks.cpp

@@ -141,10 +141,10 @@ class Launcher {
 };
 
 // FNV-1a, which is the same on every machine of a cluster.
-std::string digest_of(const std::vector<TestFile>& files) {
+std::string digest_of(std::span<const Load> loads) {
   std::uint64_t hash = 0xcbf2'9ce4'8422'2325;
-  for (const TestFile& file : files) {
-    for (const unsigned char byte : fmt::format("{}\n{}\n", file.relative_input, file.size()))
+  for (const Load& load : loads) {
+    for (const unsigned char byte : fmt::format("{}\n{}\n", load.name, load.bytes))
       hash = (hash ^ byte) * 0x100'0000'01b3;
   }
   return fmt::format("{:016x}", hash);
@@ -174,25 +174,33 @@ Shard parse_shard(std::string_view text, const Environment& environment) {
   return {index, count};
 }
 
-void keep_share(std::vector<TestFile>& files, Shard& shard) {
-  shard.inputs = digest_of(files);
-  std::vector<std::size_t> largest_first(files.size());
+std::vector<bool> share_of(std::span<const Load> loads, Shard& shard) {
+  shard.inputs = digest_of(loads);
+  std::vector<std::size_t> largest_first(loads.size());
   std::iota(largest_first.begin(), largest_first.end(), 0);
   std::ranges::stable_sort(largest_first, std::greater{},
-                           [&](std::size_t index) { return files[index].size(); });
+                           [&](std::size_t index) { return loads[index].bytes; });
 
-  // Each file goes to the share with the least so far, and the first of those.
-  using Load = std::pair<std::uint64_t, std::uint64_t>;
-  std::priority_queue<Load, std::vector<Load>, std::greater<>> lightest;
-  for (std::uint64_t share = 1; share <= std::min<std::uint64_t>(shard.count, files.size()); ++share)
+  // Each goes to the share with the least so far, and the first of those.
+  using Total = std::pair<std::uint64_t, std::uint64_t>;
+  std::priority_queue<Total, std::vector<Total>, std::greater<>> lightest;
+  for (std::uint64_t share = 1; share <= std::min<std::uint64_t>(shard.count, loads.size()); ++share)
     lightest.emplace(0, share);
-  std::vector<bool> is_ours(files.size());
+  std::vector<bool> is_ours(loads.size());
   for (const std::size_t index : largest_first) {
-    const auto [load, share] = lightest.top();
+    const auto [bytes, share] = lightest.top();
     lightest.pop();
-    lightest.emplace(load + files[index].size() + kFileOverhead, share);
+    lightest.emplace(bytes + loads[index].bytes + kFileOverhead, share);
     is_ours[index] = share == shard.index;
   }
+  return is_ours;
+}
+
+void keep_share(std::vector<TestFile>& files, Shard& shard) {
+  std::vector<Load> loads;
+  loads.reserve(files.size());
+  for (const TestFile& file : files) loads.push_back({file.relative_input, file.size()});
+  const std::vector<bool> is_ours = share_of(loads, shard);
   std::vector<TestFile> ours;
   for (std::size_t index = 0; index < files.size(); ++index) {
     if (is_ours[index]) ours.push_back(std::move(files[index]));

@@ -22,8 +22,17 @@ using Environment = std::function<const char*(const char* name)>;
 // Reads "I/N", or "auto" from Slurm's or MPI's variables. Throws Error.
 [[nodiscard]] Shard parse_shard(std::string_view text, const Environment& environment);
 
-// Keeps this shard's files, in order, and fills in its digest. Shares are balanced by size, and depend on
-// nothing but the inputs' order and sizes.
+// Something to be shared out, by a name that is the same on every machine.
+struct Load {
+  std::string_view name;
+  std::uint64_t bytes = 0;
+};
+
+// Which of them are this shard's, whose digest it fills in. Shares are balanced by size, and depend on
+// nothing but the loads' order and sizes.
+[[nodiscard]] std::vector<bool> share_of(std::span<const Load> loads, Shard& shard);
+
+// Keeps the files that are, in order.
 void keep_share(std::vector<TestFile>& files, Shard& shard);
 
 }  // namespace casemill::io

@@ -170,8 +170,16 @@ class Finder {
       const std::string shown = root.named(folder).name;
       if (listing.error != 0) add_unreadable(shown, unreadable(folder, shown, listing.error));
       if (listing.names.empty() && listing.error == 0) omissions_.add(Reason::kEmptyFolder, shown);
+      note_package(root, folder, listing);
       for (const std::string& name : listing.names) visit(root, folder, name, pending);
     }
+  }
+
+  // A package's own folders are searched straight after it, and are no packages themselves.
+  void note_package(const Root& root, const std::string& folder, const FolderListing& listing) {
+    if (!found_.packages.empty() && folder.starts_with(join_path(found_.packages.back().path, ""))) return;
+    if (const auto format = package_format_of(folder, listing))
+      found_.packages.push_back({folder, root.named(folder).name, *format, root.is_archive, root.place.name});
   }
 
   void visit(const Root& root, const std::string& folder, const std::string& name,

@@ -8,6 +8,7 @@
 
 #include "io/base/file.h"
 #include "io/base/scratch_directory.h"
+#include "io/suite/package_finder.h"
 
 namespace casemill::io {
 
@@ -36,6 +37,8 @@ struct TestFile {
   std::string error;                   // Why it cannot be read: it is missing, say, or a dangling link.
 
   [[nodiscard]] bool is_regular() const { return S_ISREG(status.st_mode); }
+  // Whether it can be read only once.
+  [[nodiscard]] bool is_stream() const { return is_standard_input || !is_regular(); }
   [[nodiscard]] std::uint64_t size() const { return is_regular() ? status.st_size : 0; }
   [[nodiscard]] File open() const;
 };
@@ -46,8 +49,9 @@ struct FindOptions {
 };
 
 struct FoundTests {
-  std::vector<TestFile> files;     // In natural order, each once.
-  std::vector<std::string> notes;  // For the user. With no files, they say what was seen instead.
+  std::vector<TestFile> files;         // In natural order, each once.
+  std::vector<std::string> notes;      // For the user. With no files, they say what was seen instead.
+  std::vector<PackagePlace> packages;  // Those that the search has passed through.
   std::unique_ptr<ScratchDirectory> extracted;  // Holds the unpacked copies.
 };
 

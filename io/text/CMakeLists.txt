@@ -6,6 +6,7 @@ casemill_layer(text
   gaps.cpp
   kernel_scalar.cpp
   kernel_simd.cpp
+  line_ends.cpp
   mapped_window.cpp
   output_reader.cpp
   real_number.cpp

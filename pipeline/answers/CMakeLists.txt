@@ -9,6 +9,7 @@ casemill_layer(answers
   samples.cpp
   saved_failures.cpp
   solving_stages.cpp
+  spacing.cpp
   stored_answer.cpp
   tolerance.cpp
 )

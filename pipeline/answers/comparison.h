@@ -20,6 +20,7 @@ struct Comparison {
   std::optional<Tolerance> tolerance;
 
   [[nodiscard]] bool accepts(std::string_view expected, std::string_view found) const;
+  bool operator==(const Comparison&) const = default;
 };
 
 // Moves two readers along for as long as they agree. Reusable. One thread at a time.

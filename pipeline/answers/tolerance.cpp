@@ -76,19 +76,14 @@ bool sum_is_negative(std::array<Decimal, 3> terms) {
   return sum.significand < 0;
 }
 
-bool is_within(const Decimal& tolerance, const Decimal& expected, const Decimal& found) {
-  const Decimal size{abs(expected.significand), expected.exponent};
-  const Decimal bound =
-      sum_is_negative({size, Decimal{-1}})
-          ? tolerance
-          : Decimal{tolerance.significand * size.significand, tolerance.exponent + size.exponent};
+bool is_within(const Decimal& bound, const Decimal& expected, const Decimal& found) {
   return !sum_is_negative({bound, expected, -found}) && !sum_is_negative({bound, -expected, found});
 }
 
 }  // namespace
 
-Tolerance::Tolerance(std::string text) : text_(std::move(text)), rounded_(to_double(text_)) {
-  const auto exact = to_decimal(text_);
+Tolerance::Bound::Bound(std::string spelling) : text(std::move(spelling)), rounded(to_double(text)) {
+  const auto exact = to_decimal(text);
   if (!exact || exact->significand < 0)
     throw std::invalid_argument("a tolerance must be a number of at least 0");
 }
@@ -97,7 +92,8 @@ bool Tolerance::allows(std::string_view expected, std::string_view found) const 
   const double wanted = to_double(expected);
   const double given = to_double(found);
   const double error = std::abs(wanted - given);
-  const double bound = rounded_ * std::max(1.0, std::abs(wanted));
+  const double share = relative_.rounded * std::abs(wanted);
+  const double bound = std::isnan(share) ? share : std::max(absolute_.rounded, share);
   // Several times what rounding can have moved the two by. With a NaN or an infinity, neither test holds.
   const double doubt = 1e-15 * (std::abs(wanted) + std::abs(given) + bound) + 1e-300;
   if (error + doubt < bound) return true;
@@ -105,8 +101,12 @@ bool Tolerance::allows(std::string_view expected, std::string_view found) const 
 
   const auto exactly_wanted = to_decimal(expected);
   const auto exactly_given = to_decimal(found);
-  return exactly_wanted && exactly_given &&
-         is_within(to_decimal(text_).value(), *exactly_wanted, *exactly_given);
+  if (!exactly_wanted || !exactly_given) return false;
+  const Decimal relative = to_decimal(relative_.text).value();
+  const Decimal exact_share{relative.significand * abs(exactly_wanted->significand),
+                            relative.exponent + exactly_wanted->exponent};
+  return is_within(to_decimal(absolute_.text).value(), *exactly_wanted, *exactly_given) ||
+         is_within(exact_share, *exactly_wanted, *exactly_given);
 }
 
 }  // namespace casemill

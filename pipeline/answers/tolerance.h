@@ -5,20 +5,33 @@
 
 namespace casemill {
 
-// How far a number may be from the expected one: by E, or by E times the expected value. This is decided on
-// the decimals as they are written, so an error of exactly E passes, and no digit is lost to rounding.
+// How far a number may be from the expected one: by an absolute error, or by a relative one times the
+// expected value. This is decided on the decimals as they are written, so an error of exactly that much
+// passes, and no digit is lost to rounding.
 class Tolerance {
  public:
-  // Throws std::invalid_argument unless `text` is a decimal number of at least 0.
-  explicit Tolerance(std::string text);
+  // Both throw std::invalid_argument for a text that is not a decimal number of at least 0.
+  Tolerance(const std::string& absolute, const std::string& relative)
+      : absolute_(absolute), relative_(relative) {}
+  explicit Tolerance(const std::string& either) : Tolerance(either, either) {}
 
   // False unless both are numbers such as "-12", "+.5" or "1e-400". Takes doubles where they leave no doubt,
   // and otherwise time quadratic in the digits. Calls may overlap.
   [[nodiscard]] bool allows(std::string_view expected, std::string_view found) const;
 
+  bool operator==(const Tolerance&) const = default;
+
  private:
-  std::string text_;
-  double rounded_;  // NaN if no double is near it.
+  struct Bound {
+    explicit Bound(std::string spelling);
+    bool operator==(const Bound& other) const { return text == other.text; }
+
+    std::string text;
+    double rounded;  // NaN if no double is near it.
+  };
+
+  Bound absolute_;
+  Bound relative_;
 };
 
 }  // namespace casemill

@@ -7,10 +7,12 @@ casemill_layer(cli
   bench_command.cpp
   check_command.cpp
   commands.cpp
+  declared_tests.cpp
   explain_command.cpp
   gen_command.cpp
   help.cpp
   judging.cpp
+  package_batch.cpp
   problems_command.cpp
   report_command.cpp
   scaling.cpp
@@ -19,6 +21,7 @@ casemill_layer(cli
   solve_command.cpp
   validate_command.cpp
   validating.cpp
+  verify_command.cpp
   workload.cpp
 )
 target_link_libraries(casemill_cli

@@ -11,6 +11,7 @@ namespace casemill::cli {
 Batch::Batch(const Settings& settings, Workload workload)
     : settings_(settings),
       found_(std::move(workload.found)),
+      packages_(std::move(workload.packages)),
       report_{.command = std::string(settings.command),
               .problem = settings.problem ? settings.problem->name : "",
               .jobs = settings.jobs,
@@ -75,9 +76,13 @@ void Batch::run(const Stages& stages, Verdicts verdicts) {
 }
 
 Severity Batch::finish(std::string_view participle) {
+  return finish_with(closing_summary(report_, participle));
+}
+
+Severity Batch::finish_with(std::string_view summary) {
   log::lines(slowest_runs_text(report_));
   if (settings_.arguments.has("stats")) log::requested_lines(statistics_text(report_));
-  log::info(closing_summary(report_, participle));
+  log::info(summary);
   if (settings_.arguments.has("report")) write_report(report_, settings_.output_path("report"));
   log::close_file();
   return report_.severity();

@@ -20,6 +20,7 @@ class Batch {
 
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] std::vector<io::TestFile>& files() { return found_.files; }
+  [[nodiscard]] const std::vector<package::Candidate>& packages() const { return packages_; }
   // Null without --save-failures.
   [[nodiscard]] const SavedFailures* saved_failures() const { return saved_ ? &*saved_ : nullptr; }
   [[nodiscard]] Report& report() { return report_; }
@@ -31,12 +32,14 @@ class Batch {
 
   // Prints the summary, writes the report and returns the exit status.
   [[nodiscard]] Severity finish(std::string_view participle);
+  [[nodiscard]] Severity finish_with(std::string_view summary);
 
  private:
   void take_share();
 
   const Settings& settings_;
   io::FoundTests found_;
+  std::vector<package::Candidate> packages_;
   std::optional<SavedFailures> saved_;
   Report report_;
 };

@@ -1,5 +1,6 @@
 #include "pipeline/answers/solving_stages.h"
 #include "pipeline/cli/judging.h"
+#include "pipeline/cli/package_batch.h"
 
 namespace casemill::cli {
 namespace {
@@ -8,17 +9,20 @@ Severity run_check(const Arguments& arguments) {
   if (!arguments.has("problem") && !arguments.has("solution"))
     throw UsageError("give a problem with -p, a solution with -s, or both");
   const Settings settings("check", arguments);
-  const Suite suite = suite_from(settings);
+  Suite suite = suite_from(settings);
   if (!arguments.has("solution")) expect_game(*settings.problem, "; give a solution with -s");
   if (std::ranges::count(arguments.operands(), "-") > 0)
     throw UsageError("check cannot read standard input, which has no stored answer");
-  Batch batch(settings, find_inputs(settings, arguments.operands()));
+  Batch batch(settings, find_inputs(settings, arguments.operands(), arguments.has("solution")));
+  const CheckerChoice checker = suite.settings[0].rules.checker;
 
   const std::unique_ptr<GameSolver> solver = settings.make_solver();
-  if (arguments.has("solution") || suite.checker.convention != CheckerChoice::Convention::kTokens) {
+  if (arguments.has("solution") || checker.convention != CheckerChoice::Convention::kTokens) {
+    std::optional<PackageRules> packages;
+    if (arguments.has("solution")) packages.emplace(batch, suite);
     run_judge(batch, *start_judge(batch, suite, solver.get()), {Task::Goal::kCheck}, Verdicts::kAsResults);
   } else {
-    batch.run(check_answers(settings.reading(), *solver, suite.checker.comparison, batch.saved_failures()),
+    batch.run(check_answers(settings.reading(), *solver, checker.comparison, batch.saved_failures()),
               Verdicts::kAsResults);
   }
   return batch.finish("passed");
@@ -35,15 +39,18 @@ Command check_command() {
               "Given both, it names "
               "the case on which the solution fails, and the built-in solver stands in for missing answers. "
               "Each failure is a "
-              "tab-separated line on standard output: input, verdict, case and cause. It never writes among "
-              "the data.",
+              "tab-separated line on standard output: input, verdict, case and cause. In a problem package, "
+              "a solution is judged by "
+              "that package's checker, limits and interactor, unless flags say otherwise. It never writes "
+              "among the data.",
           .examples = {"casemill check -p cses-nim-game-1 tests.zip",
                        "casemill check -p towers -s mine.py --save-failures failed/ data/"},
           .options = joined({{kProblemOption},
                              solution_options(),
                              case_options(),
                              checker_options(),
-                             {{"answer-ext", 0, "EXT", "The answer to X.in is X.EXT."},
+                             {kInteractorOption,
+                              {"answer-ext", 0, "EXT", "The answer to X.in is X.EXT."},
                               kIgnoreExtraOption,
                               kArchiveLimitOption,
                               kShardOption},

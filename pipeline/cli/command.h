@@ -70,6 +70,7 @@ struct Command {
 
 [[nodiscard]] Command solve_command();
 [[nodiscard]] Command check_command();
+[[nodiscard]] Command verify_command();
 [[nodiscard]] Command validate_command();
 [[nodiscard]] Command gen_command();
 [[nodiscard]] Command explain_command();

@@ -4,7 +4,7 @@
 
 #include "io/base/quoting.h"
 #include "pipeline/answers/solving_stages.h"
-#include "pipeline/cli/batch.h"
+#include "pipeline/cli/package_batch.h"
 #include "pipeline/flow/read_only.h"
 #include "pipeline/gen/generation.h"
 #include "pipeline/report/log.h"
@@ -15,18 +15,45 @@ namespace {
 constexpr std::uint64_t kMostFiles = 1'000'000;
 constexpr std::uint64_t kMostCases = 1'000'000'000'000;
 
+void expect_free(const std::string& path, bool replaces) {
+  if (!replaces && std::filesystem::exists(std::filesystem::symlink_status(path)))
+    throw io::Error(fmt::format("refusing to overwrite {}; --force replaces it", io::printable(path)));
+}
+
 void claim_names(Workload& workload, bool replaces) {
   for (const io::TestFile& file : workload.found.files) {
     for (const std::string& path : {file.input.path, file.answer.path}) {
-      if (!replaces && std::filesystem::exists(std::filesystem::symlink_status(path))) {
-        throw io::Error(fmt::format("refusing to overwrite {}; --force replaces it", io::printable(path)));
-      }
+      expect_free(path, replaces);
       workload.claims.write(path, "a generated file");
     }
   }
 }
 
+// An absent test that has no generator is among the files, so that it is reported.
+Severity generate_for_packages(const Arguments& arguments) {
+  for (const std::string_view name : {"seed", "files", "cases", "size"}) arguments.needs(name, "problem");
+  const Settings settings("gen", arguments);
+  const std::string directory = arguments.text("output");
+  const auto is_due = [&](const package::Package& package, const package::Test& test) {
+    return (test.generator && arguments.has("force")) || !io::status_of(package.path_of(test.input));
+  };
+  Workload workload =
+      find_package_tests(settings, "--problem is required, unless a problem package is given", is_due);
+  expect_writable(workload, arguments, "inputs");
+  for (io::TestFile& file : workload.found.files) {
+    if (!file.error.empty()) continue;
+    if (!directory.empty()) file.input.path = io::join_path(directory, file.relative_input);
+    expect_free(file.input.path, arguments.has("force"));
+    workload.claims.write(file.input.path, "a generated file");
+  }
+  Batch batch(settings, std::move(workload));
+  if (batch.files().empty()) log::info("no test is absent; --force generates them again");
+  run_on_packages(batch, package::generate_tests, true);
+  return batch.finish("generated");
+}
+
 Severity run_gen(const Arguments& arguments) {
+  if (!arguments.has("problem") && !arguments.operands().empty()) return generate_for_packages(arguments);
   arguments.expect_at_most_operands(0);
   std::ignore = arguments.required("problem");
   const std::string directory = arguments.required("output");
@@ -56,15 +83,17 @@ Severity run_gen(const Arguments& arguments) {
 
 Command gen_command() {
   return {.name = "gen",
-          .synopsis = "-p PROBLEM -o DIR",
+          .synopsis = "-p PROBLEM -o DIR | PACKAGE...",
           .summary = "Write inputs with their answers",
           .description =
               "Writes valid inputs: random ones, the smallest and largest, values at the limits, equal heaps "
               "and the rule's traps. "
               "About half of the cases are lost positions. A seed gives the same bytes everywhere. A problem "
-              "with no game gets inputs only.",
+              "with no game gets inputs only. Without -p, it writes the inputs that each Polygon package "
+              "leaves to its generators.",
           .examples = {"casemill gen -p towers -o data/",
-                       "casemill gen -p ninja8 -o big/ --files 2 --size 200M --seed 7"},
+                       "casemill gen -p ninja8 -o big/ --files 2 --size 200M --seed 7",
+                       "casemill gen closest-pair/"},
           .options = joined(
               {{kProblemOption,
                 {"output", 'o', "DIR", "Where to write."},

@@ -11,23 +11,23 @@ namespace {
 
 using Convention = CheckerChoice::Convention;
 
-SolutionLimits limits_from(const Arguments& arguments) {
+SolutionLimits limits_from(const Arguments& arguments, SolutionLimits limits) {
   constexpr std::uint64_t kMostMib = std::uint64_t{1} << 24;
-  SolutionLimits limits;
   limits.cpu_seconds = arguments.real("time-limit", 0.001, 1e6).value_or(limits.cpu_seconds);
   if (const auto mib = arguments.integer("memory-limit", 1, kMostMib)) limits.memory_bytes = *mib << 20;
   if (const auto mib = arguments.integer("output-limit", 1, kMostMib)) limits.output_bytes = *mib << 20;
   return limits;
 }
 
-NamedFiles files_from(const Arguments& arguments) {
+NamedFiles files_from(const Arguments& arguments, NamedFiles files) {
   for (const std::string_view option : {"input-file", "output-file"}) {
     const std::string name = arguments.text(option);
     if (name.find('/') != std::string::npos || name == "." || name == "..")
       throw UsageError(
           fmt::format("--{} must be a file's name with no folder, got {}", option, io::quote(name)));
   }
-  NamedFiles files{arguments.text("input-file"), arguments.text("output-file")};
+  if (arguments.has("input-file")) files.input = arguments.text("input-file");
+  if (arguments.has("output-file")) files.output = arguments.text("output-file");
   if (!files.input.empty() && files.input == files.output)
     throw UsageError("--input-file and --output-file must differ, or the input could pass for an output");
   return files;
@@ -48,25 +48,26 @@ CheckerChoice checker_from(const Arguments& arguments) {
     choice.convention = convention;
     choice.source = {arguments.text(option)};
   }
-  if (const auto tolerance = arguments.real("float-tolerance", 0, 1e18)) {
+  if (arguments.real("float-tolerance", 0, 1e18))
     choice.comparison.tolerance.emplace(arguments.text("float-tolerance"));
-    if (*tolerance >= 1)
-      log::warning(fmt::format(
-          "a --float-tolerance of {} lets 0 pass for any number; is the exponent's minus sign missing?",
-          arguments.text("float-tolerance")));
-  }
   return choice;
+}
+
+double greatest_time_limit(const Suite& suite) {
+  double greatest = suite.test_settings.empty() ? suite.settings[0].rules.limits.cpu_seconds : 0;
+  for (const std::size_t setting : suite.test_settings)
+    greatest = std::max(greatest, suite.settings[setting].rules.limits.cpu_seconds);
+  return greatest;
 }
 
 }  // namespace
 
 Options solution_options() {
   return {
-      {"solution", 's', "COMMAND",
-       "Your own solution: a command, run without a shell, or a C, C++, Python, Java or Rust source file."},
-      {"time-limit", 0, "SECONDS", "CPU time for a run of the solution (default 60)."},
-      {"memory-limit", 0, "MIB", "Memory for a run of the solution (default 2048)."},
-      {"output-limit", 0, "MIB", "Output of a run of the solution (default 1024)."},
+      {"solution", 's', "COMMAND", "Your own solution: a command, run without a shell, or a source file."},
+      {"time-limit", 0, "SECONDS", "CPU time for a run of the solution (default 60, or its package's)."},
+      {"memory-limit", 0, "MIB", "Memory for a run of the solution (default 2048, or its package's)."},
+      {"output-limit", 0, "MIB", "Output of a run of the solution (default 1024, or its package's)."},
       {"input-file", 0, "NAME", "The solution reads a file of this name, in a fresh directory."},
       {"output-file", 0, "NAME", "The solution writes a file of this name, in a fresh directory."},
       {"compile-flags", 0, kFlagsValue, "Flags for the solution's compiler, after the default ones."}};
@@ -90,29 +91,52 @@ Options checker_options() {
           {"validator-args", 0, kFlagsValue, "Arguments for the output validator, after its three paths."}};
 }
 
+// A flag for checking takes the place of all that a package says of it.
+Rules rules_from(const Arguments& arguments, Rules rules) {
+  rules.limits = limits_from(arguments, rules.limits);
+  rules.files = files_from(arguments, rules.files);
+  const auto is_given = [&](const Option& option) { return arguments.has(option.name); };
+  if (std::ranges::any_of(checker_options(), is_given) ||
+      (arguments.has("interactor") && rules.checker.convention == Convention::kKattis)) {
+    const Marking marking = rules.checker.marking;
+    (rules.checker = checker_from(arguments)).marking = marking;
+  }
+  if (arguments.has("interactor")) {
+    arguments.refuse_together("interactor", {"input-file", "output-file", "split", "save-failures"});
+    rules.interaction = Interaction::kWithInteractor;
+    rules.interactor = {arguments.text("interactor")};
+    rules.most_passes = 1;
+  }
+  if (rules.is_dialogue() && rules.interactor.given.empty() &&
+      rules.checker.convention != Convention::kKattis)
+    throw UsageError("an interactive or multi-pass Kattis package can be judged only by an output validator");
+  return rules;
+}
+
 Suite suite_from(const Settings& settings) {
   const Arguments& arguments = settings.arguments;
-  for (const std::string_view name : {"time-limit", "memory-limit", "output-limit", "input-file",
-                                      "output-file", "compile-flags", "split", "trace-budget"})
-    arguments.needs(name, "solution");
-  for (const std::string_view name : {"split", "save-failures", "trace-budget"})
-    arguments.needs(name, "problem");
+  for (const Option& option : joined({solution_options(), {kInteractorOption}}))
+    arguments.needs(option.name, "solution");
+  for (const std::string_view name : {"split", "trace-budget"}) arguments.needs(name, "solution");
+  for (const Option& option : case_options()) arguments.needs(option.name, "problem");
+  if (arguments.real("float-tolerance", 0, 1e18) >= 1)
+    log::warning(fmt::format(
+        "a --float-tolerance of {} lets 0 pass for any number; is the exponent's minus sign missing?",
+        arguments.text("float-tolerance")));
   return {.submissions = {{arguments.text("solution"), io::split_words(arguments.text("compile-flags"))}},
-          .limits = limits_from(arguments),
-          .files = files_from(arguments),
-          .checker = checker_from(arguments),
+          .settings = {{rules_from(arguments, {})}},
           .reading = settings.reading(),
           .problem = arguments.text("problem")};
 }
 
 std::unique_ptr<Judge> start_judge(Batch& batch, Suite suite, const GameSolver* solver) {
-  if (!suite.submissions[0].given.empty()) batch.report().time_limit = suite.limits.cpu_seconds;
+  if (!suite.submissions[0].given.empty()) batch.report().time_limit = greatest_time_limit(suite);
   if (std::ranges::any_of(batch.files(), &io::TestFile::is_standard_input) && ::isatty(STDIN_FILENO) == 1)
     log::info("reading standard input; end it with Ctrl-D");
   suite.tests = batch.files();
   suite.solver = solver;
   auto judge = std::make_unique<Judge>(std::move(suite), batch.settings().jobs);
-  const Build& build = judge->builds()[0];
+  const Build& build = judge->build_of(0);
   if (build.verdict != Status::kOk) throw io::Error(build.message);
   for (const std::string& warning : build.warnings) log::warning(warning);
   return judge;

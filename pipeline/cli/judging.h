@@ -16,6 +16,12 @@ namespace casemill::cli {
 // The ways of judging an output.
 [[nodiscard]] Options checker_options();
 
+inline constexpr Option kInteractorOption{"interactor", 0, "COMMAND",
+                                          "The solution talks to this testlib interactor."};
+
+// `rules` with what those options change.
+[[nodiscard]] Rules rules_from(const Arguments& arguments, Rules rules);
+
 // All that those options say, with one submission and no tests yet.
 [[nodiscard]] Suite suite_from(const Settings& settings);
 

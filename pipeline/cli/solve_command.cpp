@@ -9,6 +9,7 @@
 #include "io/suite/archive.h"
 #include "pipeline/answers/solving_stages.h"
 #include "pipeline/cli/judging.h"
+#include "pipeline/cli/package_batch.h"
 #include "pipeline/report/log.h"
 
 namespace casemill::cli {
@@ -16,8 +17,6 @@ namespace {
 
 // Returns whether answers go to standard output.
 bool check_usage(const Arguments& arguments, const std::vector<std::string>& paths) {
-  if (!arguments.has("problem") && !arguments.has("solution"))
-    throw UsageError("give a problem with -p, or your own solution with -s");
   arguments.needs("save-failures", "solution");
   arguments.refuse_together("resume", {"force"});
   arguments.refuse_together("stdout", {"output", "force", "resume", "sync"});
@@ -69,14 +68,39 @@ void clear_litter(const std::vector<io::TestFile>& files) {
   for (const std::string_view directory : directories) io::remove_abandoned_outputs(std::string(directory));
 }
 
+Severity solve_packages(const Arguments& arguments) {
+  constexpr std::string_view kUsage =
+      "give a problem with -p, or your own solution with -s, or name a problem package";
+  const Settings settings("solve", arguments);
+  Workload workload = find_package_tests(settings, kUsage);
+  for (const std::string_view name :
+       {"stdout", "answer-ext", "float-tolerance", "ignore-extra", "input-file", "output-file",
+        "compile-flags", "interactor", "split", "trace-budget", "save-failures"}) {
+    if (arguments.has(name))
+      throw UsageError(fmt::format("--{} needs -p or -s: a package says for itself how it is solved", name));
+  }
+  arguments.refuse_together("resume", {"force"});
+  expect_writable(workload, arguments, "answers");
+  claim_inputs(workload);
+  place_answers(workload, arguments.text("output"));
+  Batch batch(settings, std::move(workload));
+  clear_litter(batch.files());
+  const WritePolicy policy{arguments.has("force"), arguments.has("resume"), arguments.has("sync")};
+  run_on_packages(batch, [&](const package::TestWork& work, Slot& slot) {
+    return package::solve_tests(work, policy, slot);
+  });
+  return batch.finish("solved");
+}
+
 Severity run_solve(const Arguments& arguments) {
+  if (!arguments.has("problem") && !arguments.has("solution")) return solve_packages(arguments);
   const std::vector<std::string> paths =
       arguments.operands().empty() ? std::vector<std::string>{"-"} : arguments.operands();
   const bool prints = check_usage(arguments, paths);
   const Settings settings("solve", arguments);
   const Suite suite = suite_from(settings);
   const WritePolicy policy{arguments.has("force"), arguments.has("resume"), arguments.has("sync"),
-                           suite.checker.comparison};
+                           suite.settings[0].rules.checker.comparison};
   if (!arguments.has("solution")) expect_game(*settings.problem, "; give your own solution with -s");
   Workload workload = find_inputs(settings, paths);
   if (!prints) place_answers(workload, arguments.text("output"));
@@ -105,14 +129,16 @@ Command solve_command() {
               "Answers every input under each PATH, and writes each answer where its judge expects it. An "
               "existing answer that "
               "differs is kept and reported. With no PATH, or \"-\", it reads standard input and writes "
-              "standard output.",
+              "standard output. With neither -p nor -s, each problem package under PATH gets its missing "
+              "answers from its own main solution.",
           .examples = {"casemill solve -p ninja8 data/", "echo 1 2 2 3 | casemill solve -p ninja8",
-                       "casemill solve -s model.cpp tests.zip -o answers/"},
+                       "casemill solve -s model.cpp tests.zip -o answers/", "casemill solve archive/"},
           .options =
               joined({{kProblemOption},
                       solution_options(),
                       case_options(),
-                      {{"output", 'o', "DIR", "Write the answers under DIR."},
+                      {kInteractorOption,
+                       {"output", 'o', "DIR", "Write the answers under DIR."},
                        {"stdout", 0, "", "Print all answers in order, and write no files."},
                        {"answer-ext", 0, "EXT", "Name the answer to X.in X.EXT."},
                        {"float-tolerance", 0, "E", "An existing answer agrees if its numbers are within E."},

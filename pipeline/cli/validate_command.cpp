@@ -1,7 +1,8 @@
 #include <set>
 
 #include "io/base/quoting.h"
-#include "pipeline/cli/batch.h"
+#include "io/suite/identical_files.h"
+#include "pipeline/cli/package_batch.h"
 #include "pipeline/cli/validating.h"
 #include "pipeline/judge/input_check.h"
 #include "pipeline/report/log.h"
@@ -12,7 +13,7 @@ namespace {
 
 void expect_rewritable(const std::vector<io::TestFile>& files) {
   for (const io::TestFile& file : files) {
-    if (file.error.empty() && (file.in_archive || file.is_standard_input || !file.is_regular())) {
+    if (file.error.empty() && (file.in_archive || file.is_stream())) {
       throw UsageError("--fix cannot rewrite " + io::printable(file.input.name) +
                        ": it is not a file of its own");
     }
@@ -41,15 +42,26 @@ Severity fix_files(Batch& batch) {
   return fixes.severity();
 }
 
+// The groups of files that have the same bytes.
+std::vector<std::vector<std::string>> find_identical_files(std::span<const io::TestFile> files, int jobs) {
+  std::vector<std::string> paths;
+  for (const io::TestFile& file : files) paths.push_back(file.is_stream() ? "" : file.input.path);
+  const std::vector<std::size_t> firsts = io::first_copies(
+      paths, [&](std::size_t count, const auto& work) { run_in_parallel(count, jobs, work); });
+  std::vector<std::vector<std::string>> groups(files.size());
+  for (std::size_t index = 0; index < files.size(); ++index)
+    groups[firsts[index]].push_back(files[index].input.name);
+  std::erase_if(groups, [](const auto& group) { return group.size() < 2; });
+  return groups;
+}
+
 // `given` is the user's validator, which judges too. It may be null.
 void validate_with_problem(Batch& batch, ValidatorRun* given) {
   const Settings& settings = batch.settings();
   // A broken condition is located by reading its file again.
   std::optional<io::ScratchDirectory> scratch;
-  const auto is_stream = [](const io::TestFile& file) {
-    return file.is_standard_input || !file.is_regular();
-  };
-  if (settings.problem->layout.needs_whole_cases() && std::ranges::any_of(batch.files(), is_stream))
+  if (settings.problem->layout.needs_whole_cases() &&
+      std::ranges::any_of(batch.files(), &io::TestFile::is_stream))
     spool_streams(batch.files(), scratch.emplace());
   InputValidator validator(*settings.problem, settings.reading());
   const Stages stages = validator.stages();
@@ -60,12 +72,20 @@ void validate_with_problem(Batch& batch, ValidatorRun* given) {
   if (!settings.arguments.has("quiet")) io::print(audit.text());
 }
 
+Severity validate_packages(const Settings& settings) {
+  Workload workload =
+      find_package_tests(settings, "--problem is required, unless --validator or a problem package is given");
+  claim_inputs(workload);
+  Batch batch(settings, std::move(workload));
+  run_on_packages(batch, package::validate_tests);
+  return batch.finish("valid");
+}
+
 Severity run_validate(const Arguments& arguments) {
   const std::optional<ValidatorChoice> choice = validator_from(arguments);
-  if (!choice && !arguments.has("problem"))
-    throw UsageError("--problem is required, unless --validator is given");
   arguments.needs("fix", "problem");
   const Settings settings("validate", arguments);
+  if (!choice && !settings.problem) return validate_packages(settings);
   Workload workload = find_inputs(settings, arguments.operands());
   if (choice) workload.claims.read(choice->source.given, "the validator");
   if (arguments.has("fix")) expect_rewritable(workload.found.files);
@@ -88,7 +108,8 @@ Command validate_command() {
               "plain numbers, and keeps "
               "to its limits. Then it prints what the tests miss: limits never reached, the share of wins, "
               "and identical files. With --validator, a Checktestdata script or a testlib or Kattis "
-              "validator judges each input, alone or as well.",
+              "validator judges each input, alone or as well. With neither, each problem package under PATH "
+              "is judged by its own validators.",
           .examples = {"casemill validate -p ninja8 data/", "casemill validate -p mine.toml --fix data/",
                        "casemill validate --validator validate.ctd data/"},
           .options = joined(

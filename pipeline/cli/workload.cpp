@@ -20,7 +20,7 @@ io::FindOptions find_options(const Arguments& arguments) {
     throw UsageError("--answer-ext must be an extension such as \"out\", got " +
                      io::quote(arguments.text("answer-ext")));
   }
-  return {extension, arguments.integer("archive-limit", 1, UINT32_MAX).value_or(0) << 20};
+  return {extension, archive_limit(arguments)};
 }
 
 // As in `-s a.cpp b.cpp data`, where b.cpp would be fed to a.cpp, and never be judged.
@@ -50,26 +50,36 @@ Workload empty_workload(const Settings& settings) {
   Workload workload;
   if (is_problem_path(arguments.text("problem")))
     workload.claims.read(arguments.text("problem"), "the problem file");
-  for (const std::string_view program : {"solution", "checker", "cms-checker", "output-validator"}) {
+  for (const std::string_view program :
+       {"solution", "checker", "cms-checker", "output-validator", "interactor"}) {
     if (arguments.has(program)) workload.claims.read(arguments.text(program), fmt::format("the {}", program));
   }
   return workload;
 }
 
-Workload find_inputs(const Settings& settings, const std::vector<std::string>& paths) {
+std::uint64_t archive_limit(const Arguments& arguments) {
+  return arguments.integer("archive-limit", 1, UINT32_MAX).value_or(0) << 20;
+}
+
+void claim_inputs(Workload& workload) {
+  for (const io::TestFile& file : workload.found.files)
+    workload.claims.read(file.status, "the input " + file.input.name);
+}
+
+Workload find_inputs(const Settings& settings, const std::vector<std::string>& paths, bool follows_packages) {
   const Arguments& arguments = settings.arguments;
   if (paths.empty()) throw UsageError("name at least one file, directory or archive");
   if (arguments.has("solution")) expect_no_sources(paths);
   Workload workload = empty_workload(settings);
   io::FoundTests& found = workload.found = io::find_tests(paths, find_options(arguments));
+  workload.packages = add_declared_tests(found, follows_packages, arguments.has("answer-ext"));
   if (arguments.has("save-failures")) set_saved_cases_apart(arguments.text("save-failures"), found);
   if (found.files.empty()) {
     for (const std::string& note : found.notes) log::info(note);
     throw io::Error(io::printable(
         fmt::format("no inputs found in {}: looked for {}", fmt::join(paths, ", "), io::kInputConventions)));
   }
-  for (const io::TestFile& file : found.files)
-    workload.claims.read(file.status, "the input " + file.input.name);
+  claim_inputs(workload);
   if (found.extracted) {
     for (const std::string& path : paths) workload.claims.read(path, "the input " + path);
   }

@@ -5,6 +5,7 @@
 
 #include "io/suite/path_claims.h"
 #include "io/suite/test_finder.h"
+#include "pipeline/cli/declared_tests.h"
 #include "pipeline/cli/settings.h"
 
 namespace casemill::cli {
@@ -13,12 +14,20 @@ namespace casemill::cli {
 struct Workload {
   io::FoundTests found;
   io::PathClaims claims;
+  std::vector<package::Candidate> packages;  // Those that have been read.
 };
 
 // With no files yet. The problem file and the programs are claimed as read.
 [[nodiscard]] Workload empty_workload(const Settings& settings);
 
-// With the inputs under `paths`, claimed as read. Throws io::Error, also if there are none.
-[[nodiscard]] Workload find_inputs(const Settings& settings, const std::vector<std::string>& paths);
+// With the inputs under `paths`, claimed as read. See add_declared_tests for what packages add to them.
+// Throws io::Error, also if there are none.
+[[nodiscard]] Workload find_inputs(const Settings& settings, const std::vector<std::string>& paths,
+                                   bool follows_packages = false);
+
+void claim_inputs(Workload& workload);
+
+// In bytes, or 0 for the default.
+[[nodiscard]] std::uint64_t archive_limit(const Arguments& arguments);
 
 }  // namespace casemill::cli

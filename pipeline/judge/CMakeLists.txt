@@ -1,9 +1,12 @@
-# These two need no oneTBB, so their tests can run under ThreadSanitizer.
-casemill_layer(scheduling scheduler.cpp tracer.cpp)
+# These need no oneTBB, so their tests can run under ThreadSanitizer.
+casemill_layer(scheduling agenda.cpp scheduler.cpp tracer.cpp)
 target_link_libraries(casemill_scheduling PUBLIC casemill::process)
 
 casemill_layer(judge
   answer_slicer.cpp
+  arbiter.cpp
+  builder.cpp
+  bundle.cpp
   checker.cpp
   data_guard.cpp
   endings.cpp
@@ -11,13 +14,16 @@ casemill_layer(judge
   input_check.cpp
   java.cpp
   judge.cpp
+  kattis_feedback.cpp
   languages.cpp
   number_suspects.cpp
+  precompiled_headers.cpp
   program.cpp
   run_directory.cpp
   runner.cpp
   split_run.cpp
   test_job.cpp
+  testlib.cpp
   validator_verdict.cpp
 )
 target_link_libraries(casemill_judge PUBLIC casemill::answers casemill::scheduling)

@@ -6,6 +6,7 @@
 
 #include "io/suite/test_finder.h"
 #include "pipeline/answers/comparison.h"
+#include "pipeline/answers/spacing.h"
 #include "pipeline/judge/program.h"
 
 namespace casemill {
@@ -22,10 +23,15 @@ struct Ruling {
   bool accepts = true;
   std::string reason;                // For a rejection.
   std::optional<double> score;       // On the checker's own scale, if it gave one.
+  std::optional<double> share;       // Of the test's points, if that can be told.
   std::optional<Mismatch> mismatch;  // If casemill compared the two itself, and then...
   std::string lines;                 // ...where that is: "on line 3".
   std::string warning;
+  std::string judge_message;  // What a Kattis output validator wrote for the judges.
 };
+
+// `text`, and then the last words of a program's `message`.
+[[nodiscard]] Ruling rejection(std::string text, std::string_view message, std::optional<double> score = {});
 
 // Decides whether an output is right. Calls may overlap.
 class Checker {
@@ -39,13 +45,25 @@ class Checker {
   [[nodiscard]] virtual const Comparison* comparison() const { return nullptr; }
 };
 
+// What the points that a testlib checker gives are out of.
+struct Marking {
+  std::optional<double> full_marks;  // Without them, any points are a rejection.
+  bool takes_fractions = false;      // Points up to 1 are out of 1, as for Hydro.
+
+  bool operator==(const Marking&) const = default;
+};
+
 struct CheckerChoice {
   enum class Convention { kTokens, kTestlib, kKattis, kCms };
 
   Convention convention = Convention::kTokens;
-  Comparison comparison;      // For kTokens.
-  ProgramSource source;       // For the others.
-  io::CommandLine arguments;  // For kKattis: they follow the paths.
+  Comparison comparison;             // For kTokens.
+  ProgramSource source;              // For the others.
+  io::CommandLine arguments;         // For kKattis: they follow the paths.
+  Spacing spacing = Spacing::kFree;  // For kTokens.
+  Marking marking;
+
+  bool operator==(const CheckerChoice&) const = default;
 };
 
 // `program` is the built source, if the convention has one. `scratch` must outlive the checker.

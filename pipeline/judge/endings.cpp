@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <cstring>
 
 #include "io/base/ascii.h"
@@ -39,14 +42,30 @@ std::string on_one_line(std::span<const std::string_view> lines) {
 std::string describe_ending(const io::RunUsage& usage) {
   using Stop = io::RunUsage::Stop;
   if (usage.stop != Stop::kNone)
-    return usage.stop == Stop::kMemory   ? "out of memory"
-           : usage.stop == Stop::kOutput ? "too much output"
-                                         : "out of time";
+    return usage.stop == Stop::kMemory      ? "out of memory"
+           : usage.stop == Stop::kOutput    ? "too much output"
+           : usage.stop == Stop::kOnRequest ? "stopped"
+                                            : "out of time";
   if (usage.signal == 0) return fmt::format("exit status {}", usage.exit_code);
   const char* const name = ::sigabbrev_np(usage.signal);
   return name == nullptr ? fmt::format("killed by signal {}", usage.signal)
                          : fmt::format("killed by signal {}, SIG{} ({})", usage.signal, name,
                                        ::sigdescr_np(usage.signal));
+}
+
+bool exited_with(const io::RunUsage& usage, std::initializer_list<int> statuses) {
+  return usage.has_exited() && std::ranges::count(statuses, usage.exit_code) > 0;
+}
+
+std::string_view message_of(const io::RunResult& result) {
+  return io::trimmed(result.errors.tail).empty() ? result.output.tail : result.errors.tail;
+}
+
+std::optional<double> leading_number(std::string_view text, std::string_view closing) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  const bool is_closed = end == text.end() || closing.find(*end) != std::string_view::npos;
+  return error == std::errc{} && is_closed && std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 
 std::vector<std::string_view> lines_of(std::string_view message) {

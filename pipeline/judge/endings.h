@@ -2,6 +2,7 @@
 
 // How a program ended and what it said, in words for one line of a message.
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,8 +17,23 @@ inline constexpr io::RunLimits kToolLimits{.cpu_seconds = 120,
                                            .memory_bytes = std::uint64_t{4} << 30,
                                            .output_bytes = std::uint64_t{1} << 30};
 
+// What stops a program that sleeps or waits for ever.
+[[nodiscard]] constexpr double wall_limit_for(double cpu_seconds) { return 2 * cpu_seconds + 1; }
+
+// How Kattis's validators end, of inputs and of outputs alike.
+inline constexpr int kKattisAccepts = 42;
+inline constexpr int kKattisRejects = 43;
+
 // "killed by signal 11, SIGSEGV (Segmentation fault)", "exit status 3".
 [[nodiscard]] std::string describe_ending(const io::RunUsage& usage);
+
+[[nodiscard]] bool exited_with(const io::RunUsage& usage, std::initializer_list<int> statuses);
+
+// Standard error, or else standard output.
+[[nodiscard]] std::string_view message_of(const io::RunResult& result);
+
+// The number that `text` starts with, if it is `closing` or the end that follows.
+[[nodiscard]] std::optional<double> leading_number(std::string_view text, std::string_view closing = "");
 
 // Those with text, trimmed.
 [[nodiscard]] std::vector<std::string_view> lines_of(std::string_view message);

@@ -52,7 +52,7 @@ void expect_no_misread_byte(const io::TextChunk& chunk, std::size_t limit, const
 void spool_streams(std::span<io::TestFile> files, const io::ScratchDirectory& scratch) {
   std::vector<char> block(1 << 16);
   for (io::TestFile& test : files) {
-    if (!test.error.empty() || (test.is_regular() && !test.is_standard_input)) continue;
+    if (!test.error.empty() || !test.is_stream()) continue;
     const io::File source = test.open();
     test.input.path = scratch.fresh_path();
     io::File copy = io::File::create(test.input.path);

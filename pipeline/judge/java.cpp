@@ -7,6 +7,7 @@
 #include <map>
 
 #include "io/base/ascii.h"
+#include "io/base/paths.h"
 #include "io/base/quoting.h"
 #include "io/base/staged_output.h"
 #include "io/text/output_reader.h"
@@ -38,6 +39,19 @@ std::string_view first_lexeme(std::string_view source) {
   }
   return source.substr(
       0, std::max<std::size_t>(std::ranges::find_if_not(source, is_in_name) - source.begin(), 1));
+}
+
+// The names in the code, with their dots, apart from comments and literals.
+std::vector<std::string> words_in(std::string_view source) {
+  std::vector<std::string> words;
+  for (bool goes_on = false; !source.empty();) {
+    const std::string_view lexeme = first_lexeme(source);
+    source.remove_prefix(lexeme.size());
+    const bool is_part = is_in_name(lexeme[0]) || lexeme == ".";
+    if (is_part) (goes_on ? words.back() : words.emplace_back()) += lexeme;
+    goes_on = is_part;
+  }
+  return words;
 }
 
 // By their simple names: the full names of the classes whose code mentions a main method.
@@ -77,23 +91,28 @@ std::optional<std::string> public_type_in(std::string_view source) {
 }
 
 void name_java_source(BuildPaths& paths) {
-  io::OutputReader reader(io::File::open(paths.source), io::Leniency::kEncoding);
+  io::make_directories(paths.product);
+  if (paths.sources.size() > 1) return;
+  io::OutputReader reader(io::File::open(io::join_path(paths.directory, paths.source)),
+                          io::Leniency::kEncoding);
   const std::string_view text = reader.peek(kLargestSource);
   const std::string stem = fs::path(paths.source).stem();
-  paths.entry = public_type_in(text).value_or("");
-  io::make_directories(paths.product);
-  const std::string name = (paths.entry.empty() ? stem : paths.entry) + ".java";
+  const std::optional<std::string> public_type = public_type_in(text);
+  if (paths.entry.empty()) paths.entry = public_type.value_or("");
+  const std::string name = public_type.value_or(stem) + ".java";
   if (name == fs::path(paths.source).filename() && reader.oddity().empty()) return;
-  paths.source = paths.product + '/' + name;
+  paths.sources[0] = paths.source = paths.product + '/' + name;
   io::write_file(paths.source, text);
 }
 
 void choose_java_entry(BuildPaths& paths) {
   const auto classes = classes_with_main(paths.product);
   const std::string file = fs::path(paths.source).filename();
-  if (classes.empty()) throw io::Error(io::printable(file) + " has no class with a main method");
+  if (classes.empty())
+    throw NoEntryPoint(io::printable(file.empty() ? "it" : file) + " has no class with a main method");
   auto chosen = classes.end();
-  for (const std::string& name : {paths.entry, std::string("Main"), fs::path(file).stem().string()}) {
+  for (const std::string& name : {paths.entry.substr(paths.entry.rfind('.') + 1), std::string("Main"),
+                                  fs::path(file).stem().string()}) {
     if (chosen == classes.end()) chosen = classes.find(name);
   }
   const bool is_a_guess = chosen == classes.end() && classes.size() > 1;
@@ -102,6 +121,24 @@ void choose_java_entry(BuildPaths& paths) {
   if (is_a_guess || (chosen->first != "Main" && classes.contains("Main")))
     paths.warnings.push_back(io::printable(
         fmt::format("{} has several classes with a main method; {} is run", file, paths.entry)));
+}
+
+void choose_kotlin_entry(BuildPaths& paths) {
+  if (!paths.entry.empty()) return;
+  for (const std::string& source : paths.sources) {
+    const std::vector<std::string> words =
+        words_in(io::read_start(io::join_path(paths.directory, source), kLargestSource));
+    const std::array<std::string, 2> signature{"fun", "main"};
+    if (std::ranges::search(words, signature).empty()) continue;
+    std::string name = fs::path(source).stem();
+    std::ranges::replace_if(name, std::not_fn(is_in_name), '_');
+    if (name[0] >= 'a' && name[0] <= 'z') name[0] -= 'a' - 'A';
+    const auto package = std::ranges::find(words, "package");
+    paths.entry = fmt::format("{}{}{}Kt", package < words.end() - 1 ? package[1] + '.' : "",
+                              io::is_digit(name[0]) ? "_" : "", name);
+    if (source == paths.source) return;
+  }
+  if (paths.entry.empty()) throw NoEntryPoint("no Kotlin source has a main function");
 }
 
 // Left alone, the JVM sizes its heap by the machine and lets garbage grow past our limit.

@@ -2,9 +2,8 @@
 
 #include "io/base/stopwatch.h"
 #include "pipeline/flow/result_ledger.h"
-#include "pipeline/judge/endings.h"
+#include "pipeline/judge/bundle.h"
 #include "pipeline/judge/input_check.h"
-#include "pipeline/judge/test_job.h"
 
 namespace casemill {
 namespace {
@@ -15,7 +14,15 @@ constexpr std::size_t kWaitingOutputsASlot = 4;
 
 FileResult not_compiled(const io::TestFile& test, const Build& build) {
   FileResult result{.input = test.input.name, .bytes = test.size()};
-  result.fail({Severity::kBadData, last_words(build.message)}, build.verdict);
+  result.fail({Severity::kBadData, build.summary()}, Status::kCompileError);
+  return result;
+}
+
+FileResult not_judged(const io::TestFile& test, const Build& tool) {
+  Failure failure(Severity::kJobNotDone, tool.summary());
+  failure.kind = "the package's checker or interactor cannot be built";
+  FileResult result{.input = test.input.name, .bytes = test.size()};
+  result.fail(std::move(failure));
   return result;
 }
 
@@ -42,44 +49,73 @@ void report_late_change(DataGuard& guard, FileResult& result, const Progress& pr
 }  // namespace
 
 Judge::Judge(Suite suite, int jobs)
-    : suite_(std::move(suite)), scheduler_(jobs), builds_(suite_.submissions.size() + 1) {
-  std::atomic<double> seconds = 0;
-  scheduler_.for_each(builds_.size(), [&](std::size_t index, Slot& slot) {
-    const bool is_checker = index == suite_.submissions.size();
-    const ProgramSource& source = is_checker ? suite_.checker.source : suite_.submissions[index];
-    if (source.given.empty()) return;
-    const io::Stopwatch stopwatch;
-    builds_[index] = build_program(source, is_checker ? kToolLimits.memory_bytes : suite_.limits.memory_bytes,
-                                   scratch_, slot);
-    seconds += stopwatch.seconds();
-  });
-  building_seconds_ = seconds;
-  if (builds_.back().verdict != Status::kOk) throw io::Error(builds_.back().message);
-  checker_ = make_checker(suite_.checker, builds_.back().program, scratch_);
+    : suite_(std::move(suite)),
+      scheduler_(jobs),
+      sources_(suite_.settings.size()),
+      arbiters_(suite_.settings.size()) {
+  std::map<const Bundle*, std::vector<ProgramSource>> by_additions;
+  for (std::size_t test = 0; test < std::max<std::size_t>(suite_.tests.size(), 1); ++test) {
+    if (!sources_[setting_of(test)].empty()) continue;
+    const auto& [rules, additions] = suite_.settings[setting_of(test)];
+    std::vector<ProgramSource>& sources = by_additions[additions.get()];
+    for (const ProgramSource& submission : std::span(suite_.submissions).subspan(sources.size()))
+      builds_[sources.emplace_back(additions ? with_additions(submission, *additions) : submission)];
+    sources_[setting_of(test)] = sources;
+    builds_[rules.checker.source];
+    builds_[rules.interactor];
+  }
+  build_programs();
+  for (std::size_t setting = 0; setting < sources_.size(); ++setting) {
+    if (sources_[setting].empty()) continue;
+    const Rules& rules = suite_.settings[setting].rules;
+    for (const ProgramSource* tool : {&rules.checker.source, &rules.interactor}) {
+      if (builds_[*tool].verdict != Status::kOk && !tool->bundle) throw io::Error(builds_[*tool].message);
+    }
+    arbiters_[setting].emplace(rules, builds_[rules.checker.source].program,
+                               builds_[rules.interactor].program, scratch_);
+  }
   spool_streams(suite_.tests, scratch_);
 }
 
-std::vector<std::optional<Runner>> Judge::make_runners(const Task& task) const {
-  const auto is_from_source = [](const Build& build) { return build.program.is_from_source; };
-  // A command keeps the caller's directory in any case, since it may name files there.
-  const bool is_risky =
-      std::ranges::any_of(builds(), is_from_source) && working_directory_holds_tests(suite_.tests);
-  std::vector<std::optional<Runner>> runners;
-  for (const Build& build : builds()) {
-    std::optional<Runner>& runner = runners.emplace_back();
-    if (build.program.command.empty()) continue;
-    runner.emplace(build.program,
-                   Runner::Settings{suite_.limits, suite_.files, is_risky && is_from_source(build),
-                                    task.makes_answers()},
-                   scratch_);
+void Judge::build_programs() {
+  std::atomic<double> seconds = 0;
+  scheduler_.for_each(builds_.size(), [&](std::size_t index, Slot& slot) {
+    auto& [source, build] = *std::next(builds_.begin(), static_cast<std::ptrdiff_t>(index));
+    if (source.given.empty()) return;
+    const io::Stopwatch stopwatch;
+    build = build_program(source, scratch_, slot);
+    seconds += stopwatch.seconds();
+  });
+  building_seconds_ = seconds;
+}
+
+TestOutcome Judge::judge_cell(std::size_t cell, const Task& task, bool is_risky, DataGuard& guard,
+                              JobTimes& times, Slot& slot) const {
+  const io::TestFile& test = suite_.tests[cell % suite_.tests.size()];
+  const std::size_t setting = setting_of(cell % suite_.tests.size());
+  const Arbiter& arbiter = *arbiters_[setting];
+  for (const ProgramSource* tool : {&arbiter.rules().checker.source, &arbiter.rules().interactor}) {
+    if (const Build& build = builds_.at(*tool); build.verdict != Status::kOk)
+      return {not_judged(test, build)};
   }
-  return runners;
+  const Build& build = build_for(cell / suite_.tests.size(), setting);
+  if (build.verdict != Status::kOk) return {not_compiled(test, build)};
+  std::optional<Runner> runner;
+  // A command keeps the caller's directory in any case, since it may name files there.
+  if (!build.program.command.empty())
+    runner.emplace(build.program, arbiter.rules(),
+                   Runner::Settings{is_risky && build.program.is_from_source, task.makes_answers()},
+                   scratch_);
+  return run_test_job({suite_, task, runner ? &*runner : nullptr, arbiter, scratch_, test, guard, times},
+                      slot);
 }
 
 Judgement Judge::run(const Task& task, const Progress& progress) {
-  const std::vector<std::optional<Runner>> runners = make_runners(task);
+  const bool is_risky =
+      std::ranges::any_of(builds_, [](const auto& built) { return built.second.program.is_from_source; }) &&
+      working_directory_holds_tests(suite_.tests);
   const std::size_t tests = suite_.tests.size();
-  const std::size_t cells = runners.size() * tests;
+  const std::size_t cells = suite_.submissions.size() * tests;
   std::vector<DataGuard> guards;
   guards.reserve(cells);
   for (std::size_t cell = 0; cell < cells; ++cell)
@@ -91,24 +127,17 @@ Judgement Judge::run(const Task& task, const Progress& progress) {
     progress.announce(result);
   });
   JobTimes times;
-  const auto judge_cell = [&](std::size_t cell, Slot& slot) {
-    const io::TestFile& test = suite_.tests[cell % tests];
-    const Build& build = builds_[cell / tests];
-    const std::optional<Runner>& runner = runners[cell / tests];
-    TestOutcome outcome = build.verdict != Status::kOk
-                              ? TestOutcome{not_compiled(test, build)}
-                              : run_test_job({suite_, task, runner ? &*runner : nullptr, *checker_, scratch_,
-                                              test, guards[cell], times},
-                                             slot);
+  const auto fill_cell = [&](std::size_t cell, Slot& slot) {
+    TestOutcome outcome = judge_cell(cell, task, is_risky, guards[cell], times, slot);
     outputs[cell] = std::move(outcome.output);
-    progress.add_bytes(test.size());
+    progress.add_bytes(suite_.tests[cell % tests].size());
     ledger.record(cell, std::move(outcome.result));
   };
   scheduler_.for_each(
-      cells, judge_cell,
+      cells, fill_cell,
       task.goal == Task::Goal::kPrint ? kWaitingOutputsASlot * scheduler_.most_slots() : SIZE_MAX);
 
-  Judgement judgement{std::vector<std::vector<FileResult>>(runners.size()),
+  Judgement judgement{std::vector<std::vector<FileResult>>(suite_.submissions.size()),
                       {{"compile", building_seconds_},
                        {"read", times.reading},
                        {"run", times.running},

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <memory>
+#include <map>
 #include <vector>
 
 #include "pipeline/flow/graph.h"
-#include "pipeline/judge/suite.h"
+#include "pipeline/judge/test_job.h"
 
 namespace casemill {
 
@@ -22,26 +22,37 @@ class Judge {
   // Builds the programs side by side, and puts a copy in the place of each test that is a pipe. What the
   // suite points to must outlive the judge.
   //
-  // Throws: io::Error if a program cannot be found, or the checker does not compile.
+  // Throws: io::Error if a program that the user named cannot be found, or is a checker or an interactor and
+  //         does not compile. One of a package's only fails its tests.
   Judge(Suite suite, int jobs);
 
-  // One for each submission.
-  [[nodiscard]] std::span<const Build> builds() const {
-    return std::span(builds_).first(suite_.submissions.size());
+  // Of a submission, as it is built for the first test.
+  [[nodiscard]] const Build& build_of(std::size_t submission) const {
+    return build_for(submission, setting_of(0));
   }
 
   // `progress` hears the results row by row. It hears of a test again if a later run changes its files.
   [[nodiscard]] Judgement run(const Task& task, const Progress& progress = {});
 
  private:
-  [[nodiscard]] std::vector<std::optional<Runner>> make_runners(const Task& task) const;
+  [[nodiscard]] std::size_t setting_of(std::size_t test) const {
+    return test < suite_.test_settings.size() ? suite_.test_settings[test] : 0;
+  }
+  [[nodiscard]] const Build& build_for(std::size_t submission, std::size_t setting) const {
+    return builds_.at(sources_[setting].at(submission));
+  }
+  void build_programs();
+  [[nodiscard]] TestOutcome judge_cell(std::size_t cell, const Task& task, bool is_risky, DataGuard& guard,
+                                       JobTimes& times, Slot& slot) const;
 
   const Suite suite_;
   io::ScratchDirectory scratch_;
   Scheduler scheduler_;
-  std::vector<Build> builds_;  // The checker's comes last.
+  // Both by setting, and empty for one that no test has.
+  std::vector<std::vector<ProgramSource>> sources_;  // The submissions, with the setting's additions.
+  std::vector<std::optional<Arbiter>> arbiters_;
+  std::map<ProgramSource, Build> builds_;
   double building_seconds_ = 0;
-  std::unique_ptr<Checker> checker_;
 };
 
 }  // namespace casemill

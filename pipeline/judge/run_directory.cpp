@@ -10,11 +10,27 @@ namespace casemill {
 
 namespace fs = std::filesystem;
 
-RunDirectory::RunDirectory(const io::ScratchDirectory& scratch, const NamedFiles& names,
-                           const io::File& input)
-    : place_(scratch), names_(names) {
+FreshDirectory::FreshDirectory(const io::ScratchDirectory& scratch, std::span<const Belonging> belongings)
+    : place_(scratch) {
   // Not make_directories, which would bring the scratch directory back if a signal has just removed it.
   if (::mkdir(path().c_str(), 0777) != 0) throw io::SystemError("create", path());
+  for (const Belonging& belonging : belongings) {
+    const fs::path place = io::join_path(path(), belonging.name);
+    if (belonging.name.find('/') != std::string::npos) io::make_directories(place.parent_path());
+    std::error_code error;
+    fs::remove(place, error);
+    if (belonging.is_linked) {
+      fs::create_symlink(belonging.path, place, error);
+    } else {
+      fs::copy_file(belonging.path, place, error);
+    }
+    if (error) throw io::SystemError("copy", belonging.path, error.value());
+  }
+}
+
+RunDirectory::RunDirectory(const io::ScratchDirectory& scratch, std::span<const Belonging> belongings,
+                           const NamedFiles& names, const io::File& input)
+    : FreshDirectory(scratch, belongings), names_(names) {
   if (names.input.empty()) return;
   // A copy and not a link, so that the solution cannot damage the test.
   io::File copy = io::File::create(io::join_path(path(), names.input));

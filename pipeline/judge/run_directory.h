@@ -13,15 +13,37 @@ namespace casemill {
 struct NamedFiles {
   std::string input;
   std::string output;
+
+  bool operator==(const NamedFiles&) const = default;
 };
 
-// A fresh directory for one run, removed with this object. Every member throws io::Error.
-class RunDirectory {
+// A file that a program expects to find in its working directory.
+struct Belonging {
+  std::string path;        // Absolute.
+  std::string name;        // Relative to that directory.
+  bool is_linked = false;  // Otherwise it is copied, so that a run cannot damage it.
+
+  bool operator==(const Belonging&) const = default;
+};
+
+// A new directory, removed with this object. Every member throws io::Error.
+class FreshDirectory {
  public:
-  // It gets a copy of `input` if that has a name. `names` must outlive it.
-  RunDirectory(const io::ScratchDirectory& scratch, const NamedFiles& names, const io::File& input);
+  // Of two belongings with one name, the later stays.
+  explicit FreshDirectory(const io::ScratchDirectory& scratch, std::span<const Belonging> belongings = {});
 
   [[nodiscard]] const std::string& path() const { return place_.path(); }
+
+ private:
+  io::ScratchPath place_;
+};
+
+// The fresh directory of a solution's run.
+class RunDirectory : public FreshDirectory {
+ public:
+  // It gets a copy of `input` if that has a name. `names` must outlive it.
+  RunDirectory(const io::ScratchDirectory& scratch, std::span<const Belonging> belongings,
+               const NamedFiles& names, const io::File& input);
 
   // Both require a named output. The size is empty if the run left no regular file of that name.
   [[nodiscard]] std::optional<std::uint64_t> output_size() const;
@@ -32,7 +54,6 @@ class RunDirectory {
   [[nodiscard]] std::string stray_file() const;
 
  private:
-  io::ScratchPath place_;
   const NamedFiles& names_;
 };
 

@@ -37,38 +37,61 @@ bool SolutionLimits::is_near_time_limit(double seconds) const {
   return seconds >= (1 - kTimingMargin) * cpu_seconds;
 }
 
-Runner::Runner(Program program, Settings settings, const io::ScratchDirectory& scratch)
-    : settings_(std::move(settings)), scratch_(scratch) {
-  const NamedFiles& files = settings_.files;
-  settings_.has_fresh_directory |= !files.input.empty() || !files.output.empty();
-  if (settings_.has_fresh_directory) program.command = with_absolute_paths(program.command, files);
-  template_ = program.run_with();
-  template_.route = files.output.empty() ? io::OutputRoute::kRelayed : io::OutputRoute::kOwnFile;
-  template_.limits = {limits().cpu_seconds, 2 * limits().cpu_seconds + 1, limits().memory_bytes,
-                      limits().output_bytes};
+Runner::Runner(Program program, const Rules& rules, Settings settings, const io::ScratchDirectory& scratch)
+    : files_(rules.files),
+      limits_(rules.limits),
+      settings_(settings),
+      belongings_(program.belongings),
+      scratch_(scratch) {
+  limits_.cpu_seconds = settings.time_limit.value_or(limits_.cpu_seconds);
+  belongings_.insert(belongings_.end(), rules.belongings.begin(), rules.belongings.end());
+  settings_.has_fresh_directory |= program.is_isolated || files_ != NamedFiles{} || !belongings_.empty();
+  if (settings_.has_fresh_directory && !program.is_isolated)
+    program.command = with_absolute_paths(program.command, files_);
+  const double cpu_allowed = std::max(settings.overtime, 1 + kTimingMargin) * limits_.cpu_seconds;
+  template_ = program.run_with(rules.arguments,
+                               {cpu_allowed, std::max(wall_limit_for(limits_.cpu_seconds), cpu_allowed + 1),
+                                limits_.memory_bytes, limits_.output_bytes});
+  template_.route = files_.output.empty() ? io::OutputRoute::kRelayed : io::OutputRoute::kOwnFile;
 }
 
 Attempt Runner::run(const io::File& input, const io::File& output, Slot& slot) const {
-  const double allowed = (1 + kTimingMargin) * limits().cpu_seconds;
-  auto [first, usage] = execute(input, output, allowed, slot);
-  const bool is_close = usage.stop == Stop::kNone && limits().is_near_time_limit(usage.cpu_seconds) &&
-                        usage.cpu_seconds <= allowed;
-  if (!is_close && !was_starved(usage, limits().cpu_seconds, slot.most_slots())) return std::move(first);
+  Attempt attempt = execute(input, output, template_.limits.cpu_seconds, slot);
+  if (!attempt.is_doubtful) return attempt;
   input.rewind();
   output.clear();
-  Attempt second;
-  slot.alone([&] { second = execute(input, output, allowed, slot).first; });
-  return second;
+  slot.alone([&] { attempt = execute(input, output, template_.limits.cpu_seconds, slot); });
+  return attempt;
 }
 
 Attempt Runner::try_once(const io::File& input, const io::File& output, Slot& slot) const {
-  return execute(input, output, limits().cpu_seconds, slot).first;
+  return execute(input, output, limits().cpu_seconds, slot);
 }
 
-std::pair<Attempt, io::RunUsage> Runner::execute(const io::File& input, const io::File& output,
-                                                 double cpu_allowed, Slot& slot) const {
+Exchange Runner::converse(const io::Run& interactor, int accepting_status, bool is_patient,
+                          Slot& slot) const {
+  std::optional<FreshDirectory> directory;
+  if (settings_.has_fresh_directory) directory.emplace(scratch_, belongings_);
+  io::Run run = template_;
+  run.directory = directory ? directory->path() : "";
+  if (is_patient) run.limits.wall_seconds += interactor.limits.cpu_seconds;
+  io::Run host = interactor;
+  host.limits.wall_seconds += run.limits.wall_seconds;
+
+  io::Conversation talk = slot.converse(run, host, accepting_status);
+  const io::RunResult& solution = talk.guest;
+  const bool is_in_time = solution.cpu_seconds <= limits().cpu_seconds;
+  Attempt attempt = talk.host_gave_up && is_in_time
+                        ? Attempt{.usage = {solution.cpu_seconds, solution.peak_bytes}}
+                        : assess(solution, slot.most_slots());
+  const bool was_kept_waiting =
+      solution.stop == Stop::kWallTime && talk.host.cpu_seconds > solution.wall_seconds / 4;
+  return {std::move(attempt), std::move(talk.host), was_kept_waiting};
+}
+
+Attempt Runner::execute(const io::File& input, const io::File& output, double cpu_allowed, Slot& slot) const {
   std::optional<RunDirectory> directory;
-  if (settings_.has_fresh_directory) directory.emplace(scratch_, settings_.files, input);
+  if (settings_.has_fresh_directory) directory.emplace(scratch_, belongings_, files_, input);
   const bool has_own_file = template_.route == io::OutputRoute::kOwnFile;
 
   io::Run run = template_;
@@ -84,12 +107,21 @@ std::pair<Attempt, io::RunUsage> Runner::execute(const io::File& input, const io
   } else if (own_size) {
     directory->copy_output(output);
   }
-  Attempt attempt = pass_verdict(result);
+  Attempt attempt = assess(result, slot.most_slots());
   attempt.has_output = !has_own_file || own_size;
   const bool starts_with_text = !has_own_file && !io::trimmed(result.output.head).empty();
   if (!starts_with_text && is_blank(output))
     attempt.why_blank = explain_blank(directory ? &*directory : nullptr, attempt.has_output);
-  return {std::move(attempt), result};
+  return attempt;
+}
+
+Attempt Runner::assess(const io::RunResult& result, int slots) const {
+  Attempt attempt = pass_verdict(result);
+  attempt.was_stopped = result.stop != Stop::kNone;
+  const bool is_close = !attempt.was_stopped && limits().is_near_time_limit(result.cpu_seconds);
+  attempt.is_doubtful = result.cpu_seconds <= (1 + kTimingMargin) * limits().cpu_seconds &&
+                        (is_close || was_starved(result, limits().cpu_seconds, slots));
+  return attempt;
 }
 
 Attempt Runner::pass_verdict(const io::RunResult& result) const {
@@ -127,7 +159,7 @@ Attempt Runner::pass_verdict(const io::RunResult& result) const {
 }
 
 std::string Runner::explain_blank(const RunDirectory* directory, bool has_output) const {
-  const std::string name = io::printable(settings_.files.output);
+  const std::string name = io::printable(files_.output);
   const std::string stray = directory != nullptr ? io::printable(directory->stray_file()) : "";
   if (!name.empty()) {
     return (has_output ? fmt::format("the solution left {} empty", name)

@@ -2,19 +2,9 @@
 
 #include <string>
 
-#include "pipeline/judge/program.h"
-#include "pipeline/judge/run_directory.h"
+#include "pipeline/judge/rules.h"
 
 namespace casemill {
-
-struct SolutionLimits {
-  double cpu_seconds = 60;
-  std::uint64_t memory_bytes = std::uint64_t{2048} << 20;
-  std::uint64_t output_bytes = std::uint64_t{1024} << 20;
-
-  // Whether running side by side could be what decides the verdict.
-  [[nodiscard]] bool is_near_time_limit(double seconds) const;
-};
 
 // One run of a solution, before its output is looked at.
 struct Attempt {
@@ -25,20 +15,29 @@ struct Attempt {
   std::string why_blank;   // If its output holds no token, the likely cause. Otherwise empty.
   bool has_output = true;  // False if it left no file of the name that was due.
   bool left_output_open = false;  // See io::RunUsage.
+  bool was_stopped = false;       // So it would have taken longer than `usage` says.
+  bool is_doubtful = false;       // Its verdict could be due to what ran beside it.
 };
 
-// Runs one solution under one set of limits. Calls may overlap.
+// A run with an interactor.
+struct Exchange {
+  Attempt attempt;  // It has no verdict of its own if the interactor gave up on it first.
+  io::RunResult interactor;
+  bool was_kept_waiting = false;  // It ran out of wall time while the interactor was at work.
+};
+
+// Runs one solution under one set of rules. Calls may overlap.
 class Runner {
  public:
   struct Settings {
-    SolutionLimits limits;
-    NamedFiles files;
-    bool has_fresh_directory = false;  // Named files imply it. Otherwise a run's directory is ours.
+    bool has_fresh_directory = false;  // The rules may imply it. Otherwise a run's directory is ours.
     bool exception_is_fatal = false;   // Also with status 0: for an output that is to be an answer.
+    std::optional<double> time_limit;  // In place of the rules' own.
+    double overtime = 1;               // It may go on for this many time limits, to show how slow it is.
   };
 
-  // `scratch` must outlive the runner.
-  Runner(Program program, Settings settings, const io::ScratchDirectory& scratch);
+  // `rules` and `scratch` must outlive the runner.
+  Runner(Program program, const Rules& rules, Settings settings, const io::ScratchDirectory& scratch);
 
   // `input` must stand at its start, and `output` be an empty regular file. A run whose verdict could
   // be due to its neighbours is repeated alone, so the verdict does not depend on the number of slots.
@@ -49,16 +48,25 @@ class Runner {
   // Once only, and stopped at the limit: for a caller that takes any failure to mean "run it properly".
   [[nodiscard]] Attempt try_once(const io::File& input, const io::File& output, Slot& slot) const;
 
-  [[nodiscard]] const SolutionLimits& limits() const { return settings_.limits; }
+  // Once only, with its standard streams joined to the interactor's, which accepts by ending with that
+  // status. With `is_patient`, all the time that the interactor may use is added to the limit on wall time.
+  [[nodiscard]] Exchange converse(const io::Run& interactor, int accepting_status, bool is_patient,
+                                  Slot& slot) const;
+
+  [[nodiscard]] const SolutionLimits& limits() const { return limits_; }
   [[nodiscard]] const io::ScratchDirectory& scratch() const { return scratch_; }
 
  private:
-  [[nodiscard]] std::pair<Attempt, io::RunUsage> execute(const io::File& input, const io::File& output,
-                                                         double cpu_allowed, Slot& slot) const;
+  [[nodiscard]] Attempt execute(const io::File& input, const io::File& output, double cpu_allowed,
+                                Slot& slot) const;
+  [[nodiscard]] Attempt assess(const io::RunResult& result, int slots) const;
   [[nodiscard]] Attempt pass_verdict(const io::RunResult& result) const;
   [[nodiscard]] std::string explain_blank(const RunDirectory* directory, bool has_output) const;
 
+  const NamedFiles& files_;
+  SolutionLimits limits_;
   Settings settings_;
+  std::vector<Belonging> belongings_;
   io::Run template_;
   const io::ScratchDirectory& scratch_;
 };

@@ -8,27 +8,42 @@
 namespace casemill {
 namespace {
 
-// A socket, and the files of one test and of one part of a test, with room to spare.
+// Two sockets, and the files of one test and of one part of a test, with room to spare.
 constexpr int kDescriptorsASlot = 16;
+
+// The jobs of one call of for_each.
+class Sequence final : public Scheduler::Source {
+ public:
+  Sequence(std::size_t count, const Scheduler::Job& job, std::size_t lead)
+      : job_(job), count_(count), lead_(lead) {}
+
+  [[nodiscard]] bool can_start() const override {
+    return next_ < count_ && (under_way_.empty() || next_ - *under_way_.begin() < lead_);
+  }
+  [[nodiscard]] std::size_t start() override { return *under_way_.insert(next_++).first; }
+  void run(std::size_t job, Slot& slot) const override { job_(job, slot); }
+  void finish(std::size_t job) override { under_way_.erase(job); }
+
+ private:
+  const Scheduler::Job& job_;
+  std::size_t count_;
+  std::size_t lead_;
+  std::size_t next_ = 0;
+  std::set<std::size_t> under_way_;
+};
 
 }  // namespace
 
-// One call of for_each.
+// A source that is being drained.
 struct Scheduler::Batch {
-  const Job& job;
-  std::size_t count;
-  std::size_t lead;
+  Source& source;
   int depth;
 
-  std::size_t next = 0;
-  std::set<std::size_t> under_way;
+  int under_way = 0;
   std::exception_ptr failure;
 
-  [[nodiscard]] bool has_more() const { return next < count && !failure; }
-  [[nodiscard]] bool can_start() const {
-    return has_more() && (under_way.empty() || next - *under_way.begin() < lead);
-  }
-  [[nodiscard]] bool is_done() const { return !has_more() && under_way.empty(); }
+  [[nodiscard]] bool can_start() const { return !failure && source.can_start(); }
+  [[nodiscard]] bool is_done() const { return under_way == 0 && !can_start(); }
 };
 
 Scheduler::Scheduler(int most_slots)
@@ -43,7 +58,8 @@ Scheduler::~Scheduler() {
 }
 
 void Scheduler::for_each(std::size_t count, const Job& job, std::size_t lead) {
-  Batch batch{job, count, lead, 0};
+  Sequence sequence(count, job, lead);
+  Batch batch{sequence, 0};
   Lock lock(mutex_);
   complete(batch, slots_.front(), lock);
   if (batch.failure) std::rethrow_exception(batch.failure);
@@ -53,26 +69,22 @@ void Scheduler::for_each(std::size_t count, const Job& job, std::size_t lead) {
 // long.
 void Scheduler::complete(Batch& batch, Slot& slot, Lock& lock) {
   const auto entry = batches_.insert(batches_.end(), &batch);
-  add_slots(batch.count);
   changed_.notify_all();
   work(slot, batch.depth, lock, [&] { return batch.is_done(); });
   batches_.erase(entry);
 }
 
-// Threads start only once there is work for them.
-void Scheduler::add_slots(std::size_t jobs) {
-  const std::size_t wanted = std::min<std::size_t>(most_slots_, busy_ + jobs);
-  while (slots_.size() < wanted) {
-    Slot& slot = slots_.emplace_back(*this);
-    try {
-      threads_.emplace_back([this, &slot] {
-        Lock lock(mutex_);
-        work(slot, 0, lock, [&] { return is_closing_; });
-      });
-    } catch (const std::system_error&) {
-      slots_.pop_back();
-      return;
-    }
+// Called when a job starts and another could, so threads start only once there is work for them.
+void Scheduler::add_slot() {
+  if (std::ssize(slots_) >= most_slots_) return;
+  Slot& slot = slots_.emplace_back(*this);
+  try {
+    threads_.emplace_back([this, &slot] {
+      Lock lock(mutex_);
+      work(slot, 0, lock, [&] { return is_closing_; });
+    });
+  } catch (const std::system_error&) {
+    slots_.pop_back();
   }
 }
 
@@ -84,19 +96,22 @@ void Scheduler::work(Slot& slot, int least_depth, Lock& lock, IsDone is_done) {
       changed_.wait(lock);
       continue;
     }
-    const std::size_t index = *batch->under_way.insert(batch->next++).first;
+    const std::size_t job = batch->source.start();
+    ++batch->under_way;
     const int outer_depth = std::exchange(slot.depth_, batch->depth);
     ++busy_;
+    if (batch->can_start()) add_slot();
     lock.unlock();
     std::exception_ptr failure;
     try {
-      batch->job(index, slot);
+      batch->source.run(job, slot);
     } catch (...) {
       failure = std::current_exception();
     }
     lock.lock();
     slot.depth_ = outer_depth;
-    batch->under_way.erase(index);
+    --batch->under_way;
+    batch->source.finish(job);
     if (!batch->failure) batch->failure = std::move(failure);
     pause();
   }
@@ -126,9 +141,26 @@ io::RunResult Scheduler::Slot::run(const io::Run& run) {
   try {
     if (!warden_) warden_.emplace();
     warden_->start(run);
-    return warden_->finish();
+    io::RunResult result = warden_->finish();
+    scheduler_.cpu_seconds_ += result.cpu_seconds;
+    return result;
   } catch (...) {
     warden_.reset();
+    throw;
+  }
+}
+
+io::Conversation Scheduler::Slot::converse(const io::Run& guest, const io::Run& host, int accepting_status) {
+  give_way();
+  try {
+    if (!warden_) warden_.emplace();
+    if (!second_warden_) second_warden_.emplace();
+    io::Conversation talk = io::converse({*warden_, guest}, {*second_warden_, host}, accepting_status);
+    scheduler_.cpu_seconds_ += talk.guest.cpu_seconds + talk.host.cpu_seconds;
+    return talk;
+  } catch (...) {
+    warden_.reset();
+    second_warden_.reset();
     throw;
   }
 }
@@ -164,7 +196,12 @@ void Scheduler::Slot::give_way() {
 }
 
 void Scheduler::Slot::for_each(std::size_t count, const Job& job) {
-  Batch batch{job, count, SIZE_MAX, depth_ + 1};
+  Sequence sequence(count, job, SIZE_MAX);
+  drain(sequence);
+}
+
+void Scheduler::Slot::drain(Source& source) {
+  Batch batch{source, depth_ + 1};
   Lock lock(scheduler_.mutex_);
   scheduler_.pause();
   scheduler_.complete(batch, *this, lock);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstdint>
 #include <functional>
@@ -8,7 +9,7 @@
 #include <optional>
 #include <thread>
 
-#include "io/process/warden.h"
+#include "io/process/conversation.h"
 
 namespace casemill {
 
@@ -26,11 +27,25 @@ class Scheduler {
   class Slot;
   using Job = std::function<void(std::size_t index, Slot&)>;
 
+  // Decides which of its jobs comes next. All but `run` is called under the scheduler's lock. It is used up
+  // when none of its jobs is under way and none can start.
+  class Source {
+   public:
+    virtual ~Source() = default;
+
+    [[nodiscard]] virtual bool can_start() const = 0;
+    [[nodiscard]] virtual std::size_t start() = 0;
+    virtual void run(std::size_t job, Slot& slot) const = 0;
+    virtual void finish(std::size_t job) = 0;
+  };
+
   // There are fewer slots if descriptors are short, or if a thread cannot be started.
   explicit Scheduler(int most_slots);
   ~Scheduler();
 
   [[nodiscard]] int most_slots() const { return most_slots_; }
+  // Of all the programs that have been run.
+  [[nodiscard]] double cpu_seconds() const { return cpu_seconds_; }
 
   // Starts `job` for 0 to count - 1 in that order, and returns when all are done. None starts while the one
   // `lead` places before it is unfinished, which bounds what may wait for its turn to be passed on.
@@ -44,7 +59,7 @@ class Scheduler {
   using Lock = std::unique_lock<std::mutex>;
 
   void complete(Batch& batch, Slot& slot, Lock& lock);
-  void add_slots(std::size_t jobs);
+  void add_slot();
   template <class IsDone>
   void work(Slot& slot, int least_depth, Lock& lock, IsDone is_done);
   [[nodiscard]] Batch* next_batch(int least_depth) const;
@@ -52,6 +67,7 @@ class Scheduler {
   void resume(Lock& lock);
 
   const int most_slots_;
+  std::atomic<double> cpu_seconds_ = 0;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::list<Batch*> batches_;
@@ -70,6 +86,9 @@ class Scheduler::Slot {
   // Runs a program to its end, after any job that wants to be alone. Throws as io::Warden does.
   [[nodiscard]] io::RunResult run(const io::Run& run);
 
+  // Runs two programs that talk to each other. See io::converse.
+  [[nodiscard]] io::Conversation converse(const io::Run& guest, const io::Run& host, int accepting_status);
+
   // Calls `work` while every other job is paused between two of its programs. `work` must not call for_each.
   void alone(const std::function<void()>& work);
 
@@ -78,6 +97,8 @@ class Scheduler::Slot {
 
   // As Scheduler::for_each, for the parts of this job. Free slots take them before any new job.
   void for_each(std::size_t count, const Job& job);
+  // The same for the jobs of `source`.
+  void drain(Source& source);
 
   [[nodiscard]] int most_slots() const { return scheduler_.most_slots(); }
 
@@ -88,6 +109,7 @@ class Scheduler::Slot {
   int depth_ = 0;  // Of the job at hand: 0 for one that is no part of another.
   bool is_alone_ = false;
   std::optional<io::Warden> warden_;
+  std::optional<io::Warden> second_warden_;
 };
 
 using Slot = Scheduler::Slot;

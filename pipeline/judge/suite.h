@@ -9,20 +9,25 @@
 #include "pipeline/answers/answer_file.h"
 #include "pipeline/answers/saved_failures.h"
 #include "pipeline/games/game_solver.h"
-#include "pipeline/judge/checker.h"
-#include "pipeline/judge/runner.h"
+#include "pipeline/judge/rules.h"
 #include "pipeline/judge/tracer.h"
 
 namespace casemill {
 
 // Every submission is run on every test. `check -s` is a suite with one submission.
 struct Suite {
+  // A set of rules, with what a package adds to a submission that is a source.
+  struct Setting {
+    Rules rules;
+    std::shared_ptr<const Bundle> additions;  // One without files of its own, or null.
+  };
+
   std::span<io::TestFile> tests;
   // One with no source stands for the built-in solver, whose output then goes before the checker.
   std::vector<ProgramSource> submissions;
-  SolutionLimits limits;
-  NamedFiles files;
-  CheckerChoice checker;
+  std::vector<Setting> settings;  // At least one.
+  std::vector<std::size_t>
+      test_settings;  // For each test, its index there. If it is empty, all have the first.
 
   Reading reading;                     // Without a layout, cases are unknown.
   std::string problem;                 // As the user named it.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "io/base/quoting.h"
 #include "io/base/stopwatch.h"
 #include "io/base/wording.h"
@@ -16,17 +18,6 @@ namespace {
 
 using Goal = Task::Goal;
 
-// Adds its own lifetime to a total.
-class Timed {
- public:
-  explicit Timed(std::atomic<double>& total) : total_(total) {}
-  ~Timed() { total_ += stopwatch_.seconds(); }
-
- private:
-  std::atomic<double>& total_;
-  io::Stopwatch stopwatch_;
-};
-
 class TestRun : private TestJob {
  public:
   TestRun(const TestJob& job, Slot& slot, TestOutcome& outcome)
@@ -35,10 +26,12 @@ class TestRun : private TestJob {
   void run() {
     choose_answer();
     read_input();
+    if (task.goal == Goal::kCheck && !answer_ && !arbiter.rules().interactor.given.empty())
+      answer_ = {"/dev/null", "an empty answer"};
     if (task.goal == Goal::kCheck && !answer_) return report_missing_answer(test, result_);
     if (runner == nullptr) return judge_built_in_solver();
     open_output();
-    run_submission();
+    is_dialogue() ? hold_dialogue() : run_submission();
     if (attempt_.verdict != Status::kOk || !ruling_.accepts) return report_verdict();
     warn_of_flaws();
     if (task.makes_answers()) keep_output();
@@ -56,7 +49,7 @@ class TestRun : private TestJob {
   }
 
   void read_input() {
-    const Timed timed(times.reading);
+    const io::Timed timed(times.reading);
     InputCheck check{suite.reading, suite.problem, runner != nullptr};
     if (!solved_) return check_input(input_, check, result_);
     solved_->fill([&](const io::File& file) {
@@ -87,6 +80,20 @@ class TestRun : private TestJob {
     return parts_ ? *parts_ : parts_.emplace(*runner, index_.emplace(test.input, suite.reading));
   }
 
+  [[nodiscard]] bool is_dialogue() const { return arbiter.rules().is_dialogue(); }
+
+  void hold_dialogue() {
+    const io::Timed timed(times.running);
+    const io::ScratchPath log(scratch);
+    Hearing hearing = arbiter.hold_dialogue(
+        *runner, {test.input.path, log.path(), answer_.value_or(io::NamedPath{})}, slot_);
+    attempt_ = std::move(hearing.attempt);
+    result_.usage = attempt_.usage;
+    take_ruling(std::move(hearing.ruling));
+    guard.expect_unchanged();
+    io::copy_whole(log.open(), output());
+  }
+
   // A split run can only pass: every failure is confirmed on the whole input.
   void run_submission() {
     if (task.splits) {
@@ -114,9 +121,13 @@ class TestRun : private TestJob {
   }
 
   void judge(const std::string& output_path) {
-    const Timed timed(times.judging);
-    ruling_ = checker.judge({test.input.path, output_path, *answer_}, slot_);
-    result_.score = ruling_.score;
+    const io::Timed timed(times.judging);
+    take_ruling(arbiter.checker().judge({test.input.path, output_path, *answer_}, slot_));
+  }
+
+  void take_ruling(Ruling ruling) {
+    ruling_ = std::move(ruling);
+    if (ruling_.score && !std::isnan(*ruling_.score)) result_.score = ruling_.score;
   }
 
   void report_verdict() {
@@ -125,7 +136,7 @@ class TestRun : private TestJob {
                  is_wrong ? Status::kWrongAnswer : attempt_.verdict);
     const std::size_t reason_size = result_.failures[0].message.size();
     if (is_wrong) result_.failures[0].message += likely_cause();
-    if (suite.reading.layout != nullptr) trace();
+    if (suite.reading.layout != nullptr && !is_dialogue()) trace();
     Failure& failure = result_.failures[0];
     if (failure.case_number == 0 && ruling_.mismatch)
       failure.message.insert(reason_size, ' ' + ruling_.lines);
@@ -138,8 +149,8 @@ class TestRun : private TestJob {
   }
 
   void trace() {
-    const Timed timed(times.tracing);
-    FailedTest failed{test, output(), ruling_, checker, answer_ ? &*answer_ : nullptr};
+    const io::Timed timed(times.tracing);
+    FailedTest failed{test, output(), ruling_, arbiter.checker(), answer_ ? &*answer_ : nullptr};
     if (solved_) {
       failed.oracle = [&](io::File input, const TextSink& write) {
         solve_serially(std::move(input), suite.reading, *suite.solver, write);
@@ -156,7 +167,7 @@ class TestRun : private TestJob {
   }
 
   void keep_output() {
-    const Timed timed(times.judging);
+    const io::Timed timed(times.judging);
     if (!is_fit_for_an_answer()) return;
     if (staged_) {
       commit_answer(*staged_, test.answer.path, task.policy, result_);

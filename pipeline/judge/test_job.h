@@ -3,6 +3,7 @@
 #include <atomic>
 #include <optional>
 
+#include "pipeline/judge/arbiter.h"
 #include "pipeline/judge/data_guard.h"
 #include "pipeline/judge/suite.h"
 
@@ -21,7 +22,7 @@ struct TestJob {
   const Suite& suite;
   const Task& task;
   const Runner* runner;  // Null for the built-in solver.
-  const Checker& checker;
+  const Arbiter& arbiter;
   const io::ScratchDirectory& scratch;
   const io::TestFile& test;
   DataGuard& guard;

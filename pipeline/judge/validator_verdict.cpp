@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <csignal>
+
 #include "io/base/ascii.h"
 #include "pipeline/judge/endings.h"
 
@@ -11,20 +13,14 @@ namespace {
 using Convention = ValidatorConvention;
 
 constexpr int kTestlibInvalid = 3;
-constexpr int kKattisValid = 42;
-constexpr int kKattisInvalid = 43;
-
-std::string followed_by(std::string text, std::string_view message) {
-  return message.empty() ? std::move(text) : fmt::format("{}: {}", text, message);
-}
 
 Failure breakdown(std::string_view how, std::string_view message) {
-  return {Severity::kJobNotDone, followed_by(fmt::format("the validator failed ({})", how), message)};
+  return {Severity::kJobNotDone, with_message(fmt::format("the validator failed ({})", how), ": ", message)};
 }
 
 // testlib reports this mistake in the validator just as it reports one in the input.
 bool is_misuse_of_testlib(std::string_view message) {
-  return message.ends_with("FAIL Validator must end with readEof call.");
+  return io::trimmed(message).ends_with("FAIL Validator must end with readEof call.");
 }
 
 std::string_view why_unclear(int status, Convention convention, bool is_stated) {
@@ -38,35 +34,35 @@ std::string_view why_unclear(int status, Convention convention, bool is_stated) 
 }  // namespace
 
 ValidatorEnding::ValidatorEnding(const io::RunResult& result)
-    : usage(result),
-      message(last_words(io::trimmed(result.errors.tail).empty() ? result.output.tail : result.errors.tail)),
-      exception(describe_exception(result)) {}
+    : usage(result), message(message_of(result)), exception(describe_exception(result)) {}
 
 Convention ValidatorEnding::shown_convention() const {
   if (!usage.has_exited()) return Convention::kUnknown;
-  if (usage.exit_code == kKattisValid || usage.exit_code == kKattisInvalid) return Convention::kKattis;
+  if (usage.exit_code == kKattisAccepts || usage.exit_code == kKattisRejects) return Convention::kKattis;
   return usage.exit_code == kTestlibInvalid ? Convention::kTestlib : Convention::kUnknown;
 }
 
 std::optional<Failure> validator_verdict(const ValidatorEnding& ending, Convention convention,
                                          bool is_stated) {
   const std::string how = describe_ending(ending.usage);
-  if (!ending.usage.has_exited() || is_misuse_of_testlib(ending.message))
+  // Many validators are a list of asserts.
+  const bool has_aborted = is_stated && ending.usage.signal == SIGABRT;
+  if ((!ending.usage.has_exited() && !has_aborted) || is_misuse_of_testlib(ending.message))
     return breakdown(how, ending.message);
 
   const int status = ending.usage.exit_code;
-  if (convention != Convention::kUnknown &&
-      status == (convention == Convention::kKattis ? kKattisValid : 0)) {
+  if (!has_aborted && convention != Convention::kUnknown &&
+      status == (convention == Convention::kKattis ? kKattisAccepts : 0)) {
     // One in a thread leaves the status as it was, although the checking never ended.
     if (!ending.exception.empty()) return breakdown(how + ", but an uncaught exception", ending.exception);
     return {};
   }
   const std::string& message = ending.exception.empty() ? ending.message : ending.exception;
-  if (status == kTestlibInvalid || status == kKattisInvalid)
-    return Failure(Severity::kBadData, followed_by("the validator rejects it", ending.message));
-  if (is_stated && status != kKattisValid)
+  if (status == kTestlibInvalid || status == kKattisRejects)
+    return Failure(Severity::kBadData, with_message("the validator rejects it", ": ", ending.message));
+  if (is_stated && status != kKattisAccepts)
     return Failure(Severity::kBadData,
-                   followed_by(fmt::format("the validator rejects it ({})", how), message));
+                   with_message(fmt::format("the validator rejects it ({})", how), ": ", message));
   return breakdown(fmt::format("{}, {}", how, why_unclear(status, convention, is_stated)), message);
 }
 

@@ -3,8 +3,8 @@
 // What the ending of an input validator's run says of the input.
 //
 //                valid   invalid, plainly   invalid, once the convention is stated
-//     testlib    0       3                  any other status but 42
-//     Kattis     42      43                 any other status
+//     testlib    0       3                  any other status but 42, or abort()
+//     Kattis     42      43                 any other status, or abort()
 //
 // Status 0 is the trap: it means valid to testlib and invalid to Kattis, and it is what a program that checks
 // nothing ends with. So it passes only if the user states testlib's convention, or some run shows it.

@@ -10,10 +10,11 @@ using Endings = std::vector<std::optional<ValidatorEnding>>;  // Empty for an in
 
 class ProgramValidator final : public Validator {
  public:
-  ProgramValidator(const Program& program, const ValidatorChoice& choice)
-      : template_(program.run_with(choice.arguments)), stated_(choice.convention) {
-    template_.limits.cpu_seconds = choice.cpu_seconds;
-    template_.limits.wall_seconds = 2 * choice.cpu_seconds + 1;
+  ProgramValidator(Program program, const ValidatorChoice& choice, const io::ScratchDirectory& scratch)
+      : program_(std::move(program)), stated_(choice.convention), scratch_(scratch) {
+    program_.command.insert(program_.command.end(), choice.arguments.begin(), choice.arguments.end());
+    program_.tool_limits.cpu_seconds = choice.cpu_seconds;
+    program_.tool_limits.wall_seconds = wall_limit_for(choice.cpu_seconds);
   }
 
   [[nodiscard]] std::vector<FileResult> judge(std::span<const io::TestFile> inputs, Slot& slot,
@@ -35,11 +36,19 @@ class ProgramValidator final : public Validator {
     return results;
   }
 
+  [[nodiscard]] std::optional<Failure> examine(const io::File& input, const io::CommandLine& arguments,
+                                               std::span<const Belonging> belongings,
+                                               Slot& slot) const override {
+    return validator_verdict(run_on(input, slot, arguments, belongings), stated_, true);
+  }
+
  private:
-  [[nodiscard]] ValidatorEnding run_on(const io::File& input, Slot& slot) const {
-    io::Run run = template_;
-    run.input = &input;
-    return ValidatorEnding(slot.run(run));
+  [[nodiscard]] ValidatorEnding run_on(const io::File& input, Slot& slot,
+                                       const io::CommandLine& arguments = {},
+                                       std::span<const Belonging> belongings = {}) const {
+    ToolRun tool(program_, arguments, scratch_, belongings);
+    tool.run.input = &input;
+    return ValidatorEnding(slot.run(tool.run));
   }
 
   // If every run passes with 0, it is shown inputs that it should refuse, to see how it does that.
@@ -58,17 +67,16 @@ class ProgramValidator final : public Validator {
     return shown;
   }
 
-  io::Run template_;
+  Program program_;
   Convention stated_;
+  const io::ScratchDirectory& scratch_;
 };
 
 }  // namespace
 
-std::unique_ptr<Validator> make_program_validator(const ValidatorChoice& choice,
-                                                  const io::ScratchDirectory& scratch, Slot& slot) {
-  const Build build = build_program(choice.source, kToolLimits.memory_bytes, scratch, slot);
-  if (build.verdict != Status::kOk) throw io::Error(build.message);
-  return std::make_unique<ProgramValidator>(build.program, choice);
+std::unique_ptr<Validator> make_program_validator(Program program, const ValidatorChoice& choice,
+                                                  const io::ScratchDirectory& scratch) {
+  return std::make_unique<ProgramValidator>(std::move(program), choice, scratch);
 }
 
 }  // namespace casemill

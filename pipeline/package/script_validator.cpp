@@ -1,8 +1,10 @@
 // A Checktestdata script as a Validator. It runs in this process.
 #include <fmt/format.h>
 
+#include "io/base/paths.h"
 #include "io/base/quoting.h"
 #include "io/text/mapped_window.h"
+#include "pipeline/judge/bundle.h"
 #include "pipeline/package/ctd/script.h"
 #include "pipeline/package/validator.h"
 
@@ -20,12 +22,21 @@ ctd::CheckOptions options_from(const ValidatorChoice& choice) {
   return options;
 }
 
+ctd::Script load(const ProgramSource& source) {
+  if (!source.bundle) return ctd::Script::load(source.given);
+  const Bundle& bundle = *source.bundle;
+  if (bundle.files.size() != 1) throw io::Error(io::printable(source.given) + " is a folder, and no script");
+  return {with_constants(io::read_start(bundle.files[0].path, ctd::Script::kLongest + 1), bundle.constants),
+          source.given};
+}
+
 class ScriptValidator final : public Validator {
  public:
   explicit ScriptValidator(const ValidatorChoice& choice)
-      : name_(io::printable(choice.source.given)),
+      : name_(io::printable(choice.source.bundle ? io::split_path(choice.source.given).name
+                                                 : choice.source.given)),
         options_(options_from(choice)),
-        script_(ctd::Script::load(choice.source.given)) {}
+        script_(load(choice.source)) {}
 
   [[nodiscard]] std::vector<FileResult> judge(std::span<const io::TestFile> inputs, Slot& slot,
                                               const Progress& progress) const override {
@@ -33,6 +44,13 @@ class ScriptValidator final : public Validator {
                       [&](std::size_t, const io::File& input, FileResult& result, Slot&) {
                         if (const auto finding = check(input)) result.fail(failure_for(*finding));
                       });
+  }
+
+  [[nodiscard]] std::optional<Failure> examine(const io::File& input, const io::CommandLine& /*arguments*/,
+                                               std::span<const Belonging> /*belongings*/,
+                                               Slot& /*slot*/) const override {
+    const std::optional<ctd::Finding> finding = check(input);
+    return finding ? std::optional(failure_for(*finding)) : std::nullopt;
   }
 
  private:

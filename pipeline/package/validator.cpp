@@ -31,8 +31,10 @@ bool is_checktestdata(const std::string& path) { return io::lower_case(path).end
 
 std::unique_ptr<Validator> make_validator(const ValidatorChoice& choice, const io::ScratchDirectory& scratch,
                                           Slot& slot) {
-  return is_checktestdata(choice.source.given) ? make_script_validator(choice)
-                                               : make_program_validator(choice, scratch, slot);
+  if (is_checktestdata(choice.source.given)) return make_script_validator(choice);
+  Build build = build_program(choice.source, scratch, slot);
+  if (build.verdict != Status::kOk) throw io::Error(build.message);
+  return make_program_validator(std::move(build.program), choice, scratch);
 }
 
 }  // namespace casemill

@@ -33,6 +33,14 @@ class Validator {
   [[nodiscard]] virtual std::vector<FileResult> judge(std::span<const io::TestFile> inputs, Slot& slot,
                                                       const Progress& progress) const = 0;
 
+  // Judges one input on the calling slot, with these further arguments and files, of which a script takes
+  // none. Empty if it is valid. Requires: a regular file, and for a program a stated convention. Throws
+  // io::Error.
+  [[nodiscard]] virtual std::optional<Failure> examine(const io::File& input,
+                                                       const io::CommandLine& arguments,
+                                                       std::span<const Belonging> belongings,
+                                                       Slot& slot) const = 0;
+
  protected:
   using Check = std::function<void(std::size_t index, const io::File& input, FileResult&, Slot&)>;
 
@@ -44,13 +52,14 @@ class Validator {
 // By its extension.
 [[nodiscard]] bool is_checktestdata(const std::string& path);
 
-// Parses a script, or builds a program in `scratch`, which must outlive the validator. All three throw
+// Parses a script, or builds a program in `scratch`, which must outlive the validator. Throws
 // io::Error, also for a compile error.
 [[nodiscard]] std::unique_ptr<Validator> make_validator(const ValidatorChoice& choice,
                                                         const io::ScratchDirectory& scratch, Slot& slot);
+// Its two halves.
 [[nodiscard]] std::unique_ptr<Validator> make_script_validator(const ValidatorChoice& choice);
-[[nodiscard]] std::unique_ptr<Validator> make_program_validator(const ValidatorChoice& choice,
-                                                                const io::ScratchDirectory& scratch,
-                                                                Slot& slot);
+[[nodiscard]] std::unique_ptr<Validator> make_program_validator(Program program,
+                                                                const ValidatorChoice& choice,
+                                                                const io::ScratchDirectory& scratch);
 
 }  // namespace casemill

@@ -5,9 +5,14 @@ casemill_layer(report
   charts.cpp
   html.cpp
   json.cpp
+  live_table.cpp
   log.cpp
+  package_html.cpp
+  package_json.cpp
+  package_summary.cpp
   progress_bar.cpp
   report.cpp
+  status_painter.cpp
   summary.cpp
 )
 target_link_libraries(casemill_report PUBLIC casemill::result casemill::suite

@@ -5,6 +5,7 @@
 
 #include "io/base/wording.h"
 #include "pipeline/report/charts.h"
+#include "pipeline/report/package_html.h"
 #include "pipeline/report/summary.h"
 
 namespace casemill {
@@ -192,8 +193,12 @@ std::string to_html(const Report& report) {
       report.solution + (report.solution.empty() || report.problem.empty() ? "" : " on ") + report.problem;
   const std::string title =
       escape_html("casemill " + report.command + (subject.empty() ? "" : ": " + subject));
-  std::string html = fmt::format("{0}<title>{1}</title>\n</head>\n<body>\n<h1>{1}</h1>\n{2}", kHead, title,
-                                 headline(report));
+  const bool is_on_packages = !report.packages.empty();
+  std::string html = fmt::format("{0}{1}<title>{2}</title>\n</head>\n<body>\n<h1>{2}</h1>\n", kHead,
+                                 is_on_packages ? packages_style() : "", title);
+  if (is_on_packages)
+    return html + packages_html(report) + section("Time by stage", stage_bars(report)) + "</body>\n</html>\n";
+  html += headline(report);
   html += section("Failures", in_groups({files.begin(), passed.begin()}, list_failures));
   std::vector warned = files;
   std::erase_if(warned, [](const FileResult* file) { return file->warnings.empty(); });

@@ -1,32 +1,18 @@
 // The report's JSON form, which docs/reports.md describes. Every later release must read what this writes.
-#include <fmt/format.h>
-#include <nlohmann/json.hpp>
-
 #include "io/base/file.h"
-#include "io/base/quoting.h"
-#include "pipeline/report/report.h"
+#include "pipeline/report/json_fields.h"
 
 namespace casemill {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using namespace json;
 
 constexpr int kDeepestJson = 32;
 // More than the largest report that casemill reads can hold. A parsed value takes tens of bytes, however
 // short.
 constexpr std::size_t kMostJsonValues = 20'000'000;
-constexpr double kLongestSeconds = 1e12;
 
 // ---- Writing
-
-Json text(std::string_view value) { return io::valid_utf8(value); }
-
-template <class T, class Write>
-Json array_of(std::span<const T> values, Write write) {
-  Json array = Json::array();
-  for (const T& value : values) array.push_back(write(value));
-  return array;
-}
 
 Json write_failure(const Failure& failure) {
   Json json = Json::object();
@@ -95,40 +81,10 @@ Json write_benchmark(const Benchmark& benchmark) {
   return json;
 }
 
-// ---- Reading. A fault is thrown as std::invalid_argument.
+// ---- Reading
 
-const Json* find(const Json& object, const char* key) {
-  if (!object.is_object()) throw std::invalid_argument(fmt::format("expected an object with \"{}\"", key));
-  const auto member = object.find(key);
-  return member == object.end() || member->is_null() ? nullptr : &*member;
-}
-
-const Json& member(const Json& object, const char* key, bool (Json::*is_right)() const noexcept,
-                   std::string_view kind) {
-  const Json* const value = find(object, key);
-  if (value == nullptr || !(value->*is_right)())
-    throw std::invalid_argument(fmt::format("expected {} for \"{}\"", kind, key));
-  return *value;
-}
-
-std::string string_at(const Json& object, const char* key) {
-  return member(object, key, &Json::is_string, "a string");
-}
-std::uint64_t count_at(const Json& object, const char* key) {
-  return member(object, key, &Json::is_number_unsigned, "a count");
-}
-bool flag_at(const Json& object, const char* key) {
-  return member(object, key, &Json::is_boolean, "true or false");
-}
 int threads_at(const Json& object, const char* key) {
   return static_cast<int>(std::min<std::uint64_t>(count_at(object, key), INT32_MAX));
-}
-
-double seconds_at(const Json& object, const char* key) {
-  const double seconds = member(object, key, &Json::is_number, "a time");
-  if (seconds < 0 || seconds > kLongestSeconds)
-    throw std::invalid_argument(fmt::format("the time \"{}\" is out of range", key));
-  return seconds;
 }
 
 Integer integer_at(const Json& object, const char* key) {
@@ -141,24 +97,6 @@ Integer integer_at(const Json& object, const char* key) {
   Integer value = 0;
   for (const char digit : digits.substr(start)) value = value * 10 + (digit - '0');
   return start == 1 ? -value : value;
-}
-
-template <class Read>
-auto vector_of(const Json& array, Read read) {
-  if (!array.is_array()) throw std::invalid_argument("expected a list");
-  std::vector<decltype(read(array))> values;
-  for (const Json& element : array) values.push_back(read(element));
-  return values;
-}
-
-template <class Read>
-auto vector_at(const Json& object, const char* key, Read read) {
-  return vector_of(member(object, key, &Json::is_array, "a list"), read);
-}
-
-std::string read_text(const Json& json) {
-  if (!json.is_string()) throw std::invalid_argument("expected a string");
-  return json;
 }
 
 Failure read_failure(const Json& json) {
@@ -180,8 +118,7 @@ FileResult read_result(const Json& json) {
   if (const Json* error = find(json, "error"))
     file.failures.insert(file.failures.begin(), read_failure(*error));
   if (const Json* warnings = find(json, "warnings")) file.warnings = vector_of(*warnings, read_text);
-  if (find(json, "score") != nullptr)
-    file.score = member(json, "score", &Json::is_number, "a number").get<double>();
+  if (find(json, "score") != nullptr) file.score = number_at(json, "score");
   if (const Json* notes = find(json, "notes")) file.notes = vector_of(*notes, read_text);
   return file;
 }
@@ -259,6 +196,9 @@ Report read_report(const Json& json) {
   if (find(json, "solution") != nullptr) report.solution = string_at(json, "solution");
   if (const Json* audit = find(json, "audit")) report.audit = read_audit(*audit);
   if (const Json* benchmark = find(json, "benchmark")) report.benchmark = read_benchmark(*benchmark);
+  if (const Json* packages = find(json, "packages")) report.packages = vector_of(*packages, read_package);
+  if (find(json, "programs_cpu_seconds") != nullptr)
+    report.programs_cpu_seconds = seconds_at(json, "programs_cpu_seconds");
   return report;
 }
 
@@ -302,9 +242,11 @@ std::string to_json(const Report& report) {
   json["stages"] = array_of(std::span(report.stages), [](const StageTime& stage) {
     return Json{{"name", text(stage.name)}, {"seconds", stage.seconds}};
   });
+  if (report.programs_cpu_seconds) json["programs_cpu_seconds"] = *report.programs_cpu_seconds;
   if (report.audit) json["audit"] = write_audit(*report.audit);
   if (report.benchmark) json["benchmark"] = write_benchmark(*report.benchmark);
   json["files"] = array_of(std::span(report.files), write_result);
+  if (!report.packages.empty()) json["packages"] = array_of(std::span(report.packages), write_package);
   return json.dump(2) + '\n';
 }
 

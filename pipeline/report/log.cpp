@@ -6,6 +6,7 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <mutex>
@@ -45,10 +46,16 @@ struct Log {
     has_colour = on_terminal && (no_color == nullptr || *no_color == '\0');
   }
 
-  void draw_status(std::string_view line) {
-    if (line.empty() && !has_status) return;
-    has_status = !line.empty();
-    const std::string text = fmt::format("\r{}\x1b[K", line);
+  // The cursor stays on the last line. Wrapping is off meanwhile, so the lines can be counted.
+  void draw_status(std::string_view status) {
+    if (status == shown_status || (printers > 0 && !status.empty())) return;
+    const auto lines_above = std::ranges::count(shown_status, '\n');
+    const bool is_table = lines_above > 0 || status.find('\n') != std::string_view::npos;
+    shown_status = status;
+    std::string text = lines_above > 0 ? fmt::format("\r\x1b[{}A", lines_above) : "\r";
+    for (const char byte : status)
+      text += byte == '\n' ? std::string_view("\x1b[K\n") : std::string_view(&byte, 1);
+    text = is_table ? fmt::format("\x1b[?7l{}\x1b[J\x1b[?7h", text) : text + "\x1b[K";
     std::ignore = ::write(STDERR_FILENO, text.data(), text.size());
   }
 
@@ -58,7 +65,8 @@ struct Log {
   std::string file_failure;
   const bool on_terminal = is_terminal();
   bool has_colour = false;
-  bool has_status = false;
+  std::string shown_status;
+  int printers = 0;  // While any writes to standard output, no status is drawn.
 };
 
 // Never destroyed: a signal's cleanup may clear the status line while the process exits.
@@ -142,8 +150,25 @@ void set_status(std::string_view line) {
 }
 
 void print_result(std::string_view text) {
-  set_status("");
+  struct Pause {
+    Pause() { count(1); }
+    ~Pause() { count(-1); }
+    static void count(int change) {
+      const std::scoped_lock lock(the_log().mutex);
+      the_log().printers += change;
+      the_log().draw_status("");
+    }
+  };
+  const Pause pause;
   io::print(text);
 }
+
+void show_on_terminal(std::string_view text) {
+  const std::scoped_lock lock(the_log().mutex);
+  the_log().draw_status("");
+  std::ignore = ::write(STDERR_FILENO, text.data(), text.size());
+}
+
+bool has_colour() { return the_log().has_colour; }
 
 }  // namespace casemill::log

@@ -34,9 +34,12 @@ void detail(std::string_view message);
 
 // Whether a progress bar would be seen: standard error is a terminal, and we are not quiet.
 [[nodiscard]] bool shows_progress();
-// Draws a line that the next message replaces. An empty one clears it.
+[[nodiscard]] bool has_colour();
+// Draws some lines, the last without its end, which the next message replaces. An empty text clears them.
 void set_status(std::string_view line);
-// Prints to standard output, clear of the status line.
+// Whole lines that stay, but are not for the log. Requires: shows_progress().
+void show_on_terminal(std::string_view text);
+// Prints to standard output, clear of the status.
 void print_result(std::string_view text);
 
 }  // namespace casemill::log

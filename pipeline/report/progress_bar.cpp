@@ -1,41 +1,18 @@
 #include "pipeline/report/progress_bar.h"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
-#include <condition_variable>
+#include <algorithm>
 
 #include "io/base/stopwatch.h"
 #include "io/base/wording.h"
-#include "pipeline/report/log.h"
 
 namespace casemill {
-namespace {
 
-std::size_t terminal_columns() {
-  winsize size{};
-  return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
-}  // namespace
-
-ProgressBar::ProgressBar(const std::atomic<std::uint64_t>& bytes_done, std::uint64_t total_bytes) {
-  if (!log::shows_progress()) return;
-  cleanup_.emplace([] { log::set_status(""); });
-  painter_ = std::jthread([&bytes_done, total_bytes](const std::stop_token& stop) {
-    const io::Stopwatch stopwatch;
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any stopped;
-    while (!stopped.wait_for(lock, stop, std::chrono::milliseconds(100),
-                             [&] { return stop.stop_requested(); })) {
-      io::halt_if_dying();
-      log::set_status(progress_line(bytes_done, total_bytes, stopwatch.seconds(), terminal_columns()));
-    }
-    log::set_status("");
-  });
-}
+ProgressBar::ProgressBar(const std::atomic<std::uint64_t>& bytes_done, std::uint64_t total_bytes)
+    : StatusPainter([&bytes_done, total_bytes, stopwatch = io::Stopwatch()](TerminalSize size) {
+        return progress_line(bytes_done, total_bytes, stopwatch.seconds(), size.columns);
+      }) {}
 
 std::string progress_line(std::uint64_t done, std::uint64_t total, double seconds, std::size_t columns) {
   constexpr std::size_t kWidestBar = 30;

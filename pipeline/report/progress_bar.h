@@ -2,23 +2,17 @@
 
 #include <atomic>
 #include <cstdint>
-#include <optional>
 #include <string>
-#include <thread>
 
-#include "io/base/termination.h"
+#include "pipeline/report/status_painter.h"
 
 namespace casemill {
 
 // Shows, on a terminal and once a run has lasted a moment, how far it has come.
-class ProgressBar {
+class ProgressBar : private StatusPainter {
  public:
   // A total of 0 is unknown, as for a pipe.
   ProgressBar(const std::atomic<std::uint64_t>& bytes_done, std::uint64_t total_bytes);
-
- private:
-  std::optional<io::Cleanup> cleanup_;
-  std::jthread painter_;
 };
 
 // The bar as one line, narrower than `columns`.

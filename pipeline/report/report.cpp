@@ -57,6 +57,8 @@ void absorb(Report& merged, Report& part, bool ran_side_by_side) {
       known->seconds += stage.seconds;
   }
   std::ranges::move(part.files, std::back_inserter(merged.files));
+  std::ranges::move(part.packages, std::back_inserter(merged.packages));
+  if (merged.programs_cpu_seconds) *merged.programs_cpu_seconds += part.programs_cpu_seconds.value_or(0);
   if (merged.audit && part.audit) merged.audit->merge(*part.audit);
 }
 
@@ -94,6 +96,7 @@ Report merge_reports(std::vector<Report> reports) {
   for (Report& part : std::span(reports).subspan(1)) absorb(merged, part, are_shards);
   merged.shard.reset();
   std::ranges::stable_sort(merged.files, io::natural_less, &FileResult::input);
+  std::ranges::stable_sort(merged.packages, io::natural_less, &PackageResult::name);
   return merged;
 }
 

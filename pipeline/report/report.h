@@ -8,7 +8,7 @@
 
 #include "io/suite/sharding.h"
 #include "pipeline/result/audit.h"
-#include "pipeline/result/file_result.h"
+#include "pipeline/result/package_result.h"
 
 namespace casemill {
 
@@ -55,7 +55,9 @@ struct Report {
   std::optional<double> time_limit;
   std::optional<Audit> audit;
   std::optional<Benchmark> benchmark;
-  std::string solution;  // As the user named it. Empty if there is none.
+  std::string solution;                 // As the user named it. Empty if there is none.
+  std::vector<PackageResult> packages;  // For `verify`, which has each among the files too.
+  std::optional<double> programs_cpu_seconds;
 
   // Skipped files add nothing to cases and bytes.
   [[nodiscard]] Totals totals() const;

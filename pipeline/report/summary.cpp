@@ -37,6 +37,8 @@ std::string stages_text(const Report& report) {
   for (const StageTime& stage : report.stages)
     text += fmt::format("  {:<9}{:>11}{:>7.1f}%\n", stage.name, io::duration(stage.seconds),
                         100 * per(stage.seconds, total));
+  if (report.programs_cpu_seconds)
+    text += fmt::format("CPU time of the programs run: {}\n", io::duration(*report.programs_cpu_seconds));
   return text;
 }
 
@@ -52,7 +54,8 @@ std::string closing_summary(const Report& report, std::string_view participle) {
   if (report.shard) text += fmt::format(" in shard {}/{}", report.shard->index, report.shard->count);
   text += fmt::format(": {}{} in {}", report.problem.empty() ? "" : io::counted(totals.cases, "case") + ", ",
                       io::byte_size(totals.bytes), io::duration(report.seconds));
-  if (!report.solution.empty()) return text;  // Its time says nothing of casemill's rate.
+  if (!report.solution.empty() || report.programs_cpu_seconds)
+    return text;  // A program's time says nothing of casemill's rate.
   return text + fmt::format(" ({:.2f} GB/s)", per(static_cast<double>(totals.bytes) / 1e9, report.seconds));
 }
 

@@ -4,7 +4,6 @@ casemill_layer(validate
   column_checker.cpp
   findings.cpp
   form_checker.cpp
-  identical_files.cpp
   input_validator.cpp
   inspector.cpp
   limit_checker.cpp

@@ -41,8 +41,4 @@ class InputValidator {
 // Rewrites each input in the strict form, atomically. A link's target is rewritten, and the link stays.
 [[nodiscard]] Stages rewrite_inputs(const Reading& reading);
 
-// The groups of files that have the same bytes. Only files of equal size are read.
-[[nodiscard]] std::vector<std::vector<std::string>> find_identical_files(std::span<const io::TestFile> files,
-                                                                         int jobs);
-
 }  // namespace casemill

@@ -78,7 +78,7 @@ void SpotFinder::seek(std::uint64_t case_number, std::optional<Spot> spot) {
 }
 
 void SpotFinder::read(const io::TestFile& test, const Reading& reading) try {
-  if (!test.is_regular() || test.is_standard_input) return;
+  if (test.is_stream()) return;
   io::LineCounter lines;
   const std::uint64_t last_case = std::get<0>(sought_.rbegin()->first);
   sought_[key_of(0, {})] = lines.position();

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace casemill::io {
+
+// Calls a function for 0 to count - 1, perhaps side by side.
+using ForEach = std::function<void(std::size_t count, const std::function<void(std::size_t)>&)>;
+
+// For each path, the index of the first whose file has the same bytes. That is its own if it is no regular
+// file, or cannot be read. Without `for_each`, the calling thread does it all.
+//
+// Time: linear in the files' size. Only those of equal size are read.
+[[nodiscard]] std::vector<std::size_t> first_copies(std::span<const std::string> paths,
+                                                    const ForEach& for_each = {});
+
+// Throws SystemError.
+[[nodiscard]] bool have_same_bytes(const std::string& path, const std::string& other_path);
+
+}  // namespace casemill::io

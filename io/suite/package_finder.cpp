@@ -1,0 +1,159 @@
+#include "io/suite/package_finder.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "io/base/paths.h"
+#include "io/base/quoting.h"
+#include "io/suite/archive.h"
+#include "io/suite/non_tests.h"
+#include "io/suite/packing.h"
+#include "io/suite/unpacker.h"
+
+namespace casemill::io {
+namespace {
+
+bool has_hydro_key(const std::string& path, std::initializer_list<std::string_view> keys) {
+  constexpr std::size_t kEnough = 1 << 16;
+  const auto status = status_of(path);
+  if (!status || !S_ISREG(status->st_mode) || ::access(path.c_str(), R_OK) != 0) return false;
+  std::string text = '\n' + read_start(path, kEnough);
+  std::erase_if(text, [](char byte) {
+    return static_cast<signed char>(byte) <= 0 || byte == '"' || byte == '\'';
+  });  // Any encoding will do.
+  std::ranges::replace_if(
+      text, [](char byte) { return byte == '{' || byte == ',' || byte == '\r'; }, '\n');
+  return std::ranges::any_of(keys, [&](std::string_view key) {
+    return text.find('\n' + std::string(key) + ':') != std::string::npos;
+  });
+}
+
+// All sorts of programs have a config.yaml, so it takes more than the name.
+bool holds_hydro_tests(const std::string& path, const FolderListing& listing) {
+  const std::string config = listing.contains("config.yaml") ? "config.yaml" : "config.yml";
+  if (!listing.contains(config)) return false;
+  const auto is_test = [](const std::string& name) {
+    const std::string lower = lower_case(name);
+    return lower.find(".in") != std::string::npos || lower.starts_with("input");
+  };
+  return has_hydro_key(join_path(path, config), {"subtasks", "checker_type"}) ||
+         (std::ranges::any_of(listing.names, is_test) &&
+          has_hydro_key(join_path(path, config), {"type", "time", "memory", "cases", "filename"}));
+}
+
+class Search {
+ public:
+  explicit Search(std::uint64_t archive_limit) : unpacker_(archive_limit) {}
+
+  void add(const std::string& path) {
+    const auto status = status_of(path);
+    if (!status) return fail(path, SystemError("read", path).what());
+    top_ = path.substr(0, std::max<std::size_t>(path.find_last_not_of('/') + 1, 1));
+    has_result_ = false;
+    if (S_ISDIR(status->st_mode)) search(top_, top_, 0);
+    if (!S_ISDIR(status->st_mode) && is_archive(path)) search_archive(path, path, 0);
+    if (!has_result_)
+      fail(top_, "no package found in " + printable(top_) +
+                     ": looked for problem.yaml beside data/, problem.xml, and config.yaml among tests");
+  }
+
+  FoundPackages finish() && {
+    std::ranges::sort(found_.places, natural_less, &PackagePlace::name);
+    found_.extracted = std::move(unpacker_).release();
+    return std::move(found_);
+  }
+
+ private:
+  // A contest's archive may hold one for each problem. More than that is how a bomb is made.
+  static constexpr int kDeepestArchive = 2;
+
+  void fail(const std::string& name, std::string error) {
+    found_.places.push_back({.name = name, .error = std::move(error)});
+    has_result_ = true;
+  }
+
+  // What an earlier path has led to is not held against a later one.
+  bool is_known(const std::string& real, bool is_named) {
+    const bool is_new = searched_.insert(real).second;
+    has_result_ |= !is_new && (is_named || packages_.contains(real));
+    return !is_new;
+  }
+
+  // Each folder is searched once, whatever links lead to it.
+  void search(const std::string& top, const std::string& top_name, int archives) {
+    for (std::vector pending{top}; !pending.empty();) {
+      const std::string path = std::move(pending.back());
+      pending.pop_back();
+      const std::string name = top_name + path.substr(top.size());
+      if (is_known(identities_.real_folder(path), path == top)) continue;
+      const FolderListing listing = list_folder(path);
+      if (listing.error != 0) fail(name, SystemError("read", name, listing.error).what());
+      if (const auto format = package_format_of(path, listing)) {
+        packages_.insert(identities_.real_folder(path));
+        found_.places.push_back({path, name, *format, archives > 0, top_});
+        has_result_ = true;
+        continue;
+      }
+      if (std::ranges::any_of(listing.names, [](const std::string& entry) { return entry.ends_with(".in"); }))
+        found_.notes.push_back("skipped " + printable(name) + ": it holds inputs, but is part of no package");
+      for (auto entry = listing.names.rbegin(); entry != listing.names.rend(); ++entry) {
+        const auto status = status_of(join_path(path, *entry));
+        const bool is_folder = status && S_ISDIR(status->st_mode);
+        if (is_ignored(*entry, is_folder)) continue;
+        if (is_folder) pending.push_back(join_path(path, *entry));
+        if (!status)
+          found_.notes.push_back("skipped " + printable(join_path(name, *entry)) + ": it is a dangling link");
+        if (status && S_ISREG(status->st_mode) && is_archive_name(*entry))
+          search_archive(join_path(path, *entry), join_path(name, *entry), archives);
+      }
+    }
+  }
+
+  void search_archive(const std::string& path, const std::string& name, int archives) {
+    if (is_known(real_path(path), archives == 0)) return;
+    if (archives == kDeepestArchive)
+      return found_.notes.push_back("skipped " + printable(name) + ": it lies too deep in archives");
+    try {
+      search(unpacker_.extract(path), name, archives + 1);
+    } catch (const Error& error) {
+      std::string message = error.what();
+      if (const std::size_t at = message.find(path); at != std::string::npos)
+        message.replace(at, path.size(), printable(name));
+      fail(name, message);
+    }
+  }
+
+  Unpacker unpacker_;
+  PathIdentities identities_;
+  std::unordered_set<std::string> searched_;
+  std::unordered_set<std::string> packages_;
+  FoundPackages found_;
+  std::string top_;          // The path at hand...
+  bool has_result_ = false;  // ...and whether it has led to anything.
+};
+
+}  // namespace
+
+std::optional<PackageFormat> package_format_of(const std::string& path, const FolderListing& listing) {
+  const auto has = [&](const char* name) { return listing.contains(name); };
+  if ((has("problem.yaml") || has("domjudge-problem.ini")) && (has("data") || has("submissions")))
+    return PackageFormat::kKattis;
+  if (has("problem.xml")) return PackageFormat::kPolygon;
+  if (holds_hydro_tests(path, listing)) return PackageFormat::kHydro;
+  if (!has("testdata")) return {};
+  // As Hydro exports a problem.
+  const std::string tests = join_path(path, "testdata");
+  return has("problem.yaml") || holds_hydro_tests(tests, list_folder(tests))
+             ? std::optional(PackageFormat::kHydro)
+             : std::nullopt;
+}
+
+FoundPackages find_packages(std::span<const std::string> paths, std::uint64_t archive_limit) {
+  Search search(archive_limit);
+  for (const std::string& path : paths) search.add(path);
+  return std::move(search).finish();
+}
+
+}  // namespace casemill::io

@@ -1,0 +1,61 @@
+#include "pipeline/answers/spacing.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/base/ascii.h"
+#include "io/base/quoting.h"
+
+namespace casemill {
+namespace {
+
+// Consumes the spaces, or else the bytes that are none, at which `reader` stands.
+template <class Take>
+void take_run(io::OutputReader& reader, bool of_spaces, Take take) {
+  for (std::string_view text = reader.peek(1); !text.empty(); text = reader.peek(1)) {
+    const auto* const end =
+        std::ranges::find_if(text, [&](char byte) { return io::is_space(byte) != of_spaces; });
+    take(std::string_view(text.begin(), end));
+    reader.consume(end - text.begin());
+    if (end != text.end()) return;
+  }
+}
+
+// Replaces `gap` by the next one, less what does not count.
+void read_gap(io::OutputReader& reader, Spacing spacing, std::string& gap) {
+  const std::string_view ignored = spacing == Spacing::kButForLineEnds  ? " \t\r"
+                                   : spacing == Spacing::kButForReturns ? "\r"
+                                                                        : "";
+  const auto end_line = [&] {
+    gap.erase(gap.find_last_not_of(ignored) + 1);
+    gap += '\n';
+  };
+  gap.clear();
+  take_run(reader, true, [&](std::string_view spaces) {
+    for (const char space : spaces) space == '\n' ? end_line() : gap.push_back(space);
+  });
+  if (!reader.peek(1).empty()) return;
+  if (spacing == Spacing::kButForLineEnds) gap.clear();
+  if (spacing == Spacing::kButForReturns && !gap.ends_with('\n') && reader.offset() > 0) end_line();
+}
+
+}  // namespace
+
+std::optional<std::string> compare_spacing(io::OutputReader& expected, io::OutputReader& found,
+                                           Spacing spacing) {
+  if (spacing == Spacing::kFree) return {};
+  std::string ours;
+  std::string theirs;
+  for (std::uint64_t line = 1;; line += std::ranges::count(ours, '\n')) {
+    read_gap(expected, spacing, ours);
+    read_gap(found, spacing, theirs);
+    if (ours != theirs)
+      return fmt::format("expected the spacing {}, found {} on line {}", io::quote(ours), io::quote(theirs),
+                         line);
+    if (expected.peek(1).empty()) return {};
+    for (io::OutputReader* reader : {&expected, &found}) take_run(*reader, false, [](std::string_view) {});
+  }
+}
+
+}  // namespace casemill

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "pipeline/judge/languages.h"
+#include "pipeline/judge/program.h"
+
+namespace casemill {
+
+// A compiler or an interpreter is not installed.
+class MissingTool : public io::Error {
+ public:
+  using io::Error::Error;
+};
+
+// Turns a row of the table of languages into commands, for one program. Every member throws io::Error.
+class Builder {
+ public:
+  // Messages speak of the program as `name`.
+  Builder(const Language& language, std::string name, io::CommandLine flags, BuildPaths paths,
+          const io::RunLimits& limits = kToolLimits);
+
+  [[nodiscard]] Build build(Slot& slot);
+
+  // Requires: the language has a compiler.
+  [[nodiscard]] io::Run compilation(Slot& slot) const;
+
+ private:
+  [[nodiscard]] Program program_for(const Tool& tool, Slot& slot) const;
+  [[nodiscard]] io::CommandLine expand(std::string word, bool is_in_directory) const;
+  [[nodiscard]] bool is_undone(std::string_view word) const;
+  [[nodiscard]] std::string locate(const Tool& tool, Slot& slot) const;
+
+  const Language& language_;
+  std::string name_;
+  io::CommandLine flags_;
+  bool defines_macro_;
+  BuildPaths paths_;
+  io::RunLimits limits_;
+};
+
+// "NAME does not compile (...):", and then the compiler's own lines.
+[[nodiscard]] Build compile_error(const std::string& name, const io::RunResult& result);
+
+}  // namespace casemill

@@ -1,0 +1,37 @@
+#pragma once
+
+// What the parts of the reader for Kattis's format share. They throw Unfit.
+
+#include "pipeline/package/formats/folder.h"
+#include "pipeline/package/formats/yaml.h"
+
+namespace casemill::package {
+
+struct KattisProblem {
+  enum class Version { kLegacy, kDraft2023, k2025 };
+
+  Folder& folder;
+  Package& package;
+  Yaml settings;  // problem.yaml.
+  Version version = Version::kLegacy;
+  Rules rules;  // Before any group's arguments.
+
+  // With the constants replaced. False if `file` is "".
+  [[nodiscard]] Yaml read_yaml(const std::string& file) const {
+    return file.empty() ? Yaml()
+                        : Yaml::parse(with_constants(folder.read_text(file), package.additions.constants),
+                                      folder.name_of(file));
+  }
+};
+
+// The tests in data/, with their groups, and the tests of the validators.
+void read_kattis_data(const KattisProblem& problem);
+
+// Sets how each group is graded. `configs` has the file of each, and `parents` its parent.
+void read_kattis_grading(const KattisProblem& problem, std::span<const Yaml> configs,
+                         std::span<const std::size_t> parents);
+
+// Requires: the data has been read.
+void read_kattis_submissions(const KattisProblem& problem);
+
+}  // namespace casemill::package

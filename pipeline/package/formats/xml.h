@@ -1,0 +1,33 @@
+#pragma once
+
+#include <pugixml.hpp>
+
+#include <string>
+
+namespace casemill::package {
+
+// An XML file that can say where its elements stand. Every member throws Unfit, with that place.
+class XmlFile {
+ public:
+  // Entities that a file declares are refused, and never expanded.
+  XmlFile(std::string text, std::string file_name);
+
+  [[nodiscard]] pugi::xml_node root() const { return document_.document_element(); }
+
+  // The child of that name, which must be there.
+  [[nodiscard]] pugi::xml_node required(pugi::xml_node parent, const char* name) const;
+  // `text` belongs to `node`.
+  [[nodiscard]] double number(pugi::xml_node node, std::string_view text, double lowest,
+                              double highest) const;
+
+  [[noreturn]] void fail(pugi::xml_node node, const std::string& message) const;
+
+ private:
+  [[noreturn]] void fail_at(std::ptrdiff_t offset, const std::string& message) const;
+
+  std::string text_;
+  std::string file_name_;
+  pugi::xml_document document_;
+};
+
+}  // namespace casemill::package

@@ -1,0 +1,57 @@
+#include "pipeline/package/package.h"
+
+#include <algorithm>
+
+#include "io/base/quoting.h"
+#include "pipeline/package/formats/formats.h"
+
+namespace casemill::package {
+
+std::size_t Package::add(Rules more) {
+  constexpr std::size_t kRecent = 256;  // Or a package with rules for each test would take quadratic time.
+  const auto known = std::find(rules.end() - static_cast<std::ptrdiff_t>(std::min(rules.size(), kRecent)),
+                               rules.end(), more);
+  if (known != rules.end()) return known - rules.begin();
+  rules.push_back(std::move(more));
+  return rules.size() - 1;
+}
+
+std::size_t Package::add(Expectation more) {
+  expectations.push_back(std::move(more));
+  return expectations.size() - 1;
+}
+
+std::size_t Package::add_group(Group group, std::size_t parent) {
+  constexpr std::size_t kMostGroups = 5'000;  // Grading recurses through prerequisites.
+  if (groups.size() == kMostGroups)
+    throw Unfit(io::printable(place.name), "it has more than 5000 groups of tests");
+  groups.push_back(std::move(group));
+  if (groups.size() > 1) groups[parent].members.push_back({true, groups.size() - 1});
+  return groups.size() - 1;
+}
+
+void Package::add_test(Test test, std::size_t group) {
+  groups[group].members.push_back({false, tests.size()});
+  tests.push_back(std::move(test));
+}
+
+Candidate::Candidate(io::PackagePlace found) : place(std::move(found)), complaint{"casemill", place.error} {
+  if (!place.error.empty()) return;
+  try {
+    Package read{.place = place, .root = io::real_path(place.path)};
+    Folder folder(read.root, place.name);
+    switch (place.format) {
+      case io::PackageFormat::kKattis: read_kattis(folder, read); break;
+      case io::PackageFormat::kPolygon: read_polygon(folder, read); break;
+      case io::PackageFormat::kHydro: read_hydro(folder, read); break;
+    }
+    if (read.tests.empty()) folder.refuse("", "the package has no tests");
+    package = std::move(read);
+  } catch (const Unfit& error) {
+    complaint = {error.place(), error.what()};
+  } catch (...) {
+    complaint = {io::printable(place.name), current_failure().message};
+  }
+}
+
+}  // namespace casemill::package

@@ -1,0 +1,227 @@
+#pragma once
+
+// A problem package of any format, as casemill sees it. Plain values. Every file is named relative to the
+// root, and was found to lie inside it.
+
+#include <cmath>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/base/paths.h"
+#include "io/suite/package_finder.h"
+#include "pipeline/judge/bundle.h"
+#include "pipeline/judge/rules.h"
+#include "pipeline/judge/validator_verdict.h"
+#include "pipeline/result/package_result.h"
+
+namespace casemill::package {
+
+// The package cannot be judged: it is malformed, or asks for what casemill does not do.
+class Unfit : public io::Error {
+ public:
+  Unfit(std::string place, const std::string& message) : io::Error(message), place_(std::move(place)) {}
+
+  // "FILE:LINE:COLUMN", or less.
+  [[nodiscard]] const std::string& place() const { return place_; }
+
+ private:
+  std::string place_;
+};
+
+struct ValidatorArguments {
+  io::CommandLine for_all;
+  std::map<std::string, io::CommandLine> by_name;  // They come first.
+
+  auto operator<=>(const ValidatorArguments&) const = default;
+};
+
+struct InputValidator {
+  std::string name;  // Without folder or extension.
+  ProgramSource source;
+};
+
+struct GeneratorCall {
+  ProgramSource program;
+  io::CommandLine arguments;
+  // If it writes several tests, the names under which this one may appear. Otherwise it prints the test.
+  std::vector<std::string> file_names;
+};
+
+// What a test is worth.
+struct Worth {
+  enum class Kind {
+    kFixed,     // The points, or the share of them that the checker gives.
+    kDefault,   // Kattis's legacy: the points, unless the checker names a score.
+    kAtMost,    // The same, but no more than the points, and the checker may name a share.
+    kNamed,     // The checker must name a score.
+    kPassFail,  // It must not.
+  };
+
+  Kind kind = Kind::kFixed;
+  double points = 0;
+  double points_if_rejected = 0;
+  bool is_rounded_down = false;
+};
+
+struct Test {
+  std::string name;
+  std::string input;
+  std::string answer;  // Empty if the format lets it do without.
+  std::size_t rules = 0;
+  ValidatorArguments validator_arguments;
+  std::optional<GeneratorCall> generator;
+  Worth worth;
+};
+
+// One of the package's tests of its own validators, or, with an output, of its checker.
+struct ToolTest {
+  std::string input;
+  std::string output;
+  std::string answer;
+  Verdict expected = Verdict::kAccepted;
+  std::size_t rules = 0;
+  ValidatorArguments validator_arguments;
+};
+
+struct ScoreRange {
+  double lowest = -HUGE_VAL;
+  double highest = HUGE_VAL;
+
+  // With room for the rounding of sums.
+  [[nodiscard]] bool holds(double score) const {
+    const double slack = 1e-6 * std::max(1.0, std::abs(score));
+    return score >= lowest - slack && score <= highest + slack;
+  }
+};
+
+struct Group {
+  struct Member {
+    bool is_group = false;
+    std::size_t index = 0;
+  };
+  enum class Passing { kIfAll, kIfAny, kAlways };
+  enum class Scoring {
+    kSum,
+    kMean,
+    kMin,
+    kMax,
+    kWhole
+  };  // kWhole: `points` times the least share of any member.
+
+  std::string name;
+  std::vector<Member> members;             // In the judge's order.
+  std::vector<std::size_t> prerequisites;  // Groups that must pass for it to be run.
+  bool stops_at_failure = true;
+  bool is_ignored = false;  // By its parent, once that has anything else to go by.
+  bool needs_pass_to_score = false;
+  Passing passing = Passing::kIfAll;
+  Scoring scoring = Scoring::kSum;
+  double points = 0;
+  ScoreRange range;                                 // A score outside it is the jury's fault.
+  std::optional<io::CommandLine> grader_arguments;  // If the package's grader decides in place of the modes.
+};
+
+class VerdictSet {
+ public:
+  constexpr VerdictSet() = default;
+  constexpr VerdictSet(std::initializer_list<Verdict> verdicts) {
+    for (const Verdict verdict : verdicts) bits_ |= 1U << static_cast<unsigned>(verdict);
+  }
+
+  [[nodiscard]] constexpr bool has(Verdict verdict) const { return (bits_ & VerdictSet{verdict}.bits_) != 0; }
+  [[nodiscard]] constexpr VerdictSet operator|(VerdictSet other) const {
+    other.bits_ |= bits_;
+    return other;
+  }
+  bool operator==(const VerdictSet&) const = default;
+
+ private:
+  unsigned bits_ = 0;
+};
+
+inline constexpr VerdictSet kAnyFailure{Verdict::kWrongAnswer, Verdict::kTimeLimit, Verdict::kMemoryLimit,
+                                        Verdict::kOutputLimit, Verdict::kRuntimeError};
+inline constexpr VerdictSet kAnyOutcome = kAnyFailure | VerdictSet{Verdict::kAccepted};
+
+// What a package says of a submission, on all tests or on some.
+struct Expectation {
+  std::vector<bool> scope;  // By test. Empty for all.
+  std::string
+      scope_name;  // If the package names the scope. Its tests are then run wherever the judge has stopped.
+  VerdictSet permitted = kAnyOutcome;  // On every test.
+  VerdictSet required = kAnyOutcome;   // On one at least.
+  std::string message;                 // Part of what the checker writes on one at least.
+  std::optional<ScoreRange> score;
+  std::vector<std::size_t> scored_groups;  // Those that are to have that score.
+  bool is_partial = false;                 // It passes as a whole, with less than the best score.
+  bool bounds_limit_below = false;         // Its times are used to infer the time limit.
+  bool bounds_limit_above = false;
+
+  [[nodiscard]] bool covers(std::size_t test) const { return scope.empty() || scope[test]; }
+};
+
+struct Submission {
+  ProgramSource source;  // Its name is the file.
+  std::vector<std::size_t> expectations;
+  std::optional<Observation> foregone;  // What is to be said of it without running it.
+};
+
+struct Timing {
+  std::string
+      origin;  // "from problem.xml". If it is empty, the rules' limit stands only until one is inferred.
+  double margin_below = 1;  // The limit should be this many times what a good solution takes...
+  double margin_above = 1;  // ...and one that is too slow should take this many limits.
+  double resolution = 1;    // An inferred limit is a multiple of it.
+};
+
+struct Package {
+  io::PackagePlace place;
+  std::string root;    // Absolute, and without links.
+  std::string format;  // "Kattis 2025-09".
+
+  std::vector<Rules> rules;
+  Timing timing;
+  std::vector<Test> tests;
+  std::vector<Group> groups;  // The first holds all the others.
+  bool is_scored = false;
+  double best_score = HUGE_VAL;
+  ProgramSource grader;
+
+  std::vector<InputValidator> validators;
+  ValidatorConvention validator_convention = ValidatorConvention::kTestlib;
+  std::vector<ToolTest> tool_tests;
+
+  std::vector<Expectation> expectations;
+  std::vector<Submission> submissions;
+  std::vector<std::size_t> model_solutions;  // Submissions that can make answers, the best first.
+  Bundle additions;                          // What each submission is built with.
+
+  bool leaves_answers_to_solution = false;  // So an absent one is no fault.
+  bool has_native_line_ends = false;        // Its tests have CRLF only because it was packed for Windows.
+  bool answers_are_outputs = true;          // So the checker should accept them.
+  std::vector<Observation> findings;        // From reading it.
+
+  [[nodiscard]] std::string path_of(const std::string& file) const { return io::join_path(root, file); }
+  // As the user knows it.
+  [[nodiscard]] std::string name_of(const std::string& file) const { return io::join_path(place.name, file); }
+
+  // The first three return an index. Rules that equal some recent ones are not added again.
+  std::size_t add(Rules more);
+  std::size_t add(Expectation more);
+  std::size_t add_group(Group group, std::size_t parent);
+  void add_test(Test test, std::size_t group);
+};
+
+// A package as far as it could be read.
+struct Candidate {
+  // It writes nothing, and runs nothing.
+  explicit Candidate(io::PackagePlace found);
+
+  io::PackagePlace place;
+  std::optional<Package> package;
+  Complaint complaint;  // Why there is none.
+};
+
+}  // namespace casemill::package

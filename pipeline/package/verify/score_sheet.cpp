@@ -1,0 +1,236 @@
+#include "pipeline/package/verify/score_sheet.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/base/quoting.h"
+
+namespace casemill::package {
+namespace {
+
+Verdict verdict_for(Status status) {
+  switch (status) {
+    case Status::kTimeLimit: return Verdict::kTimeLimit;
+    case Status::kMemoryLimit: return Verdict::kMemoryLimit;
+    case Status::kOutputLimit: return Verdict::kOutputLimit;
+    default: return Verdict::kRuntimeError;
+  }
+}
+
+// Empty if the checker's figures suit the test.
+std::string flaw_in_score(const Worth& worth, const Outcome& outcome) {
+  using enum Worth::Kind;
+  const auto& [score, share] = std::tie(outcome.score, outcome.share);
+  if (worth.kind == kFixed || outcome.verdict != Verdict::kAccepted) return "";
+  if (std::isnan(score.value_or(0)) || std::isnan(share.value_or(0))) return "a score that is no number";
+  if (worth.kind == kDefault) return "";
+  if (worth.kind == kPassFail) return score || share ? "a score in a pass-fail group" : "";
+  if (worth.kind == kNamed && (!score || share)) return "no score.txt, which an unbounded group needs";
+  if (score && share) return "both score.txt and score_multiplier.txt";
+  if (score && !ScoreRange{0, worth.points}.holds(*score))
+    return fmt::format("the score {}, where the test is worth {}", *score, score_text(worth.points));
+  return share && (*share < 0 || *share > 1) ? fmt::format("the multiplier {}", *share) : "";
+}
+
+Grade grade_of(const Worth& worth, const Outcome& outcome) {
+  if (outcome.verdict == Verdict::kNone) return {};
+  const bool has_passed = outcome.verdict == Verdict::kAccepted;
+  const bool has_share = outcome.share && !std::isnan(*outcome.share) &&
+                         worth.kind != Worth::Kind::kDefault && outcome.verdict != Verdict::kJudgeError;
+  Grade grade{outcome.verdict, true, worth.points_if_rejected,
+              has_share    ? *outcome.share
+              : has_passed ? 1
+                           : 0};
+  if (has_passed && outcome.score && worth.kind != Worth::Kind::kFixed) {
+    grade.score = *outcome.score;
+  } else if (grade.share > 0) {
+    grade.score =
+        worth.is_rounded_down ? std::floor(worth.points * grade.share + 1e-9) : worth.points * grade.share;
+  }
+  return grade;
+}
+
+double score_of(const Group& group, std::span<const Grade> members) {
+  double sum = 0;
+  for (const Grade& member : members) sum += member.score;
+  switch (group.scoring) {
+    case Group::Scoring::kSum: break;
+    case Group::Scoring::kMean: return sum / static_cast<double>(members.size());
+    case Group::Scoring::kMin: return std::ranges::min(members, {}, &Grade::score).score;
+    case Group::Scoring::kMax: return std::ranges::max(members, {}, &Grade::score).score;
+    case Group::Scoring::kWhole: return group.points * std::ranges::min(members, {}, &Grade::share).share;
+  }
+  return sum;
+}
+
+// Requires: there is a member.
+Grade combine(const Group& group, std::span<const Grade> members) {
+  const bool is_complete = std::ranges::all_of(members, &Grade::is_complete);
+  const auto failed = std::ranges::find_if(members, is_failure, &Grade::verdict);
+  const bool may_be_excused =
+      group.passing == Group::Passing::kAlways ||
+      (group.passing == Group::Passing::kIfAny &&
+       (!is_complete || std::ranges::count(members, Verdict::kAccepted, &Grade::verdict) > 0));
+  if (failed != members.end() && !may_be_excused)
+    return {failed->verdict, is_complete, group.needs_pass_to_score ? 0 : score_of(group, members)};
+  return is_complete ? Grade{Verdict::kAccepted, true, score_of(group, members), 1} : Grade{};
+}
+
+}  // namespace
+
+Outcome Outcome::of(const Hearing& hearing) {
+  const auto& [attempt, ruling] = hearing;
+  Outcome outcome{Verdict::kAccepted,  attempt.was_stopped, static_cast<float>(attempt.usage.cpu_seconds),
+                  ruling.score,        ruling.share,        "",
+                  ruling.judge_message};
+  if (attempt.verdict != Status::kOk) {
+    outcome.verdict = verdict_for(attempt.verdict);
+    outcome.reason = ": " + attempt.description;
+  } else if (!ruling.accepts) {
+    outcome.verdict = Verdict::kWrongAnswer;
+    const std::string_view lines = ruling.lines;
+    outcome.reason = fmt::format("{}{}: {}", lines.empty() ? "" : ",",
+                                 lines.substr(std::min(lines.find(' '), lines.size())), ruling.reason);
+    if (!attempt.exception.empty()) outcome.reason += "; uncaught exception: " + attempt.exception;
+    if (!attempt.has_output) outcome.reason += "; " + attempt.why_blank;
+  }
+  return outcome;
+}
+
+// Goes through the groups as their judge would, and takes each unknown test for one that may pass.
+class ScoreSheet::Walk {
+ public:
+  Walk(const ScoreSheet& sheet, const Grader& grader, Reckoning& reckoning)
+      : sheet_(sheet),
+        package_(sheet.package_),
+        grader_(grader),
+        reckoning_(reckoning),
+        is_seen_(package_.groups.size()) {}
+
+  // A group that depends on itself finds itself unknown.
+  Grade grade(std::size_t index) {
+    if (!is_seen_[index]) {
+      is_seen_[index] = true;
+      reckoning_.groups[index] = work_out(package_.groups[index]);
+    }
+    return reckoning_.groups[index];
+  }
+
+ private:
+  Grade work_out(const Group& group) {
+    for (const std::size_t prerequisite : group.prerequisites) {
+      if (const Verdict verdict = grade(prerequisite).verdict; is_failure(verdict)) return {verdict, true};
+    }
+    const std::vector<Grade> members = grade_members(group);
+    if (members.empty()) return {Verdict::kAccepted, true, 0, 1};
+    const Grade whole = group.grader_arguments ? ask_grader(group, members) : combine(group, members);
+    if (whole.verdict == Verdict::kAccepted && !group.range.holds(whole.score) && reckoning_.fault.empty())
+      reckoning_.fault =
+          fmt::format("its score of {} in {} is out of that group's range", score_text(whole.score),
+                      io::printable(io::join_path("data", group.name)));
+    return whole;
+  }
+
+  std::vector<Grade> grade_members(const Group& group) {
+    std::vector<Grade> members;
+    std::vector<Grade> ignored;
+    for (const auto& [is_group, index] : group.members) {
+      if (!is_group && sheet_.absent_[index]) continue;
+      if (!is_group) reckoning_.reached[index] = true;
+      const Grade member =
+          is_group ? grade(index) : grade_of(package_.tests[index].worth, sheet_.outcomes_[index]);
+      (is_group && package_.groups[index].is_ignored ? ignored : members).push_back(member);
+      if (group.stops_at_failure && is_failure(member.verdict) && (member.share == 0 || !package_.is_scored))
+        break;
+    }
+    return members.empty() ? ignored : members;
+  }
+
+  Grade ask_grader(const Group& group, std::span<const Grade> members) {
+    if (!grader_ || !std::ranges::all_of(members, &Grade::is_complete)) return {};
+    try {
+      return grader_(*group.grader_arguments, members);
+    } catch (const io::Error& error) {
+      reckoning_.fault = error.what();
+      return {Verdict::kJudgeError, true};
+    }
+  }
+
+  const ScoreSheet& sheet_;
+  const Package& package_;
+  const Grader& grader_;
+  Reckoning& reckoning_;
+  std::vector<bool> is_seen_;
+};
+
+ScoreSheet::ScoreSheet(const Package& package, const Submission& submission, const std::vector<bool>& absent,
+                       bool needs_all)
+    : package_(package),
+      submission_(submission),
+      absent_(absent),
+      needs_all_(needs_all),
+      outcomes_(package.tests.size()) {}
+
+void ScoreSheet::record(std::size_t test, Outcome outcome) {
+  if (const std::string flaw = flaw_in_score(package_.tests[test].worth, outcome); !flaw.empty()) {
+    outcome.verdict = Verdict::kJudgeError;
+    outcome.reason = ": the output validator gives " + flaw;
+  }
+  const auto wants_message = [&](std::size_t index) { return !package_.expectations[index].message.empty(); };
+  if (std::ranges::none_of(submission_.expectations, wants_message)) outcome.judge_message = std::string();
+  has_failed_ |= is_failure(outcome.verdict);
+  outcomes_[test] = std::move(outcome);
+  if (has_failed_) needed_.clear();
+}
+
+bool ScoreSheet::awaits(std::size_t test) {
+  if (absent_[test] || outcomes_[test].verdict != Verdict::kNone) return false;
+  if (needs_all_ || !has_failed_) return true;
+  if (needed_.empty()) needed_ = reckon().needed;
+  return needed_[test];
+}
+
+Reckoning ScoreSheet::reckon(const Grader& grader) const {
+  Reckoning reckoning{std::vector<Grade>(package_.groups.size()), std::vector<bool>(outcomes_.size())};
+  Walk(*this, grader, reckoning).grade(0);
+  reckoning.needed = needs_all_ ? absent_ : reckoning.reached;
+  needs_all_ ? reckoning.needed.flip() : add_what_expectations_need(reckoning.needed);
+  return reckoning;
+}
+
+// A verdict that is required may come after the judge has stopped, and a scope that is named may lie wholly
+// there. Once any expectation is broken, nothing more is run for their sake.
+void ScoreSheet::add_what_expectations_need(std::vector<bool>& needed) const {
+  struct Watch {
+    const Expectation& expected;
+    bool has_verdict = false;
+    bool has_message = false;
+    bool has_failed = false;
+  };
+  std::vector<Watch> watches;
+  watches.reserve(submission_.expectations.size());
+  for (const std::size_t index : submission_.expectations) watches.push_back({package_.expectations[index]});
+  for (std::size_t test = 0; test < outcomes_.size(); ++test) {
+    const auto waits_on_it = [&](const Watch& watch) {
+      const Expectation& expected = watch.expected;
+      const bool is_claimed =
+          !expected.scope_name.empty() && expected.permitted != kAnyOutcome && !watch.has_failed;
+      return expected.covers(test) &&
+             (is_claimed || (!watch.has_verdict && expected.required != kAnyOutcome) ||
+              (!watch.has_message && !expected.message.empty()));
+    };
+    if (!absent_[test] && std::ranges::any_of(watches, waits_on_it)) needed[test] = true;
+    const Outcome& outcome = outcomes_[test];
+    if (!needed[test] || outcome.verdict == Verdict::kNone) continue;
+    for (Watch& watch : watches) {
+      if (!watch.expected.covers(test)) continue;
+      if (!watch.expected.permitted.has(outcome.verdict)) return;
+      watch.has_verdict |= watch.expected.required.has(outcome.verdict);
+      watch.has_message |= outcome.judge_message.find(watch.expected.message) != std::string::npos;
+      watch.has_failed |= is_failure(outcome.verdict);
+    }
+  }
+}
+
+}  // namespace casemill::package

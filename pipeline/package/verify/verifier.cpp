@@ -1,0 +1,201 @@
+#include "pipeline/package/verify/verifier.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "io/base/quoting.h"
+#include "io/base/stopwatch.h"
+#include "io/base/wording.h"
+#include "pipeline/flow/turnstile.h"
+#include "pipeline/package/verify/trials.h"
+
+namespace casemill::package {
+namespace {
+
+std::vector<std::size_t> all_tests_of(const Package& package) {
+  std::vector<std::size_t> tests(package.tests.size());
+  std::iota(tests.begin(), tests.end(), 0);
+  return tests;
+}
+
+PackageResult outline_of(const Package& package) {
+  PackageResult outline{.name = package.place.name, .format = package.format};
+  for (const Test& test : package.tests) outline.tests.push_back(test.name);
+  for (const Submission& submission : package.submissions)
+    outline.submissions.push_back({{submission.source.given}, std::vector<Cell>(package.tests.size())});
+  return outline;
+}
+
+// Empty if the checker does as the package says.
+std::optional<Observation> test_checker(const Preparation& preparation, const ToolTest& test, Slot& slot) {
+  const Package& package = preparation.package();
+  const Arbiter* const arbiter = preparation.arbiter(test.rules);
+  if (test.output.empty() || arbiter == nullptr) return {};
+  for (const std::string* file : {&test.input, &test.output, &test.answer}) {
+    if (!io::status_of(package.path_of(*file)))
+      return Observation::fault(*file, Verdict::kMissing,
+                                "the package declares it, but there is no such file");
+  }
+  const io::Timed timed(preparation.workshop().judging);
+  Observation found =
+      Observation::fault(test.output, Verdict::kAccepted, "the checker accepts it, but should not");
+  try {
+    const Ruling ruling =
+        arbiter->checker().judge({preparation.native_path_of(test.input),
+                                  preparation.native_path_of(test.output),
+                                  {preparation.native_path_of(test.answer), package.name_of(test.answer)}},
+                                 slot);
+    if (!ruling.accepts)
+      found =
+          Observation::fault(test.output, Verdict::kWrongAnswer,
+                             ruling.reason + "; the package expects " + std::string(name_of(test.expected)));
+  } catch (const io::Error& error) {
+    found = Observation::fault(test.output, Verdict::kJudgeError, error.what());
+  }
+  return found.verdict == test.expected ? std::nullopt : std::optional(found);
+}
+
+class Verification {
+ public:
+  Verification(const Package& package, Workshop& workshop, const Trials::Settings& settings)
+      : package_(package),
+        preparation_(package, workshop, all_tests_of(package)),
+        checker_findings_(package.tool_tests.size()) {
+    // The jury's programs come first, since all else waits for them.
+    const Agenda::Step jury = preparation_.jury();
+    review_.emplace(preparation_, true);
+    trials_.emplace(preparation_, *review_, settings);
+    const auto job = [this](std::size_t index, Slot& slot) {
+      checker_findings_[index] = test_checker(preparation_, package_.tool_tests[index], slot);
+    };
+    preparation_.agenda().add(checker_findings_.size(), job, {jury});
+  }
+
+  void run(PackageResult& result, Slot& slot) {
+    preparation_.run(slot);
+    result.submissions.clear();
+    trials_->report(result);
+    report_tools(result);
+    report_tests(result);
+    explain_status(result);
+  }
+
+ private:
+  void report_tools(PackageResult& result) const {
+    std::vector<Observation> faults = review_->validator_faults();
+    std::ranges::move(preparation_.jury_faults(), std::back_inserter(faults));
+    if (const Build& grader = preparation_.built(package_.grader); grader.verdict != Status::kOk)
+      faults.push_back(fault_of_tool(package_.grader, grader));
+    for (const Observation& fault : faults)
+      result.errors.push_back({io::printable(package_.name_of(fault.file)), "it cannot run: " + fault.text});
+    result.findings = std::move(faults);
+    if (package_.validators.empty())
+      result.findings.push_back(
+          Observation::skipped(".", "the package has no input validator, so no input was validated"));
+    if (package_.submissions.empty() && package_.place.format == io::PackageFormat::kHydro)
+      result.findings.push_back(Observation::skipped(".", "a Hydro package has no submissions; -s adds one"));
+  }
+
+  void report_tests(PackageResult& result) const {
+    std::vector<Observation> found = package_.findings;
+    std::size_t with_crlf = 0;
+    for (const std::size_t test : preparation_.wanted()) {
+      const ReadyTest& ready = preparation_.ready(test);
+      if (ready.fault) found.push_back(*ready.fault);
+      with_crlf += ready.had_crlf ? 1 : 0;
+      if (const auto status = io::status_of(ready.input)) result.bytes += status->st_size;
+      result.inputs_validated +=
+          !ready.input.empty() && !package_.validators.empty() && result.errors.empty() ? 1 : 0;
+    }
+    std::ranges::move(review_->findings(), std::back_inserter(found));
+    for (const std::optional<Observation>& finding : checker_findings_) {
+      if (finding) found.push_back(*finding);
+    }
+    std::set<std::string> missing;
+    std::erase_if(found, [&](const Observation& finding) {
+      return finding.verdict == Verdict::kMissing && !missing.insert(finding.file).second;
+    });
+    std::ranges::stable_sort(found, io::natural_less, &Observation::file);
+    std::ranges::move(found, std::back_inserter(result.findings));
+    if (with_crlf > 0)
+      result.warnings.push_back(
+          fmt::format("{} with CRLF, as Polygon packs them for Windows, got LF for judging",
+                      io::counted(with_crlf, "input")));
+  }
+
+  void explain_status(PackageResult& result) const {
+    const auto complain = [&](std::string message) {
+      result.errors.push_back({io::printable(result.name), std::move(message)});
+    };
+    if (!result.errors.empty()) return;
+    const auto is_error = [](const Observation& line) {
+      return line.verdict == Verdict::kJudgeError && line.standing == Standing::kUnexpected;
+    };
+    if (std::ranges::any_of(result.submissions, is_error) || std::ranges::any_of(result.findings, is_error))
+      return complain("a program of the jury's has failed, so not all was judged");
+    if (package_.place.format == io::PackageFormat::kHydro) return;
+    for (std::size_t index = 0; index < package_.submissions.size(); ++index) {
+      const auto is_accepted = [&](std::size_t expectation) {
+        return package_.expectations[expectation].permitted == VerdictSet{Verdict::kAccepted};
+      };
+      const auto has_run = [](const Cell& cell) { return cell.verdict != Verdict::kNone; };
+      if (std::ranges::any_of(package_.submissions[index].expectations, is_accepted) &&
+          std::ranges::any_of(result.submissions[index].cells, has_run))
+        return;
+    }
+    complain("no accepted submission could run");
+  }
+
+  const Package& package_;
+  Preparation preparation_;
+  std::optional<InputReview> review_;
+  std::optional<Trials> trials_;
+  std::vector<std::optional<Observation>> checker_findings_;
+};
+
+PackageResult verify(const Candidate& candidate, Workshop& workshop, const Trials::Settings& settings,
+                     Slot& slot) {
+  const std::optional<Package>& package = candidate.package;
+  if (!package) return {.name = candidate.place.name, .errors = {candidate.complaint}};
+  const io::Stopwatch stopwatch;
+  PackageResult result = outline_of(*package);
+  settings.spectator.on_start(settings.package, result);
+  try {
+    Verification(*package, workshop, settings).run(result, slot);
+  } catch (...) {
+    result = {.name = result.name,
+              .format = result.format,
+              .errors = {{io::printable(result.name), current_failure().message}}};
+  }
+  result.seconds = stopwatch.seconds();
+  return result;
+}
+
+void expect_programs(const Package& package, PrecompiledHeaders& headers) {
+  headers.expect(package.rules[0].checker.source);
+  for (const InputValidator& validator : package.validators) headers.expect(validator.source);
+  for (const Submission& submission : package.submissions) {
+    if (!submission.foregone) headers.expect(submission.source);
+  }
+}
+
+}  // namespace
+
+std::vector<PackageResult> verify_packages(std::span<const Candidate> candidates, bool runs_all,
+                                           Workshop& workshop, Spectator& spectator) {
+  for (const Candidate& candidate : candidates) {
+    if (candidate.package) expect_programs(*candidate.package, workshop.headers);
+  }
+  std::vector<PackageResult> results(candidates.size());
+  Turnstile<std::size_t> in_order;
+  workshop.scheduler.for_each(candidates.size(), [&](std::size_t index, Slot& slot) {
+    results[index] = verify(candidates[index], workshop, {runs_all, spectator, index}, slot);
+    in_order.pass(index, index, [&](std::size_t due) { spectator.on_finish(due, results[due]); });
+  });
+  return results;
+}
+
+}  // namespace casemill::package

@@ -1,0 +1,146 @@
+#pragma once
+
+// What `verify` has found in a package. Plain values.
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pipeline/result/file_result.h"
+
+namespace casemill {
+
+enum class Verdict : std::uint8_t {
+  kNone,
+  kAccepted,
+  kWrongAnswer,
+  kTimeLimit,
+  kMemoryLimit,
+  kOutputLimit,
+  kRuntimeError,
+  kCompileError,
+  kInvalid,
+  kMissing,
+  kJudgeError,
+};
+
+// Both in the order of Verdict. A letter stands for one in a table.
+inline constexpr std::array<std::string_view, 11> kVerdictNames{
+    "-", "AC", "WA", "TLE", "MLE", "OLE", "RTE", "CE", "INVALID", "MISSING", "JE"};
+inline constexpr std::string_view kVerdictLetters = "-.WTMORCI?J";
+
+[[nodiscard]] constexpr std::string_view name_of(Verdict verdict) {
+  return kVerdictNames[static_cast<std::size_t>(verdict)];
+}
+[[nodiscard]] constexpr char letter_of(Verdict verdict) {
+  return kVerdictLetters[static_cast<std::size_t>(verdict)];
+}
+[[nodiscard]] constexpr bool is_failure(Verdict verdict) { return verdict > Verdict::kAccepted; }
+
+enum class Standing { kOk, kUnexpected, kSkipped };
+
+inline constexpr std::array<std::string_view, 3> kStandingNames{"ok", "unexpected", "skipped"};
+
+[[nodiscard]] constexpr std::string_view name_of(Standing standing) {
+  return kStandingNames[static_cast<std::size_t>(standing)];
+}
+
+// What there is to say of one of a package's files.
+struct Observation {
+  std::string file;  // Relative to the package.
+  Verdict verdict = Verdict::kNone;
+  Standing standing = Standing::kSkipped;
+  std::string text;  // Safe to show.
+  std::optional<double> score;
+
+  [[nodiscard]] static Observation skipped(std::string file, std::string why) {
+    return {std::move(file), Verdict::kNone, Standing::kSkipped, std::move(why)};
+  }
+  [[nodiscard]] static Observation fault(std::string file, Verdict verdict, std::string text) {
+    return {std::move(file), verdict, Standing::kUnexpected, std::move(text)};
+  }
+};
+
+// One submission on one test.
+struct Cell {
+  Verdict verdict = Verdict::kNone;  // Where it was not run.
+  float cpu_seconds = 0;
+};
+
+struct SubmissionResult : Observation {
+  std::vector<Cell> cells;  // One for each test.
+
+  [[nodiscard]] double slowest_seconds() const;
+};
+
+// The time limits under which every submission would do as expected.
+struct TimeRange {
+  double lowest = 0;
+  std::optional<double> highest;  // Empty if no submission has to time out.
+  // A run was stopped, or tests were left out, so the true bound may be greater.
+  bool lowest_is_open = false;
+  bool highest_is_open = false;
+
+  // What the two have in common.
+  [[nodiscard]] TimeRange within(const TimeRange& other) const;
+};
+
+// A message for the log, safe to show.
+struct Complaint {
+  std::string place;
+  std::string message;
+};
+
+// A test without which some submissions would pass.
+struct SoleCatch {
+  std::size_t test;
+  std::vector<std::size_t> submissions;
+};
+
+struct PackageResult {
+  std::string name;
+  std::string format;
+  std::vector<std::string> tests;
+  std::vector<SubmissionResult> submissions;
+  std::vector<Observation> findings;  // On all but submissions.
+  std::vector<Complaint> errors;      // Why it could not be judged, or not wholly.
+  std::vector<std::string> warnings;
+
+  std::optional<double> time_limit;  // The greatest, if tests have their own.
+  std::string time_limit_origin;     // "from problem.yaml".
+  std::optional<TimeRange> workable_limits;
+  std::uint64_t inputs_validated = 0;
+  std::uint64_t bytes = 0;
+  double seconds = 0;
+
+  // Of the submissions and the findings together.
+  [[nodiscard]] std::uint64_t count(Standing standing) const;
+  [[nodiscard]] Severity severity() const;
+  // Only a submission that has run on every test can be known to fail on one alone.
+  [[nodiscard]] std::vector<SoleCatch> sole_catches() const;
+  // How many have failed once and were then stopped.
+  [[nodiscard]] std::uint64_t stopped_at_first_failure() const;
+  // The package as one file of a report.
+  [[nodiscard]] FileResult in_brief() const;
+};
+
+// How a caller follows a run over packages, which it knows by their indices. Calls may overlap.
+class Spectator {
+ public:
+  virtual ~Spectator() = default;
+
+  // With the names of its tests and submissions, and empty cells.
+  virtual void on_start(std::size_t package, const PackageResult& outline) = 0;
+  virtual void on_cell(std::size_t package, std::size_t submission, std::size_t test, Cell cell) = 0;
+  virtual void on_submission(std::size_t package, std::size_t submission, const SubmissionResult& result) = 0;
+  // For one package at a time, in order. It must not throw.
+  virtual void on_finish(std::size_t package, PackageResult& result) = 0;
+};
+
+// "12.5", "100": without the noise that adding fractions leaves.
+[[nodiscard]] std::string score_text(double score);
+
+}  // namespace casemill
