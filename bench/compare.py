@@ -18,6 +18,7 @@ from pathlib import Path
 
 from growth import growth
 from measuring import CORES, SOLVE, Figure, Figures, peak_memory, ratio, sh
+from packages import packages
 from shapes import shapes
 
 
@@ -179,6 +180,7 @@ BENCHMARKS: dict[str, Callable[[], Figures]] = {
     "cold-cache": cold_cache,
     "solutions": solutions,
     "respaced-outputs": respaced_outputs,
+    "packages": packages,
 }
 # Creating small files on a disk times the file system, not the programs.
 IN_MEMORY = {"many-files", "solutions"}

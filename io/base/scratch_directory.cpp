@@ -1,10 +1,11 @@
 #include "io/base/scratch_directory.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
 
-#include <cstdio>
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 
@@ -28,6 +29,18 @@ void remove_tree(const std::string& path) {
 
 File open_directory(const std::string& path) {
   return {::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC), path};
+}
+
+bool is_untouched(const std::string& path) {
+  const File directory = open_directory(path);
+  FileStatus status{};
+  if (::fstat(directory.descriptor(), &status) != 0 || (status.st_mode & ACCESSPERMS) != S_IRWXU)
+    return false;
+  // "." and ".." take this much, and the buffer has room for any third name.
+  constexpr ssize_t kTwoShortEntries = 48;
+  std::array<char, 2 * sizeof(dirent64)> entries;
+  return ::getdents64(directory.descriptor(), entries.data(), entries.size()) == kTwoShortEntries &&
+         ::getdents64(directory.descriptor(), entries.data(), entries.size()) == 0;
 }
 
 void remove_abandoned_scratch(const fs::path& root) {
@@ -62,9 +75,29 @@ ScratchDirectory::ScratchDirectory() {
 
 ScratchDirectory::~ScratchDirectory() { remove_tree(path_); }
 
+EmptyDirectory::EmptyDirectory(const ScratchDirectory& scratch) : scratch_(scratch) {
+  if (const std::scoped_lock lock(scratch.mutex_); !scratch.spare_directories_.empty()) {
+    path_ = std::move(scratch.spare_directories_.back());
+    scratch.spare_directories_.pop_back();
+    return;
+  }
+  // Not make_directories, which would bring the scratch directory back if a signal has just removed it.
+  path_ = scratch.fresh_path();
+  if (::mkdir(path_.c_str(), S_IRWXU) != 0) throw SystemError("create", path_);
+}
+
+EmptyDirectory::~EmptyDirectory() {
+  if (path_.empty()) return;
+  if (!is_untouched(path_)) {
+    remove_tree(path_);
+    return;
+  }
+  const std::scoped_lock lock(scratch_.mutex_);
+  scratch_.spare_directories_.push_back(std::move(path_));
+}
+
 ScratchPath::~ScratchPath() {
-  // This takes a file or an empty directory, and is several times as fast.
-  if (!path_.empty() && std::remove(path_.c_str()) != 0 && errno != ENOENT) remove_tree(path_);
+  if (!path_.empty() && ::unlink(path_.c_str()) != 0 && errno != ENOENT) remove_tree(path_);
 }
 
 }  // namespace casemill::io

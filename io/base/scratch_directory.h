@@ -1,8 +1,11 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "io/base/file.h"
 #include "io/base/termination.h"
@@ -24,10 +27,31 @@ class ScratchDirectory {
   [[nodiscard]] std::string fresh_path() const { return path_ + '/' + std::to_string(++names_); }
 
  private:
+  friend class EmptyDirectory;
+
   std::string path_;
   File lock_;
   std::optional<Cleanup> cleanup_;
   mutable std::atomic<std::uint64_t> names_ = 0;
+  mutable std::mutex mutex_;
+  mutable std::vector<std::string> spare_directories_;
+};
+
+// An empty directory in a scratch directory, for as long as this object lives. One that is left as it was
+// found is used again: on ext4, making and removing one took as long as running a tiny program.
+class EmptyDirectory {
+ public:
+  // `scratch` must outlive it. Throws SystemError.
+  explicit EmptyDirectory(const ScratchDirectory& scratch);
+  EmptyDirectory(EmptyDirectory&& other) noexcept
+      : scratch_(other.scratch_), path_(std::exchange(other.path_, {})) {}
+  ~EmptyDirectory();
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  const ScratchDirectory& scratch_;
+  std::string path_;
 };
 
 // A name in a scratch directory. Whatever has it is removed with this object.

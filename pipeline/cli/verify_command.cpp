@@ -18,7 +18,7 @@ using package::Candidate;
 // Tells the user of each package as it is finished.
 class Commentator final : public LiveTable {
  public:
-  using LiveTable::LiveTable;
+  Commentator(std::size_t packages, bool wants_table) : LiveTable(packages), wants_table_(wants_table) {}
 
   void on_finish(std::size_t package, PackageResult& result) override {
     io::halt_if_dying();
@@ -28,6 +28,8 @@ class Commentator final : public LiveTable {
       result.errors.push_back({"casemill", current_failure().message});
     }
     LiveTable::on_finish(package, result);
+    if (wants_table_ && !log::shows_progress())
+      log::requested_lines(table_text(result, {.columns = 100, .rows = SIZE_MAX}, false));
     const std::string name = io::printable(result.name);
     for (const SubmissionResult& submission : result.submissions) detail_tests(result, submission);
     for (const std::string& warning : result.warnings) log::warning(name, warning);
@@ -45,6 +47,8 @@ class Commentator final : public LiveTable {
                                               io::duration(cell.cpu_seconds))));
     }
   }
+
+  bool wants_table_;  // Also where there is no terminal.
 };
 
 // Whole packages, weighed by their runs and what those read.
@@ -88,7 +92,8 @@ Severity run_verify(const Arguments& arguments) {
   Workload workload = find_packages(settings);
   std::vector<Candidate> candidates = std::move(workload.packages);
   for (const Candidate& candidate : candidates) {
-    if (candidate.package) claim_tests(*candidate.package, workload.claims);
+    if (candidate.package && (arguments.has("report") || arguments.has("log-file")))
+      claim_tests(*candidate.package, workload.claims);
   }
   Batch batch(settings, std::move(workload));
   Report& report = batch.report();
@@ -99,7 +104,7 @@ Severity run_verify(const Arguments& arguments) {
 
   package::Workshop workshop(settings.jobs);
   report.packages = [&] {
-    Commentator commentator(candidates.size());
+    Commentator commentator(candidates.size(), arguments.has("stats"));
     return package::verify_packages(candidates, arguments.has("all"), workshop, commentator);
   }();
   std::ranges::transform(report.packages, std::back_inserter(report.files), &PackageResult::in_brief);

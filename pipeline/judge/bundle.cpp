@@ -149,7 +149,12 @@ Build build_in_language(const ProgramSource& source, const Language& language, c
   if (paths.sources.empty() || (paths.source.empty() && language.starts_in_one_source()))
     return {Status::kCompileError, fmt::format("{} has no {} source that is plainly its entry point",
                                                io::printable(source.given), language.name)};
-  Build build = Builder(language, source.given, source.compile_flags, paths, bundle.tool_limits).build(slot);
+  // Most of testlib.h goes unused, and leaving that out halves the time to compile. A submission is built as
+  // its judge would.
+  io::CommandLine flags = source.compile_flags;
+  if (!bundle.is_submission && language.has_code("cpp") && paths.sources.size() == 1)
+    flags.emplace_back("-fwhole-program");
+  Build build = Builder(language, source.given, flags, paths, bundle.tool_limits).build(slot);
   build.program.is_isolated = true;
   build.program.belongings = std::move(data_files);
   return build;
@@ -201,7 +206,7 @@ ProgramSource with_additions(ProgramSource source, Bundle additions) {
 Build build_bundle(const ProgramSource& source, const io::ScratchDirectory& scratch, Slot& slot) {
   const Bundle& bundle = *source.bundle;
   const auto is_script = [](const Belonging& file) { return file.name == "build" || file.name == "run"; };
-  if (bundle.takes_scripts && std::ranges::any_of(bundle.files, is_script))
+  if (!bundle.is_submission && std::ranges::any_of(bundle.files, is_script))
     return build_by_scripts(source, scratch.fresh_path(), slot);
   const Language* const language = bundle.find_language();
   if (language == nullptr) return without_language(source);

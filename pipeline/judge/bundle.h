@@ -30,7 +30,7 @@ struct Bundle {
   Constants constants;
   std::string language;        // A code. If it is empty, the files' names tell.
   std::string entry;           // The file or the class in which it starts. If it is empty, custom tells.
-  bool takes_scripts = false;  // Files named "build" and "run" then take the place of a language.
+  bool is_submission = false;  // Otherwise files named "build" and "run" take the place of a language.
   io::RunLimits tool_limits = kToolLimits;
 
   // Null if there is not exactly one that casemill knows.

@@ -11,9 +11,7 @@ namespace casemill {
 namespace fs = std::filesystem;
 
 FreshDirectory::FreshDirectory(const io::ScratchDirectory& scratch, std::span<const Belonging> belongings)
-    : place_(scratch) {
-  // Not make_directories, which would bring the scratch directory back if a signal has just removed it.
-  if (::mkdir(path().c_str(), 0777) != 0) throw io::SystemError("create", path());
+    : EmptyDirectory(scratch) {
   for (const Belonging& belonging : belongings) {
     const fs::path place = io::join_path(path(), belonging.name);
     if (belonging.name.find('/') != std::string::npos) io::make_directories(place.parent_path());

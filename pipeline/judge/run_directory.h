@@ -26,16 +26,11 @@ struct Belonging {
   bool operator==(const Belonging&) const = default;
 };
 
-// A new directory, removed with this object. Every member throws io::Error.
-class FreshDirectory {
+// A directory that holds nothing but a program's belongings, while this object lives. Throws io::Error.
+class FreshDirectory : public io::EmptyDirectory {
  public:
   // Of two belongings with one name, the later stays.
   explicit FreshDirectory(const io::ScratchDirectory& scratch, std::span<const Belonging> belongings = {});
-
-  [[nodiscard]] const std::string& path() const { return place_.path(); }
-
- private:
-  io::ScratchPath place_;
 };
 
 // The fresh directory of a solution's run.

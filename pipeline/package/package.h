@@ -196,7 +196,7 @@ struct Package {
   std::vector<Expectation> expectations;
   std::vector<Submission> submissions;
   std::vector<std::size_t> model_solutions;  // Submissions that can make answers, the best first.
-  Bundle additions;                          // What each submission is built with.
+  Bundle additions{.is_submission = true};   // What each submission is built with.
 
   bool leaves_answers_to_solution = false;  // So an absent one is no fault.
   bool has_native_line_ends = false;        // Its tests have CRLF only because it was packed for Windows.

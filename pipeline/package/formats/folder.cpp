@@ -20,10 +20,14 @@ std::string Folder::checked(const std::string& file) const {
   if (leads_outside(file)) refuse("", "the path " + io::quote(file) + " leads outside the package");
   const fs::path normal = fs::path(file).lexically_normal();
   const std::string path = io::join_path(root_, normal.string());
-  if (!io::join_path(io::destination_of(path), "").starts_with(io::join_path(root_, "")))
+  io::FileStatus status{};
+  const bool exists = ::lstat(path.c_str(), &status) == 0;
+  const std::string destination =
+      exists && S_ISLNK(status.st_mode) ? io::destination_of(path) : identities_.of(path);
+  if (!io::join_path(destination, "").starts_with(io::join_path(root_, "")))
     refuse(normal, "it is reached by a link that leads outside the package");
-  if (const auto status = io::status_of(path);
-      status && !S_ISREG(status->st_mode) && !S_ISDIR(status->st_mode))
+  if (S_ISLNK(status.st_mode)) status = io::status_of(path).value_or(io::FileStatus{});
+  if (status.st_mode != 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
     refuse(normal, "it is not a regular file");
   return normal;
 }

@@ -49,6 +49,7 @@ class Folder {
   std::string root_;
   std::string name_;
   std::size_t entries_listed_ = 0;
+  mutable io::PathIdentities identities_;
 };
 
 // "casemill does not support WHAT".

@@ -131,7 +131,7 @@ void read_domjudge_settings(KattisProblem& problem) {
 
 ProgramSource tool_at(const KattisProblem& problem, const std::string& file_or_folder) {
   Bundle bundle{.constants = problem.package.additions.constants,
-                .takes_scripts = true,
+
                 .tool_limits = problem.package.additions.tool_limits};
   return problem.folder.program_at(file_or_folder, std::move(bundle));
 }

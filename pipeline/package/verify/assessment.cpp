@@ -46,7 +46,8 @@ class Assessor : private Record {
     for (const std::size_t test : tests_under({}))
       result.cells[test] = {sheet.outcome(test).verdict, sheet.outcome(test).cpu_seconds};
     if (package.is_scored) result.score = reckoning.groups[0].score;
-    result.text = first_failure_ ? account_of(*first_failure_) : slowest_of(result.cells);
+    result.text = first_failure_ ? account_of(*first_failure_)
+                                 : "passes " + io::counted(tests_under({}).size(), "test");
     if (const std::string fault = jury_fault(); !fault.empty()) {
       static_cast<Observation&>(result) = Observation::fault(result.file, Verdict::kJudgeError, fault);
     } else if (const std::string breach = first_breach(); !breach.empty()) {
@@ -59,12 +60,6 @@ class Assessor : private Record {
  private:
   [[nodiscard]] std::string account_of(std::size_t test) const {
     return io::printable(package.tests[test].name) + sheet.outcome(test).reason;
-  }
-
-  [[nodiscard]] std::string slowest_of(const std::vector<Cell>& cells) const {
-    const auto slowest = std::ranges::max_element(cells, {}, &Cell::cpu_seconds);
-    return fmt::format("at most {}, on {}", io::duration(slowest->cpu_seconds),
-                       io::printable(package.tests[slowest - cells.begin()].name));
   }
 
   // Polygon has a tag for a solution that is to break the checker.

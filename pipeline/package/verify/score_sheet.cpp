@@ -18,6 +18,15 @@ Verdict verdict_for(Status status) {
   }
 }
 
+std::string cause_of(const Attempt& attempt, const SolutionLimits& limits) {
+  if (attempt.verdict == Status::kMemoryLimit)
+    return fmt::format("over the memory limit of {} MiB", limits.memory_bytes >> 20);
+  if (attempt.verdict != Status::kTimeLimit) return attempt.description;
+  const bool was_idle = attempt.usage.cpu_seconds < limits.cpu_seconds / 2;
+  return fmt::format("over the time limit of {} s{}", limits.cpu_seconds,
+                     was_idle ? ", asleep or waiting for input" : "");
+}
+
 // Empty if the checker's figures suit the test.
 std::string flaw_in_score(const Worth& worth, const Outcome& outcome) {
   using enum Worth::Kind;
@@ -79,14 +88,14 @@ Grade combine(const Group& group, std::span<const Grade> members) {
 
 }  // namespace
 
-Outcome Outcome::of(const Hearing& hearing) {
+Outcome Outcome::of(const Hearing& hearing, const SolutionLimits& limits) {
   const auto& [attempt, ruling] = hearing;
   Outcome outcome{Verdict::kAccepted,  attempt.was_stopped, static_cast<float>(attempt.usage.cpu_seconds),
                   ruling.score,        ruling.share,        "",
                   ruling.judge_message};
   if (attempt.verdict != Status::kOk) {
     outcome.verdict = verdict_for(attempt.verdict);
-    outcome.reason = ": " + attempt.description;
+    outcome.reason = ": " + cause_of(attempt, limits);
   } else if (!ruling.accepts) {
     outcome.verdict = Verdict::kWrongAnswer;
     const std::string_view lines = ruling.lines;

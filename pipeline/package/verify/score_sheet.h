@@ -18,7 +18,8 @@ struct Outcome {
   std::string reason;  // For a failure. It goes straight after the test's name.
   std::string judge_message;
 
-  [[nodiscard]] static Outcome of(const Hearing& hearing);
+  // Its reason holds nothing that was measured, so it is the same in every run.
+  [[nodiscard]] static Outcome of(const Hearing& hearing, const SolutionLimits& limits);
 };
 
 // What a test or a group comes to.

@@ -25,6 +25,12 @@ bool was_idle(const Record& record, std::size_t test) {
   return has_timed_out(outcome) && outcome.cpu_seconds < record.limit_on(test);
 }
 
+// Requires: there is one.
+const Outcome& slowest_among(const Record& record, const std::vector<std::size_t>& tests) {
+  return record.sheet.outcome(
+      std::ranges::max(tests, {}, [&](std::size_t test) { return record.sheet.outcome(test).cpu_seconds; }));
+}
+
 void raise_floor(TimeRange& range, const Outcome& outcome) {
   range = range.within(
       {.lowest = outcome.cpu_seconds, .lowest_is_open = has_timed_out(outcome) && outcome.was_stopped});
@@ -39,8 +45,8 @@ void keep_one_slow(TimeRange& range, const Record& record, const Expectation& ex
                    const std::vector<std::size_t>& tests) {
   if (tests.empty() || std::ranges::any_of(tests, [&](std::size_t test) { return was_idle(record, test); }))
     return;
-  const Outcome& slowest = record.sheet.outcome(
-      std::ranges::max(tests, {}, [&](std::size_t test) { return record.sheet.outcome(test).cpu_seconds; }));
+  const Outcome& slowest = slowest_among(record, tests);
+  if (is_failure(slowest.verdict) && !has_timed_out(slowest)) return;
   const std::size_t in_scope =
       expected.scope.empty() ? record.package.tests.size() : std::ranges::count(expected.scope, true);
   lower_ceiling(range, slowest.cpu_seconds, slowest.was_stopped || tests.size() < in_scope);
@@ -108,13 +114,13 @@ std::string margin_warning(const Record& record) {
     return fmt::format("{} takes {}, and the time limit should be {} times that", file,
                        io::duration(*seconds), timing.margin_below);
   for (const std::size_t index : record.submission.expectations) {
-    TimeRange range;
-    if (record.package.expectations[index].bounds_limit_above)
-      narrow_by(range, record, record.package.expectations[index]);
-    if (range.highest > limit && *range.highest < 0.99 * limit * timing.margin_above)
-      return fmt::format("{} takes {}, and should take {} times the limit{}", file,
-                         io::duration(*range.highest), timing.margin_above,
-                         range.highest_is_open ? "; --all may find a slower test" : "");
+    const Expectation& expected = record.package.expectations[index];
+    const std::vector<std::size_t> tests = record.tests_under(expected);
+    if (!expected.bounds_limit_above || tests.empty()) continue;
+    const Outcome& slowest = slowest_among(record, tests);
+    if (has_timed_out(slowest) && !slowest.was_stopped && slowest.cpu_seconds < limit * timing.margin_above)
+      return fmt::format("{} takes {}, and should take {} times the limit on some test", file,
+                         io::duration(slowest.cpu_seconds), timing.margin_above);
   }
   return "";
 }

@@ -12,6 +12,35 @@
 
 namespace casemill::package {
 
+namespace {
+
+constexpr std::string_view kDescriptors = "/proc/self/fd/";
+
+// Where a run's output goes. One that should be short stays in memory, since a file on ext4 added a quarter
+// to the time of a tiny run.
+class OutputPlace {
+ public:
+  OutputPlace(const ReadyTest& test, const Rules& rules, const io::ScratchDirectory& scratch) {
+    constexpr off_t kLongestInMemory = 1 << 20;
+    const auto answer = io::status_of(test.answer);
+    if (answer && answer->st_size <= kLongestInMemory && !rules.is_dialogue()) {
+      memory_ = io::File::in_memory("", "the output");
+      path_ = fmt::format("{}{}", kDescriptors, memory_.descriptor());
+    } else {
+      path_ = on_disk_.emplace(scratch).path();
+    }
+  }
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  io::File memory_;
+  std::optional<io::ScratchPath> on_disk_;
+  std::string path_;
+};
+
+}  // namespace
+
 Trials::Trials(Preparation& preparation, const InputReview& review, Settings settings)
     : preparation_(preparation),
       package_(preparation.package()),
@@ -102,19 +131,22 @@ void Trials::try_test(std::size_t entrant, std::size_t test, Slot& slot) {
 Outcome Trials::run_test(std::size_t entrant, std::size_t test, Slot& slot) {
   const Submission& submission = entrants_[entrant].submission;
   const ReadyTest& ready = preparation_.ready(test);
+  const Rules& rules = package_.rules[package_.tests[test].rules];
+  SolutionLimits limits = rules.limits;
+  limits.cpu_seconds = inferred_limit_.value_or(limits.cpu_seconds);
   try {
     if (ready.model_attempt && entrant == package_.model_solutions[0])
-      return Outcome::of({*ready.model_attempt, judge(test, ready.answer, slot)});
+      return Outcome::of({*ready.model_attempt, judge(test, ready.answer, slot)}, limits);
     const Runner::Settings settings{
         .has_fresh_directory = true,
         .time_limit = inferred_limit_,
         .overtime = bounds_limit_above(package_, submission, test) ? package_.timing.margin_above : 1};
-    const io::ScratchPath output(preparation_.scratch());
+    const OutputPlace output(ready, rules, preparation_.scratch());
     Hearing hearing = preparation_.run_on(test, preparation_.built(submission.source).program, settings,
                                           output.path(), ready.answer, slot);
-    if (hearing.attempt.verdict == Status::kOk && !package_.rules[package_.tests[test].rules].is_dialogue())
+    if (hearing.attempt.verdict == Status::kOk && !rules.is_dialogue())
       hearing.ruling = judge(test, output.path(), slot);
-    return Outcome::of(hearing);
+    return Outcome::of(hearing, limits);
   } catch (...) {
     return {.verdict = Verdict::kJudgeError, .reason = ": " + current_failure().message};
   }
@@ -128,8 +160,17 @@ Ruling Trials::judge(std::size_t test, const std::string& output, Slot& slot) {
   const bool is_the_answer = checker.comparison() == nullptr && io::have_same_bytes(output, ready.answer);
   if (const std::scoped_lock lock(mutex_); is_the_answer && rulings_on_answers_.contains(twins_[test]))
     return rulings_on_answers_[twins_[test]];
-  Ruling ruling = checker.judge(
-      {ready.input, output, {ready.answer, package_.name_of(package_.tests[test].answer)}}, slot);
+  // testlib's checkers open it by name, for which a link under /proc might not do.
+  std::optional<io::ScratchPath> copy;
+  if (output.starts_with(kDescriptors) &&
+      package_.rules[0].checker.convention == CheckerChoice::Convention::kTestlib)
+    copy.emplace(preparation_.scratch()).fill([&](const io::File& file) {
+      io::copy_whole(io::File::open(output), file);
+    });
+  Ruling ruling = checker.judge({ready.input,
+                                 copy ? copy->path() : output,
+                                 {ready.answer, package_.name_of(package_.tests[test].answer)}},
+                                slot);
   if (const std::scoped_lock lock(mutex_); is_the_answer) rulings_on_answers_.emplace(twins_[test], ruling);
   return ruling;
 }

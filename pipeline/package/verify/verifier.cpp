@@ -6,6 +6,7 @@
 #include <numeric>
 #include <set>
 
+#include "io/base/ascii.h"
 #include "io/base/quoting.h"
 #include "io/base/stopwatch.h"
 #include "io/base/wording.h"
@@ -80,17 +81,29 @@ class Verification {
     trials_->report(result);
     report_tools(result);
     report_tests(result);
+    for (Observation& submission : result.submissions) drop_scratch_folders(submission.text);
+    for (Observation& finding : result.findings) drop_scratch_folders(finding.text);
     explain_status(result);
   }
 
  private:
+  // Programs name their files in messages, and those folders differ from run to run.
+  void drop_scratch_folders(std::string& text) const {
+    const std::string lead = preparation_.scratch().path() + '/';
+    for (std::size_t at = 0; (at = text.find(lead, at)) != std::string::npos;) {
+      const std::size_t end = std::min(text.find_first_not_of(io::kDigits, at + lead.size()), text.size());
+      text.replace(at, end - at, text.substr(end).starts_with('/') ? "." : "(a scratch file)");
+    }
+  }
+
   void report_tools(PackageResult& result) const {
     std::vector<Observation> faults = review_->validator_faults();
     std::ranges::move(preparation_.jury_faults(), std::back_inserter(faults));
     if (const Build& grader = preparation_.built(package_.grader); grader.verdict != Status::kOk)
       faults.push_back(fault_of_tool(package_.grader, grader));
     for (const Observation& fault : faults)
-      result.errors.push_back({io::printable(package_.name_of(fault.file)), "it cannot run: " + fault.text});
+      result.errors.push_back(
+          {io::printable(package_.name_of(fault.file)), "it cannot run, so not all was judged"});
     result.findings = std::move(faults);
     if (package_.validators.empty())
       result.findings.push_back(
