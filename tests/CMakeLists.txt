@@ -35,6 +35,7 @@ add_executable(casemill_tests
   io/text/tokenizer_test.cpp
   layers_test.cpp
   pipeline/answers/comparison_test.cpp
+  pipeline/answers/spacing_test.cpp
   pipeline/cases/case_index_test.cpp
   pipeline/expression/expression_test.cpp
   pipeline/flow/flow_test.cpp
@@ -67,6 +68,7 @@ add_subdirectory(pipeline/package)
 # These link no oneTBB, so that `./dev race` can run them under ThreadSanitizer.
 add_executable(casemill_thread_tests
   pipeline/flow/turnstile_test.cpp
+  pipeline/judge/agenda_test.cpp
   pipeline/judge/scheduler_test.cpp
   pipeline/judge/tracer_test.cpp
 )

@@ -18,7 +18,7 @@ Folders operator+(Folders some, const Folders& more) {
 }
 
 // Each layer, with the others that it may include.
-std::map<std::string, Folders> layers() {
+std::map<std::string, Folders> list_layers() {
   const Folders io{"io/base", "io/text", "io/process", "io/suite"};
   const Folders values = io + Folders{"pipeline/result"};
   // Nothing that reads or solves an input knows of programs.
@@ -46,6 +46,11 @@ std::map<std::string, Folders> layers() {
       {"pipeline/cli", answering + io +
                            Folders{"pipeline/validate", "pipeline/gen", "pipeline/judge", "pipeline/package",
                                    "pipeline/report"}}};
+}
+
+const std::map<std::string, Folders>& layers() {
+  static const auto all = list_layers();
+  return all;
 }
 
 // "" for a path in no layer.

@@ -120,5 +120,52 @@ TEST_F(Languages, TheHintForAnUnreadableInputIsACommandThatWorks) {
   EXPECT_THAT(solve("cat -p ninja8"), prints(kTwoCases));
 }
 
+struct Sample {
+  const char* program;  // That builds or runs it.
+  const char* file;
+  const char* source;
+};
+
+constexpr std::array<Sample, 7> kSamples{{
+    {"kotlinc", "my-two.kt",
+     "package a.b\n// fun main\nfun main(args: Array<String>) { println(readLine()) }\n"},
+    {"go", "a.go", "package main\nimport \"fmt\"\nfunc main() { var n int; fmt.Scan(&n); fmt.Println(n) }\n"},
+    {"node", "a.js", "console.log(require('fs').readFileSync(0, 'utf8')[0]);\n"},
+    {"fpc", "a.pas", "var n: integer; begin read(n); writeln(n) end.\n"},
+    {"mcs", "a.cs",
+     "class A { static void Main() { System.Console.WriteLine(System.Console.ReadLine()); } }\n"},
+    {"ghc", "a.hs", "main = getLine >>= putStrLn\n"},
+    {"python2", "a.py2", "print raw_input()\n"},
+}};
+
+class FurtherLanguages : public Languages, public ::testing::WithParamInterface<std::size_t> {};
+
+TEST_P(FurtherLanguages, AreBuiltAndRunAndLeaveNothingBehind) {
+  const auto& [program, file, source] = kSamples[GetParam()];
+  if (kIsSanitized ||
+      sh(fmt::format("{0} --version || {0} -version || {0} version || {0} -iV", program)).status != 0)
+    GTEST_SKIP() << "it needs " << program << ", and a build without sanitizers";
+  write(fmt::format("own/{}", file), source);
+  EXPECT_THAT(solve(fmt::format("own/{}", file)), prints("2\n"));
+  EXPECT_THAT(files_in(""), ElementsAre("d/1.in", fmt::format("own/{}", file)));
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, FurtherLanguages, ::testing::Range<std::size_t>(0, kSamples.size()),
+                         [](const auto& which) { return std::string(kSamples[which.param].program); });
+
+TEST_F(Languages, AnExecutableScriptInAFurtherLanguageIsStillACommand) {
+  write("a.js", "#!/bin/sh\necho by its first line\n");
+  sh("chmod +x a.js");
+  EXPECT_THAT(solve("a.js"), prints("by its first line\n"));
+}
+
+TEST_F(Languages, AVersionManagersShimIsAskedOnceWhatItStarts) {
+  write("d/2.in", kTwoCases);
+  write("a.py", "print(input())\n");
+  write("shims/python3", "#!/bin/sh\necho >>" + path("calls") + "\nPATH=${PATH#*:} exec python3 \"$@\"\n");
+  EXPECT_THAT(solve("a.py", "chmod +x shims/*; PATH=$PWD/shims:$PATH"), prints("2\n2\n"));
+  EXPECT_EQ(read("calls"), "\n");
+}
+
 }  // namespace
 }  // namespace casemill::testing

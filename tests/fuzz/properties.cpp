@@ -13,6 +13,7 @@
 #include "pipeline/report/report.h"
 #include "tests/fuzz/checktestdata.h"
 #include "tests/fuzz/framing.h"
+#include "tests/fuzz/package_settings.h"
 
 namespace casemill::testing {
 namespace {
@@ -228,13 +229,25 @@ std::vector<std::string> report_seeds() {
       {"b", Status::kWrongAnswer, 5, 9000, 0.2, {failure, failure}, {"<script>"}, SolutionUsage{0.1, 4096}});
   report.audit = {{{"<script>", "1", "<script>", {true, -1, 5}}}, Audit::Outcomes{1, 2}, {{"<script>", "b"}}};
   report.benchmark = {3, {{1, {2, 1, 3}, {1, 1, 1}}, {2, {1, 1, 1}, {1, 1, 1}}}, Timing{4, 3, 5}};
-  return {to_json(report), to_json({"solve"})};
+  const Observation seen{"<script>", Verdict::kWrongAnswer, Standing::kUnexpected, "<script>", 1.5};
+  Report contest{"verify"};
+  contest.packages.assign(2, {"<script>",
+                              "<script>",
+                              {"<script>", "b"},
+                              {{seen, {{Verdict::kAccepted, 0.5}, {Verdict::kWrongAnswer, 2}}}},
+                              {seen},
+                              {{"<script>", "<script>"}},
+                              {"<script>"},
+                              1.0,
+                              "<script>",
+                              TimeRange{0.5, 2}});
+  return {to_json(report), to_json({"solve"}), to_json(contest)};
 }
 
 }  // namespace
 
 std::span<const Property> properties() {
-  static constexpr std::array<Property, 8> kProperties{
+  static constexpr std::array<Property, 9> kProperties{
       {{"tokenizer", check_tokenizer, tokenizer_seeds},
        {"framing", check_framing, framing_seeds},
        {"cutting", check_cutting, framing_seeds},
@@ -242,7 +255,8 @@ std::span<const Property> properties() {
        {"expression", check_expression, expression_seeds},
        {"comparison", check_comparison, comparison_seeds},
        {"report", check_report, report_seeds},
-       {"checktestdata", check_checktestdata, checktestdata_seeds}}};
+       {"checktestdata", check_checktestdata, checktestdata_seeds},
+       {"package", check_package_settings, package_settings_seeds}}};
   return kProperties;
 }
 

@@ -142,12 +142,14 @@ TEST(Tolerance, MatchesExactArithmeticAtAndAroundTheBound) {
     std::mt19937_64 random(seed);
     const Units tolerance = random_decimal(random, 2, 0);
     const Units expected = random_decimal(random, 19, 3) * (random() % 2 == 0 ? 1 : -1);
-    const Units bound = tolerance * std::max<Units>(one, abs(expected)) / one;
+    const Units relative = seed % 2 == 0 ? tolerance : random_decimal(random, 2, 0);
+    const Units bound = std::max<Units>(tolerance, relative * abs(expected) / one);
     const Units nudge =
         pow(Units(10), static_cast<unsigned>(random() % 70)) * (static_cast<int>(random() % 3) - 1);
     const Units found = expected + (bound + nudge) * (random() % 2 == 0 ? 1 : -1);
-    const Words texts{spell(tolerance, random), spell(expected, random), spell(found, random)};
-    ASSERT_EQ(Tolerance(texts[0]).allows(texts[1], texts[2]), abs(found - expected) <= bound)
+    const Words texts{spell(tolerance, random), spell(expected, random), spell(found, random),
+                      spell(relative, random)};
+    ASSERT_EQ(Tolerance(texts[0], texts[3]).allows(texts[1], texts[2]), abs(found - expected) <= bound)
         << ::testing::PrintToString(texts);
   }
 }

@@ -1,0 +1,98 @@
+#include "tests/fuzz/package_settings.h"
+
+#include <algorithm>
+#include <array>
+
+#include "io/base/staged_output.h"
+#include "pipeline/package/formats/folder.h"
+#include "pipeline/package/verify/assessment.h"
+
+namespace casemill::testing {
+namespace {
+
+struct Seed {
+  std::string_view file;
+  io::PackageFormat format;
+  std::string_view text;
+};
+
+constexpr std::array<Seed, 6> kSeeds{{
+    {"problem.yaml", io::PackageFormat::kKattis,
+     "problem_format_version: 2025-09\ntype: [scoring]\nx: &x {time_limit: 1.5, memory: 64}\nlimits: {<<: "
+     "*x, code: 9}\nconstants: {n: {value: 2}}\n"},
+    {"problem.yaml", io::PackageFormat::kKattis,
+     "type: scoring\nvalidator_flags: float_tolerance 1e-6\ngrading: {objective: min}\n"},
+    {"data/secret/a/test_group.yaml", io::PackageFormat::kKattis,
+     "max_score: 40\nscore_aggregation: min\nrequire_pass: [sample]\nargs: [a]\ninput_validator_args: {v: "
+     "[\"{{n}}\"]}\n"},
+    {"submissions/submissions.yaml", io::PackageFormat::kKattis,
+     "accepted/{a,b}*:\n  permitted: [AC, WA]\n  score: [1, 2]\n  secret/*: {required: [TLE], "
+     "use_for_time_limit: upper}\n"},
+    {"config.yaml", io::PackageFormat::kHydro,
+     "time: 1.5s\nmemory: 64m\nchecker_type: testlib\nchecker: c.cc\nsubtasks:\n- {id: 2, if: [2], score: "
+     "30, type: max, cases: [{input: 1.in, output: 1.out}]}\n"},
+    {"problem.xml", io::PackageFormat::kPolygon,
+     R"(<problem><judging><testset name="tests"><time-limit>1000</time-limit>
+<memory-limit>9999999</memory-limit><test-count>2</test-count><input-path-pattern>t/%02d</input-path-pattern><answer-path-pattern>t/%d.a</answer-path-pattern>
+<tests><test method="generated" cmd="g 1" from-file="1" group="1" points="2"/></tests><groups><group name="1" points-policy="complete-group">
+<dependencies><dependency group="1"/></dependencies></group></groups></testset></judging><files><executables><executable><source path="g.cpp"/>
+</executable></executables></files><assets><checker><source path="c.cpp" type="cpp.g++17"/></checker><solutions><solution tag="main">
+<source path="a.py"/><extra-tags><extra-tag group="1" tag="rejected"/></extra-tags></solution></solutions></assets></problem>)"},
+}};
+
+void require(bool holds, const char* otherwise) {
+  if (!holds) throw std::logic_error(otherwise);
+}
+
+// Grading follows every index.
+void grade_all(const package::Package& package) {
+  const std::vector<bool> absent(package.tests.size());
+  for (const package::Submission& submission : package.submissions) {
+    package::ScoreSheet sheet(package, submission, absent, false);
+    for (std::size_t test = 0; test < absent.size(); ++test)
+      sheet.record(test, {test % 2 == 0 ? Verdict::kAccepted : Verdict::kWrongAnswer});
+    const package::Reckoning reckoning = sheet.reckon();
+    require(!package::assess({package, submission, sheet, reckoning}).text.empty(),
+            "a submission has no account");
+  }
+}
+
+}  // namespace
+
+void check_package_settings(const std::string& bytes) {
+  static const io::ScratchDirectory scratch;
+  const auto write = [](std::string_view file, std::string_view text) {
+    io::write_file(io::join_path(scratch.path(), file), text);
+  };
+  [[maybe_unused]] static const bool has_data = [&] {
+    for (const char* const file : {"data/sample/1.in", "data/secret/a/1.in", "data/secret/a/2.in",
+                                   "submissions/accepted/a.py", "1.in"})
+      write(file, "1\n");
+    for (const Seed& seed : kSeeds) write(seed.file, seed.text);
+    return true;
+  }();
+  const std::size_t end = bytes.find('\n');
+  const auto* const seed = std::ranges::find(kSeeds, bytes.substr(0, end), &Seed::file);
+  if (seed == kSeeds.end() || end == std::string::npos) return;
+  write(seed->file, bytes.substr(end + 1));
+  const package::Candidate candidate({scratch.path(), "p", seed->format});
+  write(seed->file, seed->text);
+  if (!candidate.package)
+    return require(candidate.complaint.place.starts_with('p') && !candidate.complaint.message.empty(),
+                   "a refusal says nothing");
+  for (const package::Test& test : candidate.package->tests) {
+    require(!package::Folder::leads_outside(test.input) && !package::Folder::leads_outside(test.answer),
+            "a test lies outside");
+    require(candidate.package->rules.at(test.rules).limits.cpu_seconds > 0, "a test has no time");
+  }
+  grade_all(*candidate.package);
+}
+
+std::vector<std::string> package_settings_seeds() {
+  std::vector<std::string> seeds;
+  seeds.reserve(kSeeds.size());
+  for (const Seed& seed : kSeeds) seeds.push_back(std::string(seed.file) + '\n' + std::string(seed.text));
+  return seeds;
+}
+
+}  // namespace casemill::testing
