@@ -31,7 +31,10 @@ int main(void) {
   printf("%lld\\n", sum);
 }
 """
-FAULTS = {"accepted": "", "wrong_answer": "if (n > 1000) sum = (int)sum;", "run_time_error": "if (n > 1000) return 3;"}
+VALIDATOR = "INT(1, 10^6, n) NEWLINE REP(n, SPACE) INT(0, 10^9) END NEWLINE\n"
+FAULTS = {"accepted": "",
+          "wrong_answer": "if (n > 1000) sum = (int)sum;",
+          "run_time_error": "if (n > 1000) return 3;"}
 
 
 def write(name: str, text: str) -> None:
@@ -41,7 +44,7 @@ def write(name: str, text: str) -> None:
 
 def make_package(name: str, lengths: list[int], source: str, extension: str, folders: list[str]) -> None:
     write(f"{name}/problem.yaml", "limits: {time_limit: 2}\n")
-    write(f"{name}/input_validators/list.ctd", "INT(1, 10^6, n) NEWLINE REP(n, SPACE) INT(0, 10^9) END NEWLINE\n")
+    write(f"{name}/input_validators/list.ctd", VALIDATOR)
     draw = random.Random(1)
     for index, length in enumerate(lengths):
         values = [draw.randrange(10**9) for _ in range(length)]

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <unordered_set>
 
 #include "io/base/paths.h"
@@ -40,12 +41,23 @@ bool holds_hydro_tests(const std::string& path, const FolderListing& listing) {
   };
   return has_hydro_key(join_path(path, config), {"subtasks", "checker_type"}) ||
          (std::ranges::any_of(listing.names, is_test) &&
-          has_hydro_key(join_path(path, config), {"type", "time", "memory", "cases", "filename"}));
+          (status_of(join_path(path, config)).value_or(FileStatus{}).st_size == 0 ||
+           has_hydro_key(join_path(path, config),
+                         {"type", "time", "memory", "cases", "filename", "checker", "validator", "score"})));
+}
+
+std::uint64_t size_of_tree(const std::string& folder) {
+  constexpr std::uint64_t kCostOfAnEntry = 4096;
+  std::uint64_t bytes = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder))
+    bytes += kCostOfAnEntry + (entry.is_regular_file() ? entry.file_size() : 0);
+  return bytes;
 }
 
 class Search {
  public:
-  explicit Search(std::uint64_t archive_limit) : unpacker_(archive_limit) {}
+  explicit Search(std::uint64_t archive_limit)
+      : unpacker_(archive_limit), room_for_inner_(archive_limit > 0 ? archive_limit : kDefaultArchiveLimit) {}
 
   void add(const std::string& path) {
     const auto status = status_of(path);
@@ -97,26 +109,37 @@ class Search {
         continue;
       }
       if (std::ranges::any_of(listing.names, [](const std::string& entry) { return entry.ends_with(".in"); }))
-        found_.notes.push_back("skipped " + printable(name) + ": it holds inputs, but is part of no package");
-      for (auto entry = listing.names.rbegin(); entry != listing.names.rend(); ++entry) {
-        const auto status = status_of(join_path(path, *entry));
-        const bool is_folder = status && S_ISDIR(status->st_mode);
-        if (is_ignored(*entry, is_folder)) continue;
-        if (is_folder) pending.push_back(join_path(path, *entry));
-        if (!status)
-          found_.notes.push_back("skipped " + printable(join_path(name, *entry)) + ": it is a dangling link");
-        if (status && S_ISREG(status->st_mode) && is_archive_name(*entry))
-          search_archive(join_path(path, *entry), join_path(name, *entry), archives);
+        found_.notes.push_back("skipped " + printable(name) + ": it holds inputs, but is no package");
+      const auto earlier = std::ssize(pending);
+      for (const std::string& entry : listing.names) {
+        if (is_folder_to_search(join_path(path, entry), join_path(name, entry), archives))
+          pending.push_back(join_path(path, entry));
       }
+      std::reverse(pending.begin() + earlier, pending.end());  // The first name is to be taken next.
     }
+  }
+
+  // An archive is searched at once.
+  bool is_folder_to_search(const std::string& path, const std::string& name, int archives) {
+    const auto status = status_of(path);
+    const bool is_folder = status && S_ISDIR(status->st_mode);
+    if (is_ignored(split_path(path).name, is_folder)) return false;
+    if (!status) found_.notes.push_back("skipped " + printable(name) + ": it is a dangling link");
+    if (status && S_ISREG(status->st_mode) && is_archive_name(name)) search_archive(path, name, archives);
+    return is_folder;
   }
 
   void search_archive(const std::string& path, const std::string& name, int archives) {
     if (is_known(real_path(path), archives == 0)) return;
     if (archives == kDeepestArchive)
       return found_.notes.push_back("skipped " + printable(name) + ": it lies too deep in archives");
+    if (archives > 0 && room_for_inner_ == 0)
+      return fail(name, "refusing " + printable(name) +
+                            ": archives in archives expand past the limit; raise it with --archive-limit");
     try {
-      search(unpacker_.extract(path), name, archives + 1);
+      const std::string folder = unpacker_.extract(path);
+      if (archives > 0) room_for_inner_ -= std::min(room_for_inner_, size_of_tree(folder));
+      search(folder, name, archives + 1);
     } catch (const Error& error) {
       std::string message = error.what();
       if (const std::size_t at = message.find(path); at != std::string::npos)
@@ -126,6 +149,7 @@ class Search {
   }
 
   Unpacker unpacker_;
+  std::uint64_t room_for_inner_;  // Archives in archives share one limit.
   PathIdentities identities_;
   std::unordered_set<std::string> searched_;
   std::unordered_set<std::string> packages_;

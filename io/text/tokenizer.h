@@ -13,8 +13,7 @@ namespace casemill::io {
 // The tokens of a piece of text. One thread at a time.
 //
 // Text of nothing but unsigned integers is plain: only their values are kept, in 32 bits each unless one
-// needs
-// 64. Signed integers get their forms as well, and the tokens of any other text their places too.
+// needs 64. Signed integers get their forms as well, and the tokens of any other text their places too.
 class Tokens {
  public:
   // Replaces the contents. It never fails, since it cannot know whether "-3" or "IXI" is due. With

@@ -76,11 +76,13 @@ std::vector<package::Candidate> add_declared_tests(io::FoundTests& found, bool f
     if (follows_rules || place.format != io::PackageFormat::kKattis) candidates.emplace_back(place);
   }
   if (candidates.empty()) return {};
+  const bool had_none = found.files.empty();
+  const auto first_notes = std::ssize(found.notes);
   for (const package::Candidate& candidate : candidates) {
     if (candidate.package) continue;
     io::TestFile stand_in = unreadable_package(candidate);
-    if (!follows_rules) {
-      found.notes.push_back("cannot tell which tests the package declares: " + stand_in.error);
+    if (!follows_rules || candidate.has_no_tests) {
+      found.notes.push_back("taken as a plain folder: " + stand_in.error);
       continue;
     }
     std::erase_if(found.files, [&](const io::TestFile& file) {
@@ -95,6 +97,9 @@ std::vector<package::Candidate> add_declared_tests(io::FoundTests& found, bool f
     if (candidate.package) merge(*candidate.package, keeps_answer_names, known, found.files);
   }
   io::sort_naturally(found.files);
+  // They said why nothing had been found.
+  if (had_none && !found.files.empty())
+    found.notes.erase(found.notes.begin(), found.notes.begin() + first_notes);
   return candidates;
 }
 

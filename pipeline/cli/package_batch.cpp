@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "io/base/quoting.h"
+#include "io/base/wording.h"
 #include "pipeline/cli/judging.h"
 #include "pipeline/flow/result_ledger.h"
 #include "pipeline/report/log.h"
@@ -130,6 +131,7 @@ void run_on_packages(Batch& batch, const PackageWork& work, bool regenerates) {
     workshop.scheduler.for_each(shares.size(), [&](std::size_t index, Slot& slot) {
       const Share& share = shares[index];
       std::vector<io::TestFile> files;
+      files.reserve(share.files.size());
       for (const std::size_t file : share.files) files.push_back(all_files[file]);
       try {
         package::Preparation preparation(share.package, workshop, share.tests, regenerates);
@@ -156,7 +158,13 @@ PackageRules::PackageRules(Batch& batch, Suite& suite) {
     for (const Rules& rules : package.rules)
       suite.settings.push_back({rules_from(arguments, rules), additions});
     suite.test_settings.resize(batch.files().size());
-    for (const std::size_t file : share.undeclared_files) suite.test_settings[file] = first;
+    for (const std::size_t file : share.undeclared_files)
+      suite.test_settings[file] = first + package.tests[0].rules;
+    if (!share.undeclared_files.empty())
+      log::info(
+          fmt::format("{} does not count {} among its tests, such as {}; the rules for its first test apply",
+                      io::printable(package.place.name), io::counted(share.undeclared_files.size(), "input"),
+                      io::printable(batch.files()[share.undeclared_files[0]].input.name)));
     std::vector<io::TestFile*> files;
     for (std::size_t at = 0; at < share.files.size(); ++at) {
       suite.test_settings[share.files[at]] = first + package.tests[share.tests[at]].rules;

@@ -41,7 +41,7 @@ class Commentator final : public LiveTable {
  private:
   static void detail_tests(const PackageResult& package, const SubmissionResult& submission) {
     for (std::size_t test = 0; log::wants_details() && test < submission.cells.size(); ++test) {
-      if (const Cell& cell = submission.cells[test]; cell.verdict != Verdict::kNone)
+      if (const Cell& cell = submission.cells[test]; cell.was_run())
         log::detail(io::printable(fmt::format("{}: {} on {}: {}, {}", package.name, submission.file,
                                               package.tests[test], name_of(cell.verdict),
                                               io::duration(cell.cpu_seconds))));
@@ -78,10 +78,21 @@ void claim_tests(const package::Package& package, io::PathClaims& claims) {
   }
 }
 
-void add_solution(const Arguments& arguments, package::Package& package) {
+void add_solution(const Arguments& arguments, std::vector<Candidate>& candidates,
+                  package::Workshop& workshop) {
   const ProgramSource source{arguments.text("solution"), io::split_words(arguments.text("compile-flags"))};
-  package.submissions.push_back({with_additions(source, package.additions),
-                                 {package.add(package::Expectation{.permitted = {Verdict::kAccepted}})}});
+  // A command that cannot be found is the user's mistake, and no package's.
+  if (!with_additions(source, {}).bundle)
+    workshop.scheduler.for_each(
+        1, [&](std::size_t, Slot& slot) { std::ignore = build_program(source, workshop.scratch, slot); });
+  for (Candidate& candidate : candidates) {
+    if (!candidate.package) continue;
+    const std::size_t expectation =
+        candidate.package->add(package::Expectation{.permitted = {Verdict::kAccepted}});
+    candidate.package->submissions.push_back({.source = with_additions(source, candidate.package->additions),
+                                              .expectations = {expectation},
+                                              .must_run = true});
+  }
 }
 
 Severity run_verify(const Arguments& arguments) {
@@ -98,11 +109,9 @@ Severity run_verify(const Arguments& arguments) {
   Batch batch(settings, std::move(workload));
   Report& report = batch.report();
   if (report.shard) keep_share(candidates, *report.shard);
-  for (Candidate& candidate : candidates) {
-    if (candidate.package && arguments.has("solution")) add_solution(arguments, *candidate.package);
-  }
 
   package::Workshop workshop(settings.jobs);
+  if (arguments.has("solution")) add_solution(arguments, candidates, workshop);
   report.packages = [&] {
     Commentator commentator(candidates.size(), arguments.has("stats"));
     return package::verify_packages(candidates, arguments.has("all"), workshop, commentator);

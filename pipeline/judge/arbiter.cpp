@@ -64,12 +64,14 @@ class Arbiter::Dialogue {
                       std::max(most.peak_bytes, usage.peak_bytes)};
       const bool has_passed = hearing.attempt.verdict == Status::kOk && hearing.ruling.accepts;
       if (rules_.most_passes == 1) return hearing;
+      next_input = feedback.take_next_input();
+      if (next_input && !hearing.ruling.accepts)
+        throw io::Error("the output validator rejects it, and yet asks for another pass");
       if (!has_passed) {
         (hearing.ruling.accepts ? hearing.attempt.description : hearing.ruling.reason) +=
             fmt::format(" (in pass {})", pass);
         return hearing;
       }
-      next_input = feedback.take_next_input();
       if (!next_input) return hearing;
       if (pass == rules_.most_passes)
         throw io::Error(fmt::format("the output validator asks for more than the {} passes allowed", pass));

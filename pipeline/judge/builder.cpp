@@ -54,6 +54,16 @@ Build Builder::build(Slot& slot) {
   return {.program = program_for(language_.interpreter, slot), .warnings = paths_.warnings};
 }
 
+Build Builder::check_and_build(Slot& slot) {
+  const Tool& tool = language_.interpreter;
+  if (tool.syntax_check.empty()) return build(slot);
+  io::Run run =
+      program_for({tool.names, tool.syntax_check, tool.own_path_query}, slot).run_with({paths_.source});
+  run.directory = paths_.directory;
+  const io::RunResult result = slot.run(run);
+  return result.succeeded() ? build(slot) : compile_error(name_, result);
+}
+
 io::Run Builder::compilation(Slot& slot) const {
   io::Run run = program_for(language_.compiler, slot).run_with();
   run.directory = paths_.directory;

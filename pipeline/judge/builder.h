@@ -20,6 +20,10 @@ class Builder {
 
   [[nodiscard]] Build build(Slot& slot);
 
+  // The same, but an interpreter first parses the source, so that a syntax error is a compile error, as on a
+  // judge.
+  [[nodiscard]] Build check_and_build(Slot& slot);
+
   // Requires: the language has a compiler.
   [[nodiscard]] io::Run compilation(Slot& slot) const;
 

@@ -78,6 +78,7 @@ std::vector<Belonging> files_for(const Bundle& bundle, const Language& language)
 void place(const Belonging& file, const std::string& directory, const Constants& constants) {
   const io::File original = io::File::open(file.path);
   const std::string path = io::join_path(directory, file.name);
+  io::halt_if_dying();  // Or the scratch directory would be made again as it is being removed.
   io::make_directories(io::split_path(path).folder);
   io::File copy = io::File::create(path);
   if (constants.empty()) {
@@ -154,7 +155,7 @@ Build build_in_language(const ProgramSource& source, const Language& language, c
   io::CommandLine flags = source.compile_flags;
   if (!bundle.is_submission && language.has_code("cpp") && paths.sources.size() == 1)
     flags.emplace_back("-fwhole-program");
-  Build build = Builder(language, source.given, flags, paths, bundle.tool_limits).build(slot);
+  Build build = Builder(language, source.given, flags, paths, bundle.tool_limits).check_and_build(slot);
   build.program.is_isolated = true;
   build.program.belongings = std::move(data_files);
   return build;

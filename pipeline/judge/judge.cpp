@@ -19,10 +19,8 @@ FileResult not_compiled(const io::TestFile& test, const Build& build) {
 }
 
 FileResult not_judged(const io::TestFile& test, const Build& tool) {
-  Failure failure(Severity::kJobNotDone, tool.summary());
-  failure.kind = "the package's checker or interactor cannot be built";
   FileResult result{.input = test.input.name, .bytes = test.size()};
-  result.fail(std::move(failure));
+  result.fail(shared_failure(tool.summary(), "the package's checker or interactor cannot be built"));
   return result;
 }
 

@@ -26,9 +26,11 @@ Ruling KattisFeedback::ruling(const io::RunResult& result) const {
         fmt::format("{}\n{}", written, message_of(result))));
   }
   Ruling ruling = result.exit_code == kKattisAccepts
-                      ? Ruling{.score = read_score("score.txt"), .share = read_score("score_multiplier.txt")}
+                      ? Ruling{}
                       : rejection("the output validator rejects it",
                                   io::trimmed(written).empty() ? message_of(result) : written);
+  ruling.score = read_score("score.txt");
+  ruling.share = read_score("score_multiplier.txt");
   ruling.judge_message = written;
   return ruling;
 }

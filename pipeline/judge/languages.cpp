@@ -16,7 +16,8 @@ void make_product_folder(BuildPaths& paths) { io::make_directories(paths.product
 
 // -B leaves no __pycache__ beside the source.
 constexpr Tool python(std::string_view names) {
-  return {names, "-B {flags} {source}", "-c 'import sys; print(sys.executable)'"};
+  return {names, "-B {flags} {source}", "-c 'import sys; print(sys.executable)'",
+          R"--(-S -c 'import sys; compile(open(sys.argv[1], "rb").read(), sys.argv[1], "exec")')--"};
 }
 
 // Judges define ONLINE_JUDGE, and without it many templates read and write their author's own files.
@@ -69,7 +70,7 @@ constexpr std::array<Language, 14> kLanguages{{
     {.name = "JavaScript",
      .codes = "javascript",
      .extensions = ".js",
-     .interpreter = {"node nodejs", "{flags} {source}", "-p process.execPath"},
+     .interpreter = {"node nodejs", "{flags} {source}", "-p process.execPath", "--check"},
      .yields_to_shebang = true},
     {.name = "Pascal",
      .codes = "pascal",

@@ -26,6 +26,8 @@ struct Tool {
   std::string_view arguments;
   // Arguments that make it print its own path, for when the PATH leads to a version manager's shim.
   std::string_view own_path_query;
+  // For an interpreter: arguments that make it parse the source after them, and run nothing.
+  std::string_view syntax_check;
 };
 
 struct Language {

@@ -45,7 +45,7 @@ class RunDirectory : public FreshDirectory {
   // Also throws if the disk has no room left, since the solution's own writes may then have failed unnoticed.
   void copy_output(const io::File& destination) const;
 
-  // The name of some file that the run made, or "".
+  // The name of some file that the run made, or "". Requires: it had no belongings.
   [[nodiscard]] std::string stray_file() const;
 
  private:

@@ -160,7 +160,8 @@ Attempt Runner::pass_verdict(const io::RunResult& result) const {
 
 std::string Runner::explain_blank(const RunDirectory* directory, bool has_output) const {
   const std::string name = io::printable(files_.output);
-  const std::string stray = directory != nullptr ? io::printable(directory->stray_file()) : "";
+  const std::string stray =
+      directory != nullptr && belongings_.empty() ? io::printable(directory->stray_file()) : "";
   if (!name.empty()) {
     return (has_output ? fmt::format("the solution left {} empty", name)
                        : "the solution wrote no file " + name) +

@@ -62,7 +62,9 @@ std::optional<Failure> validator_verdict(const ValidatorEnding& ending, Conventi
     return Failure(Severity::kBadData, with_message("the validator rejects it", ": ", ending.message));
   if (is_stated && status != kKattisAccepts)
     return Failure(Severity::kBadData,
-                   with_message(fmt::format("the validator rejects it ({})", how), ": ", message));
+                   with_message(fmt::format("the validator rejects it ({}{})", how,
+                                            ending.usage.succeeded() ? ", where 42 is due" : ""),
+                                ": ", message));
   return breakdown(fmt::format("{}, {}", how, why_unclear(status, convention, is_stated)), message);
 }
 

@@ -1,4 +1,5 @@
 casemill_layer(package
+  answer_maker.cpp
   ctd/arithmetic.cpp
   ctd/budget.cpp
   ctd/command_parser.cpp
@@ -31,6 +32,7 @@ casemill_layer(package
   test_work.cpp
   validator.cpp
   verify/assessment.cpp
+  verify/grader.cpp
   verify/score_sheet.cpp
   verify/time_limits.cpp
   verify/trials.cpp

@@ -13,8 +13,8 @@ bool is_viva(const std::string& file) { return io::lower_case(file).ends_with(".
 
 io::CommandLine arguments_for(const InputValidator& validator, const ValidatorArguments& arguments) {
   io::CommandLine words;
-  for (const std::string& name : {validator.name, io::split_path(validator.source.given).name}) {
-    if (arguments.by_name.contains(name)) words = arguments.by_name.at(name);
+  for (const auto& [name, own] : arguments.by_name) {
+    if (validator.is_named(name)) words = own;
   }
   words.insert(words.end(), arguments.for_all.begin(), arguments.for_all.end());
   return words;
@@ -148,7 +148,7 @@ std::vector<Observation> InputReview::findings() const {
       found.push_back(
           Observation::fault(file, Verdict::kMissing,
                              "the package declares this test of its validators, but there is no such file"));
-    } else if (objection && !(should_fail && objection->second.severity == Severity::kBadData)) {
+    } else if (objection && (!should_fail || objection->second.severity != Severity::kBadData)) {
       found.push_back(observation_of(file, *objection));
     } else if (should_fail && !objection) {
       found.push_back(

@@ -1,11 +1,39 @@
 #include "pipeline/package/package.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "io/base/quoting.h"
 #include "pipeline/package/formats/formats.h"
 
 namespace casemill::package {
+
+namespace {
+
+// Takes away the groups that wait for none that is left, until none can be.
+bool has_circular_prerequisites(const std::vector<Group>& groups) {
+  std::vector<std::size_t> awaited;
+  std::vector<std::vector<std::size_t>> followers(groups.size());
+  std::vector<std::size_t> free;
+  for (std::size_t index = 0; index < groups.size(); ++index) {
+    for (const std::size_t prerequisite : groups[index].prerequisites)
+      followers[prerequisite].push_back(index);
+    if (awaited.emplace_back(groups[index].prerequisites.size()) == 0) free.push_back(index);
+  }
+  for (std::size_t taken = 0; taken < free.size(); ++taken) {
+    for (const std::size_t follower : followers[free[taken]]) {
+      if (--awaited[follower] == 0) free.push_back(follower);
+    }
+  }
+  return free.size() < groups.size();
+}
+
+}  // namespace
+
+bool InputValidator::is_named(std::string_view name) const {
+  const std::filesystem::path file = source.given;
+  return file.filename() == name || file.stem() == name;
+}
 
 std::size_t Package::add(Rules more) {
   constexpr std::size_t kRecent = 256;  // Or a package with rules for each test would take quadratic time.
@@ -45,7 +73,10 @@ Candidate::Candidate(io::PackagePlace found) : place(std::move(found)), complain
       case io::PackageFormat::kPolygon: read_polygon(folder, read); break;
       case io::PackageFormat::kHydro: read_hydro(folder, read); break;
     }
-    if (read.tests.empty()) folder.refuse("", "the package has no tests");
+    has_no_tests = read.tests.empty();
+    if (has_no_tests) folder.refuse("", "the package has no tests");
+    if (has_circular_prerequisites(read.groups))
+      folder.refuse("", "its groups of tests depend on one another in a circle");
     package = std::move(read);
   } catch (const Unfit& error) {
     complaint = {error.place(), error.what()};

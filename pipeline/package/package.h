@@ -38,8 +38,10 @@ struct ValidatorArguments {
 };
 
 struct InputValidator {
-  std::string name;  // Without folder or extension.
   ProgramSource source;
+
+  // With or without its extension.
+  [[nodiscard]] bool is_named(std::string_view name) const;
 };
 
 struct GeneratorCall {
@@ -166,6 +168,7 @@ struct Submission {
   ProgramSource source;  // Its name is the file.
   std::vector<std::size_t> expectations;
   std::optional<Observation> foregone;  // What is to be said of it without running it.
+  bool must_run = false;                // Otherwise it may be skipped.
 };
 
 struct Timing {
@@ -203,6 +206,7 @@ struct Package {
   bool answers_are_outputs = true;          // So the checker should accept them.
   std::vector<Observation> findings;        // From reading it.
 
+  [[nodiscard]] const Rules& rules_of(std::size_t test) const { return rules[tests[test].rules]; }
   [[nodiscard]] std::string path_of(const std::string& file) const { return io::join_path(root, file); }
   // As the user knows it.
   [[nodiscard]] std::string name_of(const std::string& file) const { return io::join_path(place.name, file); }
@@ -221,7 +225,8 @@ struct Candidate {
 
   io::PackagePlace place;
   std::optional<Package> package;
-  Complaint complaint;  // Why there is none.
+  Complaint complaint;        // Why there is none.
+  bool has_no_tests = false;  // If that is why.
 };
 
 }  // namespace casemill::package

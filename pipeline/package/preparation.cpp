@@ -258,14 +258,13 @@ void Preparation::make_answer(std::size_t test, Slot& slot) {
   if (is_dialogue && arbiter(declared.rules) == nullptr) return fail(jury_faults()[0].text);
   try {
     const std::string path = scratch_.fresh_path();
-    auto [attempt, ruling] = run_on(test, model_.program, {.exception_is_fatal = true}, path, "", slot);
+    auto& [attempt, ruling] =
+        ready.model_run.emplace(run_on(test, model_.program, {.exception_is_fatal = true}, path, "", slot));
     if (attempt.verdict != Status::kOk)
-      return fail(
-          fmt::format("the main solution gets {}: {}", name_of(attempt.verdict), attempt.description));
-    if (!attempt.has_output) return fail(attempt.why_blank);
-    if (!ruling.accepts) return fail("the main solution gets WA: " + ruling.reason);
+      return fail(fmt::format("the main solution gets {}", name_of(attempt.verdict)));
+    if (!attempt.has_output) ruling = {false, "there is no output"};
+    if (!ruling.accepts) return fail("the main solution gets WA");
     ready.answer = path;
-    if (!is_dialogue) ready.model_attempt = std::move(attempt);
   } catch (const io::Error& error) {
     fail(error.what());
   }

@@ -34,8 +34,8 @@ struct Workshop {
 struct ReadyTest {
   std::string input;  // Both are empty while there is none.
   std::string answer;
-  std::optional<Observation> fault;      // Why there is none.
-  std::optional<Attempt> model_attempt;  // The run whose output is the answer.
+  std::optional<Observation> fault;  // Why there is none.
+  std::optional<Hearing> model_run;  // The one that was to make the answer.
   bool is_generated = false;
   bool had_crlf = false;
 };

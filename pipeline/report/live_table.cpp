@@ -27,7 +27,8 @@ std::string fitted(const std::string& text, std::size_t width) {
 // SGR's number.
 int colour_of(Verdict verdict) {
   switch (verdict) {
-    case Verdict::kNone: return 2;
+    case Verdict::kNone:
+    case Verdict::kMissing: return 2;
     case Verdict::kAccepted: return 32;
     case Verdict::kTimeLimit: return 33;
     case Verdict::kWrongAnswer: return 31;

@@ -26,7 +26,7 @@ a { color: var(--good); }
 h2 { font-size: 1.2rem; }
 h3 { font-size: 1rem; margin: 1.2rem 0 .3rem; }
 .contest td:first-child { white-space: normal; min-width: 7rem; }
-.row { display: grid; grid-template-columns: minmax(0, 17rem) 7.5rem minmax(0, 1fr) 12rem; gap: .1rem .8rem;
+.row { display: grid; grid-template-columns: minmax(0, 20rem) 9rem minmax(0, 1fr) 12rem; gap: .1rem .8rem;
        align-items: center; padding: .3rem 0; border-bottom: 1px solid var(--line); }
 .row.head { color: var(--dim); }
 .row .why { grid-column: 1 / -1; color: var(--dim); font-size: 13px; }
@@ -39,6 +39,7 @@ h3 { font-size: 1rem; margin: 1.2rem 0 .3rem; }
 .WA { fill: var(--wa); stroke: var(--wa); background: var(--wa); }
 .TLE { fill: var(--tle); stroke: var(--tle); background: var(--tle); }
 .RTE { fill: var(--rte); stroke: var(--rte); background: var(--rte); }
+.MISSING { fill: var(--dim); background: var(--dim); }
 .strip rect { stroke-width: 1.5; }
 .ticks { stroke: var(--good); stroke-opacity: .55; stroke-width: 2; }
 .deadline { stroke: var(--ink); stroke-width: 1.5; }
@@ -55,7 +56,7 @@ h3 { font-size: 1rem; margin: 1.2rem 0 .3rem; }
 )";
 
 std::string_view class_of(Verdict verdict) {
-  return verdict <= Verdict::kTimeLimit ? name_of(verdict) : "RTE";
+  return verdict <= Verdict::kTimeLimit || verdict == Verdict::kMissing ? name_of(verdict) : "RTE";
 }
 
 // Runs of one verdict are one rectangle. Failures come last and have an outline, so a single one shows at any
@@ -91,7 +92,7 @@ std::string times_of(const SubmissionResult& row, double limit) {
   if (row.slowest_seconds() == 0 || limit <= 0) return R"(<div class="time"></div>)";
   std::vector<bool> is_taken(kSteps + 1);
   for (const Cell& cell : row.cells) {
-    if (cell.verdict != Verdict::kNone)
+    if (cell.was_run())
       is_taken[static_cast<std::size_t>(std::min(cell.cpu_seconds / limit / kTimeAxis, 1.0) * kSteps)] = true;
   }
   std::string ticks;
@@ -127,6 +128,7 @@ std::string table_of(const PackageResult& package) {
                                        {"WA", "wrong"},
                                        {"TLE", "too slow"},
                                        {"RTE", "any other failure"},
+                                       {"MISSING", "missing"},
                                        {"strip", "not run"}})
     html += fmt::format(R"(<span><i class="key {}"></i>{}</span> )", style, meaning);
   return html + "</p>\n";
@@ -148,6 +150,7 @@ std::string sole_catches_of(const PackageResult& package) {
   std::string html;
   for (const auto& [test, caught] : package.sole_catches()) {
     std::vector<std::string_view> names;
+    names.reserve(caught.size());
     for (const std::size_t submission : caught)
       names.push_back(short_name_of(package.submissions[submission]));
     html += fmt::format("<p><b>{}</b> alone catches {}</p>\n", escape_html(package.tests[test]),
@@ -166,7 +169,8 @@ std::string section_of(const PackageResult& package, std::size_t index) {
   if (!package.tests.empty())
     html +=
         fmt::format("<p class=\"dim\">{}. {}.</p>\n", escape_html(package.format), package_summary(package));
-  if (package.time_limit) html += fmt::format("<p>The {}.</p>\n", escape_html(time_limit_text(package)));
+  if (package.time_limit)
+    html += fmt::format("<p>T{}.</p>\n", escape_html(time_limit_text(package).substr(1)));
   for (const Complaint& error : package.errors)
     html += fmt::format("<p><span class=\"failed\">Not judged.</span> <code>{}: {}</code></p>\n",
                         escape_html(error.place), escape_html(error.message));

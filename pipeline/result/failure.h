@@ -30,6 +30,13 @@ struct Failure : std::exception {
   std::optional<io::TextPosition> position;
 };
 
+// A job not done, for a cause that may fail hundreds of files. See Failure::kind.
+[[nodiscard]] inline Failure shared_failure(std::string message, std::string_view kind) {
+  Failure failure(Severity::kJobNotDone, std::move(message));
+  failure.kind = kind;
+  return failure;
+}
+
 // The exception being handled, as a Failure.
 [[nodiscard]] inline Failure current_failure() {
   try {

@@ -38,7 +38,9 @@ inline constexpr std::string_view kVerdictLetters = "-.WTMORCI?J";
 [[nodiscard]] constexpr char letter_of(Verdict verdict) {
   return kVerdictLetters[static_cast<std::size_t>(verdict)];
 }
-[[nodiscard]] constexpr bool is_failure(Verdict verdict) { return verdict > Verdict::kAccepted; }
+[[nodiscard]] constexpr bool is_failure(Verdict verdict) {
+  return verdict > Verdict::kAccepted && verdict != Verdict::kMissing;
+}
 
 enum class Standing { kOk, kUnexpected, kSkipped };
 
@@ -66,8 +68,10 @@ struct Observation {
 
 // One submission on one test.
 struct Cell {
-  Verdict verdict = Verdict::kNone;  // Where it was not run.
+  Verdict verdict = Verdict::kNone;  // Where it was not run, or kMissing if the test is.
   float cpu_seconds = 0;
+
+  [[nodiscard]] bool was_run() const { return verdict != Verdict::kNone && verdict != Verdict::kMissing; }
 };
 
 struct SubmissionResult : Observation {
@@ -119,7 +123,7 @@ struct PackageResult {
   // Of the submissions and the findings together.
   [[nodiscard]] std::uint64_t count(Standing standing) const;
   [[nodiscard]] Severity severity() const;
-  // Only a submission that has run on every test can be known to fail on one alone.
+  // Only a submission that has run on every test that is there can be known to fail on one alone.
   [[nodiscard]] std::vector<SoleCatch> sole_catches() const;
   // How many have failed once and were then stopped.
   [[nodiscard]] std::uint64_t stopped_at_first_failure() const;

@@ -29,13 +29,13 @@ constexpr std::array<Seed, 6> kSeeds{{
      "accepted/{a,b}*:\n  permitted: [AC, WA]\n  score: [1, 2]\n  secret/*: {required: [TLE], "
      "use_for_time_limit: upper}\n"},
     {"config.yaml", io::PackageFormat::kHydro,
-     "time: 1.5s\nmemory: 64m\nchecker_type: testlib\nchecker: c.cc\nsubtasks:\n- {id: 2, if: [2], score: "
+     "time: 1.5s\nmemory: 64m\nchecker_type: testlib\nchecker: c.cc\nsubtasks:\n- {id: 2, if: [1], score: "
      "30, type: max, cases: [{input: 1.in, output: 1.out}]}\n"},
     {"problem.xml", io::PackageFormat::kPolygon,
      R"(<problem><judging><testset name="tests"><time-limit>1000</time-limit>
 <memory-limit>9999999</memory-limit><test-count>2</test-count><input-path-pattern>t/%02d</input-path-pattern><answer-path-pattern>t/%d.a</answer-path-pattern>
 <tests><test method="generated" cmd="g 1" from-file="1" group="1" points="2"/></tests><groups><group name="1" points-policy="complete-group">
-<dependencies><dependency group="1"/></dependencies></group></groups></testset></judging><files><executables><executable><source path="g.cpp"/>
+<dependencies><dependency group="0"/></dependencies></group><group name="0"/></groups></testset></judging><files><executables><executable><source path="g.cpp"/>
 </executable></executables></files><assets><checker><source path="c.cpp" type="cpp.g++17"/></checker><solutions><solution tag="main">
 <source path="a.py"/><extra-tags><extra-tag group="1" tag="rejected"/></extra-tags></solution></solutions></assets></problem>)"},
 }};

@@ -73,8 +73,7 @@ class HydroReader {
     read_type();
     read_checker();
     read_extra_files();
-    if (config_["validator"])
-      package_.validators.push_back({"validator", program_named(config_["validator"])});
+    if (config_["validator"]) package_.validators.push_back({program_named(config_["validator"])});
     read_subtasks();
   }
 
@@ -217,6 +216,9 @@ class HydroReader {
       for (const Yaml& id : configs[index]["if"].items()) {
         const auto other = std::ranges::find(subtasks, static_cast<int>(id.number(-1e9, 1e9)), &Subtask::id);
         if (other != subtasks.end()) group.prerequisites.push_back(other - subtasks.begin() + 1);
+        if (other == subtasks.end())
+          package_.findings.push_back(Observation::skipped(
+              file_, "there is no subtask " + io::printable(id.text()) + " to depend on"));
       }
     }
   }
@@ -230,6 +232,9 @@ class HydroReader {
                                                  0);
     std::vector<Yaml> configs;
     std::ranges::transform(subtask.cases, std::back_inserter(configs), &Case::config);
+    if (subtask.cases.empty())
+      package_.findings.push_back(
+          Observation::fault(file_, Verdict::kMissing, fmt::format("subtask {} has no tests", subtask.id)));
     const std::vector<double> shares = share_out(points, configs);
     for (std::size_t index = 0; index < subtask.cases.size(); ++index) {
       const auto& [input, answer, config] = subtask.cases[index];

@@ -2,7 +2,6 @@
 #include "pipeline/package/formats/kattis.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "io/base/ascii.h"
 #include "io/base/quoting.h"
@@ -186,7 +185,7 @@ void read_validators(const KattisProblem& problem) {
   package.validator_convention = ValidatorConvention::kKattis;
   for (const char* const place : {"input_validators", "input_format_validators"}) {
     for (const std::string& program : programs_in(problem.folder, place))
-      package.validators.push_back({std::filesystem::path(program).stem(), tool_at(problem, program)});
+      package.validators.push_back({tool_at(problem, program)});
   }
   for (const char* const extension : {"answer_validators", "generators/generators.yaml"}) {
     if (!problem.folder.first_of("", {extension}).empty())

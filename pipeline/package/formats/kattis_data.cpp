@@ -91,12 +91,38 @@ class DataReader {
         skip(place, "the format gives this folder no meaning");
       }
     }
+    note_empty_groups();
+    note_unknown_validators();
     read_kattis_grading(problem_, configs_, parents_);
   }
 
  private:
   void skip(const std::string& file, std::string why) {
     package_.findings.push_back(Observation::skipped(file, std::move(why)));
+  }
+
+  // Data that is kept out of version control leaves these behind.
+  void note_empty_groups() {
+    for (const Group& group : package_.groups) {
+      if (package_.is_scored && group.members.empty() && group.name.starts_with("secret/"))
+        package_.findings.push_back(
+            Observation::fault("data/" + group.name, Verdict::kMissing, "this group has no tests"));
+    }
+    if (std::ranges::none_of(package_.tests,
+                             [](const Test& test) { return test.name.starts_with("secret/"); }))
+      skip("data/secret", "it has no tests, so only the samples were judged");
+  }
+
+  void note_unknown_validators() {
+    std::set<std::string> names;
+    for (const Test& test : package_.tests) {
+      for (const auto& [name, words] : test.validator_arguments.by_name) names.insert(name);
+    }
+    for (const std::string& name : names) {
+      if (std::ranges::none_of(package_.validators,
+                               [&](const InputValidator& validator) { return validator.is_named(name); }))
+        skip("data", "there are arguments for " + io::quote(name) + ", which is no input validator");
+    }
   }
 
   // It may have been a folder of tests.

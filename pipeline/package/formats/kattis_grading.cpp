@@ -144,6 +144,11 @@ void aggregate(const Tree& tree, std::size_t index, double points_otherwise) {
   group.stops_at_failure = group.scoring != Group::Scoring::kSum;
   if (group.scoring == Group::Scoring::kWhole && std::isinf(group.points))
     tree.problem.folder.refuse("data/" + group.name, "a pass-fail group needs a max_score");
+  const auto subgroups =
+      static_cast<std::size_t>(std::ranges::count(group.members, true, &Group::Member::is_group));
+  if (tree.problem.version == Version::k2025 && subgroups > 0 && subgroups < group.members.size())
+    tree.problem.folder.refuse("data/" + group.name,
+                               "it has both groups and tests; does a folder lack its test_group.yaml?");
   read_prerequisites(tree, index);
 
   const double each = points_for_each(tree, group);

@@ -18,6 +18,11 @@ constexpr VerdictSet kWa{Verdict::kWrongAnswer, Verdict::kOutputLimit};
 constexpr VerdictSet kTle{Verdict::kTimeLimit};
 constexpr VerdictSet kRte{Verdict::kRuntimeError, Verdict::kMemoryLimit, Verdict::kOutputLimit};
 
+// Any other key of a rule is a pattern for tests.
+constexpr std::array<std::string_view, 9> kKeys{"language",       "entrypoint", "authors",
+                                                "model_solution", "permitted",  "required",
+                                                "score",          "message",    "use_for_time_limit"};
+
 // Has "*" and "{a,b}". It matches a path, and all that is under one that it matches.
 class Glob {
  public:
@@ -75,6 +80,7 @@ std::optional<Expectation> meaning_of(const KattisProblem& problem, std::string_
 
 VerdictSet verdicts_from(const Yaml& list) {
   VerdictSet verdicts;
+  if (list.items().empty()) list.fail("expected at least one verdict");
   for (const Yaml& name : list.items())
     verdicts = verdicts | std::array{kAc, kWa, kTle, kRte}[name.choice({"AC", "WA", "TLE", "RTE"})];
   return verdicts;
@@ -158,7 +164,9 @@ class SubmissionReader {
     std::vector<std::size_t> expectations;
     if (!is_folder) expectations.push_back(add_whole(refined(problem_, {}, rule)));
     for (const auto& [key, value] : rule.entries()) {
-      if (value.is_map() && key.text() != "authors") expectations.push_back(add_scoped(key, value));
+      if (std::ranges::count(kKeys, key.text()) > 0) continue;
+      value.is_map() ? expectations.push_back(add_scoped(key, value))
+                     : warn_of_no_match(key, "key of the format");
     }
     const Glob glob(pattern);
     bool has_matched = false;

@@ -5,7 +5,6 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "io/base/quoting.h"
 #include "pipeline/package/formats/formats.h"
@@ -74,6 +73,9 @@ std::vector<std::size_t> read_tags(const PolygonProblem& problem, Node solution,
       if (is_covered) whole.scope[part.scope.size()] = false;
       part.scope.push_back(is_covered);
     }
+    if (std::ranges::count(part.scope, true) == 0)
+      problem.package.findings.push_back(Observation::skipped(
+          "problem.xml", "an extra tag is for " + io::quote(part.scope_name) + ", which has no tests"));
     if (!part.required.has(Verdict::kAccepted)) whole.required = kAnyOutcome;
     expectations.push_back(problem.package.add(std::move(part)));
   }
@@ -138,8 +140,7 @@ void read_judging(PolygonProblem& problem, Node assets) {
 void read_validators(const PolygonProblem& problem, Node assets) {
   for (const Node parent : {assets.child("validators"), assets}) {
     for (const Node validator : parent.children("validator")) {
-      const ProgramSource source = problem.program_in(validator);
-      problem.package.validators.push_back({std::filesystem::path(source.given).stem(), source});
+      problem.package.validators.push_back({problem.program_in(validator)});
       const Node test_set = validator.child("testset");
       std::size_t number = 0;
       for (const Node test : test_set.child("tests").children("test")) {

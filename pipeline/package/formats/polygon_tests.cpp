@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "io/base/quoting.h"
 #include "pipeline/package/formats/polygon.h"
@@ -14,6 +15,11 @@ using Node = pugi::xml_node;
 
 constexpr double kMostTests = 100'000;
 constexpr double kMostPoints = 1e15;
+
+std::vector<Node> children_of(Node parent, const char* name) {
+  const auto children = parent.children(name);
+  return {children.begin(), children.end()};
+}
 
 using Generators = std::map<std::string, ProgramSource>;  // By the names that commands use.
 
@@ -43,14 +49,13 @@ class TestSetReader {
     Rules rules = problem_.rules;
     rules.limits.cpu_seconds = number_in("time-limit", 1, 1e9) / 1000;
     rules.limits.memory_bytes = static_cast<std::uint64_t>(number_in("memory-limit", 1 << 20, 1e13));
-    const auto listed = test_set_.child("tests").children("test");
-    std::vector<Node> tests(listed.begin(), listed.end());
+    std::vector<Node> tests = children_of(test_set_.child("tests"), "test");
     if (!test_set_.child("test-count").empty())
       tests.resize(std::max(tests.size(), static_cast<std::size_t>(number_in("test-count", 0, kMostTests))));
     const auto has_points = [](Node node) { return node.attribute("points").as_double() > 0; };
-    const auto groups = test_set_.child("groups").children("group");
-    is_scored_ = counts_ && (std::ranges::any_of(tests, has_points) ||
-                             std::any_of(groups.begin(), groups.end(), has_points));
+    const std::vector<Node> groups = children_of(test_set_.child("groups"), "group");
+    is_scored_ =
+        counts_ && (std::ranges::any_of(tests, has_points) || std::ranges::any_of(groups, has_points));
     package_.is_scored |= is_scored_;
 
     whole_ = package_.add_group({.name = name_, .stops_at_failure = !is_scored_}, 0);
@@ -128,9 +133,13 @@ class TestSetReader {
       xml_.fail(node, unsupported("the points-policy " + io::quote(policy)));
     }
     for (const Node dependency : node.child("dependencies").children("dependency")) {
-      const auto other = groups_.find(dependency.attribute("group").value());
-      if (other != groups_.end())
-        group.prerequisites.push_back(other->second);  // One without tests cannot fail.
+      const char* const name = dependency.attribute("group").value();
+      // One without tests cannot fail.
+      if (groups_.contains(name)) {
+        group.prerequisites.push_back(groups_[name]);
+      } else if (node.parent().find_child_by_attribute("group", "name", name).empty()) {
+        xml_.fail(dependency, "there is no group " + io::quote(name));
+      }
     }
   }
 
@@ -157,6 +166,12 @@ void read_polygon_tests(PolygonProblem& problem) {
     TestSetReader(problem, generators, test_set, main.empty() || test_set == main).read();
     if (static_cast<double>(problem.package.tests.size()) > kMostTests)
       problem.xml.fail(test_set, "there are too many tests");
+  }
+  std::set<std::string_view> inputs;
+  for (const Test& test : problem.package.tests) inputs.insert(test.input);
+  for (const Test& test : problem.package.tests) {
+    if (inputs.contains(test.answer))
+      problem.xml.fail(judging, io::quote(test.answer) + " would be both an input and an answer");
   }
   problem.package.groups[0].stops_at_failure = !problem.package.is_scored;
 }

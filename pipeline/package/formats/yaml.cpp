@@ -43,8 +43,8 @@ class Yaml::Builder final : public YAML::EventHandler {
   }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     if (!anchors_.contains(anchor)) fail(mark, "this alias is part of what it stands for");
-    if ((aliased_weight_ += anchors_[anchor].node_->weight) > most_weight_)
-      fail(mark, "aliases make this file too large");
+    aliased_weight_ += anchors_[anchor].node_->weight;
+    if (aliased_weight_ > most_weight_) fail(mark, "aliases make this file too large");
     append(anchors_[anchor]);
   }
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,

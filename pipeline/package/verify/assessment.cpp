@@ -16,7 +16,7 @@ std::string text_of(VerdictSet verdicts) {
   if (verdicts == kAnyFailure) return "a failure";
   std::vector<std::string_view> names;
   for (const Verdict verdict : {kAccepted, kWrongAnswer, kTimeLimit, kMemoryLimit, kRuntimeError}) {
-    if (verdicts.has(verdict) && !(verdict == kMemoryLimit && verdicts.has(kRuntimeError)))
+    if (verdicts.has(verdict) && (verdict != kMemoryLimit || !verdicts.has(kRuntimeError)))
       names.push_back(name_of(verdict));
   }
   return fmt::to_string(fmt::join(names, " or "));
@@ -48,6 +48,10 @@ class Assessor : private Record {
     if (package.is_scored) result.score = reckoning.groups[0].score;
     result.text = first_failure_ ? account_of(*first_failure_)
                                  : "passes " + io::counted(tests_under({}).size(), "test");
+    if (is_overruled()) {
+      result.verdict = reckoning.groups[0].verdict;
+      result.text += ", but the grader rejects it";
+    }
     if (const std::string fault = jury_fault(); !fault.empty()) {
       static_cast<Observation&>(result) = Observation::fault(result.file, Verdict::kJudgeError, fault);
     } else if (const std::string breach = first_breach(); !breach.empty()) {
@@ -60,6 +64,10 @@ class Assessor : private Record {
  private:
   [[nodiscard]] std::string account_of(std::size_t test) const {
     return io::printable(package.tests[test].name) + sheet.outcome(test).reason;
+  }
+
+  [[nodiscard]] bool is_overruled() const {
+    return !first_failure_ && is_failure(reckoning.groups[0].verdict);
   }
 
   // Polygon has a tag for a solution that is to break the checker.
@@ -98,7 +106,9 @@ class Assessor : private Record {
                  ? "it " + wish
                  : fmt::format("it {}, but is {} on {}", wish, name_of(verdict), account_of(test));
     }
-    return "";
+    const bool forbids_whole =
+        expected.scope.empty() && is_overruled() && !expected.permitted.has(reckoning.groups[0].verdict);
+    return forbids_whole ? "it should be " + text_of(expected.permitted) : "";
   }
 
   [[nodiscard]] std::string missing_verdict(const Expectation& expected) const {

@@ -13,7 +13,7 @@ struct Record {
   std::optional<double> inferred_limit;
 
   [[nodiscard]] double limit_on(std::size_t test) const {
-    return inferred_limit.value_or(package.rules[package.tests[test].rules].limits.cpu_seconds);
+    return inferred_limit.value_or(package.rules_of(test).limits.cpu_seconds);
   }
   // The needed tests in an expectation's scope.
   [[nodiscard]] std::vector<std::size_t> tests_under(const Expectation& expected) const;

@@ -31,7 +31,9 @@ std::string cause_of(const Attempt& attempt, const SolutionLimits& limits) {
 std::string flaw_in_score(const Worth& worth, const Outcome& outcome) {
   using enum Worth::Kind;
   const auto& [score, share] = std::tie(outcome.score, outcome.share);
-  if (worth.kind == kFixed || outcome.verdict != Verdict::kAccepted) return "";
+  if (worth.kind == kFixed) return "";
+  if (outcome.verdict != Verdict::kAccepted)
+    return worth.kind != kDefault && (score || share) ? "a score to what it rejects" : "";
   if (std::isnan(score.value_or(0)) || std::isnan(share.value_or(0))) return "a score that is no number";
   if (worth.kind == kDefault) return "";
   if (worth.kind == kPassFail) return score || share ? "a score in a pass-fail group" : "";
@@ -117,7 +119,6 @@ class ScoreSheet::Walk {
         reckoning_(reckoning),
         is_seen_(package_.groups.size()) {}
 
-  // A group that depends on itself finds itself unknown.
   Grade grade(std::size_t index) {
     if (!is_seen_[index]) {
       is_seen_[index] = true;

@@ -3,43 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
-#include "io/base/ascii.h"
 #include "io/base/quoting.h"
 #include "io/base/stopwatch.h"
 #include "io/base/wording.h"
 #include "io/suite/identical_files.h"
+#include "pipeline/package/verify/grader.h"
 
 namespace casemill::package {
-
-namespace {
-
-constexpr std::string_view kDescriptors = "/proc/self/fd/";
-
-// Where a run's output goes. One that should be short stays in memory, since a file on ext4 added a quarter
-// to the time of a tiny run.
-class OutputPlace {
- public:
-  OutputPlace(const ReadyTest& test, const Rules& rules, const io::ScratchDirectory& scratch) {
-    constexpr off_t kLongestInMemory = 1 << 20;
-    const auto answer = io::status_of(test.answer);
-    if (answer && answer->st_size <= kLongestInMemory && !rules.is_dialogue()) {
-      memory_ = io::File::in_memory("", "the output");
-      path_ = fmt::format("{}{}", kDescriptors, memory_.descriptor());
-    } else {
-      path_ = on_disk_.emplace(scratch).path();
-    }
-  }
-
-  [[nodiscard]] const std::string& path() const { return path_; }
-
- private:
-  io::File memory_;
-  std::optional<io::ScratchPath> on_disk_;
-  std::string path_;
-};
-
-}  // namespace
 
 Trials::Trials(Preparation& preparation, const InputReview& review, Settings settings)
     : preparation_(preparation),
@@ -128,118 +100,134 @@ void Trials::try_test(std::size_t entrant, std::size_t test, Slot& slot) {
   sheet.record(test, std::move(outcome));
 }
 
+SolutionLimits Trials::limits_on(std::size_t test) const {
+  SolutionLimits limits = package_.rules_of(test).limits;
+  limits.cpu_seconds = inferred_limit_.value_or(limits.cpu_seconds);
+  return limits;
+}
+
 Outcome Trials::run_test(std::size_t entrant, std::size_t test, Slot& slot) {
+  constexpr off_t kLongestInMemory = 1 << 20;
   const Submission& submission = entrants_[entrant].submission;
   const ReadyTest& ready = preparation_.ready(test);
-  const Rules& rules = package_.rules[package_.tests[test].rules];
-  SolutionLimits limits = rules.limits;
-  limits.cpu_seconds = inferred_limit_.value_or(limits.cpu_seconds);
+  const bool is_dialogue = package_.rules_of(test).is_dialogue();
   try {
-    if (ready.model_attempt && entrant == package_.model_solutions[0])
-      return Outcome::of({*ready.model_attempt, judge(test, ready.answer, slot)}, limits);
+    if (ready.model_run && !is_dialogue && entrant == package_.model_solutions[0])
+      return Outcome::of({ready.model_run->attempt, judge_answer(test, slot)}, limits_on(test));
     const Runner::Settings settings{
         .has_fresh_directory = true,
         .time_limit = inferred_limit_,
         .overtime = bounds_limit_above(package_, submission, test) ? package_.timing.margin_above : 1};
-    const OutputPlace output(ready, rules, preparation_.scratch());
+    const bool is_short = io::status_of(ready.answer).value_or(io::FileStatus{}).st_size <= kLongestInMemory;
+    OutputPlace output(is_short && !is_dialogue, preparation_.scratch());
     Hearing hearing = preparation_.run_on(test, preparation_.built(submission.source).program, settings,
                                           output.path(), ready.answer, slot);
-    if (hearing.attempt.verdict == Status::kOk && !rules.is_dialogue())
-      hearing.ruling = judge(test, output.path(), slot);
-    return Outcome::of(hearing, limits);
+    if (hearing.attempt.verdict == Status::kOk && !is_dialogue)
+      hearing.ruling = judge_output(test, output, slot);
+    return Outcome::of(hearing, limits_on(test));
   } catch (...) {
     return {.verdict = Verdict::kJudgeError, .reason = ": " + current_failure().message};
   }
 }
 
+// Of the conventions, only testlib's gives the checker the output's path.
+Ruling Trials::judge_output(std::size_t test, OutputPlace& output, Slot& slot) {
+  const CheckerChoice& checker = package_.rules_of(test).checker;
+  if (!checker.source.given.empty() && io::have_same_bytes(output.path(), preparation_.ready(test).answer))
+    return judge_answer(test, slot);
+  const bool takes_path = checker.convention == CheckerChoice::Convention::kTestlib;
+  return judge(test, takes_path ? output.public_path() : output.path(), slot);
+}
+
 // Most outputs are the answer itself, and a checker need see that only once.
-Ruling Trials::judge(std::size_t test, const std::string& output, Slot& slot) {
+Ruling Trials::judge_answer(std::size_t test, Slot& slot) {
+  std::unique_lock lock(mutex_);
+  if (const auto known = rulings_on_answers_.find(twins_[test]); known != rulings_on_answers_.end())
+    return known->second;
+  lock.unlock();
+  Ruling ruling = judge(test, preparation_.ready(test).answer, slot);
+  lock.lock();
+  return rulings_on_answers_.emplace(twins_[test], std::move(ruling)).first->second;
+}
+
+Ruling Trials::judge(std::size_t test, const std::string& output, Slot& slot) const {
   const io::Timed timed(preparation_.workshop().judging);
   const ReadyTest& ready = preparation_.ready(test);
-  const Checker& checker = preparation_.arbiter(package_.tests[test].rules)->checker();
-  const bool is_the_answer = checker.comparison() == nullptr && io::have_same_bytes(output, ready.answer);
-  if (const std::scoped_lock lock(mutex_); is_the_answer && rulings_on_answers_.contains(twins_[test]))
-    return rulings_on_answers_[twins_[test]];
-  // testlib's checkers open it by name, for which a link under /proc might not do.
-  std::optional<io::ScratchPath> copy;
-  if (output.starts_with(kDescriptors) &&
-      package_.rules[0].checker.convention == CheckerChoice::Convention::kTestlib)
-    copy.emplace(preparation_.scratch()).fill([&](const io::File& file) {
-      io::copy_whole(io::File::open(output), file);
-    });
-  Ruling ruling = checker.judge({ready.input,
-                                 copy ? copy->path() : output,
-                                 {ready.answer, package_.name_of(package_.tests[test].answer)}},
-                                slot);
-  if (const std::scoped_lock lock(mutex_); is_the_answer) rulings_on_answers_.emplace(twins_[test], ruling);
-  return ruling;
+  const io::NamedPath answer{ready.answer, package_.name_of(package_.tests[test].answer)};
+  return preparation_.arbiter(package_.tests[test].rules)
+      ->checker()
+      .judge({ready.input, output, answer}, slot);
 }
 
 void Trials::conclude(std::size_t index, Slot& slot) {
   Entrant& entrant = entrants_[index];
   const std::string& file = entrant.submission.source.given;
-  const auto absent = static_cast<std::size_t>(std::ranges::count(absent_, true));
   std::optional<Observation> obstacle = hindrance(entrant.submission);
-  if (!obstacle && absent == absent_.size())
+  if (!obstacle && std::ranges::count(absent_, false) == 0)
     obstacle = Observation::skipped(file, "there is no test to run it on");
   if (!obstacle && infers_limit_ && !inferred_limit_)
     obstacle = Observation::skipped(file, "no time limit could be inferred");
   if (obstacle) {
     entrant.result = {*obstacle, std::vector<Cell>(package_.tests.size())};
   } else {
-    // A grader's word, or a run that turns out not to count, can call for tests that were passed over.
-    const Grader grader = [&](const io::CommandLine& arguments, std::span<const Grade> members) {
-      return run_grader(arguments, members, slot);
-    };
-    Reckoning reckoning = entrant.sheet->reckon(grader);
-    for (std::size_t test = 0; test < package_.tests.size();) {
-      const bool is_due = reckoning.needed[test] && entrant.sheet->outcome(test).verdict == Verdict::kNone;
-      if (is_due) try_test(index, test, slot);
-      if (is_due) reckoning = entrant.sheet->reckon(grader);
-      test = is_due ? 0 : test + 1;
-    }
+    const Reckoning reckoning = settle(index, slot);
     const Record record{package_, entrant.submission, *entrant.sheet, reckoning, inferred_limit_};
     entrant.result = assess(record);
-    if (absent > 0) entrant.result.text += fmt::format(" (without {})", io::counted(absent, "missing test"));
     narrow(entrant.range, record);
     entrant.warning = margin_warning(record);
   }
+  note_absent_tests(index);
   entrant.sheet.reset();
   settings_.spectator.on_submission(settings_.package, index, entrant.result);
 }
 
-// It reads a line such as "AC 20" for each member, and prints one.
-Grade Trials::run_grader(const io::CommandLine& arguments, std::span<const Grade> members, Slot& slot) const {
-  const auto name_for_grader = [](Verdict verdict) {
-    return verdict == Verdict::kMemoryLimit || verdict == Verdict::kOutputLimit ? "RTE" : name_of(verdict);
+// A grader's word, or a run that turns out not to count, can call for tests that were passed over.
+Reckoning Trials::settle(std::size_t entrant, Slot& slot) {
+  const ScoreSheet& sheet = *entrants_[entrant].sheet;
+  const Grader grader = [&](const io::CommandLine& arguments, std::span<const Grade> members) {
+    return run_grader(preparation_.built(package_.grader).program, arguments, members, preparation_.scratch(),
+                      slot);
   };
-  std::string lines;
-  for (const Grade& member : members)
-    lines += fmt::format("{} {}\n", name_for_grader(member.verdict), member.score);
-  const io::File input = io::File::in_memory(lines, "the grader's input");
-  ToolRun grader(preparation_.built(package_.grader).program, arguments, preparation_.scratch());
-  grader.run.input = &input;
-  const io::RunResult result = slot.run(grader.run);
-  const std::string_view printed = io::trimmed(result.output.head);
-  const std::size_t space = std::min(printed.find_first_of(" \t"), printed.size());
-  const auto verdict = static_cast<Verdict>(std::ranges::find(kVerdictNames, printed.substr(0, space)) -
-                                            kVerdictNames.begin());
-  const std::optional<double> score = leading_number(io::trimmed(printed.substr(space)));
-  if (!result.succeeded() || !score || !kAnyOutcome.has(verdict))
-    throw io::Error(with_message(
-        fmt::format("the grader failed ({}), having printed {}", describe_ending(result), io::quote(printed)),
-        ": ", result.errors.tail));
-  return verdict == Verdict::kAccepted ? Grade{verdict, true, *score, 1} : Grade{verdict, true};
+  for (;;) {
+    Reckoning reckoning = sheet.reckon(grader);
+    std::size_t test = 0;
+    while (test < absent_.size() &&
+           (!reckoning.needed[test] || sheet.outcome(test).verdict != Verdict::kNone))
+      ++test;
+    if (test == absent_.size()) return reckoning;
+    try_test(entrant, test, slot);
+  }
 }
 
+// The model solution has been run on some of them: they are absent because it failed.
+void Trials::note_absent_tests(std::size_t entrant) {
+  SubmissionResult& result = entrants_[entrant].result;
+  const auto absent = static_cast<std::size_t>(std::ranges::count(absent_, true));
+  if (absent > 0 && (result.verdict == Verdict::kAccepted || result.score))
+    result.text += fmt::format(" (without {})", io::counted(absent, "missing test"));
+  for (std::size_t test = 0; test < absent_.size(); ++test) {
+    if (!absent_[test]) continue;
+    result.cells[test].verdict = Verdict::kMissing;
+    const std::optional<Hearing>& run = preparation_.ready(test).model_run;
+    if (!run || entrant != package_.model_solutions[0]) continue;
+    const Outcome outcome = Outcome::of(*run, limits_on(test));
+    result.cells[test] = {outcome.verdict, outcome.cpu_seconds};
+    if (!is_failure(result.verdict))
+      static_cast<Observation&>(result) = Observation::fault(
+          result.file, outcome.verdict, io::printable(package_.tests[test].name) + outcome.reason);
+  }
+}
+
+// Where tests have limits of their own, there is no one range.
 void Trials::report(PackageResult& result) {
-  result.time_limit =
-      infers_limit_ ? inferred_limit_ : std::ranges::max(package_.rules, {}, [](const Rules& rules) {
-                                          return rules.limits.cpu_seconds;
-                                        }).limits.cpu_seconds;
-  result.time_limit_origin = infers_limit_ ? "inferred" : package_.timing.origin;
+  std::set<double> limits;
+  for (std::size_t test = 0; test < package_.tests.size(); ++test) limits.insert(limits_on(test).cpu_seconds);
+  if (!infers_limit_ || inferred_limit_) result.time_limit = *limits.rbegin();
+  result.time_limit_origin =
+      infers_limit_ ? "inferred"
+                    : package_.timing.origin + (limits.size() > 1 ? ", and less on some tests" : "");
   for (Entrant& entrant : entrants_) {
-    if (entrant.result.slowest_seconds() > 0)
+    if (entrant.result.slowest_seconds() > 0 && limits.size() == 1)
       result.workable_limits = result.workable_limits.value_or(TimeRange{}).within(entrant.range);
     if (!entrant.warning.empty()) result.warnings.push_back(entrant.warning);
     result.submissions.push_back(std::move(entrant.result));

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "pipeline/package/input_review.h"
+#include "pipeline/package/verify/output_place.h"
 #include "pipeline/package/verify/time_limits.h"
 
 namespace casemill::package {
@@ -44,11 +45,14 @@ class Trials {
   [[nodiscard]] std::optional<Observation> hindrance(const Submission& submission) const;
   void try_if_needed(std::size_t entrant, std::size_t test, Slot& slot);
   void try_test(std::size_t entrant, std::size_t test, Slot& slot);
+  [[nodiscard]] SolutionLimits limits_on(std::size_t test) const;
   [[nodiscard]] Outcome run_test(std::size_t entrant, std::size_t test, Slot& slot);
-  [[nodiscard]] Ruling judge(std::size_t test, const std::string& output, Slot& slot);
-  void conclude(std::size_t entrant, Slot& slot);
-  [[nodiscard]] Grade run_grader(const io::CommandLine& arguments, std::span<const Grade> members,
-                                 Slot& slot) const;
+  [[nodiscard]] Ruling judge_output(std::size_t test, OutputPlace& output, Slot& slot);
+  [[nodiscard]] Ruling judge_answer(std::size_t test, Slot& slot);
+  [[nodiscard]] Ruling judge(std::size_t test, const std::string& output, Slot& slot) const;
+  void conclude(std::size_t index, Slot& slot);
+  [[nodiscard]] Reckoning settle(std::size_t entrant, Slot& slot);
+  void note_absent_tests(std::size_t entrant);
 
   const Preparation& preparation_;
   const Package& package_;

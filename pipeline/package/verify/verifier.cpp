@@ -76,6 +76,7 @@ class Verification {
   }
 
   void run(PackageResult& result, Slot& slot) {
+    const std::map<std::string, io::FileStatus> before = statuses_of_tests();
     preparation_.run(slot);
     result.submissions.clear();
     trials_->report(result);
@@ -84,9 +85,25 @@ class Verification {
     for (Observation& submission : result.submissions) drop_scratch_folders(submission.text);
     for (Observation& finding : result.findings) drop_scratch_folders(finding.text);
     explain_status(result);
+    for (const auto& [file, status] : before) {
+      if (const auto now = io::status_of(package_.path_of(file)); !now || !io::is_unchanged(status, *now))
+        result.errors.push_back(
+            {io::printable(package_.name_of(file)), "it was changed while the package's programs ran"});
+    }
   }
 
  private:
+  [[nodiscard]] std::map<std::string, io::FileStatus> statuses_of_tests() const {
+    std::map<std::string, io::FileStatus> statuses;
+    for (const Test& test : package_.tests) {
+      for (const std::string* file : {&test.input, &test.answer}) {
+        if (const auto status = io::status_of(package_.path_of(*file)); status && !file->empty())
+          statuses.emplace(*file, *status);
+      }
+    }
+    return statuses;
+  }
+
   // Programs name their files in messages, and those folders differ from run to run.
   void drop_scratch_folders(std::string& text) const {
     const std::string lead = preparation_.scratch().path() + '/';
@@ -148,15 +165,19 @@ class Verification {
       return line.verdict == Verdict::kJudgeError && line.standing == Standing::kUnexpected;
     };
     if (std::ranges::any_of(result.submissions, is_error) || std::ranges::any_of(result.findings, is_error))
-      return complain("a program of the jury's has failed, so not all was judged");
+      return complain("JE is no verdict, so not all was judged");
+    for (std::size_t index = 0; index < package_.submissions.size(); ++index) {
+      if (package_.submissions[index].must_run && result.submissions[index].standing == Standing::kSkipped)
+        return complain("the solution could not be judged: " + result.submissions[index].text);
+    }
     if (package_.place.format == io::PackageFormat::kHydro) return;
     for (std::size_t index = 0; index < package_.submissions.size(); ++index) {
       const auto is_accepted = [&](std::size_t expectation) {
         return package_.expectations[expectation].permitted == VerdictSet{Verdict::kAccepted};
       };
-      const auto has_run = [](const Cell& cell) { return cell.verdict != Verdict::kNone; };
+
       if (std::ranges::any_of(package_.submissions[index].expectations, is_accepted) &&
-          std::ranges::any_of(result.submissions[index].cells, has_run))
+          std::ranges::any_of(result.submissions[index].cells, &Cell::was_run))
         return;
     }
     complain("no accepted submission could run");

@@ -39,6 +39,13 @@ TEST_F(Contest, ArchivesAreSearchedAndThoseInThem) {
               prints("6\n4\n"));
 }
 
+TEST_F(Contest, ArchivesInAnArchiveShareOneLimit) {
+  ASSERT_THAT(sh("head -c 900K /dev/zero >c/a/padding; cd c; for i in 1 2 3; do zip -qr $i.zip a; done; zip "
+                 "-q ../all.zip *.zip"),
+              succeeds());
+  EXPECT_THAT(verify("all.zip --archive-limit 1"), fails(2, "refusing all.zip/3.zip: archives in archives"));
+}
+
 TEST_F(Contest, SolveWritesEachPackagesMissingAnswersFromItsOwnSolution) {
   write("c/a/submissions/accepted/good.sh", "read n; echo $((3 * n))\n");
   write("c/a/submissions/accepted/a.rb", "");
@@ -148,6 +155,13 @@ TEST_F(Contest, ShardsTakeWholePackagesAndTheirReportsMerge) {
               AllOf(HasSubstr("At a glance"), HasSubstr("<b>secret/3</b> alone catches accepted/wrong.sh")));
 }
 
+TEST_F(Contest, AMissingTestDoesNotHideTheOnlyOneToCatchASubmission) {
+  write("c/a/submissions/wrong_answer/square.sh", kSquares);
+  write("c/a/data/secret/1.in", "1\n");
+  EXPECT_EQ(verify("c/a --report page.html").status, 1);
+  EXPECT_THAT(read("page.html"), HasSubstr("<b>secret/3</b> alone catches wrong_answer/square.sh"));
+}
+
 TEST_F(Contest, AReportCannotReplaceAPackagesFile) {
   EXPECT_THAT(sh("casemill verify c --log-file c/a/data/secret/2.in"), fails(2, "c/a/data/secret/2.in"));
   EXPECT_EQ(read("c/a/data/secret/2.in"), "2\n");
@@ -174,6 +188,14 @@ TEST_F(Contest, ATerminalGetsALiveTableAndOtherStreamsNone) {
   EXPECT_THAT(sh(on_terminal).out, AllOf(HasSubstr("c/a: 1 of 2 submissions on 2 tests"),
                                          HasSubstr("wrong_answer/slow.sh |.W| WA")));
   EXPECT_THAT(sh("casemill verify c/a").err, Not(HasSubstr("|")));
+}
+
+TEST_F(Contest, CheckStillJudgesTheInputsThatAPackageDoesNotCount) {
+  add_tests("c/a/data", {5});
+  EXPECT_THAT(sh("casemill check -s 'bash mine.sh' c/a"),
+              AllOf(fails(0, "3 files passed"), fails(0, "does not count 1 input")));
+  EXPECT_THAT(sh("rm -r c/a/data/secret; casemill check -s 'bash mine.sh' c/a"),
+              AllOf(fails(0, "1 file passed"), fails(0, "taken as a plain folder")));
 }
 
 }  // namespace

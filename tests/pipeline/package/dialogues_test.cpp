@@ -67,6 +67,8 @@ TEST_F(Dialogues, EachPassGetsTheInputThatTheValidatorMade) {
   EXPECT_THAT(sh("casemill check -s 'bash p/submissions/wrong_answer/late.sh' p"), reports("(in pass 2)"));
   write("p/output_validator/run", check + "echo 1 >\"$3/nextpass.in\"; exit 42\n");
   EXPECT_THAT(verify("p"), ends_with_lines(2, "good.sh JE - unexpected\nlate.sh JE - unexpected\n"));
+  write("p/output_validator/run", "echo 1 >\"$3/nextpass.in\"; exit 43\n");
+  EXPECT_THAT(verify("p"), ends_with_lines(2, "good.sh JE - unexpected\nlate.sh JE - unexpected\n"));
 }
 
 TEST_F(Dialogues, PolygonsCheckerJudgesWhatTheInteractorWrote) {

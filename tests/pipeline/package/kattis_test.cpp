@@ -276,5 +276,34 @@ TEST_F(Kattis, ManyProgramsShareOnePrecompiledHeaderAndStillGetTheirOwnMacros) {
   EXPECT_THAT(sh("grep -c c++-header commands; grep -c '^! .*gch' headers"), prints("1\n3\n"));
 }
 
+TEST_F(Kattis, WhatNamesNothingIsSaid) {
+  write("p/problem.yaml", kNewFormat);
+  sh("mv p/data/secret p/data/sample");
+  write("p/data/sample/test_group.yaml", "input_validator_args: {rnage: [1]}\n");
+  write("p/submissions/submissions.yaml", "accepted/*: {permited: [WA]}\n");
+  EXPECT_THAT(
+      verify("p"),
+      ends_with_lines(0, kGood + "data - - skipped\nsecret - - skipped\nsubmissions.yaml - - skipped\n"));
+}
+
+TEST_F(Kattis, ASyntaxErrorInPythonIsACompileError) {
+  write("p/submissions/run_time_error/typo.py", "print(\n");
+  write("p/input_validators/typo.py", "exit(42\n");
+  EXPECT_THAT(verify("p"), ends_with_lines(2, kGood + "typo.py CE - unexpected\ntypo.py JE - unexpected\n"));
+}
+
+TEST_F(Kattis, AProgramThatChangesATestIsNoticed) {
+  write("p/submissions/accepted/good.sh", kDoubles + "echo >>/dev/stdin\n");
+  EXPECT_THAT(verify("p"), fails(2, "p/data/secret/2.in: error: it was changed"));
+}
+
+TEST_F(Kattis, TheUsersOwnSolutionMustBeJudged) {
+  write("mine.hs", "");
+  EXPECT_THAT(verify("p -s ./nowhere"), AllOf(ends_with_lines(2, ""), fails(2, "cannot run ./nowhere")));
+  EXPECT_THAT(
+      sh("mkdir bin; ln -s $(command -v bash casemill) bin; PATH=$PWD/bin casemill verify p -s mine.hs"),
+      fails(2, "needs ghc"));
+}
+
 }  // namespace
 }  // namespace casemill::testing

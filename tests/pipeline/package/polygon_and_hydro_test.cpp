@@ -158,5 +158,34 @@ TEST_F(Hydro, AnotherProgramsSettingsMakeNoPackage) {
   EXPECT_THAT(verify("d"), fails(2, "no package found in d"));
 }
 
+TEST_F(Polygon, AMainSolutionThatMakesNoAnswerHasThatVerdict) {
+  polygon("p", {});
+  write("p/solutions/main.sh", doubles_but("3", "exit 1"));
+  EXPECT_THAT(verify("p"), ends_with_lines(1, "main.sh RTE - unexpected\n02.a MISSING - unexpected\n"));
+}
+
+TEST_F(Polygon, AnAnswerCannotTakeAnAbsentInputsPlace) {
+  polygon("p", {});
+  EXPECT_THAT(sh("sed -i 's|%02d.a|%02d|' p/problem.xml; casemill solve p"),
+              fails(2, "both an input and an answer"));
+}
+
+TEST_F(Polygon, CheckSaysNothingOfHavingFoundNoInputs) {
+  polygon("p", {});
+  EXPECT_THAT(sh("casemill check -s 'bash p/solutions/main.sh' p").err,
+              AllOf(HasSubstr("2 files passed"), Not(HasSubstr("skipped"))));
+}
+
+TEST_F(Hydro, EachSubtaskHasItsOwnLimitsSoThereIsNoOneRange) {
+  add_tests("h", {1, 2});
+  write("h/config.yaml",
+        "subtasks: [{time: 9s, cases: [{input: 1.in, output: 1.ans}]}, {time: 100, cases: [{input: 2.in, "
+        "output: 2.ans}]}]\n");
+  write("mine.sh", doubles_but("2", "while :; do :; done"));
+  EXPECT_THAT(verify("h -s 'bash mine.sh'"),
+              fails(1, "time limit 9 s (from config.yaml, and less on some tests)\n"));
+  EXPECT_THAT(read("lines"), HasSubstr("TLE\t50\tunexpected\t2.in: over the time limit of 0.1 s"));
+}
+
 }  // namespace
 }  // namespace casemill::testing

@@ -124,5 +124,43 @@ subtasks:
   EXPECT_EQ(score_without("5"), "bash mine.sh WA 86 unexpected");
 }
 
+TEST_F(Scores, AGraderCanRejectWhatPassesEveryTest) {
+  kattis("p", "type: scoring\nlimits: {time_limit: 5}\n");
+  add_tests("p/data/secret", {2});
+  write("p/data/testdata.yaml", "grading: custom\n");
+  write("p/graders/never.sh", "echo WA 0\n");
+  EXPECT_THAT(verify("p"), ends_with_lines(1, "good.sh WA 0 unexpected\n"));
+}
+
+TEST_F(Scores, AScoreForARejectedOutputIsTheJurysError) {
+  kattis("p", "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_limit: 5}\n");
+  add_tests("p/data/secret", {2});
+  write("p/output_validator/run", "echo 5 >\"$3/score.txt\"; exit 43\n");
+  EXPECT_THAT(verify("p"), ends_with_lines(2, "good.sh JE - unexpected\n"));
+}
+
+TEST_F(Scores, AGroupWithoutTestsOrWithoutSettingsIsNotPassedOver) {
+  scored_kattis("problem_format_version: 2025-09\n", ".hidden");
+  write("p/data/secret/a/test_group.yaml", "max_score: 40\n");
+  EXPECT_THAT(verify("p"), fails(2, "p/data/secret: error: it has both groups and tests"));
+  sh("rm p/data/secret/b/*; echo 'max_score: 60' >p/data/secret/b/test_group.yaml");
+  EXPECT_THAT(verify("p"), ends_with_lines(1, "good.sh AC 40 ok\nb MISSING - unexpected\n"));
+  add_tests("h", {1});
+  write("h/config.yaml", "subtasks: [{cases: [{input: 1.in, output: 1.ans}], if: [9]}, {cases: []}]\n");
+  EXPECT_EQ(verify("h").status, 1);
+  EXPECT_THAT(read("lines"), AllOf(HasSubstr("subtask 2 has no tests"), HasSubstr("there is no subtask 9")));
+}
+
+TEST_F(Scores, DependenciesOnNothingOrInACircleAreRefused) {
+  const auto depending_on = [&](const std::string& group) {
+    polygon("p", {.tests = R"(<test method="generated" cmd="say 1" group="a" points="1"/>)",
+                  .groups = R"(<group name="a"><dependencies><dependency group=")" + group +
+                            R"("/></dependencies></group>)"});
+    return verify("p");
+  };
+  EXPECT_THAT(depending_on("b"), fails(2, "there is no group \"b\""));
+  EXPECT_THAT(depending_on("a"), fails(2, "in a circle"));
+}
+
 }  // namespace
 }  // namespace casemill::testing
