@@ -82,7 +82,7 @@ struct ToolTest {
   std::string input;
   std::string output;
   std::string answer;
-  Verdict expected = Verdict::kAccepted;
+  Verdict expected = Verdict::kAccepted;  // kNone if the checker need only come to a verdict.
   std::size_t rules = 0;
   ValidatorArguments validator_arguments;
 };

@@ -243,9 +243,10 @@ class HydroReader {
       Test test{input.substr(io::join_path(home_, "").size()), input, answer, package_.add(std::move(rules))};
       test.worth = {.points = scoring == kSum || config["score"] ? shares[index] : points,
                     .is_rounded_down = true};
-      // With no submissions, this is all that can show that the checker works.
+      // With no submissions, this is all that can show that the checker runs. An answer may be a mere
+      // placeholder.
       if (!rules_.checker.source.given.empty() && !rules_.is_dialogue() && !answer.empty())
-        package_.tool_tests.push_back({input, answer, answer, Verdict::kAccepted, test.rules});
+        package_.tool_tests.push_back({input, answer, answer, Verdict::kNone, test.rules});
       package_.add_test(std::move(test), group);
     }
     return group;

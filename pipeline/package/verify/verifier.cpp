@@ -56,7 +56,9 @@ std::optional<Observation> test_checker(const Preparation& preparation, const To
   } catch (const io::Error& error) {
     found = Observation::fault(test.output, Verdict::kJudgeError, error.what());
   }
-  return found.verdict == test.expected ? std::nullopt : std::optional(found);
+  const bool is_fine = test.expected == Verdict::kNone ? found.verdict != Verdict::kJudgeError
+                                                       : found.verdict == test.expected;
+  return is_fine ? std::nullopt : std::optional(found);
 }
 
 class Verification {

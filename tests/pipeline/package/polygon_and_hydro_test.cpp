@@ -151,6 +151,15 @@ TEST_F(Hydro, ACheckerWithoutTestlibSaysWhereToPutIt) {
   EXPECT_THAT(sh("CPLUS_INCLUDE_PATH=$PWD/elsewhere casemill check -s 'cp sum.in sum.out' h"), succeeds());
 }
 
+TEST_F(Hydro, ItsCheckerMustRunButNeedNotAcceptTheAnswers) {
+  add_tests("h", {1});
+  write("h/config.yaml", "checker_type: testlib\nchecker: check.sh\n");
+  write("h/check.sh", "exit 1\n");
+  EXPECT_THAT(verify("h"), succeeds());
+  write("h/check.sh", "exit 3\n");
+  EXPECT_THAT(verify("h"), ends_with_lines(2, ". - - skipped\n. - - skipped\n1.ans JE - unexpected\n"));
+}
+
 TEST_F(Hydro, AnotherProgramsSettingsMakeNoPackage) {
   add_tests("d", {1});
   write("d/config.yaml", "theme: dark\n");
