@@ -21,9 +21,9 @@ bool has_hydro_key(const std::string& path, std::initializer_list<std::string_vi
   const auto status = status_of(path);
   if (!status || !S_ISREG(status->st_mode) || ::access(path.c_str(), R_OK) != 0) return false;
   std::string text = '\n' + read_start(path, kEnough);
-  std::erase_if(text, [](char byte) {
-    return static_cast<signed char>(byte) <= 0 || byte == '"' || byte == '\'';
-  });  // Any encoding will do.
+  // So that any encoding, any quoting and any line ends will do.
+  std::erase_if(text,
+                [](char byte) { return static_cast<signed char>(byte) <= 0 || byte == '"' || byte == '\''; });
   std::ranges::replace_if(
       text, [](char byte) { return byte == '{' || byte == ',' || byte == '\r'; }, '\n');
   return std::ranges::any_of(keys, [&](std::string_view key) {
@@ -108,8 +108,12 @@ class Search {
         has_result_ = true;
         continue;
       }
-      if (std::ranges::any_of(listing.names, [](const std::string& entry) { return entry.ends_with(".in"); }))
-        found_.notes.push_back("skipped " + printable(name) + ": it holds inputs, but is no package");
+      const auto is_telling = [](const std::string& entry) {
+        return entry.ends_with(".in") || entry == "problem.yaml";
+      };
+      if (const auto entry = std::ranges::find_if(listing.names, is_telling); entry != listing.names.end())
+        found_.notes.push_back("skipped " + printable(name) + ": it holds " + printable(*entry) +
+                               ", but is no package");
       const auto earlier = std::ssize(pending);
       for (const std::string& entry : listing.names) {
         if (is_folder_to_search(join_path(path, entry), join_path(name, entry), archives))

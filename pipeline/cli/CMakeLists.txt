@@ -13,6 +13,7 @@ casemill_layer(cli
   help.cpp
   judging.cpp
   package_batch.cpp
+  package_rules.cpp
   problems_command.cpp
   report_command.cpp
   scaling.cpp

@@ -1,6 +1,6 @@
 #include "pipeline/answers/solving_stages.h"
 #include "pipeline/cli/judging.h"
-#include "pipeline/cli/package_batch.h"
+#include "pipeline/cli/package_rules.h"
 
 namespace casemill::cli {
 namespace {

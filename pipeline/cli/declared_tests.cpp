@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 #include <unordered_map>
 
@@ -61,6 +62,14 @@ std::vector<io::TestFile> declared_files(const Package& package, const TestFilte
   return files;
 }
 
+void note_traces_of_tests(const Package& package, io::FoundTests& found) {
+  const auto count = std::ranges::count(package.findings, Verdict::kMissing, &Observation::verdict);
+  if (count == 0) return;
+  const Observation& first = *std::ranges::find(package.findings, Verdict::kMissing, &Observation::verdict);
+  found.notes.push_back(fmt::format("{} is missing: {}{}", io::printable(package.name_of(first.file)),
+                                    first.text, count > 1 ? fmt::format(" (and {} more)", count - 1) : ""));
+}
+
 io::TestFile unreadable_package(const package::Candidate& candidate) {
   const auto& [place, message] = candidate.complaint;
   const std::string& name = candidate.place.name;
@@ -94,7 +103,9 @@ std::vector<package::Candidate> add_declared_tests(io::FoundTests& found, bool f
   for (std::size_t index = 0; index < found.files.size(); ++index)
     known.emplace(found.files[index].input.name, index);
   for (const package::Candidate& candidate : candidates) {
-    if (candidate.package) merge(*candidate.package, keeps_answer_names, known, found.files);
+    if (!candidate.package) continue;
+    merge(*candidate.package, keeps_answer_names, known, found.files);
+    note_traces_of_tests(*candidate.package, found);
   }
   io::sort_naturally(found.files);
   // They said why nothing had been found.

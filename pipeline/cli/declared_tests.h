@@ -15,6 +15,9 @@ using TestFilter = std::function<bool(const package::Package&, const package::Te
 [[nodiscard]] std::vector<io::TestFile> declared_files(const package::Package& package,
                                                        const TestFilter& wanted = {});
 
+// Adds a note for what suggests that tests are gone, such as an answer without an input.
+void note_traces_of_tests(const package::Package& package, io::FoundTests& found);
+
 // A file that fails in the place of a package that could not be read.
 [[nodiscard]] io::TestFile unreadable_package(const package::Candidate& candidate);
 

@@ -39,7 +39,7 @@ Severity generate_for_packages(const Arguments& arguments) {
   };
   Workload workload =
       find_package_tests(settings, "--problem is required, unless a problem package is given", is_due);
-  expect_writable(workload, arguments, "inputs");
+  if (directory.empty()) fail_packed_packages(workload, "inputs");
   for (io::TestFile& file : workload.found.files) {
     if (!file.error.empty()) continue;
     if (!directory.empty()) file.input.path = io::join_path(directory, file.relative_input);

@@ -6,7 +6,6 @@
 #include <unordered_map>
 
 #include "io/base/quoting.h"
-#include "io/base/wording.h"
 #include "pipeline/cli/judging.h"
 #include "pipeline/flow/result_ledger.h"
 #include "pipeline/report/log.h"
@@ -17,15 +16,24 @@ namespace {
 using package::Candidate;
 using package::Package;
 
-// A package's part of a batch.
-struct Share {
-  const Package& package;
-  std::vector<std::size_t> tests;  // Those that it declares...
-  std::vector<std::size_t> files;  // ...and their places in the batch.
-  std::vector<std::size_t> undeclared_files;
-};
+void apply_flags(const Arguments& arguments, Package& package) {
+  for (Rules& rules : package.rules) rules.limits = rules_from(arguments, rules).limits;
+  if (arguments.has("time-limit")) package.timing.origin = "from --time-limit";
+}
 
-// Time: linear in the tests, and in the files times the depth of their folders.
+// So that no report and no log can take their place.
+void claim_files(const Package& package, io::PathClaims& claims) {
+  const auto claim = [&](const std::string& file) {
+    claims.read(package.path_of(file), package.name_of(file));
+  };
+  for (const char* const settings : {"problem.yaml", "problem.xml", "config.yaml", "testdata/config.yaml"})
+    claim(settings);
+  for (const package::Submission& submission : package.submissions) claim(submission.source.given);
+  for (const package::InputValidator& validator : package.validators) claim(validator.source.given);
+}
+
+}  // namespace
+
 std::vector<Share> shares_of(Batch& batch) {
   std::vector<Share> shares;
   std::unordered_map<std::string, std::size_t> by_folder;
@@ -53,24 +61,6 @@ std::vector<Share> shares_of(Batch& batch) {
   return taken;
 }
 
-void apply_flags(const Arguments& arguments, Package& package) {
-  for (Rules& rules : package.rules) rules.limits = rules_from(arguments, rules).limits;
-  if (arguments.has("time-limit")) package.timing.origin = "from --time-limit";
-}
-
-// So that no report and no log can take their place.
-void claim_files(const Package& package, io::PathClaims& claims) {
-  const auto claim = [&](const std::string& file) {
-    claims.read(package.path_of(file), package.name_of(file));
-  };
-  for (const char* const settings : {"problem.yaml", "problem.xml", "config.yaml", "testdata/config.yaml"})
-    claim(settings);
-  for (const package::Submission& submission : package.submissions) claim(submission.source.given);
-  for (const package::InputValidator& validator : package.validators) claim(validator.source.given);
-}
-
-}  // namespace
-
 Workload find_packages(const Settings& settings) {
   Workload workload = empty_workload(settings);
   io::FoundPackages found =
@@ -96,19 +86,27 @@ Workload find_package_tests(const Settings& settings, std::string_view usage, co
     throw UsageError(std::string(usage));
   }
   for (const Candidate& candidate : workload.packages) {
-    if (!candidate.package) workload.found.files.push_back(unreadable_package(candidate));
-    for (io::TestFile& file :
-         candidate.package ? declared_files(*candidate.package, wanted) : std::vector<io::TestFile>{})
-      workload.found.files.push_back(std::move(file));
+    if (candidate.package) {
+      std::ranges::move(declared_files(*candidate.package, wanted), std::back_inserter(workload.found.files));
+      note_traces_of_tests(*candidate.package, workload.found);
+    } else {
+      workload.found.files.push_back(unreadable_package(candidate));
+    }
   }
   return workload;
 }
 
-void expect_writable(const Workload& workload, const Arguments& arguments, std::string_view what) {
-  const auto packed = std::ranges::find_if(workload.found.files, &io::TestFile::in_archive);
-  if (packed != workload.found.files.end() && !arguments.has("output"))
-    throw UsageError(fmt::format("{} cannot be written into an archive, where {} is; give -o DIR", what,
-                                 io::printable(packed->input.name)));
+void fail_packed_packages(Workload& workload, std::string_view what) {
+  std::vector<io::TestFile>& files = workload.found.files;
+  for (Candidate& candidate : workload.packages) {
+    const auto is_its = [&](const io::TestFile& file) {
+      return file.input.name.starts_with(io::join_path(candidate.place.name, ""));
+    };
+    if (!candidate.place.in_archive || std::erase_if(files, is_its) == 0) continue;
+    candidate.complaint = {io::printable(candidate.place.name),
+                           fmt::format("{} cannot be written into an archive; give -o DIR", what)};
+    files.push_back(unreadable_package(candidate));
+  }
 }
 
 void run_on_packages(Batch& batch, const PackageWork& work, bool regenerates) {
@@ -146,55 +144,6 @@ void run_on_packages(Batch& batch, const PackageWork& work, bool regenerates) {
     return FlowResult{ledger.take(), workshop.stages()};
   };
   batch.run(run, Verdicts::kAsErrors, false);
-}
-
-PackageRules::PackageRules(Batch& batch, Suite& suite) {
-  const Arguments& arguments = batch.settings().arguments;
-  for (const Share& share : shares_of(batch)) {
-    const Package& package = share.package;
-    const bool adds = !package.additions.included.empty() || !package.additions.constants.empty();
-    const auto additions = adds ? std::make_shared<const Bundle>(package.additions) : nullptr;
-    const std::size_t first = suite.settings.size();
-    for (const Rules& rules : package.rules)
-      suite.settings.push_back({rules_from(arguments, rules), additions});
-    suite.test_settings.resize(batch.files().size());
-    for (const std::size_t file : share.undeclared_files)
-      suite.test_settings[file] = first + package.tests[0].rules;
-    if (!share.undeclared_files.empty())
-      log::info(
-          fmt::format("{} does not count {} among its tests, such as {}; the rules for its first test apply",
-                      io::printable(package.place.name), io::counted(share.undeclared_files.size(), "input"),
-                      io::printable(batch.files()[share.undeclared_files[0]].input.name)));
-    std::vector<io::TestFile*> files;
-    for (std::size_t at = 0; at < share.files.size(); ++at) {
-      suite.test_settings[share.files[at]] = first + package.tests[share.tests[at]].rules;
-      files.push_back(&batch.files()[share.files[at]]);
-    }
-    if (package.timing.origin.empty() && !arguments.has("time-limit"))
-      log::info(fmt::format("{} states no time limit, so it is {} s; casemill verify infers one",
-                            io::printable(package.place.name), package.rules[0].limits.cpu_seconds));
-    if (package.leaves_answers_to_solution) prepare(package, share.tests, files, batch.settings().jobs);
-  }
-}
-
-void PackageRules::prepare(const Package& package, std::vector<std::size_t> tests,
-                           std::span<io::TestFile*> files, int jobs) {
-  if (!workshop_) workshop_.emplace(jobs);
-  package::Preparation& preparation = preparations_.emplace_back(package, *workshop_, std::move(tests));
-  preparation.answers();
-  workshop_->scheduler.for_each(1, [&](std::size_t, Slot& slot) { preparation.run(slot); });
-  for (std::size_t at = 0; at < files.size(); ++at) {
-    const package::ReadyTest& ready = preparation.ready(preparation.wanted()[at]);
-    io::TestFile& file = *files[at];
-    file.error = ready.fault
-                     ? io::printable(package.name_of(ready.fault->file)) + " is missing: " + ready.fault->text
-                     : "";
-    if (ready.fault) continue;
-    file.input.path = ready.input;
-    file.status = io::status_of(ready.input).value_or(io::FileStatus{});
-    if (file.stored_answer.name == package.name_of(package.tests[preparation.wanted()[at]].answer))
-      file.stored_answer.path = ready.answer;
-  }
 }
 
 }  // namespace casemill::cli

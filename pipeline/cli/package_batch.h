@@ -2,13 +2,22 @@
 
 // How commands follow problem packages. Every function throws io::Error.
 
-#include <deque>
-
 #include "pipeline/cli/batch.h"
-#include "pipeline/judge/suite.h"
 #include "pipeline/package/test_work.h"
 
 namespace casemill::cli {
+
+// A package's part of a batch.
+struct Share {
+  const package::Package& package;
+  std::vector<std::size_t> tests;  // Those that it declares...
+  std::vector<std::size_t> files;  // ...and their places in the batch.
+  std::vector<std::size_t> undeclared_files;
+};
+
+// For each package that has any. Time: linear in the tests, and in the files times the depth of their
+// folders.
+[[nodiscard]] std::vector<Share> shares_of(Batch& batch);
 
 // With the packages under the command's paths, under its flags for limits, and no files yet.
 [[nodiscard]] Workload find_packages(const Settings& settings);
@@ -18,25 +27,11 @@ namespace casemill::cli {
 [[nodiscard]] Workload find_package_tests(const Settings& settings, std::string_view usage,
                                           const TestFilter& wanted = {});
 
-// Refuses to write `what` into an archive.
-void expect_writable(const Workload& workload, const Arguments& arguments, std::string_view what);
+// Puts a file that fails in the place of each package in an archive, where `what` cannot be written.
+void fail_packed_packages(Workload& workload, std::string_view what);
 
 // Does `work` on each package's share of the batch's files, as Batch::run does.
 using PackageWork = std::function<std::vector<FileResult>(const package::TestWork&, Slot&)>;
 void run_on_packages(Batch& batch, const PackageWork& work, bool regenerates = false);
-
-// Gives a suite the rules of the packages among a batch's files, and those files what their packages leave to
-// generators and main solutions. That lasts as long as this object.
-class PackageRules {
- public:
-  PackageRules(Batch& batch, Suite& suite);
-
- private:
-  void prepare(const package::Package& package, std::vector<std::size_t> tests,
-               std::span<io::TestFile*> files, int jobs);
-
-  std::optional<package::Workshop> workshop_;
-  std::deque<package::Preparation> preparations_;
-};
 
 }  // namespace casemill::cli

@@ -80,7 +80,7 @@ Severity solve_packages(const Arguments& arguments) {
       throw UsageError(fmt::format("--{} needs -p or -s: a package says for itself how it is solved", name));
   }
   arguments.refuse_together("resume", {"force"});
-  expect_writable(workload, arguments, "answers");
+  if (!arguments.has("output")) fail_packed_packages(workload, "answers");
   claim_inputs(workload);
   place_answers(workload, arguments.text("output"));
   Batch batch(settings, std::move(workload));

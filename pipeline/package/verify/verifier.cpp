@@ -177,7 +177,6 @@ class Verification {
       const auto is_accepted = [&](std::size_t expectation) {
         return package_.expectations[expectation].permitted == VerdictSet{Verdict::kAccepted};
       };
-
       if (std::ranges::any_of(package_.submissions[index].expectations, is_accepted) &&
           std::ranges::any_of(result.submissions[index].cells, &Cell::was_run))
         return;

@@ -39,6 +39,20 @@ TEST_F(Contest, ArchivesAreSearchedAndThoseInThem) {
               prints("6\n4\n"));
 }
 
+TEST_F(Contest, AnArchiveAmongThePackagesDoesNotKeepTheOthersFromBeingSolved) {
+  EXPECT_THAT(sh("cd c; zip -qr a.zip a; rm a/data/secret/2.ans; casemill solve ."),
+              fails(2, "./a.zip/a: answers cannot be written"));
+  EXPECT_EQ(read("c/a/data/secret/2.ans"), "4\n");
+}
+
+TEST_F(Contest, WhatLooksLikeALostTestOrPackageIsSaid) {
+  write("c/draft/problem.yaml", "");
+  sh("rm c/a/data/secret/2.in");
+  EXPECT_THAT(verify("c"), fails(1, "skipped c/draft: it holds problem.yaml"));
+  for (const std::string command : {"solve", "validate", "check -s 'bash mine.sh'"})
+    EXPECT_THAT(sh("casemill " + command + " c/a"), fails(0, "c/a/data/secret/2.in is missing")) << command;
+}
+
 TEST_F(Contest, ArchivesInAnArchiveShareOneLimit) {
   ASSERT_THAT(sh("head -c 900K /dev/zero >c/a/padding; cd c; for i in 1 2 3; do zip -qr $i.zip a; done; zip "
                  "-q ../all.zip *.zip"),
