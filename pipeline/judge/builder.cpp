@@ -67,6 +67,7 @@ Build Builder::check_and_build(Slot& slot) {
 io::Run Builder::compilation(Slot& slot) const {
   io::Run run = program_for(language_.compiler, slot).run_with();
   run.directory = paths_.directory;
+  run.environment.push_back(temporary_files_beside(paths_.product));
   return run;
 }
 
@@ -118,6 +119,10 @@ std::string Builder::locate(const Tool& tool, Slot& slot) const {
       return std::filesystem::absolute(*path);
   }
   throw MissingTool(fmt::format("{} needs {}, which is not on the PATH", io::printable(name_), names[0]));
+}
+
+std::string temporary_files_beside(const std::string& path) {
+  return "TMPDIR=" + io::split_path(path).folder;
 }
 
 Build compile_error(const std::string& name, const io::RunResult& result) {

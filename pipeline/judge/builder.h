@@ -41,6 +41,10 @@ class Builder {
   io::RunLimits limits_;
 };
 
+// A setting for the environment. A compiler that is killed leaves its temporary files, so they belong in
+// scratch space.
+[[nodiscard]] std::string temporary_files_beside(const std::string& path);
+
 // "NAME does not compile (...):", and then the compiler's own lines.
 [[nodiscard]] Build compile_error(const std::string& name, const io::RunResult& result);
 

@@ -107,6 +107,7 @@ Build build_by_scripts(const ProgramSource& source, const std::string& home, Slo
   if (io::status_of(home + "/build")) {
     io::Run run = script_at(home + "/build", bundle).run_with();
     run.directory = home;
+    run.environment.push_back(temporary_files_beside(home));
     if (const io::RunResult result = slot.run(run); !result.succeeded())
       return compile_error(source.given, result);
   }

@@ -176,6 +176,16 @@ TEST_F(Contest, AMissingTestDoesNotHideTheOnlyOneToCatchASubmission) {
   EXPECT_THAT(read("page.html"), HasSubstr("<b>secret/3</b> alone catches wrong_answer/square.sh"));
 }
 
+TEST_F(Contest, ASignalLeavesNothingBehindNotEvenACompilersFiles) {
+  write("bin/gcc", "#!/bin/sh\nmktemp; touch " + path("started") + "; exec sleep 60\n");
+  write("c/a/submissions/accepted/a.c", "");
+  EXPECT_EQ(sh("chmod +x bin/gcc; PATH=$PWD/bin:$PATH casemill verify c/a -j1 & until [ -e started ]; do "
+               "sleep 0.02; done; kill $!; wait $!")
+                .status,
+            128 + 15);
+  EXPECT_THAT(files_in("../tmp"), IsEmpty());
+}
+
 TEST_F(Contest, AReportCannotReplaceAPackagesFile) {
   EXPECT_THAT(sh("casemill verify c --log-file c/a/data/secret/2.in"), fails(2, "c/a/data/secret/2.in"));
   EXPECT_EQ(read("c/a/data/secret/2.in"), "2\n");
