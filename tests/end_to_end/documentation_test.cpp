@@ -102,9 +102,10 @@ TEST_F(Documentation, TheClusterPageWorks) { follow("docs/clusters.md"); }
 TEST_F(Documentation, TheReferenceHasEveryOption) {
   const std::set<std::string> documented =
       flags_in(sh("cat " CASEMILL_SOURCE_DIR "/docs/{commands,packages,solutions}.md").out);
-  const std::set<std::string> offered = flags_in(sh("for command in solve check verify validate gen explain bench "
-                                                    "report problems; do casemill $command --help; done")
-                                                     .out);
+  const std::set<std::string> offered =
+      flags_in(sh("for command in solve check verify validate gen explain bench "
+                  "report problems; do casemill $command --help; done")
+                   .out);
   ASSERT_THAT(offered, ::testing::Contains("--force"));
   for (const std::string& flag : offered) EXPECT_TRUE(documented.contains(flag)) << flag;
 }
