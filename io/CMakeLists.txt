@@ -1,4 +1,6 @@
 add_subdirectory(base)
 add_subdirectory(text)
 add_subdirectory(process)
-add_subdirectory(suite)
+add_subdirectory(archive)
+add_subdirectory(files)
+add_subdirectory(shards)

@@ -5,6 +5,7 @@ include(GoogleTest)
 add_executable(casemill_tests
   end_to_end/accepted_input_test.cpp
   end_to_end/answers_test.cpp
+  end_to_end/archives_test.cpp
   end_to_end/checkers_test.cpp
   end_to_end/command_line_test.cpp
   end_to_end/described_input_test.cpp
@@ -27,8 +28,12 @@ add_executable(casemill_tests
   fuzz/framing.cpp
   fuzz/properties.cpp
   fuzz/seeded_test.cpp
+  io/archive/corruption_test.cpp
+  io/archive/large_zip_test.cpp
   io/base/files_test.cpp
+  io/files/identities_test.cpp
   io/process/warden_test.cpp
+  io/shards/sharding_test.cpp
   io/text/forms_test.cpp
   io/text/output_reader_test.cpp
   io/text/squeezed_text_test.cpp
@@ -39,6 +44,7 @@ add_executable(casemill_tests
   pipeline/answers/spacing_test.cpp
   pipeline/cases/case_index_test.cpp
   pipeline/cases/flat_cases_test.cpp
+  pipeline/checktestdata/checktestdata_test.cpp
   pipeline/expression/expression_test.cpp
   pipeline/flow/flow_test.cpp
   pipeline/games/games_test.cpp
@@ -68,7 +74,6 @@ target_precompile_headers(casemill_tests PRIVATE <gmock/gmock.h> <fmt/format.h> 
 set_target_properties(casemill_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 add_dependencies(casemill_tests casemill casemill_manual)
 gtest_discover_tests(casemill_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
-add_subdirectory(io/suite)
 add_subdirectory(pipeline/package)
 add_subdirectory(pipeline/stress)
 

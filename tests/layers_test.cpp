@@ -19,17 +19,20 @@ Folders operator+(Folders some, const Folders& more) {
 
 // Each layer, with the others that it may include.
 std::map<std::string, Folders> list_layers() {
-  const Folders io{"io/base", "io/text", "io/process", "io/suite"};
+  const Folders io{"io/base", "io/text", "io/process", "io/archive", "io/files", "io/shards"};
   const Folders values = io + Folders{"pipeline/result"};
   // Nothing that reads or solves an input knows of programs.
-  const Folders plain{"io/base", "io/text", "io/suite", "solvers", "pipeline/result"};
+  const Folders plain{"io/base", "io/text", "io/archive", "io/files", "solvers", "pipeline/result"};
   const Folders reading = plain + Folders{"pipeline/expression", "pipeline/problem", "pipeline/cases"};
   const Folders answering = reading + Folders{"pipeline/flow", "pipeline/games", "pipeline/answers"};
   return {
       {"io/base", {}},
       {"io/text", {"io/base"}},
       {"io/process", {"io/base"}},
-      {"io/suite", {"io/base"}},
+      {"io/archive", {"io/base"}},
+      {"io/files", {"io/base", "io/archive"}},
+      {"io/shards", {"io/base", "io/files"}},
+      {"pipeline/checktestdata", plain},
       {"solvers", {}},
       {"pipeline/result", io},
       {"pipeline/expression", plain},
@@ -41,7 +44,9 @@ std::map<std::string, Folders> list_layers() {
       {"pipeline/validate", answering},
       {"pipeline/gen", answering},
       {"pipeline/judge", answering + io},
-      {"pipeline/package", answering + io + Folders{"pipeline/validate", "pipeline/gen", "pipeline/judge"}},
+      {"pipeline/package",
+       answering + io +
+           Folders{"pipeline/validate", "pipeline/gen", "pipeline/judge", "pipeline/checktestdata"}},
       {"pipeline/stress", answering + io + Folders{"pipeline/validate", "pipeline/gen", "pipeline/judge"}},
       {"pipeline/report", values},
       {"pipeline/cli", answering + io +

@@ -2,9 +2,10 @@
 
 #include <unistd.h>
 
-#include <charconv>
 #include <csignal>
 #include <fstream>
+
+#include "io/base/numbers.h"
 
 namespace casemill::io {
 namespace {
@@ -29,8 +30,8 @@ const std::string& owner_stamp() {
 
 bool has_owner_ended(std::string_view text) {
   if (boot_name().empty() || !text.starts_with(boot_name() + '-')) return false;
-  pid_t process = 0;
-  std::from_chars(text.begin() + boot_name().size() + 1, text.end(), process);
+  text.remove_prefix(boot_name().size() + 1);
+  const pid_t process = take_number<pid_t>(text).value_or(0);
   return process > 0 && ::kill(process, 0) != 0 && errno == ESRCH;
 }
 

@@ -127,7 +127,8 @@ void halt_if_dying() { const std::scoped_lock lock(cleanups().mutex); }
 Cleanup::Cleanup(std::function<void()> action) : entry_(cleanups().add(std::move(action))) {}
 Cleanup::~Cleanup() { cleanups().remove(entry_); }
 
-Farewell::Farewell(std::function<void()> action) : entry_(farewells().add(std::move(action))) {}
-Farewell::~Farewell() { farewells().remove(entry_); }
+TerminationHandler::TerminationHandler(std::function<void()> action)
+    : entry_(farewells().add(std::move(action))) {}
+TerminationHandler::~TerminationHandler() { farewells().remove(entry_); }
 
 }  // namespace casemill::io

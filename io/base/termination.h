@@ -32,13 +32,13 @@ class Cleanup {
 };
 
 // The same for an action that saves work, such as a half-shrunk input. It runs before any Cleanup, while
-// the other threads go on, and may do anything but make or destroy a Farewell.
-class Farewell {
+// the other threads go on, and may do anything but make or destroy a TerminationHandler.
+class TerminationHandler {
  public:
-  explicit Farewell(std::function<void()> action);
-  Farewell(const Farewell&) = delete;
-  Farewell& operator=(const Farewell&) = delete;
-  ~Farewell();
+  explicit TerminationHandler(std::function<void()> action);
+  TerminationHandler(const TerminationHandler&) = delete;
+  TerminationHandler& operator=(const TerminationHandler&) = delete;
+  ~TerminationHandler();
 
  private:
   std::list<std::function<void()>>::iterator entry_;

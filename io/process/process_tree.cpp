@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include <array>
-#include <charconv>
 #include <filesystem>
 #include <optional>
 
 #include "io/base/file.h"
+#include "io/base/numbers.h"
 
 namespace casemill::io {
 namespace {
@@ -28,11 +28,7 @@ double seconds_of(std::uint64_t ticks) {
 }
 
 // 0 if the text does not start with a digit.
-std::uint64_t leading_number(std::string_view text) {
-  std::uint64_t number = 0;
-  std::from_chars(text.begin(), text.end(), number);
-  return number;
-}
+std::uint64_t leading_number(std::string_view text) { return take_number<std::uint64_t>(text).value_or(0); }
 
 // The numbered entries of a folder in /proc.
 std::vector<pid_t> numbers_in(const std::string& folder) {

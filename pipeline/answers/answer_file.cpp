@@ -36,7 +36,7 @@ void report_kept_answer(const std::string& path, std::uint64_t case_number, cons
                fmt::format("the existing answer {} differs{}: {}; it is kept, and --force replaces it",
                            io::printable(path), place, difference),
                case_number},
-              Status::kWrongAnswer);
+              Verdict::kWrongAnswer);
 }
 
 }  // namespace casemill

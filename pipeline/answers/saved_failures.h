@@ -4,8 +4,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "io/suite/path_claims.h"
-#include "io/suite/test_finder.h"
+#include "io/base/scratch_directory.h"
+#include "io/files/path_claims.h"
+#include "io/files/test_file.h"
 #include "pipeline/cases/serial_walk.h"
 
 namespace casemill {

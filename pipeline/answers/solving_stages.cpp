@@ -120,7 +120,8 @@ class CheckedFile final : public SolvingFile {
     const auto difference = comparer_->finish(result);
     comparer_.reset();
     if (!difference) return;
-    result.fail({Severity::kBadData, difference->description, difference->case_number}, Status::kWrongAnswer);
+    result.fail({Severity::kBadData, difference->description, difference->case_number},
+                Verdict::kWrongAnswer);
     if (saved_ != nullptr && difference->case_number > 0 && test_.is_regular()) save(result.failures.back());
   }
 

@@ -30,7 +30,7 @@ bool has_stored_answer(const io::TestFile& file) {
 void report_missing_answer(const io::TestFile& file, FileResult& result) {
   result.fail({Severity::kBadData,
                "expected an answer in " + io::printable(file.stored_answer.name) + ", found no such file"},
-              Status::kMissing);
+              Verdict::kMissing);
 }
 
 std::string oddity_warning(const std::string& answer_name, std::string_view oddity) {

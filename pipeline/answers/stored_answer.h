@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "io/suite/test_finder.h"
+#include "io/files/test_file.h"
 #include "pipeline/answers/comparison.h"
 #include "pipeline/result/file_result.h"
 

@@ -3,11 +3,11 @@
 #include <boost/multiprecision/cpp_int.hpp>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 
 #include "io/base/ascii.h"
+#include "io/base/numbers.h"
 
 namespace casemill {
 namespace {
@@ -29,20 +29,17 @@ std::string_view without_plus(std::string_view number) {
 
 // NaN if it is no number, or too large or small for a double.
 double to_double(std::string_view token) {
-  token = without_plus(token);
-  double value = 0;
-  const auto [end, error] = std::from_chars(token.begin(), token.end(), value);
-  return error == std::errc{} && end == token.end() && std::isfinite(value) ? value : NAN;
+  const double value = io::to_number<double>(without_plus(token)).value_or(NAN);
+  return std::isfinite(value) ? value : NAN;
 }
 
 std::optional<Decimal> to_decimal(std::string_view token) {
   constexpr std::int64_t kLargestExponent = std::int64_t{1} << 60;  // Two can still be added.
   Decimal number;
   if (const std::size_t mark = token.find_first_of("eE"); mark != std::string_view::npos) {
-    const std::string_view exponent = without_plus(token.substr(mark + 1));
-    const auto [end, error] = std::from_chars(exponent.begin(), exponent.end(), number.exponent);
-    if (error != std::errc{} || end != exponent.end()) return {};
-    if (number.exponent > kLargestExponent || number.exponent < -kLargestExponent) return {};
+    const auto exponent = io::to_number<std::int64_t>(without_plus(token.substr(mark + 1)));
+    if (!exponent || *exponent > kLargestExponent || *exponent < -kLargestExponent) return {};
+    number.exponent = *exponent;
     token = token.substr(0, mark);
   }
   const bool is_negative = token.starts_with('-');

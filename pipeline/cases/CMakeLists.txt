@@ -15,4 +15,4 @@ casemill_layer(cases
   walker_lines.cpp
   walker_repeats.cpp
 )
-target_link_libraries(casemill_cases PUBLIC casemill::problem casemill::suite)
+target_link_libraries(casemill_cases PUBLIC casemill::problem casemill::files)

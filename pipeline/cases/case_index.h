@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "io/suite/test_finder.h"
+#include "io/files/test_file.h"
 #include "pipeline/cases/case_range.h"
 #include "pipeline/cases/serial_walk.h"
 

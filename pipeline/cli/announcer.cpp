@@ -21,7 +21,7 @@ std::string case_of(const Failure& failure) {
 void print_verdict(FileResult& result) {
   const Failure& failure = result.failures[0];
   try {
-    log::print_result(fmt::format("{}\t{}\t{}\t{}\n", io::printable(result.input), name_of(result.status),
+    log::print_result(fmt::format("{}\t{}\t{}\t{}\n", io::printable(result.input), name_of(result.verdict),
                                   case_of(failure), failure.message));
   } catch (...) {
     result.fail(current_failure());
@@ -30,10 +30,10 @@ void print_verdict(FileResult& result) {
 
 void log_verdict(const FileResult& result) {
   const Failure& failure = result.failures[0];
-  const std::string lead =
-      fmt::format("{}{}: ", name_of(result.status), failure.case_number > 0 ? " in " + case_of(failure) : "");
+  const std::string lead = fmt::format("{}{}: ", name_of(result.verdict),
+                                       failure.case_number > 0 ? " in " + case_of(failure) : "");
   log::error(io::printable(result.input),
-             (result.status == Status::kWrongAnswer ? "" : lead) + failure.message);
+             (result.verdict == Verdict::kWrongAnswer ? "" : lead) + failure.message);
 }
 
 std::string detail_line(const FileResult& result) {
@@ -41,8 +41,8 @@ std::string detail_line(const FileResult& result) {
   const std::string cases =
       result.cases == 0 && result.bytes > 0 ? "" : io::counted(result.cases, "case") + ", ";
   std::string line =
-      fmt::format("{}: {}, {}{}, {}", io::printable(result.input), io::lower_case(name_of(result.status)),
-                  cases, io::byte_size(result.bytes), io::duration(result.seconds));
+      fmt::format("{}: {}, {}{}, {}", io::printable(result.input), file_status_of(result.verdict), cases,
+                  io::byte_size(result.bytes), io::duration(result.seconds));
   if (result.usage)
     line += fmt::format(", CPU {}, peak memory {:.1f} MiB", io::duration(result.usage->cpu_seconds),
                         static_cast<double>(result.usage->peak_bytes) / (1 << 20));

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <boost/program_options.hpp>
 
-#include <charconv>
 #include <cmath>
 
+#include "io/base/numbers.h"
 #include "io/base/quoting.h"
 #include "io/base/wording.h"
 #include "io/text/token_scanner.h"
@@ -51,13 +51,6 @@ std::vector<std::string> with_flags_attached(const Options& options, const std::
     }
   }
   return joined;
-}
-
-// The number that `text` starts with, and the rest.
-std::pair<double, std::string_view> leading_real(std::string_view text) {
-  double value = NAN;
-  const char* const end = std::from_chars(text.data(), text.data() + text.size(), value).ptr;
-  return {value, text.substr(end - text.data())};
 }
 
 }  // namespace
@@ -119,8 +112,7 @@ std::optional<std::uint64_t> Arguments::integer(std::string_view name, std::uint
 std::optional<double> Arguments::real(std::string_view name, double low, double high) const {
   if (!has(name)) return {};
   const std::string given = text(name);
-  if (const auto [value, rest] = leading_real(given); rest.empty() && value >= low && value <= high)
-    return value;
+  if (const auto value = io::to_number<double>(given); value && *value >= low && *value <= high) return value;
   throw UsageError(
       fmt::format("--{} must be a number between {} and {}, got {}", name, low, high, io::quote(given)));
 }
@@ -132,8 +124,9 @@ std::optional<std::uint64_t> Arguments::bytes(std::string_view name) const {
       {"mb", 1e6}, {"mib", 1 << 20}, {"g", 1e9}, {"gb", 1e9}, {"gib", 1 << 30}};
   if (!has(name)) return {};
   const std::string given = io::lower_case(text(name));
-  const auto [value, rest] = leading_real(given);
-  const double size = kUnits.contains(rest) ? value * kUnits.at(rest) : 0;
+  std::string_view unit = given;
+  const double value = io::take_number<double>(unit).value_or(0);
+  const double size = kUnits.contains(unit) ? value * kUnits.at(unit) : 0;
   if (size >= 1 && size <= kMostBytes) return static_cast<std::uint64_t>(size);
   throw UsageError(
       fmt::format("--{} must be a size such as 4000, 64K, 500M or 2G, got {}", name, io::quote(text(name))));

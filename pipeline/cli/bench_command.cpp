@@ -1,4 +1,4 @@
-#include "io/suite/spooling.h"
+#include "io/files/spooling.h"
 #include "pipeline/answers/solving_stages.h"
 #include "pipeline/cli/judging.h"
 #include "pipeline/cli/scaling.h"

@@ -46,7 +46,7 @@ std::string explanations(const stress::Trial& trial, const Settings& settings) t
 }  // namespace
 
 std::string describe_trial(const stress::Trial& trial, const Settings& settings) {
-  if (trial.verdict == Status::kError) return section("input", trial.input);
+  if (trial.verdict == Verdict::kError) return section("input", trial.input);
   std::string text =
       fmt::format("{}: {}\n", name_of(trial.verdict), trial.description) + section("input", trial.input);
   if (trial.answer) text += section("expected", *trial.answer);

@@ -65,9 +65,9 @@ std::vector<io::TestFile> declared_files(const Package& package, const TestFilte
 }
 
 void note_missing_tests(const Package& package, io::FoundTests& found) {
-  const auto count = std::ranges::count(package.findings, Verdict::kMissing, &Observation::verdict);
+  const auto count = std::ranges::count(package.findings, Verdict::kMissing, &Finding::verdict);
   if (count == 0) return;
-  const Observation& first = *std::ranges::find(package.findings, Verdict::kMissing, &Observation::verdict);
+  const Finding& first = *std::ranges::find(package.findings, Verdict::kMissing, &Finding::verdict);
   found.notes.push_back(fmt::format("{} is missing: {}{}", io::printable(package.name_of(first.file)),
                                     first.text, count > 1 ? fmt::format(" (and {} more)", count - 1) : ""));
 }

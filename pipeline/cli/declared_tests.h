@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "io/suite/test_finder.h"
+#include "io/files/test_finder.h"
 #include "pipeline/package/package.h"
 
 namespace casemill::cli {

@@ -1,4 +1,4 @@
-#include "io/suite/test_finder.h"
+#include "io/files/test_finder.h"
 #include "pipeline/cli/shared_options.h"
 #include "pipeline/games/explanation.h"
 #include "pipeline/report/log.h"

@@ -135,7 +135,7 @@ Suite suite_from(const Settings& settings) {
 }
 
 void expect_built(const Build& build) {
-  if (build.verdict != Status::kOk) throw io::Error(build.message);
+  if (build.verdict != Verdict::kAccepted) throw io::Error(build.message);
   for (const std::string& warning : build.warnings) log::warning(warning);
 }
 

@@ -1,5 +1,5 @@
 #include "io/base/quoting.h"
-#include "io/suite/path_claims.h"
+#include "io/files/path_claims.h"
 #include "io/text/output_reader.h"
 #include "pipeline/cli/command.h"
 #include "pipeline/report/report.h"

@@ -26,14 +26,14 @@ SavedCaseShrinker::SavedCaseShrinker(const Settings& settings, const Rules& rule
 
 std::string SavedCaseShrinker::shrink(const SavedCase& saved, Slot& slot) try {
   const stress::Examiner examiner{saved.solution, saved.checker, oracle_.truth()};
-  if (saved.verdict == Status::kWrongAnswer && !oracle_.truth().exists())
+  if (saved.verdict == Verdict::kWrongAnswer && !oracle_.truth().exists())
     return "; not shrunk, since a changed input needs a game or a --reference for its answer";
   const auto trial = std::make_shared<stress::Trial>(scratch_);
   trial->input.fill([&](const io::File& copy) { io::copy_whole(io::File::open(saved.stem + ".in"), copy); });
   examiner.examine(*trial, slot, saved.verdict);
-  if (trial->verdict == Status::kError) return "; not shrunk, since " + trial->description;
+  if (trial->verdict == Verdict::kError) return "; not shrunk, since " + trial->description;
   if (trial->verdict != saved.verdict) {
-    return saved.verdict == Status::kWrongAnswer && trial->verdict == Status::kOk
+    return saved.verdict == Verdict::kWrongAnswer && trial->verdict == Verdict::kAccepted
                ? "; not shrunk, since it passes against a fresh answer: is the stored one wrong?"
                : "; not shrunk, since it did not fail in the same way again";
   }
@@ -45,7 +45,7 @@ std::string SavedCaseShrinker::shrink(const SavedCase& saved, Slot& slot) try {
       if (reducer.best() != trial) save_trial(*reducer.best(), saved.stem);
     });
   };
-  const io::Farewell farewell(save);
+  const io::TerminationHandler farewell(save);
   const std::vector<std::string> notes = reducer.run(nullptr, slot);
   save();
   std::string ending;

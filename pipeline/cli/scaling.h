@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "io/suite/test_finder.h"
+#include "io/files/test_finder.h"
 #include "pipeline/flow/stages.h"
 #include "pipeline/report/report.h"
 

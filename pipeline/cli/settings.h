@@ -4,7 +4,7 @@
 #include <string>
 
 #include "io/base/stopwatch.h"
-#include "io/suite/sharding.h"
+#include "io/shards/sharding.h"
 #include "pipeline/cases/walker.h"
 #include "pipeline/cli/shared_options.h"
 #include "pipeline/games/case_solver.h"

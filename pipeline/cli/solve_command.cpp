@@ -3,10 +3,10 @@
 #include <filesystem>
 #include <set>
 
+#include "io/archive/archive.h"
 #include "io/base/paths.h"
 #include "io/base/quoting.h"
 #include "io/base/wording.h"
-#include "io/suite/archive.h"
 #include "pipeline/answers/solving_stages.h"
 #include "pipeline/cli/judging.h"
 #include "pipeline/cli/package_batch.h"

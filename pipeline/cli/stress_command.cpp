@@ -87,9 +87,9 @@ class StressRun {
     search();
     if (!found_.failure) return report_pass();
     log::info(fmt::format("{} after {}",
-                          found_.failure->verdict == Status::kError ? "stopped" : "found a failure",
+                          found_.failure->verdict == Verdict::kError ? "stopped" : "found a failure",
                           work_done()));
-    if (found_.failure->verdict == Status::kError) return report_jury_fault();
+    if (found_.failure->verdict == Verdict::kError) return report_jury_fault();
     if (validator_) {
       shrink_and_report();
     } else {
@@ -164,7 +164,7 @@ class StressRun {
     std::optional<StatusPainter> painter(std::in_place, [&](TerminalSize size) {
       return ("shrinking " + progress() + "; Ctrl-C keeps that").substr(0, size.columns - 1);
     });
-    const io::Farewell farewell([&] { conclude({"shrinking was interrupted"}); });
+    const io::TerminationHandler farewell([&] { conclude({"shrinking was interrupted"}); });
     std::vector<std::string> notes;
     try {
       notes = reducer.run(ladder_.get(), slot_);

@@ -1,8 +1,8 @@
 #include <set>
 
 #include "io/base/quoting.h"
-#include "io/suite/identical_files.h"
-#include "io/suite/spooling.h"
+#include "io/files/identical_files.h"
+#include "io/files/spooling.h"
 #include "pipeline/cli/package_batch.h"
 #include "pipeline/cli/validating.h"
 #include "pipeline/judge/input_check.h"

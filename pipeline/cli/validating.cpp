@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "io/base/quoting.h"
-#include "io/suite/spooling.h"
+#include "io/files/spooling.h"
 #include "pipeline/judge/input_check.h"
 
 namespace casemill::cli {

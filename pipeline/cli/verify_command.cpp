@@ -33,7 +33,7 @@ class Commentator final : public LiveTable {
     const std::string name = io::printable(result.name);
     for (const SubmissionResult& submission : result.submissions) detail_tests(result, submission);
     for (const std::string& warning : result.warnings) log::warning(name, warning);
-    for (const Complaint& error : result.errors) log::error(error.place, error.message);
+    for (const Diagnostic& error : result.errors) log::error(error.place, error.message);
     if (!result.tests.empty()) log::lines(fmt::format("{}: {}\n", name, package_summary(result)));
     if (result.time_limit) log::lines(fmt::format("{}: {}\n", name, time_limit_text(result)));
   }
@@ -111,7 +111,7 @@ Severity run_verify(const Arguments& arguments) {
     Commentator commentator(candidates.size(), arguments.has("stats"));
     return package::verify_packages(candidates, arguments.has("all"), workshop, commentator);
   }();
-  std::ranges::transform(report.packages, std::back_inserter(report.files), &PackageResult::in_brief);
+  std::ranges::transform(report.packages, std::back_inserter(report.files), &PackageResult::as_file_result);
   report.stages = workshop.stages();
   report.programs_cpu_seconds = workshop.scheduler.cpu_seconds();
   report.seconds = settings.since_start.seconds();

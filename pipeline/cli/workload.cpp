@@ -4,7 +4,7 @@
 
 #include "io/base/quoting.h"
 #include "io/base/wording.h"
-#include "io/suite/judge_names.h"
+#include "io/files/judge_names.h"
 #include "pipeline/answers/saved_failures.h"
 #include "pipeline/judge/languages.h"
 #include "pipeline/problem/catalogue.h"

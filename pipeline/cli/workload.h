@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "io/suite/path_claims.h"
-#include "io/suite/test_finder.h"
+#include "io/files/path_claims.h"
+#include "io/files/test_finder.h"
 #include "pipeline/cli/declared_tests.h"
 #include "pipeline/cli/settings.h"
 

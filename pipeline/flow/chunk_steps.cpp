@@ -127,7 +127,7 @@ void ChunkSteps::release(Chunk& chunk) {
   if (file.stages) finish(chunk);
   file.stages.reset();
   file.result.seconds = file.stopwatch.seconds();
-  if (file.result.status == Status::kSkipped) options_.progress.add_bytes(file.result.bytes);
+  if (file.result.verdict == Verdict::kNotRun) options_.progress.add_bytes(file.result.bytes);
   results_.record(file.index, std::move(file.result));
 }
 

@@ -73,7 +73,7 @@ void Cutter::open_next(Chunk& chunk) {
   file.stages = stages_.open(*file.test);
   const Reading& reading = stages_.needs.reading;
   if (!file.stages) {
-    file.result.status = Status::kSkipped;
+    file.result.verdict = Verdict::kNotRun;
     return;
   }
 

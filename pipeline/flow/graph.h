@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "io/suite/test_finder.h"
+#include "io/files/test_file.h"
 #include "pipeline/flow/stages.h"
 
 namespace casemill {

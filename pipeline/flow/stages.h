@@ -5,7 +5,7 @@
 #include <functional>
 #include <memory>
 
-#include "io/suite/test_finder.h"
+#include "io/files/test_file.h"
 #include "pipeline/flow/chunk.h"
 #include "pipeline/result/file_result.h"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/suite/test_finder.h"
+#include "io/files/test_file.h"
 #include "pipeline/games/case_solver.h"
 #include "pipeline/gen/file_plan.h"
 

@@ -1,10 +1,10 @@
 #include "pipeline/gen/pattern_sampler.h"
 
 #include <algorithm>
-#include <charconv>
 #include <stdexcept>
 
 #include "io/base/ascii.h"
+#include "io/base/numbers.h"
 #include "io/base/quoting.h"
 
 namespace casemill {
@@ -82,12 +82,11 @@ class PatternSampler::Parser {
     if (!rest_.starts_with('{') || close == std::string_view::npos || rest_[close] != '}' ||
         !io::is_digit(rest_[1]))
       return false;
-    const char* const comma = std::from_chars(&rest_[1], &rest_[close], repeat.fewest).ptr;
-    if (*comma == ',') {
-      std::from_chars(comma + 1, &rest_[close], repeat.most);
-    } else {
-      repeat.most = repeat.fewest;
-    }
+    std::string_view counts = rest_.substr(1, close - 1);
+    repeat.fewest = io::take_number<std::uint64_t>(counts).value_or(repeat.fewest);
+    repeat.most = counts.starts_with(',')
+                      ? io::to_number<std::uint64_t>(counts.substr(1)).value_or(repeat.most)
+                      : repeat.fewest;
     repeat.fewest = capped(repeat.fewest);
     repeat.most = capped(repeat.most);
     rest_.remove_prefix(close + 1);

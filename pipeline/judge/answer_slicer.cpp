@@ -111,7 +111,7 @@ AnswerSlicer::Offset AnswerSlicer::guess_end_of(std::uint64_t case_number) {
   const auto leaves_enough_lines = [&](std::uint64_t offset) {
     return count_lines(run({case_number + 1, cases_}).output.open()) == count_lines(answer_from(offset));
   };
-  const std::uint64_t lines = own.attempt.verdict == Status::kOk ? count_lines(own.output.open()) : 0;
+  const std::uint64_t lines = own.attempt.verdict == Verdict::kAccepted ? count_lines(own.output.open()) : 0;
   const Offset as_printed =
       lines > 0 && lines <= line_starts.size() ? Offset(line_starts[lines - 1]) : std::nullopt;
   if (as_printed && (next_fits(*as_printed) || leaves_enough_lines(*as_printed))) return as_printed;
@@ -121,7 +121,7 @@ AnswerSlicer::Offset AnswerSlicer::guess_end_of(std::uint64_t case_number) {
 
 // Where the answer goes on, if the run's whole output stands in it at `offset`.
 AnswerSlicer::Offset AnswerSlicer::match_at(std::uint64_t offset, const PartRun& run) const {
-  if (run.attempt.verdict != Status::kOk) return {};
+  if (run.attempt.verdict != Verdict::kAccepted) return {};
   const auto mismatch = compare_outputs(answer_from(offset), run.output.open(), comparison_);
   if (mismatch && !mismatch->found_ended) return {};
   return mismatch ? offset + mismatch->expected_offset : size_;

@@ -40,7 +40,7 @@ class Arbiter::Dialogue {
     io::CommandLine paths{program.argument_for(exhibit_.input), program.argument_for(exhibit_.output)};
     if (!exhibit_.answer.path.empty()) paths.push_back(program.argument_for(exhibit_.answer.path));
     const Exchange exchange = converse(ToolRun(program, paths, arbiter_.scratch_).run, 0);
-    if (exchange.attempt.verdict != Status::kOk) return {exchange.attempt};
+    if (exchange.attempt.verdict != Verdict::kAccepted) return {exchange.attempt};
     Ruling ruling = testlib_ruling(exchange.interactor, "interactor", rules_.checker.marking);
     if (ruling.accepts && has_log_to_judge()) ruling = arbiter_.checker().judge(exhibit_, slot_);
     return {exchange.attempt, ruling};
@@ -66,7 +66,7 @@ class Arbiter::Dialogue {
       next_input = feedback.take_next_input();
       if (next_input && !hearing.ruling.accepts)
         throw io::Error("the output validator rejects it, and yet asks for another pass");
-      if (hearing.attempt.verdict != Status::kOk || !hearing.ruling.accepts) {
+      if (hearing.attempt.verdict != Verdict::kAccepted || !hearing.ruling.accepts) {
         (hearing.ruling.accepts ? hearing.attempt.description : hearing.ruling.reason) +=
             fmt::format(" (in pass {})", pass);
         return hearing;
@@ -82,13 +82,13 @@ class Arbiter::Dialogue {
     ToolRun validator = feedback.prepare(arbiter_.checker_program_, input, answer, rules_.checker.arguments);
     if (rules_.interaction == Interaction::kWithChecker) {
       const Exchange exchange = converse(validator.run, kKattisAccepts);
-      if (exchange.attempt.verdict != Status::kOk) return {exchange.attempt};
+      if (exchange.attempt.verdict != Verdict::kAccepted) return {exchange.attempt};
       return {exchange.attempt, feedback.ruling(exchange.interactor)};
     }
     const io::ScratchPath output(arbiter_.scratch_);
     Attempt attempt;
     output.fill([&](const io::File& file) { attempt = runner_.run(io::File::open(input), file, slot_); });
-    if (attempt.verdict != Status::kOk) return {attempt};
+    if (attempt.verdict != Verdict::kAccepted) return {attempt};
     const io::File printed = output.open();
     validator.run.input = &printed;
     return {attempt, feedback.ruling(slot_.run(validator.run))};

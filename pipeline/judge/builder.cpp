@@ -135,7 +135,7 @@ Build compile_error(const std::string& name, const io::RunResult& result) {
     std::ranges::replace(line, '\t', ' ');
     message += '\n' + io::printable(line);
   }
-  return {Status::kCompileError, message};
+  return {Verdict::kCompileError, message};
 }
 
 }  // namespace casemill

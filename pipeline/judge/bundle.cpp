@@ -114,7 +114,7 @@ Build build_by_scripts(const ProgramSource& source, const std::string& home, Slo
       return compile_error(source.given, result);
   }
   if (!io::find_program(home + "/run"))
-    return {Status::kCompileError,
+    return {Verdict::kCompileError,
             io::printable(source.given) + " has no executable named run after its build"};
   Build build{.program = script_at(home + "/run", bundle)};
   for (const fs::directory_entry& entry : fs::directory_iterator(home))
@@ -151,8 +151,8 @@ Build build_in_language(const ProgramSource& source, const Language& language, c
   }
   paths.source = starting_source(bundle, paths.sources);
   if (paths.sources.empty() || (paths.source.empty() && language.starts_in_one_source()))
-    return {Status::kCompileError, fmt::format("{} has no {} source that is plainly its entry point",
-                                               io::printable(source.given), language.name)};
+    return {Verdict::kCompileError, fmt::format("{} has no {} source that is plainly its entry point",
+                                                io::printable(source.given), language.name)};
   // Most of testlib.h goes unused, and leaving that out halves the time to compile. A submission is built as
   // its judge would.
   io::CommandLine flags = source.compile_flags;
@@ -168,11 +168,11 @@ Build without_language(const ProgramSource& source) {
   const Bundle& bundle = *source.bundle;
   const std::string name = io::printable(source.given);
   if (!bundle.language.empty())
-    return {Status::kSkipped,
+    return {Verdict::kNotRun,
             fmt::format("{} is in {}, which casemill does not build", name, io::quote(bundle.language))};
   if (languages_among(bundle.files).size() > 1)
-    return {Status::kCompileError, name + " has sources in several languages"};
-  return {Status::kSkipped, name + " is no source in a language that casemill builds"};
+    return {Verdict::kCompileError, name + " has sources in several languages"};
+  return {Verdict::kNotRun, name + " is no source in a language that casemill builds"};
 }
 
 }  // namespace
@@ -216,9 +216,9 @@ Build build_bundle(const ProgramSource& source, const io::ScratchDirectory& scra
   try {
     return build_in_language(source, *language, scratch.fresh_path(), slot);
   } catch (const MissingTool& error) {
-    return {Status::kSkipped, error.what()};
+    return {Verdict::kNotRun, error.what()};
   } catch (const NoEntryPoint& error) {
-    return {Status::kCompileError, error.what()};
+    return {Verdict::kCompileError, error.what()};
   }
 }
 

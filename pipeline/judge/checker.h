@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "io/suite/test_finder.h"
+#include "io/files/test_finder.h"
 #include "pipeline/answers/comparison.h"
 #include "pipeline/answers/spacing.h"
 #include "pipeline/judge/program.h"

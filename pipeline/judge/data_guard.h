@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "io/suite/test_finder.h"
+#include "io/files/test_finder.h"
 
 namespace casemill {
 

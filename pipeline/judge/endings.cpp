@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 
 #include "io/base/ascii.h"
+#include "io/base/numbers.h"
 #include "io/base/quoting.h"
 
 namespace casemill {
@@ -66,10 +66,9 @@ std::string_view message_of(const io::RunResult& result) {
 }
 
 std::optional<double> leading_number(std::string_view text, std::string_view closing) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  const bool is_closed = end == text.end() || closing.find(*end) != std::string_view::npos;
-  return error == std::errc{} && is_closed && std::isfinite(number) ? std::optional(number) : std::nullopt;
+  const std::optional<double> number = io::take_number<double>(text);
+  const bool is_closed = text.empty() || closing.find(text[0]) != std::string_view::npos;
+  return number && is_closed && std::isfinite(*number) ? number : std::nullopt;
 }
 
 std::vector<std::string_view> lines_of(std::string_view message) {

@@ -20,7 +20,7 @@ class CaseHunt {
         budget_(budget),
         slot_(slot),
         result_(result),
-        is_wrong_answer_(result.status == Status::kWrongAnswer) {}
+        is_wrong_answer_(result.verdict == Verdict::kWrongAnswer) {}
 
   // Empty if no case can be named.
   std::optional<CaseRange> name_case() {
@@ -34,7 +34,7 @@ class CaseHunt {
     Failure& failure = result_.failures.back();
     if (trace.range) failure.case_number = trace.range->last;
     if (trace.kind == Trace::Kind::kFailsAfterOthers) {
-      const bool may_add_up = !is_wrong_answer_ && result_.status != Status::kRuntimeError;
+      const bool may_add_up = !is_wrong_answer_ && result_.verdict != Verdict::kRuntimeError;
       failure.message +=
           fmt::format("; passes alone; state leaks between cases{}: cases {} to {} fail together",
                       may_add_up ? ", or their costs add up" : "", trace.range->first, trace.range->last);
@@ -86,8 +86,8 @@ class CaseHunt {
     if (is_wrong_answer_ && range.first == 1 && spelling == Spelling::kAsWritten && !knows_answers_to_parts())
       return slicer().goes_wrong_by(range.last);
     const PartRun part = parts_.run(range, slot_, spelling);
-    if (!is_wrong_answer_) return part.attempt.verdict == result_.status;
-    if (part.attempt.verdict != Status::kOk) return true;
+    if (!is_wrong_answer_) return part.attempt.verdict == result_.verdict;
+    if (part.attempt.verdict != Verdict::kAccepted) return true;
     const std::optional<io::ScratchPath> answer = answer_to(range, part.input);
     if (!answer) throw io::Error("its share of the answer cannot be told");
     return !failed_.checker

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "io/base/scratch_directory.h"
-#include "io/suite/test_finder.h"
+#include "io/files/test_finder.h"
 #include "pipeline/cases/serial_walk.h"
 #include "pipeline/games/case_solver.h"
 #include "pipeline/result/file_result.h"

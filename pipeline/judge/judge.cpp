@@ -1,7 +1,7 @@
 #include "pipeline/judge/judge.h"
 
 #include "io/base/stopwatch.h"
-#include "io/suite/spooling.h"
+#include "io/files/spooling.h"
 #include "pipeline/flow/result_ledger.h"
 #include "pipeline/judge/bundle.h"
 #include "pipeline/judge/input_check.h"
@@ -14,7 +14,7 @@ constexpr std::size_t kWaitingOutputsASlot = 4;
 
 FileResult not_compiled(const io::TestFile& test, const Build& build) {
   FileResult result{.input = test.input.name, .bytes = test.size()};
-  result.fail({Severity::kBadData, build.summary()}, Status::kCompileError);
+  result.fail({Severity::kBadData, build.summary()}, Verdict::kCompileError);
   return result;
 }
 
@@ -90,7 +90,8 @@ void Judge::make_arbiters() {
     if (sources_[setting].empty()) continue;
     const Rules& rules = suite_.settings[setting].rules;
     for (const ProgramSource* tool : {&rules.checker.source, &rules.interactor}) {
-      if (builds_[*tool].verdict != Status::kOk && !tool->bundle) throw io::Error(builds_[*tool].message);
+      if (builds_[*tool].verdict != Verdict::kAccepted && !tool->bundle)
+        throw io::Error(builds_[*tool].message);
     }
     arbiters_[setting].emplace(rules, builds_[rules.checker.source].program,
                                builds_[rules.interactor].program, scratch_);
@@ -103,11 +104,11 @@ TestOutcome Judge::judge_cell(std::size_t cell, const Task& task, bool is_among_
   const std::size_t setting = setting_of(cell % suite_.tests.size());
   const Arbiter& arbiter = *arbiters_[setting];
   for (const ProgramSource* tool : {&arbiter.rules().checker.source, &arbiter.rules().interactor}) {
-    if (const Build& build = builds_.at(*tool); build.verdict != Status::kOk)
+    if (const Build& build = builds_.at(*tool); build.verdict != Verdict::kAccepted)
       return {not_judged(test, build)};
   }
   const Build& build = build_for(cell / suite_.tests.size(), setting);
-  if (build.verdict != Status::kOk) return {not_compiled(test, build)};
+  if (build.verdict != Verdict::kAccepted) return {not_compiled(test, build)};
   std::optional<Runner> runner;
   // Where the working directory holds tests, a source is run in a fresh one. A command is not, since it may
   // name files there.

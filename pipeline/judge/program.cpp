@@ -95,7 +95,7 @@ Build build_program(const ProgramSource& source, const io::ScratchDirectory& scr
     throw io::Error(
         fmt::format("--compile-flags needs a source file, which {} is not", io::printable(words[0])));
   }
-  if (build.verdict == Status::kOk)
+  if (build.verdict == Verdict::kAccepted)
     build.program.command.insert(build.program.command.end(), words.begin() + 1, words.end());
   return build;
 }

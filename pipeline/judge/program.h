@@ -53,7 +53,7 @@ struct ToolRun {
 
 struct Build {
   // kOk, kCompileError, or kSkipped for a bundle whose language is not known or not installed.
-  Status verdict = Status::kOk;
+  Verdict verdict = Verdict::kAccepted;
   std::string message;  // Why not. A compile error has several lines, with the compiler's own.
   Program program;
   std::vector<std::string> warnings;

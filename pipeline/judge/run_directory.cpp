@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "io/suite/judge_names.h"
+#include "io/files/judge_names.h"
 
 namespace casemill {
 

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "io/base/scratch_directory.h"
+#include "io/files/test_finder.h"
 #include "io/process/command_line.h"
-#include "io/suite/test_finder.h"
 
 namespace casemill {
 

@@ -142,7 +142,7 @@ Attempt Runner::assess(const io::RunResult& result, int slots) const {
 
 Attempt Runner::verdict_on(const io::RunResult& result) const {
   const std::string exception = describe_exception(result);
-  const auto failed = [&](Status verdict, const std::string& description) {
+  const auto failed = [&](Verdict verdict, const std::string& description) {
     return Attempt{verdict,
                    exception.empty()
                        ? with_message(description, "; standard error ends: ", result.errors.tail)
@@ -151,17 +151,18 @@ Attempt Runner::verdict_on(const io::RunResult& result) const {
   };
   const std::uint64_t memory_limit = limits().memory_bytes >> 20;
   if (result.stop == Stop::kOutput)
-    return failed(Status::kOutputLimit,
+    return failed(Verdict::kOutputLimit,
                   fmt::format("its output passed the limit of {} MiB", limits().output_bytes >> 20));
   if (result.peak_bytes > limits().memory_bytes)
-    return failed(Status::kMemoryLimit, fmt::format("it used {} MiB, over the limit of {} MiB",
-                                                    (result.peak_bytes + (1 << 20) - 1) >> 20, memory_limit));
+    return failed(Verdict::kMemoryLimit,
+                  fmt::format("it used {} MiB, over the limit of {} MiB",
+                              (result.peak_bytes + (1 << 20) - 1) >> 20, memory_limit));
   if (result.stop == Stop::kCpuTime || result.cpu_seconds > limits().cpu_seconds)
-    return failed(Status::kTimeLimit, fmt::format("it {} {} of CPU time, over the limit of {} s",
-                                                  result.stop == Stop::kNone ? "took" : "was stopped after",
-                                                  io::duration(result.cpu_seconds), limits().cpu_seconds));
+    return failed(Verdict::kTimeLimit, fmt::format("it {} {} of CPU time, over the limit of {} s",
+                                                   result.stop == Stop::kNone ? "took" : "was stopped after",
+                                                   io::duration(result.cpu_seconds), limits().cpu_seconds));
   if (result.stop == Stop::kWallTime)
-    return failed(Status::kTimeLimit,
+    return failed(Verdict::kTimeLimit,
                   fmt::format("it was stopped after {} of wall time, having used {} of CPU time",
                               io::duration(result.wall_seconds), io::duration(result.cpu_seconds)));
   if (result.succeeded() && (exception.empty() || !settings_.exception_is_fatal))
@@ -169,9 +170,9 @@ Attempt Runner::verdict_on(const io::RunResult& result) const {
             .exception = exception,
             .left_output_open = result.left_output_open};
   if (says_out_of_memory(result))
-    return failed(Status::kMemoryLimit, fmt::format("it ran out of memory under the limit of {} MiB: {}",
-                                                    memory_limit, describe_ending(result)));
-  return failed(Status::kRuntimeError, describe_ending(result));
+    return failed(Verdict::kMemoryLimit, fmt::format("it ran out of memory under the limit of {} MiB: {}",
+                                                     memory_limit, describe_ending(result)));
+  return failed(Verdict::kRuntimeError, describe_ending(result));
 }
 
 std::string Runner::explain_blank(const RunDirectory* directory, bool has_output) const {

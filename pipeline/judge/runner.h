@@ -8,7 +8,7 @@ namespace casemill {
 
 // One run of a solution, before its output is looked at.
 struct Attempt {
-  Status verdict = Status::kOk;
+  Verdict verdict = Verdict::kAccepted;
   std::string description;  // Of a verdict other than kOk.
   SolutionUsage usage;
   std::string exception;   // An uncaught one, which it survived with status 0. Empty if there was none.

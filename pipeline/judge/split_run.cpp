@@ -43,7 +43,7 @@ class SplitRun {
     slot_.for_each(ranges.size(), [&](std::size_t index, Slot& slot) {
       if (!all_are_clean) return;
       const Attempt& attempt = runs[index].emplace(runner_.try_once(ranges[index], slot)).attempt;
-      if (attempt.verdict != Status::kOk || !attempt.exception.empty() || !attempt.has_output ||
+      if (attempt.verdict != Verdict::kAccepted || !attempt.exception.empty() || !attempt.has_output ||
           attempt.left_output_open)
         all_are_clean = false;
     });

@@ -38,7 +38,7 @@ struct Suite {
 // A failing case that has just been saved as STEM.in.
 struct SavedCase {
   std::string stem;
-  Status verdict;
+  Verdict verdict;
   const Runner& solution;
   const Checker& checker;
 };

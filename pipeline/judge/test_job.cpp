@@ -32,7 +32,7 @@ class TestRun : private TestJob {
     if (runner == nullptr) return judge_built_in_solver();
     open_output();
     is_dialogue() ? hold_dialogue() : run_submission();
-    if (attempt_.verdict != Status::kOk || !ruling_.accepts) return report_verdict();
+    if (attempt_.verdict != Verdict::kAccepted || !ruling_.accepts) return report_verdict();
     warn_of_flaws();
     if (task.makes_answers()) keep_output();
   }
@@ -62,7 +62,7 @@ class TestRun : private TestJob {
   void judge_built_in_solver() {
     judge(solved_->path());
     guard.expect_unchanged();
-    if (!ruling_.accepts) result_.fail({Severity::kBadData, ruling_.reason}, Status::kWrongAnswer);
+    if (!ruling_.accepts) result_.fail({Severity::kBadData, ruling_.reason}, Verdict::kWrongAnswer);
   }
 
   // An output that is to be an answer is written beside it, which saves copying it there.
@@ -117,7 +117,7 @@ class TestRun : private TestJob {
     guard.expect_unchanged();
     // A network file system reports a full disk only when a descriptor is closed.
     if (!staged_) unstaged_.read_from(0).close();
-    if (attempt_.verdict == Status::kOk && answer_) judge(unstaged_path_->path());
+    if (attempt_.verdict == Verdict::kAccepted && answer_) judge(unstaged_path_->path());
     return true;
   }
 
@@ -132,9 +132,9 @@ class TestRun : private TestJob {
   }
 
   void report_verdict() {
-    const bool is_wrong = attempt_.verdict == Status::kOk;
+    const bool is_wrong = attempt_.verdict == Verdict::kAccepted;
     result_.fail({Severity::kBadData, is_wrong ? ruling_.reason : attempt_.description},
-                 is_wrong ? Status::kWrongAnswer : attempt_.verdict);
+                 is_wrong ? Verdict::kWrongAnswer : attempt_.verdict);
     const std::size_t reason_size = result_.failures[0].message.size();
     if (is_wrong) result_.failures[0].message += attempt_.likely_cause();
     if (suite.reading.layout != nullptr && !is_dialogue()) trace();
@@ -154,7 +154,7 @@ class TestRun : private TestJob {
     name_failing_case(failed, parts(), task.trace_budget, task.saved, slot_, result_);
     if (Failure& failure = result_.failures[0]; task.shrink && failure.case_number > 0) {
       failure.message += task.shrink(
-          {task.saved->stem_of(test, failure.case_number), result_.status, *runner, arbiter.checker()},
+          {task.saved->stem_of(test, failure.case_number), result_.verdict, *runner, arbiter.checker()},
           slot_);
     }
   }
@@ -197,7 +197,7 @@ class TestRun : private TestJob {
       result_.warnings.push_back("its answer is empty: " + attempt_.why_blank);
       return true;
     }
-    result_.fail({Severity::kBadData, attempt_.why_blank + objection}, Status::kWrongAnswer);
+    result_.fail({Severity::kBadData, attempt_.why_blank + objection}, Verdict::kWrongAnswer);
     return false;
   }
 
@@ -233,7 +233,7 @@ TestOutcome run_test_job(const TestJob& job, Slot& slot) {
     if (!job.test.error.empty()) throw io::Error(job.test.error, job.test.input.name);
     // An answer that has appeared since the start may be a solution's own doing.
     if (job.guard.had_answer() && job.task.policy.skips(job.test.answer.path)) {
-      outcome.result.status = Status::kSkipped;
+      outcome.result.verdict = Verdict::kNotRun;
     } else {
       TestRun(job, slot, outcome).run();
     }

@@ -1,4 +1,3 @@
-add_subdirectory(ctd)
 
 casemill_layer(package
   answer_maker.cpp

@@ -25,7 +25,7 @@ class AnswerMaker {
   void run() {
     const bool has_answer = io::status_of(file_.answer.path).has_value();
     const Build& model = preparation_.model_build();
-    if (model.verdict != Status::kOk)
+    if (model.verdict != Verdict::kAccepted)
       throw shared_failure(model.summary(), "there is no main solution to run");
     if (arbiter_ == nullptr)
       throw shared_failure(preparation_.jury_faults()[0].text,
@@ -53,7 +53,7 @@ class AnswerMaker {
         preparation_.run_on(test_, preparation_.model_build().program, {.exception_is_fatal = true},
                             output_.path(), answer, slot_);
     result_.usage = attempt.usage;
-    if (attempt.verdict != Status::kOk) return fail(attempt.description, attempt.verdict);
+    if (attempt.verdict != Verdict::kAccepted) return fail(attempt.description, attempt.verdict);
     if (!attempt.has_output) return fail(attempt.why_blank);
     if (!ruling.accepts) return fail("the main solution fails: " + ruling.reason);
     if (!attempt.why_blank.empty() && policy_.replaces && io::status_of(file_.answer.path) &&
@@ -103,7 +103,7 @@ class AnswerMaker {
                                      slot_);
   }
 
-  bool fail(const std::string& why, Status verdict = Status::kWrongAnswer) {
+  bool fail(const std::string& why, Verdict verdict = Verdict::kWrongAnswer) {
     result_.fail({Severity::kBadData, why}, verdict);
     return false;
   }
@@ -127,7 +127,7 @@ void solve_test(const Preparation& preparation, const WritePolicy& policy, std::
   const bool cannot_review = package.model_solutions.empty() && io::status_of(file.answer.path);
   if (!cannot_review && !policy.skips(file.answer.path) && !package.tests[test].answer.empty())
     return AnswerMaker(preparation, policy, test, file, result, slot).run();
-  result.status = Status::kSkipped;
+  result.verdict = Verdict::kNotRun;
   if (cannot_review && !policy.resumes && test == preparation.wanted()[0])
     result.warnings.emplace_back("its package has no main solution, so its answers are not looked at");
 }

@@ -4,7 +4,7 @@
 
 #include "io/base/quoting.h"
 #include "io/base/stopwatch.h"
-#include "io/suite/identical_files.h"
+#include "io/files/identical_files.h"
 
 namespace casemill::package {
 namespace {
@@ -20,13 +20,12 @@ io::CommandLine arguments_for(const InputValidator& validator, const ValidatorAr
   return words;
 }
 
-Observation observation_of(const std::string& file, const InputReview::Objection& objection) {
+Finding observation_of(const std::string& file, const InputReview::Objection& objection) {
   const auto& [validator, failure] = objection;
   const std::string place =
       failure.position ? fmt::format("{}:{}: ", failure.position->line, failure.position->column) : "";
-  return Observation::fault(file,
-                            failure.severity == Severity::kBadData ? Verdict::kInvalid : Verdict::kJudgeError,
-                            fmt::format("{}: {}{}", validator, place, failure.message));
+  return Finding::fault(file, failure.severity == Severity::kBadData ? Verdict::kInvalid : Verdict::kError,
+                        fmt::format("{}: {}{}", validator, place, failure.message));
 }
 
 }  // namespace
@@ -78,16 +77,16 @@ void InputReview::set_up(Reviewer& reviewer) const {
       source, {}, package_.validator_convention, source.bundle->tool_limits.cpu_seconds};
   try {
     if (is_viva(source.given)) {
-      reviewer.fault = Observation::skipped(source.given, "casemill does not support VIVA");
+      reviewer.fault = Finding::skipped(source.given, "casemill does not support VIVA");
     } else if (is_checktestdata(source.given)) {
       reviewer.validator = make_script_validator(choice);
-    } else if (const Build& build = preparation_.built(source); build.verdict == Status::kOk) {
+    } else if (const Build& build = preparation_.built(source); build.verdict == Verdict::kAccepted) {
       reviewer.validator = make_program_validator(build.program, choice, preparation_.scratch());
     } else {
       reviewer.fault = fault_of_tool(source, build);
     }
   } catch (const io::Error& error) {
-    reviewer.fault = Observation::fault(source.given, Verdict::kJudgeError, error.what());
+    reviewer.fault = Finding::fault(source.given, Verdict::kError, error.what());
   }
 }
 
@@ -128,17 +127,17 @@ std::optional<InputReview::Objection> InputReview::objection_at(std::size_t item
   return {};
 }
 
-std::vector<Observation> InputReview::validator_faults() const {
-  std::vector<Observation> faults;
+std::vector<Finding> InputReview::validator_faults() const {
+  std::vector<Finding> faults;
   for (const Reviewer& reviewer : reviewers_) {
     if (reviewer.fault) faults.push_back(*reviewer.fault);
   }
   return faults;
 }
 
-std::vector<Observation> InputReview::findings() const {
+std::vector<Finding> InputReview::findings() const {
   const bool have_all_run = !reviewers_.empty() && validator_faults().empty();
-  std::vector<Observation> found;
+  std::vector<Finding> found;
   for (const std::size_t item : items_) {
     const ToolTest* const tool_test = tool_test_at(item);
     const std::string& file = tool_test != nullptr ? tool_test->input : package_.tests[item].input;
@@ -146,16 +145,15 @@ std::vector<Observation> InputReview::findings() const {
     const bool should_fail = tool_test != nullptr && tool_test->expected == Verdict::kInvalid;
     if (tool_test != nullptr && !io::status_of(package_.path_of(file))) {
       found.push_back(
-          Observation::fault(file, Verdict::kMissing,
-                             "the package declares this test of its validators, but there is no such file"));
+          Finding::fault(file, Verdict::kMissing,
+                         "the package declares this test of its validators, but there is no such file"));
     } else if (objection && (!should_fail || objection->failure.severity != Severity::kBadData)) {
       found.push_back(observation_of(file, *objection));
     } else if (should_fail && !objection) {
       found.push_back(
           have_all_run
-              ? Observation::fault(file, Verdict::kAccepted,
-                                   "it should be invalid, but no validator rejects it")
-              : Observation::skipped(file, "it should be invalid, but no validator that could tell has run"));
+              ? Finding::fault(file, Verdict::kAccepted, "it should be invalid, but no validator rejects it")
+              : Finding::skipped(file, "it should be invalid, but no validator that could tell has run"));
     }
   }
   return found;

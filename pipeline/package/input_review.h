@@ -22,19 +22,19 @@ class InputReview {
   [[nodiscard]] std::size_t first_copy_of(std::size_t test) const { return first_copies_[test]; }
 
   // One for each validator that could not run.
-  [[nodiscard]] std::vector<Observation> validator_faults() const;
+  [[nodiscard]] std::vector<Finding> validator_faults() const;
   // From the first validator that does not pass it. Requires: the test has an input.
   [[nodiscard]] std::optional<Objection> objection_to(std::size_t test) const {
     return objection_at(originals_[test]);
   }
   // One for each input and each test of the validators that has not fared as it should.
-  [[nodiscard]] std::vector<Observation> findings() const;
+  [[nodiscard]] std::vector<Finding> findings() const;
 
  private:
   struct Reviewer {
     const InputValidator& declared;
     std::unique_ptr<Validator> validator;
-    std::optional<Observation> fault;
+    std::optional<Finding> fault;
     std::map<std::size_t, Failure> objections;  // By item.
   };
 

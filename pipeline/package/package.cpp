@@ -51,7 +51,7 @@ std::size_t Package::add(Expectation more) {
 std::size_t Package::add_group(Group group, std::size_t parent) {
   constexpr std::size_t kMostGroups = 5'000;  // Grading recurses through prerequisites.
   if (groups.size() == kMostGroups)
-    throw Unfit(io::printable(place.name), "it has more than 5000 groups of tests");
+    throw PackageError(io::printable(place.name), "it has more than 5000 groups of tests");
   groups.push_back(std::move(group));
   if (groups.size() > 1) groups[parent].members.push_back({true, groups.size() - 1});
   return groups.size() - 1;
@@ -77,7 +77,7 @@ Candidate::Candidate(io::PackagePlace found) : place(std::move(found)), complain
     if (has_circular_prerequisites(read.groups))
       folder.refuse("", "its groups of tests depend on one another in a circle");
     package = std::move(read);
-  } catch (const Unfit& error) {
+  } catch (const PackageError& error) {
     complaint = {error.place(), error.what()};
   } catch (...) {
     complaint = {io::printable(place.name), current_failure().message};

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "io/base/paths.h"
-#include "io/suite/package_finder.h"
+#include "io/files/package_finder.h"
 #include "pipeline/judge/bundle.h"
 #include "pipeline/judge/rules.h"
 #include "pipeline/judge/validator_verdict.h"
@@ -21,7 +21,7 @@
 namespace casemill::package {
 
 // The package cannot be judged: it is malformed, or asks for what casemill does not do.
-struct Unfit : io::LocatedError {
+struct PackageError : io::LocatedError {
   using LocatedError::LocatedError;
 };
 
@@ -47,7 +47,7 @@ struct GeneratorCall {
 };
 
 // What a test is worth.
-struct Worth {
+struct TestScoring {
   enum class Kind {
     kFixed,     // The points, or the share of them that the checker gives.
     kDefault,   // Kattis's legacy: the points, unless the checker names a score.
@@ -69,7 +69,7 @@ struct Test {
   std::size_t rules = 0;  // An index into Package::rules.
   ValidatorArguments validator_arguments;
   std::optional<GeneratorCall> generator;
-  Worth worth;
+  TestScoring worth;
 };
 
 // One of the package's tests of its own validators, or, with an output, of its checker.
@@ -158,8 +158,8 @@ struct Expectation {
 struct Submission {
   ProgramSource source;  // Its name is the file.
   std::vector<std::size_t> expectations;
-  std::optional<Observation> foregone;  // Its result, if that is known without running it.
-  bool must_run = false;                // Otherwise it may be skipped.
+  std::optional<Finding> foregone;  // Its result, if that is known without running it.
+  bool must_run = false;            // Otherwise it may be skipped.
 };
 
 struct Timing {
@@ -195,7 +195,7 @@ struct Package {
   bool leaves_answers_to_solution = false;  // So an absent one is no fault.
   bool has_native_line_ends = false;        // Its tests have CRLF only because it was packed for Windows.
   bool answers_are_outputs = true;          // So the checker should accept them.
-  std::vector<Observation> findings;        // From reading it.
+  std::vector<Finding> findings;            // From reading it.
 
   [[nodiscard]] const Rules& rules_of(std::size_t test) const { return rules[tests[test].rules]; }
   [[nodiscard]] std::string path_of(const std::string& file) const { return io::join_path(root, file); }
@@ -223,7 +223,7 @@ struct Candidate {
 
   io::PackagePlace place;
   std::optional<Package> package;
-  Complaint complaint;        // Why there is none.
+  Diagnostic complaint;       // Why there is none.
   bool has_no_tests = false;  // If that is why.
 };
 

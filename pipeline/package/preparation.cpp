@@ -56,11 +56,11 @@ Build Preparation::try_to_build(const ProgramSource& source, Slot& slot) const {
   try {
     for (const Belonging& file : source.bundle ? source.bundle->files : std::vector<Belonging>{}) {
       if (!io::status_of(file.path))
-        return {Status::kMissing, "there is no such file as " + io::printable(file.name)};
+        return {Verdict::kMissing, "there is no such file as " + io::printable(file.name)};
     }
     return build_program(workshop_.headers.applied_to(source), scratch_, slot);
   } catch (...) {
-    return {Status::kError, current_failure().message};
+    return {Verdict::kError, current_failure().message};
   }
 }
 
@@ -74,7 +74,7 @@ Preparation::Step Preparation::jury() {
       const Rules& rules = package_.rules[index];
       const Build& checker = built(rules.checker.source);
       const Build& interactor = built(rules.interactor);
-      if (checker.verdict == Status::kOk && interactor.verdict == Status::kOk)
+      if (checker.verdict == Verdict::kAccepted && interactor.verdict == Verdict::kAccepted)
         arbiters_[index].emplace(rules, checker.program, interactor.program, scratch_);
     }
   };
@@ -82,10 +82,11 @@ Preparation::Step Preparation::jury() {
 }
 
 // All of a package's rules have the same programs.
-std::vector<Observation> Preparation::jury_faults() const {
-  std::vector<Observation> faults;
+std::vector<Finding> Preparation::jury_faults() const {
+  std::vector<Finding> faults;
   for (const ProgramSource* source : {&package_.rules[0].interactor, &package_.rules[0].checker.source}) {
-    if (built(*source).verdict != Status::kOk) faults.push_back(fault_of_tool(*source, built(*source)));
+    if (built(*source).verdict != Verdict::kAccepted)
+      faults.push_back(fault_of_tool(*source, built(*source)));
   }
   return faults;
 }
@@ -96,31 +97,31 @@ Preparation::Step Preparation::model() {
     return package_.submissions[package_.model_solutions[rank]].source;
   };
   if (package_.model_solutions.empty()) {
-    model_ = {Status::kMissing, "the package has no main solution"};
+    model_ = {Verdict::kMissing, "the package has no main solution"};
     return model_step_.emplace(agenda_.add(0, {}));
   }
   const auto choose = [this, source_of](std::size_t, Slot& slot) {
     model_ = built(source_of(0));
-    for (std::size_t rank = 1; model_.verdict != Status::kOk && rank < package_.model_solutions.size();
+    for (std::size_t rank = 1; model_.verdict != Verdict::kAccepted && rank < package_.model_solutions.size();
          ++rank) {
-      if (Build other = try_to_build(source_of(rank), slot); other.verdict == Status::kOk)
+      if (Build other = try_to_build(source_of(rank), slot); other.verdict == Verdict::kAccepted)
         model_ = std::move(other);
     }
   };
   return model_step_.emplace(agenda_.add(1, choose, {build(source_of(0))}));
 }
 
-Observation fault_of_tool(const ProgramSource& source, const Build& build) {
-  if (build.verdict == Status::kSkipped) return Observation::skipped(source.given, build.message);
-  return Observation::fault(source.given,
-                            build.verdict == Status::kMissing ? Verdict::kMissing : Verdict::kJudgeError,
-                            build.summary());
+Finding fault_of_tool(const ProgramSource& source, const Build& build) {
+  if (build.verdict == Verdict::kNotRun) return Finding::skipped(source.given, build.message);
+  return Finding::fault(source.given,
+                        build.verdict == Verdict::kMissing ? Verdict::kMissing : Verdict::kError,
+                        build.summary());
 }
 
 // ---- Tests
 
 void Preparation::give_up(std::size_t test, const std::string& file, const std::string& why) {
-  ready_[test].fault = Observation::fault(file, Verdict::kMissing, why);
+  ready_[test].fault = Finding::fault(file, Verdict::kMissing, why);
 }
 
 std::string Preparation::native_path_of(const std::string& file) const {
@@ -183,7 +184,7 @@ void Preparation::generate(const std::vector<std::size_t>& tests, Slot& slot) {
     for (const std::size_t test : tests) give_up(test, package_.tests[test].input, "its generator " + why);
   };
   const Build& generator = built(call.program);
-  if (generator.verdict != Status::kOk) return fail_all("was not built: " + generator.summary());
+  if (generator.verdict != Verdict::kAccepted) return fail_all("was not built: " + generator.summary());
 
   ToolRun tool(generator.program, call.arguments, scratch_);
   const std::string printed = scratch_.fresh_path();
@@ -250,14 +251,14 @@ void Preparation::make_answer(std::size_t test, Slot& slot) {
     give_up(test, declared.answer, "it could not be made: " + why);
   };
   if (ready.fault) return;
-  if (model_.verdict != Status::kOk) return fail(model_.summary());
+  if (model_.verdict != Verdict::kAccepted) return fail(model_.summary());
   const bool is_dialogue = package_.rules[declared.rules].is_dialogue();
   if (is_dialogue && arbiter(declared.rules) == nullptr) return fail(jury_faults()[0].text);
   try {
     const std::string path = scratch_.fresh_path();
     auto& [attempt, ruling] =
         ready.model_run.emplace(run_on(test, model_.program, {.exception_is_fatal = true}, path, "", slot));
-    if (attempt.verdict != Status::kOk)
+    if (attempt.verdict != Verdict::kAccepted)
       return fail(fmt::format("the main solution gets {}", name_of(attempt.verdict)));
     if (!attempt.has_output) ruling = {false, "there is no output"};
     if (!ruling.accepts) return fail("the main solution gets WA");

@@ -34,7 +34,7 @@ struct Workshop {
 struct ReadyTest {
   std::string input;
   std::string answer;
-  std::optional<Observation> fault;  // Why one of them is missing.
+  std::optional<Finding> fault;      // Why one of them is missing.
   std::optional<Hearing> model_run;  // The model solution's run, if it was to make the answer.
   bool is_generated = false;
   bool had_crlf = false;
@@ -71,7 +71,7 @@ class Preparation {
     return arbiters_[rules] ? &*arbiters_[rules] : nullptr;
   }
   // One for each of the two that was not built.
-  [[nodiscard]] std::vector<Observation> jury_faults() const;
+  [[nodiscard]] std::vector<Finding> jury_faults() const;
 
   // Builds the first of the model solutions that can be built.
   Step model();
@@ -121,6 +121,6 @@ class Preparation {
 };
 
 // What to report of a program that was not built.
-[[nodiscard]] Observation fault_of_tool(const ProgramSource& source, const Build& build);
+[[nodiscard]] Finding fault_of_tool(const ProgramSource& source, const Build& build);
 
 }  // namespace casemill::package

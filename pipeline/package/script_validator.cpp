@@ -4,8 +4,8 @@
 #include "io/base/paths.h"
 #include "io/base/quoting.h"
 #include "io/text/mapped_window.h"
+#include "pipeline/checktestdata/script.h"
 #include "pipeline/judge/bundle.h"
-#include "pipeline/package/ctd/script.h"
 #include "pipeline/package/validator.h"
 
 namespace casemill {

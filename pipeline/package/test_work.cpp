@@ -23,7 +23,7 @@ std::vector<FileResult> for_each_test(const TestWork& work, const Agenda::Steps&
     FileResult& result = results[index] = {.input = work.files[index].input.name};
     try {
       if (ready.fault) {
-        result.fail({Severity::kBadData, ready.fault->text}, Status::kMissing);
+        result.fail({Severity::kBadData, ready.fault->text}, Verdict::kMissing);
       } else {
         result.bytes = io::File::open(ready.input, result.input).size();
         step(test, work.files[index], result, own_slot);
@@ -70,7 +70,7 @@ std::vector<FileResult> validate_tests(const TestWork& work, Slot& slot) {
   InputReview review(preparation, false);  // Not const: the steps that it plans fill it in.
   std::vector<FileResult> results = for_each_test(
       work, {preparation.inputs()}, [](auto&&...) {}, slot);
-  const std::vector<Observation> faults = review.validator_faults();
+  const std::vector<Finding> faults = review.validator_faults();
   for (std::size_t index = 0; index < results.size(); ++index) {
     FileResult& result = results[index];
     if (result.has_failed()) continue;

@@ -33,7 +33,7 @@ std::unique_ptr<Validator> make_validator(const ValidatorChoice& choice, const i
                                           Slot& slot) {
   if (is_checktestdata(choice.source.given)) return make_script_validator(choice);
   Build build = build_program(choice.source, scratch, slot);
-  if (build.verdict != Status::kOk) throw io::Error(build.message);
+  if (build.verdict != Verdict::kAccepted) throw io::Error(build.message);
   return make_program_validator(std::move(build.program), choice, scratch);
 }
 

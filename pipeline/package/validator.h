@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "io/suite/test_finder.h"
+#include "io/files/test_finder.h"
 #include "pipeline/flow/graph.h"
 #include "pipeline/judge/program.h"
 #include "pipeline/judge/validator_verdict.h"

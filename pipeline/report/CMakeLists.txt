@@ -18,5 +18,5 @@ casemill_layer(report
   status_painter.cpp
   summary.cpp
 )
-target_link_libraries(casemill_report PUBLIC casemill::result casemill::suite
+target_link_libraries(casemill_report PUBLIC casemill::result casemill::shards
   PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json)

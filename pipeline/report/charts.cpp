@@ -97,7 +97,7 @@ std::string time_against_size_chart(const Report& report) {
   constexpr double kShortest = 1e-6;
   std::vector<Dot> dots;
   for (const FileResult& file : report.files) {
-    if (file.status == Status::kSkipped || (report.time_limit && !file.usage)) continue;
+    if (file.verdict == Verdict::kNotRun || (report.time_limit && !file.usage)) continue;
     dots.push_back({std::log10(std::max(static_cast<double>(file.bytes), 1.0)),
                     std::log10(std::max(time_of(file), kShortest)), &file});
   }

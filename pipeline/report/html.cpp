@@ -12,6 +12,13 @@
 namespace casemill {
 namespace {
 
+// "OK", "WA", "ERROR".
+std::string status_text(const FileResult& file) {
+  std::string text(file_status_of(file.verdict));
+  for (char& letter : text) letter -= 'a' - 'A';
+  return text;
+}
+
 // Longer lists are folded in groups of this many, which a browser lays out only when opened.
 constexpr std::size_t kRowsInGroup = 200;
 
@@ -47,7 +54,7 @@ std::string in_groups(Files files, std::string (*render)(Files)) {
 std::string list_failures(Files files) {
   std::string html;
   for (const FileResult* file : files) {
-    html += fmt::format(R"(<div class="failure"><span class="failed">{}</span> {})", name_of(file->status),
+    html += fmt::format(R"(<div class="failure"><span class="failed">{}</span> {})", status_text(*file),
                         escape_html(file->input));
     for (const Failure& failure : file->failures) {
       const std::string place = failure.position ? fmt::format("line {}, column {}: ", failure.position->line,
@@ -83,7 +90,7 @@ std::string list_files(Files files) {
   if (has_usage) table[0].insert(table[0].end(), {"CPU time", "peak memory"});
   for (const FileResult* file : files) {
     const std::string notes = file->notes.empty() ? "" : fmt::format(" ({})", fmt::join(file->notes, "; "));
-    table.push_back({file->input + notes, std::string(name_of(file->status)), std::to_string(file->cases),
+    table.push_back({file->input + notes, status_text(*file), std::to_string(file->cases),
                      io::byte_size(file->bytes), io::duration(file->seconds)});
     if (file->usage)
       table.back().insert(table.back().end(),

@@ -25,7 +25,7 @@ Json write_failure(const Failure& failure) {
 
 Json write_result(const FileResult& file) {
   Json json{{"input", text(file.input)},
-            {"status", io::lower_case(name_of(file.status))},
+            {"status", file_status_of(file.verdict)},
             {"cases", file.cases},
             {"bytes", file.bytes},
             {"seconds", file.seconds}};
@@ -111,9 +111,9 @@ Failure read_failure(const Json& json) {
 
 FileResult read_result(const Json& json) {
   const std::string status = string_at(json, "status");
-  const auto* const known = std::ranges::find(kStatusNames, status, io::lower_case);
-  if (known == kStatusNames.end()) throw std::invalid_argument("unknown status " + io::quote(status));
-  FileResult file{string_at(json, "input"), static_cast<Status>(known - kStatusNames.begin()),
+  const auto* const known = std::ranges::find(kFileStatuses, status);
+  if (known == kFileStatuses.end()) throw std::invalid_argument("unknown status " + io::quote(status));
+  FileResult file{string_at(json, "input"), static_cast<Verdict>(known - kFileStatuses.begin()),
                   count_at(json, "cases"), count_at(json, "bytes"), seconds_at(json, "seconds")};
   if (has(json, "cpu_seconds"))
     file.usage = {seconds_at(json, "cpu_seconds"), count_at(json, "peak_memory_bytes")};

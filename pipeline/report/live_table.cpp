@@ -27,7 +27,7 @@ std::string fitted(const std::string& text, std::size_t width) {
 // The code for the terminal's escape sequence.
 int colour_of(Verdict verdict) {
   switch (verdict) {
-    case Verdict::kNone:
+    case Verdict::kNotRun:
     case Verdict::kMissing: return 2;
     case Verdict::kAccepted: return 32;
     case Verdict::kTimeLimit: return 33;
@@ -56,8 +56,8 @@ std::string terminal_strip_of(const SubmissionResult& row, std::size_t width, bo
   std::string strip;
   for (auto run = columns.begin(); run != columns.end();) {
     const auto end = std::find_if(run, columns.end(), [&](Verdict other) { return other != *run; });
-    strip += painted(std::string(end - run, *run == Verdict::kNone ? ' ' : letter_of(*run)), colour_of(*run),
-                     has_colour);
+    strip += painted(std::string(end - run, *run == Verdict::kNotRun ? ' ' : letter_of(*run)),
+                     colour_of(*run), has_colour);
     run = end;
   }
   return strip;
@@ -67,7 +67,7 @@ std::string figures_of(const SubmissionResult& row, bool has_colour) {
   const bool is_unexpected = row.standing == Standing::kUnexpected;
   const double seconds = row.slowest_seconds();
   if (!row.text.empty() && row.standing == Standing::kSkipped)
-    return painted(" skipped", colour_of(Verdict::kNone), has_colour);
+    return painted(" skipped", colour_of(Verdict::kNotRun), has_colour);
   const std::string verdict =
       row.text.empty() ? "" : fmt::format("{}{}", name_of(row.verdict), is_unexpected ? "!" : "");
   return painted(fmt::format(" {:<4}", verdict), is_unexpected ? 91 : 0, has_colour) +

@@ -9,7 +9,7 @@
 namespace casemill {
 
 // Shows on a terminal how far the submissions of the first unfinished package have come. Calls may overlap.
-class LiveTable : public Spectator {
+class LiveTable : public VerifyListener {
  public:
   explicit LiveTable(std::size_t packages);
 

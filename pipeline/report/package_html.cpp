@@ -76,7 +76,7 @@ std::string strip_of(const PackageResult& package, const SubmissionResult& row) 
         ++runs > kMostNamedRuns
             ? ""
             : fmt::format("<title>{}: {}</title>", name_of(run->verdict), escape_html(tests));
-    if (run->verdict != Verdict::kNone)
+    if (run->verdict != Verdict::kNotRun)
       (is_failure(run->verdict) ? failures : passes) +=
           fmt::format(R"(<rect class="{}" x="{}" width="{}" height="1">{}</rect>)", class_of(run->verdict),
                       first, end - run, title);
@@ -104,7 +104,7 @@ std::string times_of(const SubmissionResult& row, double limit) {
       kSteps, ticks, kSteps / kTimeAxis, io::duration(row.slowest_seconds()));
 }
 
-std::string verdict_of(const Observation& seen) {
+std::string verdict_of(const Finding& seen) {
   if (seen.standing == Standing::kSkipped) return R"(<span class="dim">skipped</span>)";
   const std::string text =
       std::string(name_of(seen.verdict)) + (seen.score ? ' ' + score_text(*seen.score) : "");
@@ -138,7 +138,7 @@ std::string submissions_of(const PackageResult& package) {
 std::string findings_of(const PackageResult& package) {
   std::string html = package.findings.empty() ? "" : "<h3>Other findings</h3>\n";
   for (std::size_t index = 0; index < package.findings.size(); ++index) {
-    const Observation& finding = package.findings[index];
+    const Finding& finding = package.findings[index];
     if (index == kFindingsShown)
       html += fmt::format("<details><summary>{} more</summary>\n", package.findings.size() - index);
     html += fmt::format("<div class=\"failure\">{} {}<p><code>{}</code></p></div>\n", verdict_of(finding),
@@ -149,7 +149,7 @@ std::string findings_of(const PackageResult& package) {
 
 std::string sole_catches_of(const PackageResult& package) {
   std::string html;
-  for (const auto& [test, caught] : package.sole_catches()) {
+  for (const auto& [test, caught] : package.decisive_tests()) {
     std::vector<std::string_view> names;
     names.reserve(caught.size());
     for (const std::size_t submission : caught)
@@ -172,7 +172,7 @@ std::string section_of(const PackageResult& package, std::size_t index) {
         fmt::format("<p class=\"dim\">{}. {}.</p>\n", escape_html(package.format), package_summary(package));
   if (package.time_limit)
     html += fmt::format("<p>T{}.</p>\n", escape_html(time_limit_text(package).substr(1)));
-  for (const Complaint& error : package.errors)
+  for (const Diagnostic& error : package.errors)
     html += fmt::format("<p><span class=\"failed\">Not judged.</span> <code>{}: {}</code></p>\n",
                         escape_html(error.place), escape_html(error.message));
   for (const std::string& warning : package.warnings)

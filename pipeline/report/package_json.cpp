@@ -7,7 +7,7 @@
 namespace casemill::json {
 namespace {
 
-Json write_observation(const Observation& seen) {
+Json write_observation(const Finding& seen) {
   Json json{{"file", text(seen.file)},
             {"verdict", name_of(seen.verdict)},
             {"standing", name_of(seen.standing)},
@@ -33,9 +33,9 @@ Enum named(const Names& names, const Name& name) {
   return static_cast<Enum>(found - names.begin());
 }
 
-Observation read_observation(const Json& json) {
-  Observation seen{string_at(json, "file"), named<Verdict>(kVerdictNames, string_at(json, "verdict")),
-                   named<Standing>(kStandingNames, string_at(json, "standing")), string_at(json, "text")};
+Finding read_observation(const Json& json) {
+  Finding seen{string_at(json, "file"), named<Verdict>(kVerdictNames, string_at(json, "verdict")),
+               named<Standing>(kStandingNames, string_at(json, "standing")), string_at(json, "text")};
   if (has(json, "score")) seen.score = number_at(json, "score");
   return seen;
 }
@@ -69,7 +69,7 @@ Json write_package(const PackageResult& package) {
                                {"highest", range->highest ? Json(*range->highest) : Json()},
                                {"highest_is_open", range->highest_is_open}};
   }
-  json["errors"] = array_of(std::span(package.errors), [](const Complaint& error) {
+  json["errors"] = array_of(std::span(package.errors), [](const Diagnostic& error) {
     return Json{{"place", text(error.place)}, {"message", text(error.message)}};
   });
   json["warnings"] = array_of(std::span(package.warnings), text);
@@ -87,7 +87,7 @@ PackageResult read_package(const Json& json) {
       .findings = vector_at(json, "findings", read_observation),
       .errors = vector_at(json, "errors",
                           [](const Json& error) {
-                            return Complaint{string_at(error, "place"), string_at(error, "message")};
+                            return Diagnostic{string_at(error, "place"), string_at(error, "message")};
                           }),
       .warnings = vector_at(json, "warnings", read_text),
       .inputs_validated = count_at(json, "inputs_validated"),

@@ -10,7 +10,7 @@
 namespace casemill {
 namespace {
 
-std::string line_of(const PackageResult& package, const Observation& seen) {
+std::string line_of(const PackageResult& package, const Finding& seen) {
   std::string text = seen.text;
   std::ranges::replace_if(
       text, [](char byte) { return byte == '\t' || byte == '\n'; }, ' ');
@@ -48,7 +48,7 @@ std::string tally_text(std::span<const PackageResult> packages) {
 std::string result_lines(const PackageResult& package) {
   std::string lines;
   for (const SubmissionResult& submission : package.submissions) lines += line_of(package, submission);
-  for (const Observation& finding : package.findings) lines += line_of(package, finding);
+  for (const Finding& finding : package.findings) lines += line_of(package, finding);
   return lines;
 }
 

@@ -17,7 +17,7 @@ bool is_html(const std::string& path) { return io::lower_case(path).ends_with(".
 Totals Report::totals() const {
   Totals totals{.files = files.size()};
   for (const FileResult& file : files) {
-    if (file.status == Status::kSkipped) {
+    if (file.verdict == Verdict::kNotRun) {
       ++totals.skipped;
       continue;
     }

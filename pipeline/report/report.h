@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "io/suite/sharding.h"
+#include "io/shards/sharding.h"
 #include "pipeline/result/audit.h"
 #include "pipeline/result/package_result.h"
 

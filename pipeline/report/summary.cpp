@@ -24,7 +24,7 @@ template <class Key>
 std::vector<const FileResult*> slowest_first(const Report& report, Key time_of) {
   std::vector<const FileResult*> files;
   for (const FileResult& file : report.files) {
-    if (file.status != Status::kSkipped) files.push_back(&file);
+    if (file.verdict != Verdict::kNotRun) files.push_back(&file);
   }
   std::ranges::stable_sort(files, std::greater{}, time_of);
   return files;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -8,29 +7,9 @@
 #include <vector>
 
 #include "pipeline/result/failure.h"
+#include "pipeline/result/verdict.h"
 
 namespace casemill {
-
-enum class Status {
-  kOk,
-  kSkipped,
-  kError,
-  kWrongAnswer,
-  kTimeLimit,
-  kMemoryLimit,
-  kOutputLimit,
-  kRuntimeError,
-  kMissing,
-  kCompileError,
-};
-
-// In the order of Status. The report has them in lower case.
-inline constexpr std::array<std::string_view, 10> kStatusNames{"OK",  "SKIPPED", "ERROR", "WA",      "TLE",
-                                                               "MLE", "OLE",     "RTE",   "MISSING", "CE"};
-
-[[nodiscard]] constexpr std::string_view name_of(Status status) {
-  return kStatusNames[static_cast<std::size_t>(status)];
-}
 
 struct SolutionUsage {
   double cpu_seconds = 0;
@@ -40,7 +19,7 @@ struct SolutionUsage {
 // What became of one input.
 struct FileResult {
   std::string input;
-  Status status = Status::kOk;
+  Verdict verdict = Verdict::kAccepted;
   std::uint64_t cases = 0;
   std::uint64_t bytes = 0;
   double seconds = 0;
@@ -50,12 +29,13 @@ struct FileResult {
   std::vector<std::string> warnings;  // What may be wrong although nothing failed.
   std::optional<double> score;        // If a checker gave one, on its own scale.
 
-  [[nodiscard]] bool has_failed() const { return status > Status::kSkipped; }
-  [[nodiscard]] bool has_verdict() const { return status > Status::kError; }
+  [[nodiscard]] bool has_failed() const { return verdict > Verdict::kAccepted; }
+  // Whether the first failure is a verdict on an output, such as WA, and not an error.
+  [[nodiscard]] bool has_verdict() const { return has_failed() && verdict != Verdict::kError; }
 
-  // A first failure sets the status.
-  void fail(Failure failure, Status how = Status::kError) {
-    if (!has_failed()) status = how;
+  // A first failure sets the verdict.
+  void fail(Failure failure, Verdict how = Verdict::kError) {
+    if (!has_failed()) verdict = how;
     failures.push_back(std::move(failure));
   }
 };

@@ -17,7 +17,7 @@ bool has_one_failure(const SubmissionResult& submission) {
 }
 
 bool has_run_all(const SubmissionResult& submission) {
-  return std::ranges::count(submission.cells, Verdict::kNone, &Cell::verdict) == 0;
+  return std::ranges::count(submission.cells, Verdict::kNotRun, &Cell::verdict) == 0;
 }
 
 }  // namespace
@@ -33,8 +33,8 @@ TimeRange TimeRange::within(const TimeRange& other) const {
 }
 
 std::uint64_t PackageResult::count(Standing standing) const {
-  return std::ranges::count(submissions, standing, &Observation::standing) +
-         std::ranges::count(findings, standing, &Observation::standing);
+  return std::ranges::count(submissions, standing, &Finding::standing) +
+         std::ranges::count(findings, standing, &Finding::standing);
 }
 
 Severity PackageResult::severity() const {
@@ -42,14 +42,14 @@ Severity PackageResult::severity() const {
   return count(Standing::kUnexpected) > 0 ? Severity::kBadData : Severity::kNone;
 }
 
-std::vector<SoleCatch> PackageResult::sole_catches() const {
+std::vector<DecisiveTest> PackageResult::decisive_tests() const {
   std::map<std::size_t, std::vector<std::size_t>> by_test;
   for (std::size_t index = 0; index < submissions.size(); ++index) {
     const std::vector<Cell>& cells = submissions[index].cells;
     if (has_one_failure(submissions[index]) && has_run_all(submissions[index]))
       by_test[std::ranges::find_if(cells, has_failed) - cells.begin()].push_back(index);
   }
-  std::vector<SoleCatch> catches;
+  std::vector<DecisiveTest> catches;
   catches.reserve(by_test.size());
   for (auto& [test, caught] : by_test) catches.push_back({test, std::move(caught)});
   return catches;
@@ -61,9 +61,9 @@ std::uint64_t PackageResult::stopped_at_first_failure() const {
   });
 }
 
-FileResult PackageResult::in_brief() const {
+FileResult PackageResult::as_file_result() const {
   FileResult file{.input = name, .bytes = bytes, .seconds = seconds};
-  for (const Complaint& error : errors)
+  for (const Diagnostic& error : errors)
     file.fail({Severity::kJobNotDone, error.place + ": " + error.message});
   if (const std::uint64_t unexpected = count(Standing::kUnexpected); unexpected > 0)
     file.fail({Severity::kBadData, io::counted(unexpected, "unexpected result")});

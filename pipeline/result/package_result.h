@@ -13,35 +13,6 @@
 
 namespace casemill {
 
-enum class Verdict : std::uint8_t {
-  kNone,
-  kAccepted,
-  kWrongAnswer,
-  kTimeLimit,
-  kMemoryLimit,
-  kOutputLimit,
-  kRuntimeError,
-  kCompileError,
-  kInvalid,
-  kMissing,
-  kJudgeError,
-};
-
-// Both in the order of Verdict. The letters are for tables.
-inline constexpr std::array<std::string_view, 11> kVerdictNames{
-    "-", "AC", "WA", "TLE", "MLE", "OLE", "RTE", "CE", "INVALID", "MISSING", "JE"};
-inline constexpr std::string_view kVerdictLetters = "-.WTMORCI?J";
-
-[[nodiscard]] constexpr std::string_view name_of(Verdict verdict) {
-  return kVerdictNames[static_cast<std::size_t>(verdict)];
-}
-[[nodiscard]] constexpr char letter_of(Verdict verdict) {
-  return kVerdictLetters[static_cast<std::size_t>(verdict)];
-}
-[[nodiscard]] constexpr bool is_failure(Verdict verdict) {
-  return verdict > Verdict::kAccepted && verdict != Verdict::kMissing;
-}
-
 enum class Standing { kOk, kUnexpected, kSkipped };
 
 inline constexpr std::array<std::string_view, 3> kStandingNames{"ok", "unexpected", "skipped"};
@@ -51,30 +22,30 @@ inline constexpr std::array<std::string_view, 3> kStandingNames{"ok", "unexpecte
 }
 
 // What there is to say of one of a package's files.
-struct Observation {
+struct Finding {
   std::string file;  // Relative to the package.
-  Verdict verdict = Verdict::kNone;
+  Verdict verdict = Verdict::kNotRun;
   Standing standing = Standing::kSkipped;
   std::string text;  // Safe to show.
   std::optional<double> score;
 
-  [[nodiscard]] static Observation skipped(std::string file, std::string why) {
-    return {std::move(file), Verdict::kNone, Standing::kSkipped, std::move(why)};
+  [[nodiscard]] static Finding skipped(std::string file, std::string why) {
+    return {std::move(file), Verdict::kNotRun, Standing::kSkipped, std::move(why)};
   }
-  [[nodiscard]] static Observation fault(std::string file, Verdict verdict, std::string text) {
+  [[nodiscard]] static Finding fault(std::string file, Verdict verdict, std::string text) {
     return {std::move(file), verdict, Standing::kUnexpected, std::move(text)};
   }
 };
 
 // One submission on one test.
 struct Cell {
-  Verdict verdict = Verdict::kNone;  // kNone if it was not run, and kMissing if the test is missing.
+  Verdict verdict = Verdict::kNotRun;  // kNone if it was not run, and kMissing if the test is missing.
   float cpu_seconds = 0;
 
-  [[nodiscard]] bool was_run() const { return verdict != Verdict::kNone && verdict != Verdict::kMissing; }
+  [[nodiscard]] bool was_run() const { return verdict != Verdict::kNotRun && verdict != Verdict::kMissing; }
 };
 
-struct SubmissionResult : Observation {
+struct SubmissionResult : Finding {
   std::vector<Cell> cells;  // One for each test.
 
   [[nodiscard]] double slowest_seconds() const;
@@ -93,13 +64,13 @@ struct TimeRange {
 };
 
 // A message for the log, safe to show.
-struct Complaint {
+struct Diagnostic {
   std::string place;
   std::string message;
 };
 
 // A test without which some submissions would pass.
-struct SoleCatch {
+struct DecisiveTest {
   std::size_t test;
   std::vector<std::size_t> submissions;
 };
@@ -109,8 +80,8 @@ struct PackageResult {
   std::string format;
   std::vector<std::string> tests;
   std::vector<SubmissionResult> submissions;
-  std::vector<Observation> findings;  // On all but submissions.
-  std::vector<Complaint> errors;      // Why it could not be judged, or not wholly.
+  std::vector<Finding> findings;   // On all but submissions.
+  std::vector<Diagnostic> errors;  // Why it could not be judged, or not wholly.
   std::vector<std::string> warnings;
 
   std::optional<double> time_limit;  // The greatest, if tests have their own.
@@ -124,17 +95,17 @@ struct PackageResult {
   [[nodiscard]] std::uint64_t count(Standing standing) const;
   [[nodiscard]] Severity severity() const;
   // Counts only submissions that ran on every test present, since another might have failed again.
-  [[nodiscard]] std::vector<SoleCatch> sole_catches() const;
+  [[nodiscard]] std::vector<DecisiveTest> decisive_tests() const;
   // How many have failed once and were then stopped.
   [[nodiscard]] std::uint64_t stopped_at_first_failure() const;
   // The package as one file of a report.
-  [[nodiscard]] FileResult in_brief() const;
+  [[nodiscard]] FileResult as_file_result() const;
 };
 
 // How a caller follows a run over packages, which it knows by their indices. Calls may overlap.
-class Spectator {
+class VerifyListener {
  public:
-  virtual ~Spectator() = default;
+  virtual ~VerifyListener() = default;
 
   // With the names of its tests and submissions, and empty cells.
   virtual void on_start(std::size_t package, const PackageResult& outline) = 0;

@@ -7,7 +7,7 @@ casemill_layer(stress
   renumbering.cpp
   search.cpp
   shrinker.cpp
-  specimen.cpp
-  specimen_text.cpp
+  parsed_input.cpp
+  parsed_input_text.cpp
 )
 target_link_libraries(casemill_stress PUBLIC casemill::gen casemill::judge casemill::validate)

@@ -45,20 +45,20 @@ struct Sequence {
   void keep(const Places& places) { extent ? extent->keep(places) : part->select(places); }
 };
 
-// Finds a specimen's sequences: the cases, and then the others in reading order.
+// Finds a input's sequences: the cases, and then the others in reading order.
 class SequenceFinder {
  public:
   explicit SequenceFinder(const Layout& layout) : layout_(layout) {
     for (FieldId field = 0; field < layout.fields.size(); ++field) is_size_.push_back(is_size(layout, field));
   }
 
-  [[nodiscard]] std::optional<Sequence> find(Specimen& specimen, std::size_t number) const {
-    if (number == 0) return Sequence{&specimen.root.back()};
+  [[nodiscard]] std::optional<Sequence> find(ParsedInput& input, std::size_t number) const {
+    if (number == 0) return Sequence{&input.root.back()};
     std::optional<Sequence> found;
-    specimen.visit([&](Part& part, const Numbers& numbers) {
+    input.visit([&](Part& part, const Numbers& numbers) {
       if (!starts_one(part) || --number != 0) return;
       found.emplace(&part);
-      if (part.is_single()) found->extent.emplace(layout_, rest_of_block(specimen.root, part), numbers);
+      if (part.is_single()) found->extent.emplace(layout_, rest_of_block(input.root, part), numbers);
     });
     return found;
   }
@@ -126,7 +126,7 @@ class Editor {
       layout_.fields[field].is_text() ? simplify_texts(field) : lower_numbers(field);
   }
 
-  // Calls `at` on a copy of the best specimen, since finding its sequences and values needs a mutable one.
+  // Calls `at` on a copy of the best input, since finding its sequences and values needs a mutable one.
   // The copy is renewed whenever the weight has changed.
   template <class Look>
   [[nodiscard]] auto look(const Look& at) {
@@ -135,8 +135,8 @@ class Editor {
   }
 
   [[nodiscard]] std::optional<std::size_t> length_of(std::size_t sequence) {
-    return look([&](Specimen& specimen) {
-      const std::optional<Sequence> found = finder_.find(specimen, sequence);
+    return look([&](ParsedInput& input) {
+      const std::optional<Sequence> found = finder_.find(input, sequence);
       return found ? std::optional(found->length()) : std::nullopt;
     });
   }
@@ -165,34 +165,34 @@ class Editor {
         const std::size_t count = measure();
         const std::size_t windows = (count + width - 1) / width;
         next = shrinker_.keep_first(
-            *next, std::min(windows, *next + patience_), [&](std::size_t index, Specimen& specimen) {
-              edit(Window{index * width, std::min(count, (index + 1) * width)}, specimen);
+            *next, std::min(windows, *next + patience_), [&](std::size_t index, ParsedInput& input) {
+              edit(Window{index * width, std::min(count, (index + 1) * width)}, input);
             });
         if (next && measure() == count) ++*next;
       }
     }
   }
 
-  void drop(std::size_t sequence, Window window, Specimen& specimen) const {
-    Sequence found = finder_.find(specimen, sequence).value();
+  void drop(std::size_t sequence, Window window, ParsedInput& input) const {
+    Sequence found = finder_.find(input, sequence).value();
     found.keep(window.others_among(found.length()));
   }
 
   void shorten(std::size_t sequence) {
     sweep([&] { return length_of(sequence).value_or(0); },
-          [&](Window window, Specimen& specimen) { drop(sequence, window, specimen); });
+          [&](Window window, ParsedInput& input) { drop(sequence, window, input); });
   }
 
   // In depth-first order, a window of vertices is a piece of the graph, such as the far end of a path.
   void number_vertices_in_order() {
-    const auto order_of = [&](std::size_t sequence, Specimen& specimen) {
-      std::optional<Sequence> found = finder_.find(specimen, sequence);
+    const auto order_of = [&](std::size_t sequence, ParsedInput& input) {
+      std::optional<Sequence> found = finder_.find(input, sequence);
       return found && found->extent && found->length() > 0 ? found->extent->depth_first_order() : Places{};
     };
     for (std::size_t sequence = 1; sequence <= kFirstPatience; ++sequence) {
-      const Places order = look([&](Specimen& specimen) { return order_of(sequence, specimen); });
+      const Places order = look([&](ParsedInput& input) { return order_of(sequence, input); });
       if (std::ranges::is_sorted(order)) continue;
-      shrinker_.rearrange([&](Specimen& specimen) { finder_.find(specimen, sequence).value().keep(order); });
+      shrinker_.rearrange([&](ParsedInput& input) { finder_.find(input, sequence).value().keep(order); });
       copy_weight_.reset();
     }
   }
@@ -209,25 +209,25 @@ class Editor {
     for (std::size_t width = std::bit_floor(length_of(sequence).value_or(0)); width > 0; width /= 2) {
       const std::size_t count = length_of(sequence).value_or(0);
       if (width >= count) continue;
-      shrinker_.keep_first(0, extremes.size(), [&](std::size_t index, Specimen& specimen) {
-        drop(sequence, {count - width, count}, specimen);
-        for (Datum* value : values_of(specimen.root, extremes[index].first))
+      shrinker_.keep_first(0, extremes.size(), [&](std::size_t index, ParsedInput& input) {
+        drop(sequence, {count - width, count}, input);
+        for (Datum* value : values_of(input.root, extremes[index].first))
           value->number = extremes[index].second;
       });
     }
   }
 
   [[nodiscard]] std::size_t count_values(FieldId field) {
-    return look([&](Specimen& specimen) { return values_of(specimen.root, field).size(); });
+    return look([&](ParsedInput& input) { return values_of(input.root, field).size(); });
   }
 
   // Mending brings a number that went too far back to its bound.
   void lower_numbers(FieldId field) {
     if (field == layout_.count_field) return;
-    const auto all = [field](Specimen& specimen) { return values_of(specimen.root, field); };
+    const auto all = [field](ParsedInput& input) { return values_of(input.root, field); };
     sweep([&] { return count_values(field); },
-          [&](Window window, Specimen& specimen) {
-            const Values values = all(specimen);
+          [&](Window window, ParsedInput& input) {
+            const Values values = all(input);
             for (std::size_t place = window.begin; place < window.end; ++place) values[place]->number = 0;
           });
     const Integer unit = power_of_ten(layout_.fields[field].bound_decimals());
@@ -240,18 +240,18 @@ class Editor {
 
   // The values that equal it are first lowered with it, since the failure may depend on their being equal.
   void lower_one(FieldId field, std::size_t place, Integer unit) {
-    const auto alone = [=](Specimen& specimen) {
-      const Values values = values_of(specimen.root, field);
+    const auto alone = [=](ParsedInput& input) {
+      const Values values = values_of(input.root, field);
       return place < values.size() ? Values{values[place]} : Values{};
     };
-    const auto with_equals = [&](Specimen& specimen) {
+    const auto with_equals = [&](ParsedInput& input) {
       Values equals;
-      const Values one = alone(specimen);
+      const Values one = alone(input);
       for (FieldId other = 0; other < layout_.fields.size() && !one.empty(); ++other) {
         if (other != field &&
             (layout_.fields[other].type != layout_.fields[field].type || is_size(layout_, other)))
           continue;
-        std::ranges::copy_if(values_of(specimen.root, other), std::back_inserter(equals),
+        std::ranges::copy_if(values_of(input.root, other), std::back_inserter(equals),
                              [&](const Datum* value) { return value->number == one[0]->number; });
       }
       return equals;
@@ -264,13 +264,13 @@ class Editor {
   template <class Select>
   void lower_in_proportion(const Select& select, Integer unit) {
     if (unit == 1) {
-      shrinker_.keep_first(
-          0, 2, [&](std::size_t first, Specimen& specimen) { rank(select(specimen), first, false); });
+      shrinker_.keep_first(0, 2,
+                           [&](std::size_t first, ParsedInput& input) { rank(select(input), first, false); });
     }
     constexpr std::array<Integer, 4> kDivisors{1000, 10, 2, 1};
     for (std::optional<std::size_t> next = 0; next;) {
-      next = shrinker_.keep_first(*next, kDivisors.size(), [&](std::size_t index, Specimen& specimen) {
-        for (Datum* value : select(specimen)) value->number = value->number / unit / kDivisors[index] * unit;
+      next = shrinker_.keep_first(*next, kDivisors.size(), [&](std::size_t index, ParsedInput& input) {
+        for (Datum* value : select(input)) value->number = value->number / unit / kDivisors[index] * unit;
       });
     }
   }
@@ -279,16 +279,16 @@ class Editor {
   template <class Select>
   void lower_together(const Select& select, Integer unit) {
     constexpr std::size_t kSmallNumbers = 4;
-    const auto set_to = [&](std::size_t small, Specimen& specimen) {
-      for (Datum* value : select(specimen)) value->number = unit * small;
+    const auto set_to = [&](std::size_t small, ParsedInput& input) {
+      for (Datum* value : select(input)) value->number = unit * small;
     };
     if (shrinker_.keep_first(0, kSmallNumbers, set_to)) return;
     Integer largest = 0;
     for (const Datum* value : look(select)) largest = std::max(largest, magnitude_of(value->number));
     const std::size_t bits = std::bit_width(static_cast<std::uint64_t>(largest / unit));
-    const auto take_off = [&](std::size_t index, Specimen& specimen) {
+    const auto take_off = [&](std::size_t index, ParsedInput& input) {
       const Integer amount = unit << (bits - 1 - index);
-      for (Datum* value : select(specimen)) value->number -= std::clamp(value->number, -amount, amount);
+      for (Datum* value : select(input)) value->number -= std::clamp(value->number, -amount, amount);
     };
     for (std::size_t next = 0; const auto kept = shrinker_.keep_first(next, bits, take_off);)
       next = *kept + 1;
@@ -297,16 +297,13 @@ class Editor {
   void simplify_texts(FieldId field) {
     const std::string& alphabet = layout_.fields[field].letters;
     const auto simplify = [&](std::size_t place) {
-      const auto text_in = [=](Specimen& specimen) {
-        return &values_of(specimen.root, field).at(place)->text;
-      };
+      const auto text_in = [=](ParsedInput& input) { return &values_of(input.root, field).at(place)->text; };
       const auto measure = [&] {
         return place < count_values(field) ? letters_of(*look(text_in)).size() : 0;
       };
       const auto replace_by = [&](const std::string& letter) {
-        sweep(measure, [&](Window window, Specimen& specimen) {
-          replace_letters(*text_in(specimen), window, letter);
-        });
+        sweep(measure,
+              [&](Window window, ParsedInput& input) { replace_letters(*text_in(input), window, letter); });
       };
       replace_by("");
       if (measure() > 0)
@@ -319,7 +316,7 @@ class Editor {
   const Layout& layout_;
   const SequenceFinder finder_;
   std::size_t patience_ = kFirstPatience;
-  Specimen copy_;
+  ParsedInput copy_;
   std::optional<Weight> copy_weight_;
 };
 

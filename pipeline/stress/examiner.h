@@ -18,7 +18,7 @@ struct Trial {
   std::optional<io::ScratchPath> output;  // The solution's, if it was run.
   std::optional<io::ScratchPath> answer;
 
-  Status verdict = Status::kOk;  // kError is not the solution's fault.
+  Verdict verdict = Verdict::kAccepted;  // kError is not the solution's fault.
   std::string description;
 
   std::uint64_t cases = 0;  // 0 where that is not known.
@@ -26,7 +26,7 @@ struct Trial {
   double reference_seconds = 0;
   bool has_blank_reference = false;  // It printed no token.
 
-  void fail(Status how, std::string why) {
+  void fail(Verdict how, std::string why) {
     verdict = how;
     description = std::move(why);
   }
@@ -54,7 +54,7 @@ struct Examiner {
 
   // Fills in the trial from its input. With `sought`, it stops as soon as that verdict is ruled out.
   // Throws io::Error only for a fault of the machine's, such as a full disk.
-  void examine(Trial& trial, Slot& slot, std::optional<Status> sought = {}) const;
+  void examine(Trial& trial, Slot& slot, std::optional<Verdict> sought = {}) const;
 
   // Without a truth, a checker that is a program is given an empty answer.
   [[nodiscard]] bool judges_outputs() const { return truth.exists() || checker.comparison() == nullptr; }

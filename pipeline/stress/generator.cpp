@@ -33,7 +33,7 @@ void generate(const Program& generator, std::uint64_t seed, InputValidator* vali
     result = slot.run(run);
   });
   const auto blame = [&](std::string_view what, const std::string& how) {
-    trial.fail(Status::kError, fmt::format("the generator {} for the seed {}{}", what, seed, how));
+    trial.fail(Verdict::kError, fmt::format("the generator {} for the seed {}{}", what, seed, how));
   };
   if (!result.succeeded())
     return blame("failed", with_message(" (" + describe_ending(result) + ')', ": ", result.errors.tail));

@@ -6,7 +6,7 @@
 #include "pipeline/gen/constructions.h"
 #include "pipeline/gen/input_generator.h"
 #include "pipeline/gen/size_estimate.h"
-#include "pipeline/stress/specimen.h"
+#include "pipeline/stress/parsed_input.h"
 
 namespace casemill::stress {
 namespace {
@@ -145,7 +145,7 @@ void Ladder::make(const Recipe& recipe, std::uint64_t number, Trial& trial) cons
   } catch (const io::SystemError&) {
     throw;
   } catch (const io::Error& error) {
-    if (recipe.magnitude == kAnyMagnitude) return trial.fail(Status::kSkipped, error.what());
+    if (recipe.magnitude == kAnyMagnitude) return trial.fail(Verdict::kNotRun, error.what());
     // The conditions may need larger values.
     Recipe wider = recipe;
     wider.magnitude = kAnyMagnitude;

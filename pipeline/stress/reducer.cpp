@@ -15,10 +15,10 @@ constexpr std::size_t kDrawsAfresh = 200;
 constexpr std::uint64_t kCasesAfresh = 20'000;
 
 // The greatest of its sizes and of the lengths that no size gives.
-Integer longest_in(const Specimen& specimen) {
-  const Layout& layout = *specimen.layout;
+Integer longest_in(const ParsedInput& input) {
+  const Layout& layout = *input.layout;
   Integer longest = 0;
-  specimen.visit([&](const Part& part, const Numbers& /*numbers*/) {
+  input.visit([&](const Part& part, const Numbers& /*numbers*/) {
     if (part.step != nullptr && part.step->ends_at_zeros) longest = std::max<Integer>(longest, part.length());
     if (part.is_single() && is_size(layout, part.step->field))
       longest = std::max(longest, part.data[0].number);
@@ -47,7 +47,7 @@ std::vector<std::string> Reducer::run(const Ladder* ladder, Slot& slot) {
       !validator_.check(original->input.path()).has_failed() && !test(examiner_, strict, slot))
     return {"it is not shrunk, since it passes in the strict form; look at its spacing and line ends"};
 
-  if (verdict_ == Status::kTimeLimit) shrink_under_short_limit(slot);
+  if (verdict_ == Verdict::kTimeLimit) shrink_under_short_limit(slot);
   shrink_from(least_, slot);
   while (ladder != nullptr && start_afresh(*ladder, slot)) {
   }
@@ -66,8 +66,8 @@ std::shared_ptr<const Trial> Reducer::best() const {
   return best_;
 }
 
-Specimen Reducer::read(const Trial& trial) const {
-  return Specimen::read(trial.input.open(), validator_.reading());
+ParsedInput Reducer::read(const Trial& trial) const {
+  return ParsedInput::read(trial.input.open(), validator_.reading());
 }
 
 std::shared_ptr<const Trial> Reducer::test(const Examiner& examiner, std::string_view text, Slot& slot) {
@@ -81,13 +81,13 @@ std::shared_ptr<const Trial> Reducer::test(const Examiner& examiner, std::string
 bool Reducer::is_failure(const Examiner& examiner, Trial& trial, Slot& slot) {
   ++tries_;
   examiner.examine(trial, slot, verdict_);
-  if (const std::scoped_lock lock(mutex_); trial.verdict == Status::kError) jury_fault_ = trial.description;
+  if (const std::scoped_lock lock(mutex_); trial.verdict == Verdict::kError) jury_fault_ = trial.description;
   return trial.verdict == verdict_;
 }
 
-void Reducer::keep(const Specimen& specimen, std::shared_ptr<const Trial> trial) {
-  if (specimen.weight() >= least_.weight()) return;
-  least_ = specimen;
+void Reducer::keep(const ParsedInput& input, std::shared_ptr<const Trial> trial) {
+  if (input.weight() >= least_.weight()) return;
+  least_ = input;
   const std::scoped_lock lock(mutex_);
   best_ = std::move(trial);
 }
@@ -109,10 +109,10 @@ void Reducer::shrink_under_short_limit(Slot& slot) {
   if (const auto trial = test(examiner_, shrinker.best().text(), slot)) keep(shrinker.best(), trial);
 }
 
-void Reducer::shrink_from(Specimen failing, Slot& slot) {
+void Reducer::shrink_from(ParsedInput failing, Slot& slot) {
   Shrinker shrinker(std::move(failing),
                     {.test = [&](std::string_view text, Slot& own) { return test(examiner_, text, own); },
-                     .keep = [&](const Specimen& specimen, auto trial) { keep(specimen, std::move(trial)); },
+                     .keep = [&](const ParsedInput& input, auto trial) { keep(input, std::move(trial)); },
                      .is_out_of_time = [&] { return is_out_of_time(); }},
                     slot);
   shrink(shrinker);
@@ -121,7 +121,7 @@ void Reducer::shrink_from(Specimen failing, Slot& slot) {
 // Returns whether that led to a lighter failure.
 bool Reducer::start_afresh(const Ladder& ladder, Slot& slot) {
   const Integer longest = longest_in(least_);
-  if (longest <= 1 || longest > kLongestAfresh || verdict_ == Status::kTimeLimit) return false;
+  if (longest <= 1 || longest > kLongestAfresh || verdict_ == Verdict::kTimeLimit) return false;
   const std::size_t draws = std::clamp<std::size_t>(kCasesAfresh / ladder.cases_in_short(longest - 1),
                                                     kDrawsAfresh / 8, kDrawsAfresh);
   using Found = std::shared_ptr<const Trial>;
@@ -130,14 +130,14 @@ bool Reducer::start_afresh(const Ladder& ladder, Slot& slot) {
         if (is_out_of_time()) return {};
         auto trial = std::make_shared<Trial>(examiner_.solution.scratch());
         ladder.draw_short(longest - 1, index).make(*trial, own);
-        if (trial->verdict != Status::kOk || !is_failure(examiner_, *trial, own)) return {};
+        if (trial->verdict != Verdict::kAccepted || !is_failure(examiner_, *trial, own)) return {};
         return trial;
       });
   if (!found) return false;
   const Weight before = least_.weight();
-  Specimen specimen = read(**found);
-  keep(specimen, *found);
-  shrink_from(std::move(specimen), slot);
+  ParsedInput input = read(**found);
+  keep(input, *found);
+  shrink_from(std::move(input), slot);
   return least_.weight() < before;
 }
 

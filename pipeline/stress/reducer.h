@@ -30,22 +30,22 @@ class Reducer {
   [[nodiscard]] std::shared_ptr<const Trial> test(const Examiner& examiner, std::string_view text,
                                                   Slot& slot);
   [[nodiscard]] bool is_failure(const Examiner& examiner, Trial& trial, Slot& slot);
-  void keep(const Specimen& specimen, std::shared_ptr<const Trial> trial);
-  [[nodiscard]] Specimen read(const Trial& trial) const;
+  void keep(const ParsedInput& input, std::shared_ptr<const Trial> trial);
+  [[nodiscard]] ParsedInput read(const Trial& trial) const;
 
   void shrink_under_short_limit(Slot& slot);
-  void shrink_from(Specimen failing, Slot& slot);
+  void shrink_from(ParsedInput failing, Slot& slot);
   [[nodiscard]] bool start_afresh(const Ladder& ladder, Slot& slot);
   [[nodiscard]] bool is_out_of_time() const { return stopwatch_.seconds() >= seconds_; }
 
   const Examiner& examiner_;
   InputValidator& validator_;
-  const Status verdict_;
+  const Verdict verdict_;
   const double seconds_;
   const io::Stopwatch stopwatch_;
   std::atomic<std::uint64_t> tries_ = 0;
 
-  Specimen least_;
+  ParsedInput least_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Trial> best_;
   std::string jury_fault_;  // On some smaller input, which was then passed over.

@@ -158,7 +158,7 @@ class Renumbering {
     return !places_.empty() && places_[heirs_[place]] == place;
   }
 
-  // Handles lengths of n - 1, n + 1 and multiples of n. Specimen::mend cuts any other list at its end.
+  // Handles lengths of n - 1, n + 1 and multiples of n. ParsedInput::mend cuts any other list at its end.
   void shorten(Part& part) const {
     const std::size_t length = part.length();
     Places kept;

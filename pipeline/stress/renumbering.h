@@ -5,7 +5,7 @@
 // and 2-3. Every list of length n loses its third and fourth values.
 #pragma once
 
-#include "pipeline/stress/specimen.h"
+#include "pipeline/stress/parsed_input.h"
 
 namespace casemill::stress {
 
@@ -18,7 +18,7 @@ struct Extent {
   std::span<Part> parts;  // The size's own, and then the rest of its block.
   Numbers numbers;        // As they stand before it.
 
-  // Keeps the things at `places`, which count from 0, in that order. The specimen then needs mending.
+  // Keeps the things at `places`, which count from 0, in that order. The input then needs mending.
   // Requires: there is a place, unless nothing is to be left, and none is named twice.
   void keep(std::span<const std::size_t> places);
 

@@ -54,10 +54,10 @@ class Search final : public Scheduler::Source {
     Job& job = job_at(number);
     const auto trial = std::make_shared<Trial>(examiner_.solution.scratch());
     job.draw.make(*trial, slot);
-    if (trial->verdict == Status::kOk) examiner_.examine(*trial, slot);
+    if (trial->verdict == Verdict::kAccepted) examiner_.examine(*trial, slot);
     job.bytes = trial->input.open().size();
     // Files are removed here, and not under the scheduler's lock.
-    if (trial->verdict <= Status::kSkipped) trial->remove_files();
+    if (trial->verdict <= Verdict::kAccepted) trial->remove_files();
     job.trial = trial;
   }
 
@@ -88,7 +88,7 @@ class Search final : public Scheduler::Source {
 
   void record(const Job& job, std::size_t number) {
     const Trial& trial = *job.trial;
-    if (trial.verdict == Status::kSkipped) {
+    if (trial.verdict == Verdict::kNotRun) {
       ++result_.skipped;
       result_.why_skipped = trial.description;
       return;
@@ -99,7 +99,7 @@ class Search final : public Scheduler::Source {
     result_.blank_references += trial.has_blank_reference ? 1 : 0;
     reference_pace_.note(trial.reference_seconds);
     solution_pace_.note(trial.solution_seconds);
-    if (trial.verdict == Status::kOk || (result_.failure && result_.failing_draw < number)) return;
+    if (trial.verdict == Verdict::kAccepted || (result_.failure && result_.failing_draw < number)) return;
     result_.failure = job.trial;
     result_.failing_draw = number;
   }

@@ -5,36 +5,36 @@
 
 namespace casemill::stress {
 
-Shrinker::Shrinker(Specimen failing, Hooks hooks, Slot& slot)
+Shrinker::Shrinker(ParsedInput failing, Hooks hooks, Slot& slot)
     : best_(std::move(failing)), weight_(best_.weight()), hooks_(std::move(hooks)), slot_(slot) {}
 
 std::optional<std::size_t> Shrinker::keep_first(std::size_t begin, std::size_t end, const Edit& edit) {
   return try_edits(begin, end, edit, true);
 }
 
-void Shrinker::rearrange(const std::function<void(Specimen&)>& edit) {
+void Shrinker::rearrange(const std::function<void(ParsedInput&)>& edit) {
   try_edits(
-      0, 1, [&](std::size_t /*index*/, Specimen& specimen) { edit(specimen); }, false);
+      0, 1, [&](std::size_t /*index*/, ParsedInput& input) { edit(input); }, false);
 }
 
 std::optional<std::size_t> Shrinker::try_edits(std::size_t begin, std::size_t end, const Edit& edit,
                                                bool must_be_lighter) {
   const auto attempt = [&](std::size_t index, Slot& slot) -> std::optional<Candidate> {
     if (is_out_of_time()) return {};
-    Specimen specimen = best_;
+    ParsedInput input = best_;
     try {
-      edit(index, specimen);
+      edit(index, input);
     } catch (const EvaluationError&) {
       return {};
     }
-    if (!specimen.mend() || (must_be_lighter && specimen.weight() >= weight_)) return {};
-    std::shared_ptr<const Trial> trial = test_once(specimen.text(), slot);
+    if (!input.mend() || (must_be_lighter && input.weight() >= weight_)) return {};
+    std::shared_ptr<const Trial> trial = test_once(input.text(), slot);
     if (!trial) return {};
-    return Candidate{index, std::move(specimen), std::move(trial)};
+    return Candidate{index, std::move(input), std::move(trial)};
   };
   std::optional<Candidate> kept = first_hit<Candidate>(begin, end, slot_, attempt);
   if (!kept) return {};
-  best_ = std::move(kept->specimen);
+  best_ = std::move(kept->input);
   weight_ = best_.weight();
   hooks_.keep(best_, std::move(kept->trial));
   return kept->index;

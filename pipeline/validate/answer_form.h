@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "io/suite/test_finder.h"
+#include "io/files/test_file.h"
 
 namespace casemill {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "io/suite/test_finder.h"
+#include "io/files/test_file.h"
 #include "pipeline/cases/conditions/condition_checker.h"
 #include "pipeline/result/file_result.h"
 

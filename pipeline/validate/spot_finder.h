@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "io/suite/test_finder.h"
+#include "io/files/test_file.h"
 #include "pipeline/cases/conditions/condition_checker.h"
 
 namespace casemill {

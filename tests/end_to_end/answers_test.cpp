@@ -40,7 +40,7 @@ TEST_F(Answers, OneThatAgreesIsUntouchedAndOneThatDiffersIsKept) {
 TEST_F(Answers, ResumeSkipsWhatIsAnsweredAndSaysHowMany) {
   write("d/1.ans", "unchecked");
   write("d/2.in", kTwoCases);
-  EXPECT_THAT(sh("casemill solve -p ninja8 --resume d"), fails(0, "1 skipped"));
+  EXPECT_THAT(sh("casemill solve -p ninja8 --resume d"), succeeds_saying("1 skipped"));
   EXPECT_EQ(read("d/1.ans") + read("d/2.ans"), "unchecked" + kTwoAnswers);
   EXPECT_THAT(sh("casemill solve -p ninja8 --resume -f d"), fails(2, "--resume cannot be used with --force"));
 }
@@ -63,7 +63,8 @@ TEST_F(Answers, FilesGoInNaturalOrderEachOnce) {
 
 TEST_F(Answers, ANamedAnswerIsSkippedWithANote) {
   write("d/1.ans", kTwoAnswers);
-  EXPECT_THAT(sh("casemill solve -p ninja8 d/*"), fails(0, "skipped d/1.ans: it is another input's answer"));
+  EXPECT_THAT(sh("casemill solve -p ninja8 d/*"),
+              succeeds_saying("skipped d/1.ans: it is another input's answer"));
   EXPECT_THAT(files_in("d"), ElementsAre("1.ans", "1.in"));
 }
 

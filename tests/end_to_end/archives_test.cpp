@@ -166,9 +166,9 @@ TEST_F(Archives, CompressedInputsAndAnswersAreReadInAnyMixture) {
 
 TEST_F(Archives, ACompressedInputGetsAPlainAnswerBesideIt) {
   ASSERT_THAT(sh("rm p/*.ans; gzip -k p/1.in; xz p/2.in; gzip <p/1.in >p/3.in"), succeeds());
-  EXPECT_THAT(
-      sh("casemill solve -s cat p"),
-      AllOf(fails(0, "skipped p/1.in.gz: the same name is there uncompressed"), fails(0, "3 files solved")));
+  EXPECT_THAT(sh("casemill solve -s cat p"),
+              AllOf(succeeds_saying("skipped p/1.in.gz: the same name is there uncompressed"),
+                    fails(0, "3 files solved")));
   EXPECT_EQ(read("p/2.ans") + read("p/3.ans"), kTwoCases + kTwoCases);
   EXPECT_THAT(sh("casemill validate --fix -p ninja8 p/2.in.xz"), fails(2, "--fix cannot rewrite p/2.in.xz"));
   EXPECT_THAT(files_in("../tmp"), IsEmpty());
@@ -198,7 +198,7 @@ TEST_F(Archives, NoArchiveReachesASolutionAndNoAnswerIsHiddenInSilence) {
   EXPECT_THAT(sh("tar cz d | casemill solve -s 'wc -c'"),
               AllOf(fails(2, "it is packed"), ::testing::Field(&ShellResult::out, "")));
   EXPECT_THAT(sh("gzip d/1.ans; casemill solve -p ninja8 d"),
-              fails(0, "warning: 1 input with a compressed answer, such as d/1.ans.gz"));
+              succeeds_saying("warning: 1 input with a compressed answer, such as d/1.ans.gz"));
   EXPECT_THAT(sh("cat d/1.ans; zcat d/1.ans.gz"), prints(kTwoAnswers + "stored\n"));
 }
 

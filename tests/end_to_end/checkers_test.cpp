@@ -49,7 +49,7 @@ TEST_F(Checkers, OnlyAsciiSpacesSeparateASolutionsTokens) {
 TEST_F(Checkers, AStoredAnswerInAnOddFormIsReadWithAWarning) {
   for (const auto& [text, oddity] : kOddForms) {
     EXPECT_THAT(compare(text, "1 2\n"),
-                fails(0, oddity + ", which casemill overlooks but a judge would not"));
+                succeeds_saying(oddity + ", which casemill overlooks but a judge would not"));
     EXPECT_THAT(compare(text, "1 3\n"), reports("expected \"2\", found \"3\""));
   }
 }
@@ -61,9 +61,11 @@ TEST_F(Checkers, AToleranceHoldsForTheDecimalsAsWritten) {
     EXPECT_THAT(compare("0.5", exactly + "0001", "--float-tolerance " + tolerance), reports("\tWA\t"));
   }
   EXPECT_THAT(compare("9007199254740992", "9007199254740993", "--float-tolerance 0"), reports("\tWA\t"));
-  EXPECT_THAT(compare("0", "1e-400", "--float-tolerance 1e-6"), AllOf(succeeds(), Not(fails(0, "warning"))));
-  EXPECT_THAT(compare("5", "5", "--float-tolerance 1e6"), fails(0, "is the exponent's minus sign missing?"));
-  EXPECT_THAT(compare("5", "5", "--float-tolerance 1"), fails(0, "warning"));
+  EXPECT_THAT(compare("0", "1e-400", "--float-tolerance 1e-6"),
+              AllOf(succeeds(), Not(succeeds_saying("warning"))));
+  EXPECT_THAT(compare("5", "5", "--float-tolerance 1e6"),
+              succeeds_saying("is the exponent's minus sign missing?"));
+  EXPECT_THAT(compare("5", "5", "--float-tolerance 1"), succeeds_saying("warning"));
 }
 
 TEST_F(Checkers, SolveKeepsAnAnswerThatIsWithinTheTolerance) {

@@ -112,7 +112,7 @@ TEST_F(DescribedInput, FieldsMayStillBeNamedLikeWhatWasAdded) {
         "[input]\ncases = 'single'\ncase = ['max in not pattern decimals', 'if[max*in - not]', 's:word']\n"
         "[limits]\npattern = [1, 'max(max, in)']\ndecimals = [0, 'not-1']\nletters = { s = 'a-z' }");
   EXPECT_THAT(validate("2 3 4 3 3\n7 7\n-z\n", ""),
-              fails(0, R"(p.toml:7:17: warning: "a-z" is three letters)"));
+              succeeds_saying(R"(p.toml:7:17: warning: "a-z" is three letters)"));
   expect_faults(
       {{"2 3 4 4 3\n7 7\na\n", "1:7: error: case 1: pattern is 4, above the limit of max(max, in) = 3"},
        {"2 3 4 3 4\n7 7\nb\n", "1:9: error: case 1: decimals is 4, above the limit of not-1 = 3"}});
@@ -192,9 +192,9 @@ TEST_F(DescribedInput, GenGivesUpAShapeThatBreaksAConditionAndWarnsOfLostSize) {
   write("p.toml", problem + "require = ['permutation(p)', 'permutation(q)', 'p != q']");
   EXPECT_THAT(sh("casemill gen -q -p p.toml -o d && head -n1 d/*sorted.in"), prints("9000\n"));
   write("p.toml", problem + "require = ['sum(p) <= 100']");
-  EXPECT_THAT(
-      sh("casemill gen -p p.toml -o e"),
-      fails(0, "03-largest.in is smaller than the limits allow, since at that size sum(p) <= 100 fails"));
+  EXPECT_THAT(sh("casemill gen -p p.toml -o e"),
+              succeeds_saying(
+                  "03-largest.in is smaller than the limits allow, since at that size sum(p) <= 100 fails"));
 }
 
 TEST_F(DescribedInput, GenTakesTheLimitsThatAJudgeLeavesOutFromItsOwnSection) {

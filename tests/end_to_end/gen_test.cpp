@@ -133,7 +133,7 @@ TEST_F(Gen, RefusesToOverwriteWithoutForce) {
 
 TEST_F(Gen, SizeAndCasesMayPassTheLimitsWithAWarning) {
   EXPECT_THAT(sh("casemill gen -p qcj6 -o c --files 2 --cases 1000"),
-              fails(0, "warning: these files pass the problem's limits"));
+              succeeds_saying("warning: these files pass the problem's limits"));
   EXPECT_THAT(read("c/01-random.in"), StartsWith("1000\n"));
   for (const std::string problem :
        {"ninja8", "qcj6", "cses-stair-game", "atcoder-abc368-f", "hackerrank-bowling-pins", "hdu-1848"}) {

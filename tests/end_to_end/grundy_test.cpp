@@ -23,15 +23,15 @@ TEST_F(Grundy, PrintsTheTableAndSaysWhetherItsPeriodIsProved) {
   EXPECT_EQ(proved.err, "Losing: 0, 2, 7.\nPeriod 7, from 0 on: proved.\n");
   write_game("heaps = 'a'\nmoves = ['x - 1', '0 if x == 100']");
   EXPECT_THAT(sh("casemill grundy -p p.toml --upto 50"),
-              fails(0, "Period 2, from 0 on: only seen, not proved."));
+              succeeds_saying("Period 2, from 0 on: only seen, not proved."));
   EXPECT_THAT(sh("casemill grundy -p towers --upto 9 | head -n 4"),
-              AllOf(prints("0\t-\n1\t0\n2\t1\n3\t1\n"), fails(0, "No period is seen.")));
+              AllOf(prints("0\t-\n1\t0\n2\t1\n3\t1\n"), succeeds_saying("No period is seen.")));
 }
 
 TEST_F(Grundy, ChecksAFormulaOnTheWholeTableAndNeverCallsItProved) {
   write_game("heaps = 'a'\nmoves = ['x - 1']\ngrundy = 'x % 2 if x < 5000 else 1'");
   EXPECT_THAT(sh("casemill grundy -p p.toml --upto 4999"),
-              AllOf(fails(0, "checked against the moves on all 5000"), fails(0, "not proved")));
+              AllOf(succeeds_saying("checked against the moves on all 5000"), fails(0, "not proved")));
   EXPECT_THAT(sh("casemill grundy -p p.toml --upto 5000"),
               fails(1, "the formula gives 1 for the piece 5000, but the moves give 0"));
 }

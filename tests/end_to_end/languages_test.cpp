@@ -97,7 +97,7 @@ TEST_F(Languages, ATracebackIsShownWithoutEscapedLineEnds) {
 
 TEST_F(Languages, TheReportNamesTheSolutionAndTheSummaryHasNoNoise) {
   EXPECT_THAT(solve("'head -n 1' --report r.json"),
-              AllOf(fails(0, "1 file solved"), Not(fails(0, "0 cases")), Not(fails(0, "GB/s"))));
+              AllOf(succeeds_saying("1 file solved"), Not(fails(0, "0 cases")), Not(fails(0, "GB/s"))));
   EXPECT_EQ(read_json("r.json")["solution"], "head -n 1");
   EXPECT_THAT(solve("'head -n 1' --report r.html"), succeeds());
   EXPECT_THAT(read("r.html"), HasSubstr("head -n 1"));

@@ -49,9 +49,9 @@ TEST_F(Layouts, EveryConventionMixedInOneTree) {
     write("t/" + input, kTwoCases);
     expected.insert(expected.end(), {input, answer});
   }
-  EXPECT_THAT(sh("casemill solve -p ninja8 t"), fails(0, "16 files solved"));
+  EXPECT_THAT(sh("casemill solve -p ninja8 t"), succeeds_saying("16 files solved"));
   EXPECT_THAT(files_in("t"), ::testing::UnorderedElementsAreArray(expected));
-  EXPECT_THAT(sh("casemill check -p ninja8 t"), fails(0, "16 files passed"));
+  EXPECT_THAT(sh("casemill check -p ninja8 t"), succeeds_saying("16 files passed"));
   EXPECT_THAT(
       sh("cd t/hackerrank/input && casemill check -p ninja8 . && casemill check -p ninja8 input00.txt"),
       succeeds());
@@ -90,27 +90,27 @@ TEST_F(Layouts, ARareNameIsPairedWithTheAnswerThatIsThereAndItsNeighboursFollow)
     write(folder + names[1], "1\n1\n");
     EXPECT_THAT(sh("casemill check -p ninja8 " + folder), reports(names[0] + "\tWA\tcase 2"));
     write(folder + names[2], kTwoCases);
-    EXPECT_THAT(sh("casemill solve -f -p ninja8 " + folder + '*'), fails(0, "2 files solved"));
+    EXPECT_THAT(sh("casemill solve -f -p ninja8 " + folder + '*'), succeeds_saying("2 files solved"));
     EXPECT_THAT(files_in(folder), ::testing::UnorderedElementsAreArray(names));
   }
   write("apart/in/in1.txt", kTwoCases);
   write("apart/out/out1.txt", kTwoAnswers);
-  EXPECT_THAT(sh("casemill check -p ninja8 apart"), fails(0, "1 file passed"));
+  EXPECT_THAT(sh("casemill check -p ninja8 apart"), succeeds_saying("1 file passed"));
 }
 
 TEST_F(Layouts, ANamedFileWithARareNameAndNoAnswerNearbyGetsTheDefaultOne) {
   write("d/in1.txt", kTwoCases);
   EXPECT_THAT(sh("casemill solve -p ninja8 d/in1.txt && casemill check -p ninja8 d"),
-              fails(0, "1 file passed"));
+              succeeds_saying("1 file passed"));
   EXPECT_THAT(files_in("d"), ElementsAre("in1.txt", "in1.txt.ans"));
 }
 
 TEST_F(Layouts, TheAnswerExtensionIsUsedOrSaidToBeUnused) {
   for (const std::string name : {"1.in", "2.inp", "input3.txt", "stone.in4"}) write("d/" + name, kTwoCases);
-  EXPECT_THAT(sh("casemill solve -p ninja8 d --answer-ext sol"),
-              fails(0,
-                    "--answer-ext does not apply to 2 inputs whose judge fixes the name: the answer to "
-                    "d/input3.txt is d/output3.txt"));
+  EXPECT_THAT(
+      sh("casemill solve -p ninja8 d --answer-ext sol"),
+      succeeds_saying("--answer-ext does not apply to 2 inputs whose judge fixes the name: the answer to "
+                      "d/input3.txt is d/output3.txt"));
   EXPECT_THAT(files_in("d"), ElementsAre("1.in", "1.sol", "2.inp", "2.sol", "input3.txt", "output3.txt",
                                          "stone.in4", "stone.out4"));
   write("e/in1.txt", kTwoCases);
@@ -118,14 +118,14 @@ TEST_F(Layouts, TheAnswerExtensionIsUsedOrSaidToBeUnused) {
   EXPECT_THAT(sh("casemill solve -f -p ninja8 e --answer-ext sol"), succeeds());
   EXPECT_EQ(read("e/in1.txt.sol") + read("e/out1.txt"), kTwoAnswers + "kept");
   EXPECT_THAT(sh("casemill check -p ninja8 d/1.in d/2.inp --answer-ext sol"),
-              AllOf(succeeds(), Not(fails(0, "--answer-ext"))));
+              AllOf(succeeds(), Not(succeeds_saying("--answer-ext"))));
 }
 
 TEST_F(Layouts, AScratchFileWithARareNameIsNoTestBesideRealOnes) {
   write("d/1.in", kTwoCases);
   write("d/1.ans", kTwoAnswers);
   write("d/in1.txt", "scribbles");
-  EXPECT_THAT(sh("casemill check -p ninja8 d"), fails(0, "skipped d/in1.txt: it has no answer"));
+  EXPECT_THAT(sh("casemill check -p ninja8 d"), succeeds_saying("skipped d/in1.txt: it has no answer"));
   write("d/out1.txt", "1");
   EXPECT_THAT(sh("casemill check -p ninja8 d"), fails(1, "d/in1.txt:1:1: error"));
 }
@@ -145,12 +145,12 @@ TEST_F(Layouts, OnlyAPackagesTestsAreTakenAndOnlyInAPackage) {
   write("t/polygon/problem.xml", "");
   write("t/library/info.toml", "");
   write("t/kattis/attachments/1.ans", "kept");
-  EXPECT_THAT(sh("casemill solve -f -p ninja8 t"), fails(0, "10 files solved"));
+  EXPECT_THAT(sh("casemill solve -f -p ninja8 t"), succeeds_saying("10 files solved"));
   EXPECT_EQ(read("t/kattis/attachments/1.ans"), "kept");
 
   for (const std::string& name : material) write("t/" + name, kTwoCases);
   EXPECT_THAT(sh("cd t; casemill solve -f -p ninja8 kattis kattis/attachments polygon/files library/gen/*"),
-              fails(0, "5 files solved"));
+              succeeds_saying("5 files solved"));
 }
 
 TEST_F(Layouts, WhenThereAreNoInputsWhatWasSeenIsSummedUp) {
@@ -168,7 +168,7 @@ TEST_F(Layouts, WhenThereAreNoInputsWhatWasSeenIsSummedUp) {
 
   write("d/1.in", kTwoCases);
   EXPECT_THAT(sh("casemill solve -p ninja8 d"),
-              AllOf(fails(0, "skipped d/a.zip"), Not(fails(0, "case1.dat"))));
+              AllOf(succeeds_saying("skipped d/a.zip"), Not(fails(0, "case1.dat"))));
 }
 
 TEST_F(Layouts, SystemCallsGrowOnlyInStepWithTheDepth) {
@@ -204,8 +204,9 @@ TEST_F(Layouts, ArchivesAreReadLikeDirectories) {
                     python3 -m zipfile -c p.zip p; tar cf p.tar p; tar czf p.tar.gz p; tar cJf P.TAR.XZ p)"),
       succeeds());
   for (const std::string archive : {"p.zip", "p.tar", "p.tar.gz", "P.TAR.XZ"}) {
-    EXPECT_THAT(sh("casemill check -v -p ninja8 " + archive),
-                AllOf(fails(0, archive + "/p/data/sample/\u00e9 1.in: ok"), fails(0, "2 files passed")));
+    EXPECT_THAT(
+        sh("casemill check -v -p ninja8 " + archive),
+        AllOf(succeeds_saying(archive + "/p/data/sample/\u00e9 1.in: ok"), fails(0, "2 files passed")));
     EXPECT_THAT(sh("casemill validate -p ninja8 " + archive), succeeds());
   }
   EXPECT_THAT(sh("casemill solve -p ninja8 p.zip -o o && cat o/p/data/secret/2.ans"), prints(kTwoAnswers));

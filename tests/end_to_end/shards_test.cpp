@@ -49,7 +49,7 @@ TEST_F(Shards, StartedAtDifferentTimesTheyCoverEveryFileOnceInEvenShares) {
 }
 
 TEST_F(Shards, AnEmptyShareIsSuccessAndABadOneIsNot) {
-  EXPECT_THAT(sh("casemill solve -p ninja8 d --shard 13/13"), fails(0, "0 files solved"));
+  EXPECT_THAT(sh("casemill solve -p ninja8 d --shard 13/13"), succeeds_saying("0 files solved"));
   for (const std::string shard : {"0/3", "4/3", "1", "1/0", "a/b"})
     EXPECT_THAT(sh("casemill solve -p ninja8 d --shard " + shard), fails(2, "--shard must be"));
 }
@@ -59,11 +59,11 @@ TEST_F(Shards, AutoReadsTheLaunchersVariables) {
   const std::string array =
       "SLURM_ARRAY_TASK_MIN=10 SLURM_ARRAY_TASK_STEP=5 SLURM_ARRAY_TASK_COUNT=3 SLURM_ARRAY_TASK_ID=15 ";
   const std::string script = "ENVIRONMENT=BATCH SLURM_PROCID=0 SLURM_NTASKS=4 ";
-  EXPECT_THAT(run("SLURM_PROCID=2 SLURM_NTASKS=4"), fails(0, "shard 3/4"));
-  EXPECT_THAT(run("PMI_RANK=0 PMI_SIZE=2"), fails(0, "shard 1/2"));
-  EXPECT_THAT(run(script + "OMPI_COMM_WORLD_RANK=1 OMPI_COMM_WORLD_SIZE=2"), fails(0, "shard 2/2"));
-  EXPECT_THAT(run(array + script), fails(0, "shard 2/3"));
-  EXPECT_THAT(run(array + "SLURM_STEP_ID=0 SLURM_PROCID=1 SLURM_NTASKS=2"), fails(0, "shard 4/6"));
+  EXPECT_THAT(run("SLURM_PROCID=2 SLURM_NTASKS=4"), succeeds_saying("shard 3/4"));
+  EXPECT_THAT(run("PMI_RANK=0 PMI_SIZE=2"), succeeds_saying("shard 1/2"));
+  EXPECT_THAT(run(script + "OMPI_COMM_WORLD_RANK=1 OMPI_COMM_WORLD_SIZE=2"), succeeds_saying("shard 2/2"));
+  EXPECT_THAT(run(array + script), succeeds_saying("shard 2/3"));
+  EXPECT_THAT(run(array + "SLURM_STEP_ID=0 SLURM_PROCID=1 SLURM_NTASKS=2"), succeeds_saying("shard 4/6"));
   EXPECT_THAT(run(array + "SLURM_ARRAY_TASK_MAX=99"), fails(2, "evenly spaced"));
   EXPECT_THAT(run(script), fails(2, "works only under srun, mpirun or a Slurm job array"));
   EXPECT_THAT(run(""), fails(2, "works only under"));
@@ -72,7 +72,7 @@ TEST_F(Shards, AutoReadsTheLaunchersVariables) {
 TEST_F(Shards, ABatchScriptOrSallocsShellIsNoTaskHoweverItsStepIsNumbered) {
   for (const std::string step : {"-5", "4294967291", "-6", "4294967290"}) {
     const std::string script = " SLURM_PROCID=0 SLURM_NTASKS=4 SLURM_STEP_ID=" + step;
-    EXPECT_THAT(sh(solve_with(listed_array({1, 2, 3}, 2) + script)), fails(0, "shard 2/3"));
+    EXPECT_THAT(sh(solve_with(listed_array({1, 2, 3}, 2) + script)), succeeds_saying("shard 2/3"));
     EXPECT_THAT(sh(solve_with(script)), fails(2, "works only under srun"));
   }
 }
@@ -80,7 +80,7 @@ TEST_F(Shards, ABatchScriptOrSallocsShellIsNoTaskHoweverItsStepIsNumbered) {
 TEST_F(Shards, AListOfIndicesWorksIfItIsEvenlySpaced) {
   for (const int task : {1, 3, 5})
     EXPECT_THAT(sh(solve_with(listed_array({1, 3, 5}, task))),
-                fails(0, fmt::format("shard {}/3", (task + 1) / 2)));
+                succeeds_saying(fmt::format("shard {}/3", (task + 1) / 2)));
   EXPECT_THAT(sh(solve_with(listed_array({1, 2, 5}, 2))), fails(2, "evenly spaced"));
   EXPECT_THAT(sh(solve_with(listed_array({1, 2, 6}, 1))), fails(2, "evenly spaced"));
 }
@@ -90,7 +90,7 @@ TEST_F(Shards, ATaskThatIsSubmittedAgainIsRefused) {
               fails(2, "the job array 7 looks like part of an earlier one"));
   EXPECT_THAT(sh(solve_with(listed_array({3, 7}, 3))), fails(2, "the job array 3,7 looks like part"));
   EXPECT_EQ(files_in("d").size(), 12);
-  EXPECT_THAT(sh(solve_with(listed_array({1}, 1))), fails(0, "12 files solved"));
+  EXPECT_THAT(sh(solve_with(listed_array({1}, 1))), succeeds_saying("12 files solved"));
 }
 
 TEST_F(Shards, ACommandTypedIntoAnInteractiveTaskDoesNotQuietlyDoOneShare) {
@@ -101,10 +101,10 @@ TEST_F(Shards, ACommandTypedIntoAnInteractiveTaskDoesNotQuietlyDoOneShare) {
   };
   EXPECT_THAT(in_terminal(solve_with(task + "4 SLURM_TASK_PID=1")), fails(2, "only one share of 4"));
   EXPECT_THAT(in_terminal(solve_with(task + "4 PMI_RANK=0 PMI_SIZE=4")), fails(2, "only one share of 4"));
-  EXPECT_THAT(in_terminal(solve_with(task + "1 SLURM_TASK_PID=1")), fails(0, "12 files solved"));
+  EXPECT_THAT(in_terminal(solve_with(task + "1 SLURM_TASK_PID=1")), succeeds_saying("12 files solved"));
   // Here casemill is the task itself, and then the task of an srun typed into the shell.
-  EXPECT_THAT(in_terminal(solve_with(task + "4 SLURM_TASK_PID=$$")), fails(0, "shard 1/4"));
-  EXPECT_THAT(sh("setsid -w " + solve_with(task + "4 SLURM_TASK_PID=1")), fails(0, "shard 1/4"));
+  EXPECT_THAT(in_terminal(solve_with(task + "4 SLURM_TASK_PID=$$")), succeeds_saying("shard 1/4"));
+  EXPECT_THAT(sh("setsid -w " + solve_with(task + "4 SLURM_TASK_PID=1")), succeeds_saying("shard 1/4"));
 }
 
 TEST_F(Shards, TheManualsMpirunLineFinishesEveryShardAndFailsOnAWrongAnswer) {
@@ -120,7 +120,7 @@ TEST_F(Shards, TheManualsMpirunLineFinishesEveryShardAndFailsOnAWrongAnswer) {
                  "grep -v '^```' >job.sh"),
               succeeds());
   const std::string job = "PATH=$PWD/bin:$PATH sh job.sh";
-  EXPECT_THAT(sh(job), fails(0, "passed in shard 4/4"));
+  EXPECT_THAT(sh(job), succeeds_saying("passed in shard 4/4"));
 
   write("archive/12.ans", "0\n0\n");  // The largest input goes to the first shard.
   EXPECT_THAT(sh("rm -r reports; " + job), fails(1, "archive/12.in\tWA"));
@@ -134,7 +134,7 @@ TEST_F(Shards, AutoUnderARealMpirun) {
       sh(R"(mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none --mca oob_tcp_if_include lo -n 3 \
                       casemill solve -p ninja8 d --shard auto --report 'r{shard}.json' &&
                     casemill report r1.json r2.json r3.json -o all.json && casemill check -p ninja8 d)"),
-      fails(0, "12 files passed"));
+      succeeds_saying("12 files passed"));
 }
 
 }  // namespace

@@ -20,8 +20,8 @@ class SilentAnswers : public Sandbox {
 };
 
 TEST_F(SilentAnswers, EmptyOutputIsWarnedOfWithItsLikelyCause) {
-  EXPECT_THAT(run("solve d", "true"), AllOf(fails(0, "warning: its answer is empty"),
-                                            fails(0, "give --input-file and --output-file")));
+  EXPECT_THAT(run("solve d", "true"), AllOf(succeeds_saying("warning: its answer is empty"),
+                                            succeeds_saying("give --input-file and --output-file")));
   EXPECT_EQ(read("d/1.ans"), "");
 }
 
@@ -37,9 +37,10 @@ TEST_F(SilentAnswers, BlankOutputNeverReplacesAnAnswerWithText) {
 TEST_F(SilentAnswers, AGameWantsAnAnswerToEveryCase) {
   EXPECT_THAT(run("solve -p ninja8 d", "true"), fails(1, "every case of this problem has an answer"));
   EXPECT_THAT(files_in("d"), ElementsAre("1.in"));
-  EXPECT_THAT(run("solve -p ninja8 --stdout d", "echo 1"), fails(0, "printed only 1 token for 2 cases"));
+  EXPECT_THAT(run("solve -p ninja8 --stdout d", "echo 1"),
+              succeeds_saying("printed only 1 token for 2 cases"));
   write("none/1.in", "0\n");
-  EXPECT_THAT(run("solve -q -p poj-2975 none", "true"), AllOf(succeeds(), Not(fails(0, "warning"))));
+  EXPECT_THAT(run("solve -q -p poj-2975 none", "true"), AllOf(succeeds(), Not(succeeds_saying("warning"))));
 }
 
 TEST_F(SilentAnswers, NamedFilesLieInAFreshDirectoryForEachRun) {
@@ -137,7 +138,7 @@ sys.stderr.write('after\n' * 5000))");
   EXPECT_THAT(sh("casemill check d -s threaded.py"),
               AllOf(reports("\tWA\t"), reports("uncaught exception: "), reports("IndexError")));
   write("d/1.ans", "1\n");
-  EXPECT_THAT(sh("casemill check d -s threaded.py"), fails(0, "passed despite an uncaught exception"));
+  EXPECT_THAT(sh("casemill check d -s threaded.py"), succeeds_saying("passed despite an uncaught exception"));
 }
 
 TEST_F(SilentAnswers, ATracebackPrintedOnPurposeIsNoFailure) {
@@ -179,7 +180,7 @@ TEST_F(SilentAnswers, OutputIsReadToItsEndThroughAHelper) {
 // Were the daemon waited for, the verdict would be TLE.
 TEST_F(SilentAnswers, ADaemonThatOnlyHoldsTheOutputIsKilledWithAWarning) {
   EXPECT_THAT(run("solve --stdout d --time-limit 2", "sleep 100 & echo 42"),
-              AllOf(prints("42\n"), fails(0, "warning: the solution left behind an idle process")));
+              AllOf(prints("42\n"), succeeds_saying("warning: the solution left behind an idle process")));
 }
 
 TEST_F(SilentAnswers, ASourceMaySayWhatAShellWouldOfACrash) {

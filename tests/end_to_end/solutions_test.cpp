@@ -163,7 +163,7 @@ int main() {
 TEST_F(Solutions, TimeAndMemoryAreReportedForEachFile) {
   write("work.py", "import time\nheld = b'x' * (100 << 20)\nwhile time.process_time() < 0.3: pass");
   EXPECT_THAT(sh("casemill solve d -s work.py --time-limit 30 --report r.json"),
-              fails(0, "against the limit of 30 s"));
+              succeeds_saying("against the limit of 30 s"));
   const auto file = read_json("r.json")["files"][0];
   EXPECT_GE(file["cpu_seconds"], 0.3);
   EXPECT_GE(file["peak_memory_bytes"], 100 << 20);

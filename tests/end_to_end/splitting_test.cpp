@@ -23,14 +23,14 @@ class Splitting : public Sandbox {
         "awk -f s.awk d/1.in | diff - split");
   }
 
-  const ::testing::Matcher<ShellResult> stays_split_ = AllOf(succeeds(), Not(fails(0, "run unsplit")));
+  const ::testing::Matcher<ShellResult> stays_split_ = AllOf(succeeds(), Not(succeeds_saying("run unsplit")));
 };
 
 TEST_F(Splitting, ACaseNumberInOnlySomeAnswersIsNoticedWhereverItFalls) {
   // Among these are the first, a middle and the last case of a part.
   for (const int rare : {3, 5, 9, 10, 11, 60}) {
     EXPECT_THAT(split(fmt::format(R"(print k == {} ? "Test " i " is impossible" : k)", 1000 + rare)),
-                fails(0, "run unsplit"))
+                succeeds_saying("run unsplit"))
         << rare;
   }
 }
@@ -42,7 +42,7 @@ TEST_F(Splitting, ACaseNumberIsNoticedInAnyKindOfOutput) {
                                  R"(print k; if (k == 1035) print "  Case " i ": indented")",
                                  R"(printf "Case #%d: %d\n%s", i, k, k == 1035 ? " " : "")",
                                  R"(print k == 1035 ? "Case 900: a text that only looks like a label" : k)"})
-    EXPECT_THAT(split(body), fails(0, "run unsplit")) << body;
+    EXPECT_THAT(split(body), succeeds_saying("run unsplit")) << body;
 }
 
 TEST_F(Splitting, SmallNumbersAndRareLabelsAloneDoNotPreventIt) {

@@ -171,7 +171,7 @@ TEST_F(Tracing, SplitRunsAFileWholeWhenItsCasesAreNotIndependent) {
   write_solution("if (i > 1) print \"\"; print k");
   EXPECT_THAT(
       sh("casemill solve -p p.toml -s 'awk -f s.awk' --split d && awk -f s.awk d/1.in | cmp - d/1.ans"),
-      fails(0, "d/1.in: run unsplit"));
+      succeeds_saying("d/1.in: run unsplit"));
 }
 
 TEST_F(Tracing, AVerdictOnTimeComesFromTheWholeRun) {

@@ -66,7 +66,7 @@ TEST_F(Validate, EachStrictFormFaultIsNamedAndFixed) {
     EXPECT_THAT(result, fails(1, "d/x.in:" + message));
     EXPECT_EQ(std::ranges::count(result.err, '\n'), 2) << result;
     EXPECT_EQ(read("d/x.in"), input);
-    EXPECT_THAT(sh("casemill validate --fix -p ninja8 d"), fails(0, "fixed d/x.in"));
+    EXPECT_THAT(sh("casemill validate --fix -p ninja8 d"), succeeds_saying("fixed d/x.in"));
     EXPECT_EQ(read("d/x.in"), clean);
   }
 }
@@ -146,7 +146,7 @@ TEST_F(Validate, LikeFindingsAreSummedUpAndAnswersAreLookedAt) {
   EXPECT_THAT(result.err, AllOf(Not(HasSubstr("d/6.in")), Not(HasSubstr("d/3.ans"))));
   EXPECT_EQ(read_json("r.json")["totals"]["failed"], 41);
   EXPECT_THAT(sh("casemill validate -v -p ninja8 d"), fails(1, "d/40.in:1:2: error: CRLF"));
-  EXPECT_THAT(sh("casemill validate -p ninja8 d/2.in --fix"), fails(0, "no final newline"));
+  EXPECT_THAT(sh("casemill validate -p ninja8 d/2.in --fix"), succeeds_saying("no final newline"));
 }
 
 TEST_F(Validate, BuiltInLimitsAreThoseOfTheStatements) {

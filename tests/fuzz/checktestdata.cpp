@@ -1,7 +1,7 @@
 #include "tests/fuzz/checktestdata.h"
 
 #include "io/base/quoting.h"
-#include "pipeline/package/ctd/script.h"
+#include "pipeline/checktestdata/script.h"
 #include "tests/fuzz/require.h"
 
 namespace casemill::testing {

@@ -217,16 +217,16 @@ std::vector<std::string> report_seeds() {
                 "<script>",
                 1,
                 {{"<script>", 0.5}},
-                {{"<script>", Status::kOk, 1, 10, 0.1}},
+                {{"<script>", Verdict::kAccepted, 1, 10, 0.1}},
                 io::Shard{1, 2, "ab"},
                 2.0};
   Failure failure(Severity::kBadData, "<script>", 3);
   failure.position = {1, 2};
   report.files.push_back(
-      {"b", Status::kWrongAnswer, 5, 9000, 0.2, {failure, failure}, {"<script>"}, SolutionUsage{0.1, 4096}});
+      {"b", Verdict::kWrongAnswer, 5, 9000, 0.2, {failure, failure}, {"<script>"}, SolutionUsage{0.1, 4096}});
   report.audit = {{{"<script>", "1", "<script>", {true, -1, 5}}}, Audit::Outcomes{1, 2}, {{"<script>", "b"}}};
   report.benchmark = {3, {{1, {2, 1, 3}, {1, 1, 1}}, {2, {1, 1, 1}, {1, 1, 1}}}, Timing{4, 3, 5}};
-  const Observation seen{"<script>", Verdict::kWrongAnswer, Standing::kUnexpected, "<script>", 1.5};
+  const Finding seen{"<script>", Verdict::kWrongAnswer, Standing::kUnexpected, "<script>", 1.5};
   Report contest{"verify"};
   contest.packages.assign(2, {"<script>",
                               "<script>",

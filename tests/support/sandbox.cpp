@@ -23,6 +23,10 @@ std::ostream& operator<<(std::ostream& stream, const ShellResult& result) {
   return AllOf(succeeds(), Field("stdout", &ShellResult::out, out));
 }
 
+::testing::Matcher<ShellResult> succeeds_saying(const std::string& part_of_err) {
+  return AllOf(succeeds(), Field("stderr", &ShellResult::err, HasSubstr(part_of_err)));
+}
+
 ::testing::Matcher<ShellResult> fails(int status, const std::string& part_of_err) {
   return AllOf(Field("status", &ShellResult::status, status),
                Field("stderr", &ShellResult::err, HasSubstr(part_of_err)));

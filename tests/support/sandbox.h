@@ -33,8 +33,9 @@ std::ostream& operator<<(std::ostream& stream, const ShellResult& result);
 // Matchers for a ShellResult.
 ::testing::Matcher<ShellResult> prints(const std::string& out);  // With status 0.
 ::testing::Matcher<ShellResult> succeeds();
-::testing::Matcher<ShellResult> fails(int status, const std::string& part_of_err);  // 0 for a warning.
-::testing::Matcher<ShellResult> reports(const std::string& part_of_out);            // With status 1.
+::testing::Matcher<ShellResult> succeeds_saying(const std::string& part_of_err);
+::testing::Matcher<ShellResult> fails(int status, const std::string& part_of_err);
+::testing::Matcher<ShellResult> reports(const std::string& part_of_out);  // With status 1.
 
 // An empty directory in which a test uses the real binary as a user would.
 class Sandbox : public ::testing::Test {

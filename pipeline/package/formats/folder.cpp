@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "io/base/quoting.h"
-#include "io/suite/non_tests.h"
+#include "io/files/non_tests.h"
 #include "io/text/output_reader.h"
 
 namespace casemill::package {
@@ -110,7 +110,7 @@ std::string Folder::name_of(const std::string& file) const {
 }
 
 void Folder::refuse(const std::string& file, const std::string& why) const {
-  throw Unfit(name_of(file), why);
+  throw PackageError(name_of(file), why);
 }
 
 std::string unsupported(std::string_view what) { return "casemill does not support " + std::string(what); }

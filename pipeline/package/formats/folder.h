@@ -8,7 +8,7 @@
 namespace casemill::package {
 
 // Access to a package's files, which are named relative to it. No name and no link can lead outside.
-// One thread at a time. Every member throws Unfit.
+// One thread at a time. Every member throws PackageError.
 class Folder {
  public:
   // `root` is absolute, and has no links.

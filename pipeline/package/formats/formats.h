@@ -1,6 +1,7 @@
 #pragma once
 
-// A reader for each format. Each fills in a package that has only its place and its root, and throws Unfit.
+// A reader for each format. Each fills in a package that has only its place and its root, and throws
+// PackageError.
 
 #include "pipeline/package/formats/folder.h"
 

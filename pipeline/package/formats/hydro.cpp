@@ -194,7 +194,7 @@ class HydroReader {
       const std::optional<HydroTest> test = hydro_test_named(name, names);
       if (!test && io::lower_case(name).ends_with(".in"))
         package_.findings.push_back(
-            Observation::skipped(io::join_path(home_, name), "Hydro takes no file of this name for a test"));
+            Finding::skipped(io::join_path(home_, name), "Hydro takes no file of this name for a test"));
       if (!test) continue;
       auto subtask = std::ranges::find(subtasks, test->subtask, &Subtask::id);
       if (subtask == subtasks.end())
@@ -220,8 +220,8 @@ class HydroReader {
         if (other != subtasks.end()) {
           group.prerequisites.push_back(other - subtasks.begin() + 1);  // Group 0 is the whole.
         } else {
-          package_.findings.push_back(Observation::skipped(
-              file_, "there is no subtask " + io::printable(id.text()) + " to depend on"));
+          package_.findings.push_back(
+              Finding::skipped(file_, "there is no subtask " + io::printable(id.text()) + " to depend on"));
         }
       }
     }
@@ -238,7 +238,7 @@ class HydroReader {
     std::ranges::transform(subtask.cases, std::back_inserter(configs), &Case::config);
     if (subtask.cases.empty())
       package_.findings.push_back(
-          Observation::fault(file_, Verdict::kMissing, fmt::format("subtask {} has no tests", subtask.id)));
+          Finding::fault(file_, Verdict::kMissing, fmt::format("subtask {} has no tests", subtask.id)));
     const std::vector<double> shares = share_out(points, configs);
     for (std::size_t index = 0; index < subtask.cases.size(); ++index) {
       const auto& [input, answer, config] = subtask.cases[index];
@@ -250,7 +250,7 @@ class HydroReader {
       // The package has no submissions, so only this shows that the checker runs. Any verdict will do, since
       // an answer may be a placeholder.
       if (!rules_.checker.source.given.empty() && !rules_.is_dialogue() && !answer.empty())
-        package_.tool_tests.push_back({input, answer, answer, Verdict::kNone, test.rules});
+        package_.tool_tests.push_back({input, answer, answer, Verdict::kNotRun, test.rules});
       package_.add_test(std::move(test), group);
     }
     return group;

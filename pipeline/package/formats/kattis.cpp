@@ -166,7 +166,7 @@ void read_checker(KattisProblem& problem) {
   if (!needs_program && problem.version == Version::kLegacy) {
     if (!programs_in(problem.folder, place).empty())
       problem.package.findings.push_back(
-          Observation::skipped(place, "problem.yaml does not say \"validation: custom\""));
+          Finding::skipped(place, "problem.yaml does not say \"validation: custom\""));
     return;
   }
   checker.source = sole_program(problem, place, place == "output_validator");
@@ -188,7 +188,7 @@ void read_validators(const KattisProblem& problem) {
   for (const char* const extension : {"answer_validators", "generators/generators.yaml"}) {
     if (!problem.folder.first_of("", {extension}).empty())
       package.findings.push_back(
-          Observation::skipped(extension, "this is BAPCtools' own addition to the format"));
+          Finding::skipped(extension, "this is BAPCtools' own addition to the format"));
   }
 }
 

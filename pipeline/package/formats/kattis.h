@@ -1,6 +1,6 @@
 #pragma once
 
-// What the parts of the reader for Kattis's format share. They throw Unfit.
+// What the parts of the reader for Kattis's format share. They throw PackageError.
 
 #include "pipeline/package/formats/folder.h"
 #include "pipeline/package/formats/yaml.h"

@@ -98,7 +98,7 @@ class DataReader {
 
  private:
   void skip(const std::string& file, std::string why) {
-    package_.findings.push_back(Observation::skipped(file, std::move(why)));
+    package_.findings.push_back(Finding::skipped(file, std::move(why)));
   }
 
   // Tests that are kept out of version control leave empty folders behind.
@@ -106,7 +106,7 @@ class DataReader {
     for (const Group& group : package_.groups) {
       if (package_.is_scored && group.members.empty() && group.name.starts_with("secret/"))
         package_.findings.push_back(
-            Observation::fault("data/" + group.name, Verdict::kMissing, "this group has no tests"));
+            Finding::fault("data/" + group.name, Verdict::kMissing, "this group has no tests"));
     }
     if (std::ranges::none_of(package_.tests,
                              [](const Test& test) { return test.name.starts_with("secret/"); }))
@@ -129,7 +129,7 @@ class DataReader {
   void note_dangling_link(const std::string& place) {
     if (!io::status_of(package_.path_of(place)))
       package_.findings.push_back(
-          Observation::fault(folder_.checked(place), Verdict::kMissing, "it is a link that leads nowhere"));
+          Finding::fault(folder_.checked(place), Verdict::kMissing, "it is a link that leads nowhere"));
   }
 
   [[nodiscard]] std::string config_file_of(const std::string& place) const {
@@ -173,8 +173,8 @@ class DataReader {
         note_dangling_link(entry);
       } else if (const std::string base = name.substr(0, name.size() - 4);
                  !present.contains(base + ".in") && !present.contains(base + ".interaction")) {
-        package_.findings.push_back(Observation::fault(io::join_path(place, base + ".in"), Verdict::kMissing,
-                                                       "there is an answer, but no such input"));
+        package_.findings.push_back(Finding::fault(io::join_path(place, base + ".in"), Verdict::kMissing,
+                                                   "there is an answer, but no such input"));
       }
     }
   }

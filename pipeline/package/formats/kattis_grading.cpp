@@ -24,7 +24,7 @@ struct Tree {
     return configs[group][key];
   }
 
-  void set_worth(const Group& group, const Worth& worth) const {
+  void set_worth(const Group& group, const TestScoring& worth) const {
     for (const Group::Member& member : group.members) {
       if (!member.is_group) package.tests[member.index].worth = worth;
     }
@@ -85,7 +85,7 @@ void read_graders(const Tree& tree) {
       take_grader_flags(tree, setting("grader_flags"), group);
     }
     if (tree.package.is_scored)
-      tree.set_worth(group, {Worth::Kind::kDefault,
+      tree.set_worth(group, {TestScoring::Kind::kDefault,
                              setting("accept_score").number_or(1, -kMostKattisPoints, kMostKattisPoints),
                              setting("reject_score").number_or(0, -kMostKattisPoints, kMostKattisPoints)});
   }
@@ -153,9 +153,9 @@ void aggregate(const Tree& tree, std::size_t index, double points_otherwise) {
   read_prerequisites(tree, index);
 
   const double each = points_for_each(tree, group);
-  const Worth::Kind kind = std::isinf(each) ? Worth::Kind::kNamed : Worth::Kind::kAtMost;
-  tree.set_worth(group,
-                 group.scoring == Group::Scoring::kWhole ? Worth{Worth::Kind::kPassFail} : Worth{kind, each});
+  const TestScoring::Kind kind = std::isinf(each) ? TestScoring::Kind::kNamed : TestScoring::Kind::kAtMost;
+  tree.set_worth(group, group.scoring == Group::Scoring::kWhole ? TestScoring{TestScoring::Kind::kPassFail}
+                                                                : TestScoring{kind, each});
   for (const Group::Member& member : group.members) {
     if (member.is_group)
       aggregate(tree, member.index, tree.problem.version == Version::k2025 ? HUGE_VAL : each);

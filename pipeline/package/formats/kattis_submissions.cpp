@@ -143,7 +143,7 @@ class SubmissionReader {
     const std::string place = "submissions/" + folder;
     if (!folder_.has_folder(place) && language_of(folder) != nullptr)
       package_.findings.push_back(
-          Observation::skipped(place, "a submission belongs in a folder such as accepted/"));
+          Finding::skipped(place, "a submission belongs in a folder such as accepted/"));
     std::vector<std::size_t> expectations;
     const std::optional<Expectation> meaning = meaning_of(problem_, folder);
     if (meaning || rules_[folder] || problem_.version != Version::kLegacy)
@@ -199,7 +199,7 @@ class SubmissionReader {
   }
 
   void warn_of_no_match(const Yaml& pattern, std::string_view what) {
-    package_.findings.push_back(Observation::skipped(
+    package_.findings.push_back(Finding::skipped(
         "submissions/submissions.yaml", fmt::format("{} matches no {}", io::quote(pattern.text()), what)));
   }
 
@@ -218,16 +218,15 @@ class SubmissionReader {
     package_.submissions.push_back(std::move(submission));
   }
 
-  [[nodiscard]] std::optional<Observation> foregone_result(const Draft& draft,
-                                                           const ProgramSource& source) const {
+  [[nodiscard]] std::optional<Finding> foregone_result(const Draft& draft,
+                                                       const ProgramSource& source) const {
     const std::string& file = source.given;
     for (const char* const extension : {".class", ".exe", ".bin", ".o", ".out", ".pyc", ".jar"}) {
       if (io::lower_case(file).ends_with(extension))
-        return Observation::skipped(file, "it is a stray file, and no source");
+        return Finding::skipped(file, "it is a stray file, and no source");
     }
-    if (file.ends_with(".disabled")) return Observation::skipped(file, "its name says that it is disabled");
-    if (draft.expectations.empty())
-      return Observation::skipped(file, "the format gives its folder no meaning");
+    if (file.ends_with(".disabled")) return Finding::skipped(file, "its name says that it is disabled");
+    if (draft.expectations.empty()) return Finding::skipped(file, "the format gives its folder no meaning");
     if (draft.language == nullptr) return {};
 
     const io::CommandLine allowed = problem_.settings["languages"].words();
@@ -235,15 +234,15 @@ class SubmissionReader {
       return code == "all" || draft.language->has_code(code);
     };
     if (!allowed.empty() && std::ranges::none_of(allowed, allows_it))
-      return Observation::fault(file, Verdict::kCompileError,
-                                fmt::format("problem.yaml does not allow {}", draft.language->name));
+      return Finding::fault(file, Verdict::kCompileError,
+                            fmt::format("problem.yaml does not allow {}", draft.language->name));
     double bytes = 0;
     for (const Belonging& part : source.bundle->files)
       bytes += static_cast<double>(io::status_of(part.path).value_or(io::FileStatus{}).st_size);
     if (const double kib = problem_.settings["limits"]["code"].number_or(HUGE_VAL, 1, HUGE_VAL);
         bytes > 1024 * kib)
-      return Observation::fault(file, Verdict::kCompileError,
-                                fmt::format("it is longer than the limit of {} KiB", kib));
+      return Finding::fault(file, Verdict::kCompileError,
+                            fmt::format("it is longer than the limit of {} KiB", kib));
     return {};
   }
 

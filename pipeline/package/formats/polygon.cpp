@@ -52,7 +52,7 @@ std::optional<Expectation> meaning_of_tag(const XmlFile& xml, Node node) {
   if (tag == "time-limit-exceeded-or-memory-limit-exceeded") return failing_by({kTimeLimit, kMemoryLimit});
   if (tag == "memory-limit-exceeded") return failing_by({kMemoryLimit});
   if (tag == "runtime-error") return failing_by({kRuntimeError});
-  if (tag == "failed") return failing_by(kAnyFailure | VerdictSet{kJudgeError});
+  if (tag == "failed") return failing_by(kAnyFailure | VerdictSet{kError});
   if (tag != "do-not-run") xml.fail(node, unsupported("the tag " + io::quote(tag)));
   return {};
 }
@@ -72,7 +72,7 @@ std::vector<std::size_t> read_tags(const PolygonProblem& problem, Node solution,
       part.scope.push_back(is_covered);
     }
     if (std::ranges::count(part.scope, true) == 0)
-      problem.package.findings.push_back(Observation::skipped(
+      problem.package.findings.push_back(Finding::skipped(
           "problem.xml", "an extra tag is for " + io::quote(part.scope_name) + ", which has no tests"));
     if (!part.required.has(Verdict::kAccepted)) whole.required = kAnyOutcome;
     expectations.push_back(problem.package.add(std::move(part)));
@@ -88,7 +88,7 @@ void read_solutions(const PolygonProblem& problem, Node assets) {
     if (std::optional<Expectation> meaning = meaning_of_tag(problem.xml, solution)) {
       submission.expectations = read_tags(problem, solution, *std::move(meaning));
     } else {
-      submission.foregone = Observation::skipped(submission.source.given, "its tag is do-not-run");
+      submission.foregone = Finding::skipped(submission.source.given, "its tag is do-not-run");
     }
     if (attribute(solution, "tag") == "main") package.model_solutions = {package.submissions.size()};
     package.submissions.push_back(std::move(submission));
@@ -162,7 +162,7 @@ void read_checker_tests(const PolygonProblem& problem, Node test_set) {
                                           problem.file_of(test_set, "output-path-pattern", number),
                                           problem.file_of(test_set, "answer-path-pattern", number),
                                           verdict == "ok" ? Verdict::kAccepted
-                                          : is_crash      ? Verdict::kJudgeError
+                                          : is_crash      ? Verdict::kError
                                                           : Verdict::kWrongAnswer});
   }
 }

@@ -42,7 +42,7 @@ void XmlFile::fail(pugi::xml_node node, const std::string& message) const {
 
 void XmlFile::fail_at(std::ptrdiff_t offset, const std::string& message) const {
   const auto [line, column] = io::position_in(text_, std::max<std::ptrdiff_t>(offset, 0));
-  throw Unfit(fmt::format("{}:{}:{}", file_name_, line, column), message);
+  throw PackageError(fmt::format("{}:{}:{}", file_name_, line, column), message);
 }
 
 }  // namespace casemill::package

@@ -6,7 +6,7 @@
 
 namespace casemill::package {
 
-// An XML file that can say where its elements stand. Every member throws Unfit, with that place.
+// An XML file that can say where its elements stand. Every member throws PackageError, with that place.
 class XmlFile {
  public:
   // Entities that a file declares are refused, and never expanded.

@@ -6,10 +6,10 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 #include <sstream>
 
+#include "io/base/numbers.h"
 #include "io/base/quoting.h"
 #include "io/base/wording.h"
 #include "pipeline/package/package.h"
@@ -201,10 +201,8 @@ double Yaml::number(double lowest, double highest) const {
   std::erase(digits, '_');
   if (digits.starts_with('+')) digits.erase(0, 1);
   if (digits.ends_with(".inf")) digits.erase(digits.size() - 4, 1);
-  double value = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  if (error != std::errc{} || end != digits.data() + digits.size() || std::isnan(value))
-    fail("expected a number, found " + io::quote(text()));
+  const double value = io::to_number<double>(digits).value_or(NAN);
+  if (std::isnan(value)) fail("expected a number, found " + io::quote(text()));
   if (value < lowest || value > highest)
     fail(fmt::format("expected a number from {} to {}, found {}", lowest, highest, io::quote(text())));
   return value;
@@ -237,7 +235,7 @@ std::size_t Yaml::choice(std::initializer_list<std::string_view> names) const {
 }
 
 void Yaml::fail(const std::string& message) const {
-  throw Unfit(fmt::format("{}:{}:{}", *node_->file_name, node_->line, node_->column), message);
+  throw PackageError(fmt::format("{}:{}:{}", *node_->file_name, node_->line, node_->column), message);
 }
 
 }  // namespace casemill::package

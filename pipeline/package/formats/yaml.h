@@ -8,8 +8,8 @@
 
 namespace casemill::package {
 
-// A value in a YAML file, which knows where it stands. Every member throws Unfit, with that place. One that
-// is absent or null is false, and counts as an empty list or map.
+// A value in a YAML file, which knows where it stands. Every member throws PackageError, with that place. One
+// that is absent or null is false, and counts as an empty list or map.
 class Yaml {
  public:
   Yaml() = default;

@@ -53,7 +53,7 @@ class Assessor : private Record {
       result.text += ", but the grader rejects it";
     }
     if (const std::string fault = jury_fault(); !fault.empty()) {
-      static_cast<Observation&>(result) = Observation::fault(result.file, Verdict::kJudgeError, fault);
+      static_cast<Finding&>(result) = Finding::fault(result.file, Verdict::kError, fault);
     } else if (const std::string breach = first_breach(); !breach.empty()) {
       result.standing = Standing::kUnexpected;
       result.text += "; " + breach;
@@ -74,11 +74,11 @@ class Assessor : private Record {
   // Polygon has a tag for a solution that is to break the checker.
   [[nodiscard]] std::string jury_fault() const {
     const auto allows_it = [](const Expectation& expected) {
-      return expected.permitted.has(Verdict::kJudgeError);
+      return expected.permitted.has(Verdict::kError);
     };
     if (package.any_expectation(submission, allows_it)) return reckoning.fault;
     for (const std::size_t test : tests_under({})) {
-      if (sheet.outcome(test).verdict == Verdict::kJudgeError) return account_of(test);
+      if (sheet.outcome(test).verdict == Verdict::kError) return account_of(test);
     }
     return reckoning.fault;
   }

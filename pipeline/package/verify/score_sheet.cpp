@@ -9,27 +9,18 @@
 namespace casemill::package {
 namespace {
 
-Verdict verdict_for(Status status) {
-  switch (status) {
-    case Status::kTimeLimit: return Verdict::kTimeLimit;
-    case Status::kMemoryLimit: return Verdict::kMemoryLimit;
-    case Status::kOutputLimit: return Verdict::kOutputLimit;
-    default: return Verdict::kRuntimeError;
-  }
-}
-
 std::string cause_of(const Attempt& attempt, const SolutionLimits& limits) {
-  if (attempt.verdict == Status::kMemoryLimit)
+  if (attempt.verdict == Verdict::kMemoryLimit)
     return fmt::format("over the memory limit of {} MiB", limits.memory_bytes >> 20);
-  if (attempt.verdict != Status::kTimeLimit) return attempt.description;
+  if (attempt.verdict != Verdict::kTimeLimit) return attempt.description;
   const bool was_idle = attempt.usage.cpu_seconds < limits.cpu_seconds / 2;
   return fmt::format("over the time limit of {} s{}", limits.cpu_seconds,
                      was_idle ? ", asleep or waiting for input" : "");
 }
 
 // Empty if the checker's figures suit the test.
-std::string flaw_in_score(const Worth& worth, const Outcome& outcome) {
-  using enum Worth::Kind;
+std::string flaw_in_score(const TestScoring& worth, const Outcome& outcome) {
+  using enum TestScoring::Kind;
   const auto& [score, share] = std::tie(outcome.score, outcome.share);
   if (worth.kind == kFixed) return "";
   if (outcome.verdict != Verdict::kAccepted)
@@ -44,16 +35,16 @@ std::string flaw_in_score(const Worth& worth, const Outcome& outcome) {
   return share && (*share < 0 || *share > 1) ? fmt::format("the multiplier {}", *share) : "";
 }
 
-Grade grade_of(const Worth& worth, const Outcome& outcome) {
-  if (outcome.verdict == Verdict::kNone) return {};
+Grade grade_of(const TestScoring& worth, const Outcome& outcome) {
+  if (outcome.verdict == Verdict::kNotRun) return {};
   const bool has_passed = outcome.verdict == Verdict::kAccepted;
   const bool has_share = outcome.share && !std::isnan(*outcome.share) &&
-                         worth.kind != Worth::Kind::kDefault && outcome.verdict != Verdict::kJudgeError;
+                         worth.kind != TestScoring::Kind::kDefault && outcome.verdict != Verdict::kError;
   Grade grade{outcome.verdict, true, worth.points_if_rejected,
               has_share    ? *outcome.share
               : has_passed ? 1
                            : 0};
-  if (has_passed && outcome.score && worth.kind != Worth::Kind::kFixed) {
+  if (has_passed && outcome.score && worth.kind != TestScoring::Kind::kFixed) {
     grade.score = *outcome.score;
   } else if (grade.share > 0) {
     grade.score =
@@ -95,8 +86,8 @@ Outcome Outcome::of(const Hearing& hearing, const SolutionLimits& limits) {
   Outcome outcome{Verdict::kAccepted,  attempt.was_stopped, static_cast<float>(attempt.usage.cpu_seconds),
                   ruling.score,        ruling.share,        "",
                   ruling.judge_message};
-  if (attempt.verdict != Status::kOk) {
-    outcome.verdict = verdict_for(attempt.verdict);
+  if (attempt.verdict != Verdict::kAccepted) {
+    outcome.verdict = attempt.verdict;
     outcome.reason = ": " + cause_of(attempt, limits);
   } else if (!ruling.accepts) {
     outcome.verdict = Verdict::kWrongAnswer;
@@ -163,7 +154,7 @@ class ScoreSheet::Walk {
       return grader_(*group.grader_arguments, members);
     } catch (const io::Error& error) {
       reckoning_.fault = error.what();
-      return {Verdict::kJudgeError, true};
+      return {Verdict::kError, true};
     }
   }
 
@@ -184,7 +175,7 @@ ScoreSheet::ScoreSheet(const Package& package, const Submission& submission, con
 
 void ScoreSheet::record(std::size_t test, Outcome outcome) {
   if (const std::string flaw = flaw_in_score(package_.tests[test].worth, outcome); !flaw.empty()) {
-    outcome.verdict = Verdict::kJudgeError;
+    outcome.verdict = Verdict::kError;
     outcome.reason = ": the output validator gives " + flaw;
   }
   const auto wants_message = [](const Expectation& expected) { return !expected.message.empty(); };
@@ -195,7 +186,7 @@ void ScoreSheet::record(std::size_t test, Outcome outcome) {
 }
 
 bool ScoreSheet::awaits(std::size_t test) {
-  if (absent_[test] || outcomes_[test].verdict != Verdict::kNone) return false;
+  if (absent_[test] || outcomes_[test].verdict != Verdict::kNotRun) return false;
   if (needs_all_ || !has_failed_) return true;
   if (needed_.empty()) needed_ = reckon().needed;
   return needed_[test];
@@ -237,7 +228,7 @@ void ScoreSheet::add_what_expectations_need(std::vector<bool>& needed) const {
     };
     if (!absent_[test] && std::ranges::any_of(watches, waits_on_it)) needed[test] = true;
     const Outcome& outcome = outcomes_[test];
-    if (!needed[test] || outcome.verdict == Verdict::kNone) continue;
+    if (!needed[test] || outcome.verdict == Verdict::kNotRun) continue;
     for (Watch& watch : watches) {
       if (!watch.expected.covers(test)) continue;
       if (!watch.expected.permitted.has(outcome.verdict)) return;

@@ -10,7 +10,7 @@ namespace casemill::package {
 
 // What became of a submission on a test.
 struct Outcome {
-  Verdict verdict = Verdict::kNone;  // While it is not known.
+  Verdict verdict = Verdict::kNotRun;  // While it is not known.
   bool was_stopped = false;
   float cpu_seconds = 0;
   std::optional<double> score;  // Both as in Ruling.
@@ -25,7 +25,7 @@ struct Outcome {
 // What a test or a group comes to.
 struct Grade {
   // A failure is final at once. Any other verdict, and the score, are final only if it is complete.
-  Verdict verdict = Verdict::kNone;
+  Verdict verdict = Verdict::kNotRun;
   bool is_complete = false;
   double score = 0;
   double share = 0;  // Of its points.

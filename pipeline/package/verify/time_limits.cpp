@@ -87,7 +87,7 @@ std::optional<double> slowest_good_time(const Record& record) {
   std::optional<double> slowest;
   for (const std::size_t test : record.tests_under({})) {
     const Outcome& outcome = record.sheet.outcome(test);
-    if (outcome.verdict != Verdict::kNone && !has_timed_out(outcome) &&
+    if (outcome.verdict != Verdict::kNotRun && !has_timed_out(outcome) &&
         bounds_limit_below(record.package, record.submission, test))
       slowest = std::max<double>(slowest.value_or(0), outcome.cpu_seconds);
   }

@@ -8,7 +8,7 @@
 #include "io/base/quoting.h"
 #include "io/base/stopwatch.h"
 #include "io/base/wording.h"
-#include "io/suite/identical_files.h"
+#include "io/files/identical_files.h"
 #include "pipeline/package/verify/grader.h"
 
 namespace casemill::package {
@@ -69,15 +69,15 @@ void Trials::infer_limit() {
 }
 
 // Empty if it can be run.
-std::optional<Observation> Trials::hindrance(const Submission& submission) const {
+std::optional<Finding> Trials::hindrance(const Submission& submission) const {
   if (submission.foregone) return submission.foregone;
   const std::string& file = submission.source.given;
   const Build& build = preparation_.built(submission.source);
-  if (build.verdict == Status::kCompileError)
-    return Observation::fault(file, Verdict::kCompileError, build.summary());
-  if (build.verdict != Status::kOk) return fault_of_tool(submission.source, build);
-  if (preparation_.arbiter(0) == nullptr || preparation_.built(package_.grader).verdict != Status::kOk)
-    return Observation::skipped(file, "there is nothing to judge it with");
+  if (build.verdict == Verdict::kCompileError)
+    return Finding::fault(file, Verdict::kCompileError, build.summary());
+  if (build.verdict != Verdict::kAccepted) return fault_of_tool(submission.source, build);
+  if (preparation_.arbiter(0) == nullptr || preparation_.built(package_.grader).verdict != Verdict::kAccepted)
+    return Finding::skipped(file, "there is nothing to judge it with");
   return {};
 }
 
@@ -92,9 +92,9 @@ void Trials::try_test(std::size_t entrant, std::size_t test, Slot& slot) {
   std::unique_lock lock(entrants_[entrant].mutex);
   Outcome outcome = sheet.outcome(twins_[test]);
   lock.unlock();
-  if (outcome.verdict == Verdict::kNone || outcome.verdict == Verdict::kJudgeError)
+  if (outcome.verdict == Verdict::kNotRun || outcome.verdict == Verdict::kError)
     outcome = run_test(entrant, test, slot);
-  settings_.spectator.on_cell(settings_.package, entrant, test, {outcome.verdict, outcome.cpu_seconds});
+  settings_.listener.on_cell(settings_.package, entrant, test, {outcome.verdict, outcome.cpu_seconds});
   lock.lock();
   sheet.record(test, std::move(outcome));
 }
@@ -121,11 +121,11 @@ Outcome Trials::run_test(std::size_t entrant, std::size_t test, Slot& slot) {
     OutputPlace output(is_short && !is_dialogue, preparation_.scratch());
     Hearing hearing = preparation_.run_on(test, preparation_.built(submission.source).program, settings,
                                           output.path(), ready.answer, slot);
-    if (hearing.attempt.verdict == Status::kOk && !is_dialogue)
+    if (hearing.attempt.verdict == Verdict::kAccepted && !is_dialogue)
       hearing.ruling = judge_output(test, output, slot);
     return Outcome::of(hearing, limits_on(test));
   } catch (...) {
-    return {.verdict = Verdict::kJudgeError, .reason = ": " + current_failure().message};
+    return {.verdict = Verdict::kError, .reason = ": " + current_failure().message};
   }
 }
 
@@ -161,11 +161,11 @@ Ruling Trials::judge(std::size_t test, const std::string& output, Slot& slot) co
 void Trials::conclude(std::size_t index, Slot& slot) {
   Entrant& entrant = entrants_[index];
   const std::string& file = entrant.submission.source.given;
-  std::optional<Observation> obstacle = hindrance(entrant.submission);
+  std::optional<Finding> obstacle = hindrance(entrant.submission);
   if (!obstacle && std::ranges::count(absent_, false) == 0)
-    obstacle = Observation::skipped(file, "there is no test to run it on");
+    obstacle = Finding::skipped(file, "there is no test to run it on");
   if (!obstacle && infers_limit_ && !inferred_limit_)
-    obstacle = Observation::skipped(file, "no time limit could be inferred");
+    obstacle = Finding::skipped(file, "no time limit could be inferred");
   if (obstacle) {
     entrant.result = {*obstacle, std::vector<Cell>(package_.tests.size())};
   } else {
@@ -177,7 +177,7 @@ void Trials::conclude(std::size_t index, Slot& slot) {
   }
   note_absent_tests(index);
   entrant.sheet.reset();
-  settings_.spectator.on_submission(settings_.package, index, entrant.result);
+  settings_.listener.on_submission(settings_.package, index, entrant.result);
 }
 
 // A grader's word, or a run that turns out not to count, can call for tests that were passed over.
@@ -191,7 +191,7 @@ Reckoning Trials::settle(std::size_t entrant, Slot& slot) {
     Reckoning reckoning = sheet.reckon(grader);
     std::size_t test = 0;
     while (test < absent_.size() &&
-           (!reckoning.needed[test] || sheet.outcome(test).verdict != Verdict::kNone))
+           (!reckoning.needed[test] || sheet.outcome(test).verdict != Verdict::kNotRun))
       ++test;
     if (test == absent_.size()) return reckoning;
     try_test(entrant, test, slot);
@@ -212,7 +212,7 @@ void Trials::note_absent_tests(std::size_t entrant) {
     const Outcome outcome = Outcome::of(*run, limits_on(test));
     result.cells[test] = {outcome.verdict, outcome.cpu_seconds};
     if (!is_failure(result.verdict))
-      static_cast<Observation&>(result) = Observation::fault(
+      static_cast<Finding&>(result) = Finding::fault(
           result.file, outcome.verdict, io::printable(package_.tests[test].name) + outcome.reason);
   }
 }

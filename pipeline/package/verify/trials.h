@@ -17,8 +17,8 @@ class Trials {
  public:
   struct Settings {
     bool runs_all = false;  // Also the tests that a submission's judge would not get to.
-    Spectator& spectator;
-    std::size_t package;  // As the spectator knows it.
+    VerifyListener& listener;
+    std::size_t package;  // As the listener knows it.
   };
 
   // Requires: every test is wanted.
@@ -42,7 +42,7 @@ class Trials {
 
   void survey_tests(const InputReview& review);
   void infer_limit();
-  [[nodiscard]] std::optional<Observation> hindrance(const Submission& submission) const;
+  [[nodiscard]] std::optional<Finding> hindrance(const Submission& submission) const;
   void try_if_needed(std::size_t entrant, std::size_t test, Slot& slot);
   void try_test(std::size_t entrant, std::size_t test, Slot& slot);
   [[nodiscard]] SolutionLimits limits_on(std::size_t test) const;

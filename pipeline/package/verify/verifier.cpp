@@ -31,18 +31,16 @@ PackageResult outline_of(const Package& package) {
 }
 
 // Empty if the checker does as the package says.
-std::optional<Observation> test_checker(const Preparation& preparation, const ToolTest& test, Slot& slot) {
+std::optional<Finding> test_checker(const Preparation& preparation, const ToolTest& test, Slot& slot) {
   const Package& package = preparation.package();
   const Arbiter* const arbiter = preparation.arbiter(test.rules);
   if (test.output.empty() || arbiter == nullptr) return {};
   for (const std::string* file : {&test.input, &test.output, &test.answer}) {
     if (!io::status_of(package.path_of(*file)))
-      return Observation::fault(*file, Verdict::kMissing,
-                                "the package declares it, but there is no such file");
+      return Finding::fault(*file, Verdict::kMissing, "the package declares it, but there is no such file");
   }
   const io::Timed timed(preparation.workshop().judging);
-  Observation found =
-      Observation::fault(test.output, Verdict::kAccepted, "the checker accepts it, but should not");
+  Finding found = Finding::fault(test.output, Verdict::kAccepted, "the checker accepts it, but should not");
   try {
     const Ruling ruling =
         arbiter->checker().judge({preparation.native_path_of(test.input),
@@ -50,14 +48,13 @@ std::optional<Observation> test_checker(const Preparation& preparation, const To
                                   {preparation.native_path_of(test.answer), package.name_of(test.answer)}},
                                  slot);
     if (!ruling.accepts)
-      found =
-          Observation::fault(test.output, Verdict::kWrongAnswer,
+      found = Finding::fault(test.output, Verdict::kWrongAnswer,
                              ruling.reason + "; the package expects " + std::string(name_of(test.expected)));
   } catch (const io::Error& error) {
-    found = Observation::fault(test.output, Verdict::kJudgeError, error.what());
+    found = Finding::fault(test.output, Verdict::kError, error.what());
   }
-  const bool is_fine = test.expected == Verdict::kNone ? found.verdict != Verdict::kJudgeError
-                                                       : found.verdict == test.expected;
+  const bool is_fine =
+      test.expected == Verdict::kNotRun ? found.verdict != Verdict::kError : found.verdict == test.expected;
   return is_fine ? std::nullopt : std::optional(found);
 }
 
@@ -84,8 +81,8 @@ class Verification {
     trials_->report(result);
     report_tools(result);
     report_tests(result);
-    for (Observation& submission : result.submissions) drop_scratch_folders(submission.text);
-    for (Observation& finding : result.findings) drop_scratch_folders(finding.text);
+    for (Finding& submission : result.submissions) drop_scratch_folders(submission.text);
+    for (Finding& finding : result.findings) drop_scratch_folders(finding.text);
     report_unjudged(result);
     for (const auto& [file, status] : before) {
       if (const auto now = io::status_of(package_.path_of(file)); !now || !io::is_unchanged(status, *now))
@@ -116,23 +113,23 @@ class Verification {
   }
 
   void report_tools(PackageResult& result) const {
-    std::vector<Observation> faults = review_->validator_faults();
+    std::vector<Finding> faults = review_->validator_faults();
     std::ranges::move(preparation_.jury_faults(), std::back_inserter(faults));
-    if (const Build& grader = preparation_.built(package_.grader); grader.verdict != Status::kOk)
+    if (const Build& grader = preparation_.built(package_.grader); grader.verdict != Verdict::kAccepted)
       faults.push_back(fault_of_tool(package_.grader, grader));
-    for (const Observation& fault : faults)
+    for (const Finding& fault : faults)
       result.errors.push_back(
           {io::printable(package_.name_of(fault.file)), "it cannot run, so not all was judged"});
     result.findings = std::move(faults);
     if (package_.validators.empty())
       result.findings.push_back(
-          Observation::skipped(".", "the package has no input validator, so no input was validated"));
+          Finding::skipped(".", "the package has no input validator, so no input was validated"));
     if (package_.submissions.empty() && package_.place.format == io::PackageFormat::kHydro)
-      result.findings.push_back(Observation::skipped(".", "a Hydro package has no submissions; -s adds one"));
+      result.findings.push_back(Finding::skipped(".", "a Hydro package has no submissions; -s adds one"));
   }
 
   void report_tests(PackageResult& result) const {
-    std::vector<Observation> found = package_.findings;
+    std::vector<Finding> found = package_.findings;
     std::size_t with_crlf = 0;
     for (const std::size_t test : preparation_.wanted()) {
       const ReadyTest& ready = preparation_.ready(test);
@@ -143,14 +140,14 @@ class Verification {
           !ready.input.empty() && !package_.validators.empty() && result.errors.empty() ? 1 : 0;
     }
     std::ranges::move(review_->findings(), std::back_inserter(found));
-    for (const std::optional<Observation>& finding : checker_findings_) {
+    for (const std::optional<Finding>& finding : checker_findings_) {
       if (finding) found.push_back(*finding);
     }
     std::set<std::string> missing;
-    std::erase_if(found, [&](const Observation& finding) {
+    std::erase_if(found, [&](const Finding& finding) {
       return finding.verdict == Verdict::kMissing && !missing.insert(finding.file).second;
     });
-    std::ranges::stable_sort(found, io::natural_less, &Observation::file);
+    std::ranges::stable_sort(found, io::natural_less, &Finding::file);
     std::ranges::move(found, std::back_inserter(result.findings));
     if (with_crlf > 0)
       result.warnings.push_back(
@@ -164,8 +161,8 @@ class Verification {
       result.errors.push_back({io::printable(result.name), std::move(message)});
     };
     if (!result.errors.empty()) return;
-    const auto is_error = [](const Observation& line) {
-      return line.verdict == Verdict::kJudgeError && line.standing == Standing::kUnexpected;
+    const auto is_error = [](const Finding& line) {
+      return line.verdict == Verdict::kError && line.standing == Standing::kUnexpected;
     };
     if (std::ranges::any_of(result.submissions, is_error) || std::ranges::any_of(result.findings, is_error))
       return complain("JE is no verdict, so not all was judged");
@@ -189,7 +186,7 @@ class Verification {
   Preparation preparation_;
   std::optional<InputReview> review_;
   std::optional<Trials> trials_;
-  std::vector<std::optional<Observation>> checker_findings_;
+  std::vector<std::optional<Finding>> checker_findings_;
 };
 
 PackageResult verify(const Candidate& candidate, Workshop& workshop, const Trials::Settings& settings,
@@ -198,7 +195,7 @@ PackageResult verify(const Candidate& candidate, Workshop& workshop, const Trial
   if (!package) return {.name = candidate.place.name, .errors = {candidate.complaint}};
   const io::Stopwatch stopwatch;
   PackageResult result = outline_of(*package);
-  settings.spectator.on_start(settings.package, result);
+  settings.listener.on_start(settings.package, result);
   try {
     Verification(*package, workshop, settings).run(result, slot);
   } catch (...) {
@@ -221,15 +218,15 @@ void expect_programs(const Package& package, PrecompiledHeaders& headers) {
 }  // namespace
 
 std::vector<PackageResult> verify_packages(std::span<const Candidate> candidates, bool runs_all,
-                                           Workshop& workshop, Spectator& spectator) {
+                                           Workshop& workshop, VerifyListener& listener) {
   for (const Candidate& candidate : candidates) {
     if (candidate.package) expect_programs(*candidate.package, workshop.headers);
   }
   std::vector<PackageResult> results(candidates.size());
   Turnstile<std::size_t> in_order;
   workshop.scheduler.for_each(candidates.size(), [&](std::size_t index, Slot& slot) {
-    results[index] = verify(candidates[index], workshop, {runs_all, spectator, index}, slot);
-    in_order.pass(index, index, [&](std::size_t due) { spectator.on_finish(due, results[due]); });
+    results[index] = verify(candidates[index], workshop, {runs_all, listener, index}, slot);
+    in_order.pass(index, index, [&](std::size_t due) { listener.on_finish(due, results[due]); });
   });
   return results;
 }

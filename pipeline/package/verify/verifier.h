@@ -8,6 +8,6 @@ namespace casemill::package {
 // submissions. One that fails never stops the others, and nothing but the timings depends on the number of
 // slots. With `runs_all`, a submission goes on where its judge would stop it.
 [[nodiscard]] std::vector<PackageResult> verify_packages(std::span<const Candidate> candidates, bool runs_all,
-                                                         Workshop& workshop, Spectator& spectator);
+                                                         Workshop& workshop, VerifyListener& listener);
 
 }  // namespace casemill::package

@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <random>
 
+#include "io/files/test_finder.h"
 #include "pipeline/problem/catalogue.h"
 #include "tests/support/in_process.h"
 #include "tests/support/sandbox.h"

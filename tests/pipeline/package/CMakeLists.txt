@@ -3,7 +3,6 @@ target_sources(casemill_tests PRIVATE
   ../../fuzz/package_settings.cpp
   ../../support/packages.cpp
   bad_packages_test.cpp
-  checktestdata_test.cpp
   commands_test.cpp
   dialogues_test.cpp
   kattis_test.cpp

@@ -76,7 +76,7 @@ TEST_F(BadPackages, BombsAreRefused) {
 
 TEST_F(BadPackages, OrdinaryAliasesAndMergesWork) {
   EXPECT_THAT(with_yaml("base: &base {time_limit: 4, memory: 300}\nlimits: {<<: *base, time_limit: 3}\n"),
-              fails(0, "time limit 3 s"));
+              succeeds_saying("time limit 3 s"));
 }
 
 TEST_F(BadPackages, NoPathLeadsOutside) {
@@ -110,7 +110,7 @@ TEST_F(BadPackages, SettingsMayBeSavedInAnyWay) {
     EXPECT_THAT(
         sh(fmt::format("{0} <clean.yaml >k/problem.yaml; {0} <clean.xml >p/problem.xml; casemill verify k p",
                        filter)),
-        AllOf(fails(0, "k: time limit 3 s"), fails(0, "p: time limit 5 s")))
+        AllOf(succeeds_saying("k: time limit 3 s"), fails(0, "p: time limit 5 s")))
         << filter;
   }
 }

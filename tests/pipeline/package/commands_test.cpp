@@ -50,7 +50,8 @@ TEST_F(Contest, WhatLooksLikeALostTestOrPackageIsSaid) {
   sh("rm c/a/data/secret/2.in");
   EXPECT_THAT(verify("c"), fails(1, "skipped c/draft: it holds problem.yaml"));
   for (const std::string command : {"solve", "validate", "check -s 'bash mine.sh'"})
-    EXPECT_THAT(sh("casemill " + command + " c/a"), fails(0, "c/a/data/secret/2.in is missing")) << command;
+    EXPECT_THAT(sh("casemill " + command + " c/a"), succeeds_saying("c/a/data/secret/2.in is missing"))
+        << command;
 }
 
 TEST_F(Contest, ArchivesInAnArchiveShareOneLimit) {
@@ -138,7 +139,7 @@ TEST_F(Contest, AnAbsentTestIsNeverGreenForAnyCommand) {
 }
 
 TEST_F(Contest, ValidateRunsEachPackagesValidators) {
-  EXPECT_THAT(sh("casemill validate c"), fails(0, "4 files valid"));
+  EXPECT_THAT(sh("casemill validate c"), succeeds_saying("4 files valid"));
   write("c/a/data/secret/2.in", "2 \n");
   EXPECT_THAT(sh("casemill validate c"), fails(1, "c/a/data/secret/2.in:1:2: error: "));
   EXPECT_THAT(sh("rm -r c/a/input_validators; casemill validate c"), fails(2, "has no input validator"));
@@ -222,9 +223,9 @@ TEST_F(Contest, ATerminalGetsALiveTableAndOtherStreamsNone) {
 TEST_F(Contest, CheckStillJudgesTheInputsThatAPackageDoesNotCount) {
   add_tests("c/a/data", {5});
   EXPECT_THAT(sh("casemill check -s 'bash mine.sh' c/a"),
-              AllOf(fails(0, "3 files passed"), fails(0, "does not count 1 input")));
+              AllOf(succeeds_saying("3 files passed"), fails(0, "does not count 1 input")));
   EXPECT_THAT(sh("rm -r c/a/data/secret; casemill check -s 'bash mine.sh' c/a"),
-              AllOf(fails(0, "1 file passed"), fails(0, "taken as a plain folder")));
+              AllOf(succeeds_saying("1 file passed"), fails(0, "taken as a plain folder")));
 }
 
 }  // namespace

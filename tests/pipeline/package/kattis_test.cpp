@@ -185,7 +185,7 @@ TEST_F(Kattis, ALanguageThatIsNotInstalledIsSkippedButSomeAcceptedSubmissionMust
   const std::string bare =
       "mkdir -p bin; ln -sf $(command -v bash casemill) bin; PATH=$PWD/bin casemill verify p";
   ShellResult result = sh(bare);
-  EXPECT_THAT(result, AllOf(succeeds(), fails(0, "1 ok, 1 skipped")));
+  EXPECT_THAT(result, AllOf(succeeds(), succeeds_saying("1 ok, 1 skipped")));
   EXPECT_THAT(result.out, HasSubstr("a.hs\t-\t-\tskipped\tsubmissions/accepted/a.hs needs ghc"));
   EXPECT_THAT(sh("rm p/submissions/accepted/good.sh; " + bare), fails(2, "no accepted submission could run"));
 }
@@ -237,12 +237,12 @@ TEST_F(Kattis, ProgramsGetConstantsIncludedFilesArgumentsAndTheTestsFiles) {
 
 TEST_F(Kattis, TheTimeLimitComesFromThePackageOrIsInferred) {
   write("p/problem.yaml", "");
-  EXPECT_THAT(verify("p"), fails(0, "time limit 1 s (inferred); any from "));
+  EXPECT_THAT(verify("p"), succeeds_saying("time limit 1 s (inferred); any from "));
   write("p/domjudge-problem.ini", "name = 'x'\r\ntimelimit = '3.5'\r\n");
-  EXPECT_THAT(verify("p"), fails(0, "time limit 3.5 s (from domjudge-problem.ini)"));
+  EXPECT_THAT(verify("p"), succeeds_saying("time limit 3.5 s (from domjudge-problem.ini)"));
   write("p/.timelimit", "2\n");
-  EXPECT_THAT(verify("p"), fails(0, "time limit 2 s (from .timelimit)"));
-  EXPECT_THAT(verify("p --time-limit 7"), fails(0, "time limit 7 s (from --time-limit)"));
+  EXPECT_THAT(verify("p"), succeeds_saying("time limit 2 s (from .timelimit)"));
+  EXPECT_THAT(verify("p --time-limit 7"), succeeds_saying("time limit 7 s (from --time-limit)"));
 
   // It takes 0.12 s of CPU time on any machine.
   sh("rm p/.timelimit p/*.ini p/data/secret/[34].*");

@@ -73,7 +73,7 @@ TEST_F(Polygon, TestsFromWindowsAreJudgedWithLineFeeds) {
   polygon("p", {.tests = "<test method='manual'/>"});
   write("p/tests/01", "7\r\n");
   write("p/tests/01.a", "14\r\n");
-  EXPECT_THAT(verify("p"), AllOf(ends_with_lines(0, kMain), fails(0, "1 input with CRLF")));
+  EXPECT_THAT(verify("p"), AllOf(ends_with_lines(0, kMain), succeeds_saying("1 input with CRLF")));
   EXPECT_THAT(sh("casemill check -q -s 'bash p/solutions/main.sh' p && casemill validate -q p"), succeeds());
 }
 

@@ -1,5 +1,5 @@
 target_sources(casemill_tests PRIVATE
-  specimen_test.cpp
+  parsed_input_test.cpp
   stress_test.cpp
 )
 

@@ -91,11 +91,11 @@ TEST_F(Stress, ASeedGivesTheSameFailureForAnyJobs) {
 
 TEST_F(Stress, ARightSolutionPassesAndWhatWasNotJudgedIsSaid) {
   EXPECT_THAT(sh("casemill stress -p towers.toml -s 'planted towers' --seconds 0.2 --save-failures f"),
-              AllOf(prints(""), fails(0, "no failure in ")));
+              AllOf(prints(""), succeeds_saying("no failure in ")));
   EXPECT_THAT(sh("casemill stress -p sum.toml -s 'planted sum overflow' --seconds 0"),
-              AllOf(fails(0, "outputs are not judged"), fails(0, "short of the limits")));
+              AllOf(succeeds_saying("outputs are not judged"), fails(0, "short of the limits")));
   EXPECT_THAT(sh("casemill stress -p sum.toml -s true --reference true --seconds 0"),
-              fails(0, "never printed anything"));
+              succeeds_saying("never printed anything"));
   EXPECT_THAT(sh("casemill stress -s true"), fails(2, "inputs must come from somewhere"));
   EXPECT_THAT(sh("casemill stress -s true -p sum.toml --exact"), fails(2, "--exact needs --reference"));
   EXPECT_THAT(sh("ls f; ls -A \"$TMPDIR\"").out, IsEmpty());

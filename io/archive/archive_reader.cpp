@@ -1,0 +1,312 @@
+#include "io/archive/archive_reader.h"
+
+#include <clocale>
+#include <exception>
+#include <vector>
+
+#include "io/archive/binary_fields.h"
+#include "io/archive/decompressor.h"
+#include "io/archive/lazy_libraries.h"
+#include "io/archive/packing.h"
+#include "io/archive/rar_checks.h"
+#include "io/archive/zip_directory.h"
+#include "io/archive/zip_inflater.h"
+#include "io/base/ascii.h"
+#include "io/base/file.h"
+#include "io/base/quoting.h"
+
+namespace casemill::io {
+namespace {
+
+using Kind = ArchiveMember::Kind;
+
+constexpr std::size_t kArchiveBlock = 1 << 17;
+constexpr std::uint64_t kTarBlock = 512;
+// Padding after a tar's end marker is far shorter than this.
+constexpr std::uint64_t kLongestTarPadding = 64 << 20;
+
+// libarchive converts members' names to the thread's locale, and drops those that it cannot.
+class Utf8Locale {
+ public:
+  Utf8Locale() : ours_(::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), previous_(::uselocale(ours_)) {}
+  Utf8Locale(const Utf8Locale&) = delete;
+  Utf8Locale& operator=(const Utf8Locale&) = delete;
+  ~Utf8Locale() {
+    ::uselocale(previous_);
+    if (ours_ != nullptr) ::freelocale(ours_);
+  }
+
+ private:
+  locale_t ours_;
+  locale_t previous_;
+};
+
+// What all formats share. Each adds the checks that libarchive leaves out for it.
+class LibarchiveReader : public ArchiveReader {
+ public:
+  explicit LibarchiveReader(File file) : file_(std::move(file)) {}
+
+  std::optional<ArchiveMember> next() override {
+    archive_entry* entry = nullptr;
+    const int result = LIBARCHIVE(read_next_header)(handle(), &entry);
+    if (result == ARCHIVE_EOF) return {};
+    // Other warnings are about a name's encoding, or an extension that does not concern the data.
+    if (result != ARCHIVE_WARN || complains_of("malformed")) expect(result);
+    if (LIBARCHIVE(entry_is_encrypted)(entry) != 0) throw encrypted_archive(file_.name());
+
+    const char* const stored_name = LIBARCHIVE(entry_pathname)(entry);
+    const std::string name = stored_name != nullptr ? stored_name : "";
+    if (const char* const target = LIBARCHIVE(entry_hardlink)(entry))
+      return ArchiveMember{Kind::kHardLink, name, target};
+    if (const char* const target = LIBARCHIVE(entry_symlink)(entry))
+      return ArchiveMember{Kind::kSymbolicLink, name, target};
+    const auto size = static_cast<std::uint64_t>(std::max<la_int64_t>(LIBARCHIVE(entry_size)(entry), 0));
+    return ArchiveMember{
+        LIBARCHIVE(entry_filetype)(entry) == AE_IFREG ? Kind::kFile : Kind::kOther, name, {}, size};
+  }
+
+  std::size_t read(std::span<char> buffer) override {
+    return expect(LIBARCHIVE(read_data)(handle(), buffer.data(), buffer.size()));
+  }
+
+ protected:
+  [[nodiscard]] const File& file() const { return file_; }
+  [[nodiscard]] archive* handle() const { return handle_.get(); }
+  [[nodiscard]] virtual Error damaged(std::string_view detail) const {
+    return damaged_archive(file_.name(), detail);
+  }
+
+  void open_as(std::initializer_list<int (*)(archive*)> formats) {
+    for (const auto support : formats) support(handle());
+    expect(LIBARCHIVE(read_open_fd)(handle(), file_.descriptor(), kArchiveBlock));
+  }
+
+  // An exception cannot pass through libarchive, so a callback leaves it here.
+  void keep_current_exception() { kept_exception_ = std::current_exception(); }
+
+  la_ssize_t expect(la_ssize_t result) {
+    if (kept_exception_) std::rethrow_exception(kept_exception_);
+    if (result >= 0) return result;
+    // libarchive has one code for all of these, so its words must tell them apart.
+    if (complains_of("encrypt")) throw encrypted_archive(file_.name());
+    if (complains_of("support") || complains_of("unknown codec")) {
+      throw unreadable_archive(
+          file_.name(), "it uses a feature that is not supported (" + complaint() + "); unpack it first");
+    }
+    throw damaged(complaint());
+  }
+
+ private:
+  [[nodiscard]] std::string complaint() const {
+    const char* const text = LIBARCHIVE(error_string)(handle());
+    return text != nullptr ? printable(trimmed(text)) : "its data is corrupt";
+  }
+
+  [[nodiscard]] bool complains_of(std::string_view words) const {
+    return lower_case(complaint()).find(words) != std::string::npos;
+  }
+
+  Utf8Locale locale_;
+  File file_;
+  ArchiveHandle handle_ = new_archive_handle();
+  std::exception_ptr kept_exception_;
+};
+
+// Its headers and its data all have checksums, which libarchive verifies.
+class SevenZipReader final : public LibarchiveReader {
+ public:
+  explicit SevenZipReader(File file) : LibarchiveReader(std::move(file)) {
+    open_as({LIBARCHIVE(read_support_format_7zip)});
+  }
+
+  std::optional<ArchiveMember> next() override {
+    auto member = LibarchiveReader::next();
+    // libarchive does not check a first header that says "empty". A truly empty 7z is that header alone.
+    constexpr std::uint64_t kFirstHeaderSize = 32;
+    if (!member && LIBARCHIVE(file_count)(handle()) == 0 && file().size() > kFirstHeaderSize)
+      throw damaged("its list of members is lost");
+    return member;
+  }
+};
+
+class RarReader final : public LibarchiveReader {
+ public:
+  explicit RarReader(File file) : LibarchiveReader(std::move(file)) {
+    open_as({LIBARCHIVE(read_support_format_rar), LIBARCHIVE(read_support_format_rar5)});
+  }
+
+  std::optional<ArchiveMember> next() override {
+    auto member = LibarchiveReader::next();
+    if (!member && !has_rar_end_marker(file())) throw incomplete();
+    if (!member && !rar_blocks_are_intact(file()))
+      throw damaged_archive(file().name(), "a header or a checksum is wrong");
+    return member;
+  }
+
+ private:
+  [[nodiscard]] Error incomplete() const {
+    return unreadable_archive(file().name(),
+                              "it has no end marker, so it is cut short, one of several volumes, or older "
+                              "than RAR 3; unpack it first");
+  }
+
+  // libarchive 3.6 decodes some intact rars wrongly, and then blames their checksum.
+  [[nodiscard]] Error damaged(std::string_view detail) const override {
+    if (!has_rar_end_marker(file())) return incomplete();
+    return unreadable_archive(file().name(), "the archive is damaged, or beyond libarchive (" +
+                                                 std::string(detail) + "); unpack it with unrar first");
+  }
+};
+
+// Decompressed by a layer of its own, which is read to its very end, where the checksum is.
+class TarReader final : public LibarchiveReader {
+ public:
+  explicit TarReader(File archive) : LibarchiveReader(std::move(archive)), bytes_(open_decompressor(file())) {
+    LIBARCHIVE(read_support_format_tar)(handle());
+    expect(LIBARCHIVE(read_open)(handle(), this, nullptr, supply, nullptr));
+  }
+
+  std::optional<ArchiveMember> next() override {
+    auto member = LibarchiveReader::next();
+    if (!member) expect_proper_end();
+    return member;
+  }
+
+ private:
+  // The end marker is a block of zeros, so a header that has been wiped looks just like it.
+  void expect_proper_end() {
+    const auto marker = static_cast<std::uint64_t>(LIBARCHIVE(read_header_position)(handle()));
+    // Old Java tools leave litter in the marker's second block. With nothing after it, it hides no member.
+    const auto goes_on = [&] { return end_of_data_ > marker && size_ > marker + 2 * kTarBlock; };
+    while (!goes_on() && decompress() > 0) {
+      if (size_ - marker > kLongestTarPadding) throw damaged("over 64 MiB of zeros follow its last member");
+    }
+    if (goes_on()) throw damaged("it goes on after an end marker or a wiped header");
+    if (size_ - marker < kTarBlock) throw damaged("it ends too early");
+  }
+
+  std::size_t decompress() {
+    const std::string_view block(block_.data(), bytes_->read(block_));
+    const std::size_t last = block.find_last_not_of('\0');
+    if (last != std::string_view::npos) end_of_data_ = size_ + last + 1;
+    size_ += block.size();
+    return block.size();
+  }
+
+  static la_ssize_t supply(archive* /*tar*/, void* self, const void** block) {
+    TarReader& reader = *static_cast<TarReader*>(self);
+    *block = reader.block_.data();
+    try {
+      return static_cast<la_ssize_t>(reader.decompress());
+    } catch (...) {
+      reader.keep_current_exception();
+      return ARCHIVE_FATAL;
+    }
+  }
+
+  std::unique_ptr<Decompressor> bytes_;
+  std::vector<char> block_ = std::vector<char>(kArchiveBlock);
+  std::uint64_t size_ = 0;         // Decompressed so far.
+  std::uint64_t end_of_data_ = 0;  // Only zeros have come since.
+};
+
+bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
+
+// Some Windows programs put backslashes between folders. In GBK and Shift JIS that byte may also be half of
+// a character. Splitting there does no harm, unless it would leave a name empty or hidden.
+std::string with_slashes(std::string name) {
+  if (name.find('/') != std::string::npos) return name;
+  const bool is_utf8 = valid_utf8(name) == name;
+  bool is_second_byte = false;
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    const bool is_kept = is_second_byte && (name[at + 1] == '.' || name[at + 1] == '\\');
+    is_second_byte = !is_utf8 && !is_second_byte && !is_ascii(name[at]);
+    if (name[at] == '\\' && !is_kept) name[at] = '/';
+  }
+  return name;
+}
+
+// Checks each member that libarchive yields against the zip's directory.
+class ZipReader final : public LibarchiveReader {
+ public:
+  explicit ZipReader(File archive) : LibarchiveReader(std::move(archive)), directory_(file()) {}
+
+  [[nodiscard]] std::uint64_t declared_members() const override { return directory_.member_count(); }
+
+  std::optional<ArchiveMember> next() override {
+    if (!entries_) {
+      entries_ = directory_.entries();
+      // The streaming reader knows nothing of links, which only the directory marks.
+      if (!entries_->empty()) open_as({LIBARCHIVE(read_support_format_zip_seekable)});
+    }
+    if (position_ == entries_->size()) return {};
+    auto member = LibarchiveReader::next();
+    if (!member) throw damaged("its directory is corrupt");
+    const ZipEntry& entry = (*entries_)[position_++];
+    member->name = name_of(entry, member->name);
+    member->kind = kind_of(entry, *member);
+    if (member->kind == Kind::kFile) member->declared_size = entry.size;
+    unread_ = entry.size;
+    return member;
+  }
+
+  std::size_t read(std::span<char> buffer) override {
+    const std::size_t size = LibarchiveReader::read(buffer);
+    if (size > unread_ || (size == 0 && unread_ > 0))
+      throw mismatched_member(file(), (*entries_)[position_ - 1]);
+    unread_ -= size;
+    return size;
+  }
+
+  [[nodiscard]] DetachedData detach() const override {
+    constexpr std::uint64_t kLeastSize = 16 << 10;
+    const ZipEntry& entry = (*entries_)[position_ - 1];
+    if (!entry.is_deflated || entry.size < kLeastSize) return nullptr;
+    return [this, &entry](const auto& consume) { inflate_member(file(), entry, consume); };
+  }
+
+ private:
+  // libarchive composes the accents that macOS stores apart, but loses names that are not UTF-8.
+  static std::string name_of(const ZipEntry& entry, std::string decoded) {
+    if (!entry.unicode_name.empty()) return with_slashes(entry.unicode_name);
+    if (decoded.empty() || valid_utf8(entry.stored_name) != entry.stored_name)
+      return with_slashes(entry.stored_name);
+    if (decoded.ends_with('/') && !entry.stored_name.ends_with('/') && !entry.stored_name.ends_with('\\'))
+      decoded.pop_back();
+    return with_slashes(std::move(decoded));
+  }
+
+  // The attributes that give the kind are stored only once, so they must fit the name and the data.
+  [[nodiscard]] Kind kind_of(const ZipEntry& entry, const ArchiveMember& member) const {
+    if (member.kind == Kind::kSymbolicLink) {
+      const std::string& target = member.target;
+      const bool is_intact = !std::ranges::all_of(target, is_ascii) || checksum_of(target) == entry.checksum;
+      if (!is_intact || target.empty() || target.find('\n') != std::string::npos)
+        throw mismatched_member(file(), entry);
+      return Kind::kSymbolicLink;
+    }
+    if (entry.size == 0) return member.name.ends_with('/') || entry.holds_others ? Kind::kOther : Kind::kFile;
+    if (member.kind != Kind::kFile) throw mismatched_member(file(), entry);
+    return Kind::kFile;
+  }
+
+  ZipDirectory directory_;
+  std::optional<std::vector<ZipEntry>> entries_;
+  std::size_t position_ = 0;
+  std::uint64_t unread_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<ArchiveReader> open_archive(const std::string& path) {
+  File file = File::open(path);
+  const Packing packing = packing_of(file);
+  // A zip's last volume starts in the middle of some member.
+  if (packing == Packing::kZip || (packing == Packing::kNone && lower_case(path).ends_with(".zip")))
+    return std::make_unique<ZipReader>(std::move(file));
+  if (packing == Packing::kSevenZip) return std::make_unique<SevenZipReader>(std::move(file));
+  if (packing == Packing::kRar) return std::make_unique<RarReader>(std::move(file));
+  return std::make_unique<TarReader>(std::move(file));  // The oldest tars have no signature.
+}
+
+}  // namespace casemill::io

@@ -1,0 +1,25 @@
+#include "io/files/spooling.h"
+
+#include <vector>
+
+#include "io/archive/packing.h"
+
+namespace casemill::io {
+
+void spool_streams(std::span<TestFile> files, const ScratchDirectory& scratch) {
+  std::vector<char> block(1 << 16);
+  for (TestFile& test : files) {
+    if (!test.error.empty() || !test.is_stream()) continue;
+    const File source = test.open();
+    test.input.path = scratch.fresh_path();
+    File copy = File::create(test.input.path);
+    while (const std::size_t size = source.read(block)) copy.write({block.data(), size});
+    test.status = copy.status();
+    test.is_standard_input = false;
+    copy.close();
+    if (packing_of(test.input.open()) != Packing::kNone)
+      test.error = unreadable_archive(test.input.name, "it is packed; give its path instead").what();
+  }
+}
+
+}  // namespace casemill::io

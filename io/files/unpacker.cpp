@@ -1,0 +1,85 @@
+#include "io/files/unpacker.h"
+
+#include <vector>
+
+#include "io/archive/decompressor.h"
+#include "io/base/quoting.h"
+#include "io/base/side_by_side.h"
+
+namespace casemill::io {
+namespace {
+
+constexpr std::size_t kCopyBlock = 1 << 17;
+
+// A file that cannot be read counts as plain. Whoever needs its data reports that.
+Packing packing_if_readable(const TestFile& file) {
+  try {
+    return file.error.empty() && file.is_regular() ? packing_of(file.open()) : Packing::kNone;
+  } catch (const SystemError&) {
+    return Packing::kNone;
+  }
+}
+
+}  // namespace
+
+std::string Unpacker::extract(const std::string& archive) {
+  std::string folder = fresh_path();
+  extract_archive(archive, folder, limits_);
+  return folder;
+}
+
+void Unpacker::make_plain(std::span<TestFile> files) {
+  const std::vector<Packing> packings = look_side_by_side(files, limits_.threads, packing_if_readable);
+  for (std::size_t index = 0; index < files.size(); ++index) {
+    TestFile& file = files[index];
+    if (!file.error.empty()) continue;
+    try {
+      make_input_plain(file, packings[index]);
+      if (file.has_compressed_answer) file.stored_answer.path = decompress(file.stored_answer);
+    } catch (const Error& error) {
+      file.error = error.what();
+    }
+  }
+}
+
+std::string Unpacker::fresh_path() {
+  if (!scratch_) scratch_ = std::make_unique<ScratchDirectory>();
+  return scratch_->fresh_path();
+}
+
+void Unpacker::make_input_plain(TestFile& file, Packing packing) {
+  if (file.is_standard_input && packing != Packing::kNone)
+    throw unreadable_archive(file.input.name, "it is an archive or a compressed file; give its path instead");
+  if (is_compression(packing) ||
+      (file.is_regular() && uncompressed_name(file.input.path) != file.input.path)) {
+    file.input.path = decompress(file.input);
+    file.status = file.open().status();
+    file.in_archive = true;
+    packing = packing_of(file.open());
+  }
+  if (packing != Packing::kNone)
+    throw unreadable_archive(file.input.name, "it holds an archive, not a test; unpack it first");
+}
+
+std::string Unpacker::decompress(const NamedPath& source) {
+  const File compressed = source.open();
+  if (!is_compression(packing_of(compressed)))
+    throw unreadable_archive(source.name, "it is named like a compressed file, but is none");
+  const auto bytes = open_decompressor(compressed);
+  std::string path = fresh_path();
+  File copy = File::create(path, "the unpacked copy of " + source.name);
+  std::vector<char> block(kCopyBlock);
+  while (const std::size_t size = bytes->read(block)) {
+    if (size > limits_.bytes - decompressed_bytes_) {
+      throw Error("refusing " + printable(source.name) + ": the compressed files expand past the limit of " +
+                  std::to_string(limits_.bytes >> 20) + " MiB; raise it with --archive-limit");
+    }
+    decompressed_bytes_ += size;
+    copy.write({block.data(), size});
+  }
+  if (bytes->has_stray_bytes()) throw damaged_archive(source.name, "it goes on after its compressed data");
+  copy.close();
+  return path;
+}
+
+}  // namespace casemill::io
