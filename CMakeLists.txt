@@ -21,10 +21,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 # What every target shares: the include root and the warnings.
-add_library(casemill_options INTERFACE)
-add_library(casemill::options ALIAS casemill_options)
-target_include_directories(casemill_options INTERFACE "${PROJECT_SOURCE_DIR}")
-target_compile_options(casemill_options INTERFACE
+add_library(casemill_defaults INTERFACE)
+add_library(casemill::defaults ALIAS casemill_defaults)
+target_include_directories(casemill_defaults INTERFACE "${PROJECT_SOURCE_DIR}")
+target_compile_options(casemill_defaults INTERFACE
   -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor -Woverloaded-virtual
   -Wno-missing-field-initializers
   # GCC 12 reports impossible overlaps inside std::string (GCC bug 105329), and takes the files of a unity
@@ -39,7 +39,7 @@ find_package(Threads REQUIRED)
 # Parsed once for all layers.
 file(CONFIGURE OUTPUT common_headers.cpp CONTENT "")
 add_library(casemill_common_headers OBJECT "${PROJECT_BINARY_DIR}/common_headers.cpp")
-target_link_libraries(casemill_common_headers PRIVATE casemill::options fmt::fmt)
+target_link_libraries(casemill_common_headers PRIVATE casemill::defaults fmt::fmt)
 target_precompile_headers(casemill_common_headers PRIVATE <fmt/format.h> <algorithm> <array> <atomic> <charconv>
   <chrono> <cmath> <condition_variable> <deque> <filesystem> <functional> <list> <map> <memory> <mutex> <numeric>
   <optional> <ranges> <set> <span> <string> <thread> <unordered_map> <variant> <vector>)
@@ -48,7 +48,7 @@ target_precompile_headers(casemill_common_headers PRIVATE <fmt/format.h> <algori
 function(casemill_layer name)
   add_library(casemill_${name} STATIC ${ARGN})
   add_library(casemill::${name} ALIAS casemill_${name})
-  target_link_libraries(casemill_${name} PUBLIC casemill::options PRIVATE fmt::fmt)
+  target_link_libraries(casemill_${name} PUBLIC casemill::defaults PRIVATE fmt::fmt)
   target_precompile_headers(casemill_${name} REUSE_FROM casemill_common_headers)
 endfunction()
 
@@ -67,7 +67,7 @@ add_subdirectory(pipeline)
 set_target_properties(casemill_solvers casemill_text PROPERTIES UNITY_BUILD OFF)
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   # No time is spent in these, so they are built for a short compile and a small program.
-  foreach(layer cli package problem report)
+  foreach(layer cli commands formats options problem report)
     target_compile_options(casemill_${layer} PRIVATE -O1)
   endforeach()
 endif()
@@ -83,7 +83,7 @@ if(CASEMILL_BENCHMARKS)
   add_subdirectory(bench)
 endif()
 
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 # Those of the libraries that are linked in, where the system has them.
 foreach(library boost-program-options1.74 gmp pugixml re2 yaml-cpp)

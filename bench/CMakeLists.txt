@@ -6,7 +6,7 @@ target_link_libraries(kernel_benchmarks PRIVATE casemill::text casemill::solvers
 # The peers may use all of this processor, which casemill's portable build may not.
 foreach(program IN ITEMS contest_solution read_floor workload)
   add_executable(${program} ${program}.cpp)
-  target_link_libraries(${program} PRIVATE casemill::options)
+  target_link_libraries(${program} PRIVATE casemill::defaults)
   target_compile_options(${program} PRIVATE -march=native)
 endforeach()
 

@@ -16,6 +16,7 @@ add_executable(casemill_tests
   end_to_end/hard_inputs_test.cpp
   end_to_end/languages_test.cpp
   end_to_end/layouts_test.cpp
+  end_to_end/one_path_test.cpp
   end_to_end/process_limits_test.cpp
   end_to_end/released_test.cpp
   end_to_end/reports_test.cpp
@@ -25,7 +26,9 @@ add_executable(casemill_tests
   end_to_end/splitting_test.cpp
   end_to_end/tracing_test.cpp
   end_to_end/validate_test.cpp
+  fuzz/checktestdata.cpp
   fuzz/framing.cpp
+  fuzz/package_settings.cpp
   fuzz/properties.cpp
   fuzz/seeded_test.cpp
   io/archive/corruption_test.cpp
@@ -45,23 +48,36 @@ add_executable(casemill_tests
   pipeline/cases/case_index_test.cpp
   pipeline/cases/flat_cases_test.cpp
   pipeline/checktestdata/checktestdata_test.cpp
+  pipeline/commands/packages_test.cpp
   pipeline/expression/expression_test.cpp
   pipeline/flow/flow_test.cpp
+  pipeline/formats/bad_packages_test.cpp
+  pipeline/formats/kattis_test.cpp
+  pipeline/formats/polygon_and_hydro_test.cpp
   pipeline/games/games_test.cpp
   pipeline/games/graph_games_test.cpp
   pipeline/games/positions_test.cpp
   pipeline/games/written_rules_test.cpp
   pipeline/gen/generated_input_test.cpp
-  pipeline/judge/java_test.cpp
-  pipeline/judge/number_suspects_test.cpp
+  pipeline/judge/interaction_test.cpp
+  pipeline/judge/run_test_test.cpp
+  pipeline/plan/plan_test.cpp
   pipeline/problem/problem_test.cpp
+  pipeline/programs/java_test.cpp
+  pipeline/split/number_suspects_test.cpp
   pipeline/validate/conditions_test.cpp
+  pipeline/validators/validators_test.cpp
+  pipeline/verify/random_kill_test.cpp
+  pipeline/verify/score_sheet_test.cpp
+  pipeline/verify/scores_test.cpp
   solvers/factoring_test.cpp
   solvers/folds_test.cpp
   solvers/rules_test.cpp
+  support/fake_launcher.cpp
   support/game_tree.cpp
   support/in_process.cpp
   support/main.cpp
+  support/packages.cpp
   support/random_problem.cpp
   support/sandbox.cpp
 )
@@ -74,16 +90,16 @@ target_precompile_headers(casemill_tests PRIVATE <gmock/gmock.h> <fmt/format.h> 
 set_target_properties(casemill_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 add_dependencies(casemill_tests casemill casemill_manual)
 gtest_discover_tests(casemill_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
-add_subdirectory(pipeline/package)
 add_subdirectory(pipeline/stress)
 
 # These link no oneTBB, so that `./dev race` can run them under ThreadSanitizer.
 add_executable(casemill_thread_tests
   pipeline/flow/turnstile_test.cpp
-  pipeline/judge/agenda_test.cpp
-  pipeline/judge/scheduler_test.cpp
-  pipeline/judge/tracer_test.cpp
+  pipeline/schedule/job_graph_test.cpp
+  pipeline/schedule/scheduler_test.cpp
+  pipeline/trace/tracer_test.cpp
+  ../pipeline/trace/tracer.cpp
 )
-target_link_libraries(casemill_thread_tests PRIVATE casemill::scheduling GTest::gmock_main)
+target_link_libraries(casemill_thread_tests PRIVATE casemill::schedule GTest::gmock_main)
 target_compile_options(casemill_thread_tests PRIVATE -O0)
 gtest_discover_tests(casemill_thread_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)

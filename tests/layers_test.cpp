@@ -12,46 +12,56 @@ namespace {
 namespace fs = std::filesystem;
 using Folders = std::set<std::string>;
 
-Folders operator+(Folders some, const Folders& more) {
-  some.insert(more.begin(), more.end());
-  return some;
-}
-
-// Each layer, with the others that it may include.
+// Each layer, with the others that it may include. Those bring their own along.
 std::map<std::string, Folders> list_layers() {
-  const Folders io{"io/base", "io/text", "io/process", "io/archive", "io/files", "io/shards"};
-  const Folders values = io + Folders{"pipeline/result"};
-  // Nothing that reads or solves an input knows of programs.
-  const Folders plain{"io/base", "io/text", "io/archive", "io/files", "solvers", "pipeline/result"};
-  const Folders reading = plain + Folders{"pipeline/expression", "pipeline/problem", "pipeline/cases"};
-  const Folders answering = reading + Folders{"pipeline/flow", "pipeline/games", "pipeline/answers"};
-  return {
+  const std::vector<std::pair<std::string, Folders>> from_the_bottom{
+      {"solvers", {}},
       {"io/base", {}},
       {"io/text", {"io/base"}},
       {"io/process", {"io/base"}},
       {"io/archive", {"io/base"}},
-      {"io/files", {"io/base", "io/archive"}},
-      {"io/shards", {"io/base", "io/files"}},
-      {"pipeline/checktestdata", plain},
-      {"solvers", {}},
-      {"pipeline/result", io},
-      {"pipeline/expression", plain},
-      {"pipeline/problem", plain + Folders{"pipeline/expression"}},
-      {"pipeline/cases", reading},
-      {"pipeline/flow", reading},
-      {"pipeline/games", reading},
-      {"pipeline/answers", answering},
-      {"pipeline/validate", answering},
-      {"pipeline/gen", answering},
-      {"pipeline/judge", answering + io},
-      {"pipeline/package",
-       answering + io +
-           Folders{"pipeline/validate", "pipeline/gen", "pipeline/judge", "pipeline/checktestdata"}},
-      {"pipeline/stress", answering + io + Folders{"pipeline/validate", "pipeline/gen", "pipeline/judge"}},
-      {"pipeline/report", values},
-      {"pipeline/cli", answering + io +
-                           Folders{"pipeline/validate", "pipeline/gen", "pipeline/judge", "pipeline/package",
-                                   "pipeline/stress", "pipeline/report"}}};
+      {"io/files", {"io/archive"}},
+      {"io/shards", {"io/files"}},
+      // Nothing that reads or solves an input knows of programs.
+      {"pipeline/result", {"io/text", "io/files"}},
+      {"pipeline/checktestdata", {"pipeline/result"}},
+      {"pipeline/expression", {"solvers", "pipeline/result"}},
+      {"pipeline/problem", {"pipeline/expression"}},
+      {"pipeline/cases", {"pipeline/problem"}},
+      {"pipeline/flow", {"pipeline/cases"}},
+      {"pipeline/games", {"pipeline/cases"}},
+      {"pipeline/answers", {"pipeline/flow", "pipeline/games"}},
+      {"pipeline/validate", {"pipeline/answers"}},
+      {"pipeline/gen", {"pipeline/answers"}},
+      // Running one program, and then one test. None of these knows of packages.
+      {"pipeline/schedule", {"io/process"}},
+      {"pipeline/programs", {"pipeline/schedule", "pipeline/result"}},
+      {"pipeline/checkers", {"pipeline/programs", "pipeline/answers"}},
+      {"pipeline/validators", {"pipeline/programs", "pipeline/checktestdata", "pipeline/flow"}},
+      {"pipeline/run", {"pipeline/checkers"}},
+      {"pipeline/split", {"pipeline/run"}},
+      {"pipeline/trace", {"pipeline/split"}},
+      {"pipeline/judge", {"pipeline/split"}},
+      {"pipeline/stress", {"pipeline/judge", "pipeline/validate", "pipeline/gen"}},
+      // Only the finder knows of formats. What runs a package sees the model alone.
+      {"pipeline/package", {"pipeline/run", "pipeline/validators"}},
+      {"pipeline/formats", {"pipeline/package"}},
+      {"pipeline/find", {"pipeline/formats", "io/shards"}},
+      {"pipeline/plan", {"pipeline/package", "pipeline/judge"}},
+      {"pipeline/tasks", {"pipeline/plan", "pipeline/trace"}},
+      {"pipeline/verify", {"pipeline/plan"}},
+      {"pipeline/report", {"pipeline/result", "io/shards"}},
+      {"pipeline/options", {"pipeline/report", "pipeline/trace"}},
+      {"pipeline/commands",
+       {"pipeline/options", "pipeline/find", "pipeline/tasks", "pipeline/verify", "pipeline/stress"}},
+      {"pipeline/cli", {"pipeline/commands"}}};
+  std::map<std::string, Folders> all;
+  for (const auto& [layer, direct] : from_the_bottom) {
+    Folders allowed = direct;
+    for (const std::string& lower : direct) allowed.insert(all.at(lower).begin(), all.at(lower).end());
+    all[layer] = allowed;
+  }
+  return all;
 }
 
 const std::map<std::string, Folders>& layers() {

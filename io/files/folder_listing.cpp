@@ -8,6 +8,7 @@
 #include "io/archive/packing.h"
 #include "io/base/paths.h"
 #include "io/base/quoting.h"
+#include "io/base/wording.h"
 
 namespace casemill::io {
 namespace {
@@ -39,6 +40,18 @@ std::optional<std::string> FolderListing::find(std::string_view name) const {
 
 bool FolderListing::contains(const std::string& name) const {
   return std::ranges::binary_search(names, name, natural_less);
+}
+
+bool is_ignored(std::string_view name, bool is_directory) {
+  const std::string lower = lower_case(name);
+  if (name.starts_with('.')) return true;
+  if (is_directory) {
+    return is_among(lower,
+                    {"__macosx", "invalid_input", "invalid_inputs", "invalid_answer", "invalid_answers",
+                     "invalid_output", "invalid_outputs", "valid_output", "valid_outputs"});
+  }
+  return name.ends_with('~') || (name.starts_with('#') && name.ends_with('#')) || lower.ends_with(".bak") ||
+         lower.ends_with(".orig") || lower.ends_with(".swp") || lower.ends_with(".tmp");
 }
 
 FolderListing list_folder(const std::string& path) {

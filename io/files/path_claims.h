@@ -10,8 +10,8 @@
 
 namespace casemill::io {
 
-// Settles, before anything is written, that no output would take the place of an input or of another
-// output, under whatever spelling or link.
+// Makes sure, before anything is written, that no output replaces an input or another output, however the
+// paths are spelled or linked.
 class PathClaims {
  public:
   // `role` completes "it is also ...". Claim all reads before any write.
@@ -20,10 +20,11 @@ class PathClaims {
 
   // Throws Error if the path is claimed.
   void write(const std::string& path, const std::string& role);
-  // Returns false and claims nothing if it is claimed for writing.
+  // Like write(), but returns false if the path is already claimed for writing.
   [[nodiscard]] bool try_write(const std::string& path, const std::string& role);
 
-  // For a path that is chosen later. Throws Error if it is claimed for reading. Calls may overlap.
+  // For an output whose path is chosen later. Throws Error if the path is claimed for reading. Calls may
+  // overlap.
   void expect_not_read(const std::string& path, const std::string& role) const;
 
   // Whether a write would replace anything at all, even a dangling link.

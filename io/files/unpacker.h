@@ -19,12 +19,12 @@ class Unpacker {
   // Each archive may expand to the limit, and so may all compressed files together.
   explicit Unpacker(UnpackLimits limits) : limits_(limits) {}
 
-  // Returns the folder that holds its members. Throws Error.
+  // Returns the folder that holds the members of the archive. Throws Error.
   [[nodiscard]] std::string extract(const std::string& archive);
 
-  // Points each test at plain copies of its input and its stored answer, where those are compressed. Sets its
-  // error if that fails, or if the input is an archive, which no solution should be fed.
-  // Time: one short read each, side by side, unless there is something to decompress.
+  // Points each test at decompressed copies of its input and its stored answer, where needed. Sets the error
+  // of the test if that fails, or if the input is an archive, which no solution should be given.
+  // Time: one short read for each file, side by side, unless there is something to decompress.
   void make_plain(std::span<TestFile> files);
 
   // Null if nothing was unpacked.

@@ -1,9 +1,10 @@
 casemill_layer(process
   command_line.cpp
-  conversation.cpp
+  interaction.cpp
   launcher.cpp
   process_tree.cpp
   relay.cpp
+  spawner.cpp
   warden.cpp
   warden_process.cpp
   warden_protocol.cpp

@@ -13,10 +13,10 @@ using CommandLine = std::vector<std::string>;
 // Throws Error for an unclosed quote.
 [[nodiscard]] CommandLine split_words(std::string_view text);
 
-// The reverse: text that a shell splits into these words, and expands nothing in.
+// The reverse of split_words: quotes the words so that a shell would expand nothing in them.
 [[nodiscard]] std::string join_words(const CommandLine& words);
 
-// The executable file that `name` means: itself if it has a slash, else the first on $PATH.
+// The path of the executable `name`. A name without a slash is looked up on $PATH.
 [[nodiscard]] std::optional<std::string> find_program(const std::string& name);
 
 }  // namespace casemill::io

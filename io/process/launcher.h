@@ -1,31 +1,26 @@
 #pragma once
 
-#include <sys/types.h>
+#include <memory>
 
-#include <array>
-#include <utility>
-
+#include "io/process/interaction.h"
 #include "io/process/run.h"
 
 namespace casemill::io {
 
-// Starts a warden's programs, each in a process group of its own. If this process dies, even of SIGKILL, the
-// kernel kills the latest group.
-//
-// Requires: this process has one thread and no signal handlers. Every member throws SystemError.
+// Runs programs to their end, one run at a time. Tests substitute a fake for the real launcher.
+// One thread at a time. Both members throw Error if a program cannot be started, or its output cannot be
+// saved.
 class Launcher {
  public:
-  Launcher();
+  virtual ~Launcher() = default;
 
-  // Returns once the program's own code has been loaded.
-  [[nodiscard]] pid_t launch(const Run& run, const File& output, const File& errors);
-
- private:
-  void limit_stack(std::uint64_t memory_bytes);
-
-  File empty_input_ = File::open("/dev/null");
-  std::pair<File, File> lifeline_ = File::pipe();
-  std::uint64_t stack_is_set_for_ = 0;
+  [[nodiscard]] virtual RunResult run(const Run& run) = 0;
+  // See io::interact.
+  [[nodiscard]] virtual InteractionResult interact(const Run& solution, const Run& interactor,
+                                                   int accepting_status) = 0;
 };
+
+// The real launcher. It starts its wardens on first use.
+[[nodiscard]] std::unique_ptr<Launcher> make_launcher();
 
 }  // namespace casemill::io

@@ -83,24 +83,25 @@ std::optional<ProcessState> read_state(pid_t process) {
 TreeSample ProcessTree::sample() {
   const pid_t root = ::getpid();
   std::map<pid_t, ProcessState> unplaced;
-  std::unordered_set<pid_t> strangers{0};
+  std::unordered_set<pid_t> unrelated{0};
   for (const pid_t process : numbers_in("/proc")) {
-    if (strangers_.contains(process)) {
-      strangers.insert(process);
+    if (unrelated_.contains(process)) {
+      unrelated.insert(process);
     } else if (const auto state = read_state(process); state && process != root) {
       unplaced.emplace(process, *state);
     }
   }
 
   TreeSample sample;
-  std::unordered_set<pid_t> family{root};
+  std::unordered_set<pid_t> descendants{root};
   const auto earlier = std::exchange(members_, {});
-  // Files a process under the family or the strangers, as its parent is. False if that is not yet known.
+  // Classifies a process as a descendant or as unrelated, like its parent. False if the parent is not yet
+  // known.
   const auto place = [&](const auto& entry) {
     const auto& [process, state] = entry;
     const auto known = earlier.find({process, state.start_time});
-    if (known == earlier.end() && !family.contains(state.parent))
-      return strangers.contains(state.parent) && strangers.insert(process).second;
+    if (known == earlier.end() && !descendants.contains(state.parent))
+      return unrelated.contains(state.parent) && unrelated.insert(process).second;
     const std::uint64_t before = known == earlier.end() ? 0 : known->second;
     const std::uint64_t now = members_[{process, state.start_time}] = std::max(state.own_ticks, before);
     ticks_seen_ += now - before;
@@ -108,12 +109,12 @@ TreeSample ProcessTree::sample() {
     sample.cpu_seconds += seconds_of(state.own_ticks + state.children_ticks);
     sample.resident_bytes += state.pages * ::sysconf(_SC_PAGESIZE);
     sample.is_busy |= now > before || state.letter == 'R' || state.letter == 'D';
-    return family.insert(process).second;
+    return descendants.insert(process).second;
   };
   // A new process whose parent has just died stays unplaced, and is looked at again next time.
   while (std::erase_if(unplaced, place) > 0) {
   }
-  strangers_ = std::move(strangers);
+  unrelated_ = std::move(unrelated);
   return sample;
 }
 

@@ -11,9 +11,9 @@ namespace casemill::io {
 
 struct TreeSample {
   std::vector<pid_t> processes;
-  double cpu_seconds = 0;  // Theirs, and that of the children they have waited for.
+  double cpu_seconds = 0;  // Includes the time of the children that the processes have waited for.
   std::uint64_t resident_bytes = 0;
-  bool is_busy = false;  // One has run since the last sample, or waits for a core or a disk.
+  bool is_busy = false;  // Some process has run since the last sample, or waits for a core or a disk.
 };
 
 // Finds the calling process's descendants in /proc. One thread at a time. Sample often or start afresh,
@@ -30,8 +30,8 @@ class ProcessTree {
   // Each descendant's own clock ticks, by its number and start time, which together are never reused.
   std::map<std::pair<pid_t, std::uint64_t>, std::uint64_t> members_;
   std::uint64_t ticks_seen_ = 0;
-  // Known not to be descendants. Skipping them keeps a sample cheap on a busy machine.
-  std::unordered_set<pid_t> strangers_;
+  // Processes that are known not to be descendants. Skipping them keeps a sample cheap on a busy machine.
+  std::unordered_set<pid_t> unrelated_;
 };
 
 }  // namespace casemill::io

@@ -1,6 +1,6 @@
 #pragma once
 
-// One run of a program, and how it ended. Plain values.
+// Plain values that describe one run of a program, and how it ended.
 
 #include <cstdint>
 #include <string>
@@ -11,7 +11,7 @@
 
 namespace casemill::io {
 
-// Each covers the program's whole process tree.
+// Each limit applies to the whole process tree of the program.
 struct RunLimits {
   double cpu_seconds = 0;
   double wall_seconds = 0;         // Time spent suspended does not count.
@@ -22,24 +22,30 @@ struct RunLimits {
 enum class OutputRoute {
   // Standard output is a pipe that the warden copies, so a full disk cannot pass for a short output.
   kRelayed,
-  // The program gets the descriptor itself, unlimited: for a pipe to another program.
+  // The program writes straight to the descriptor, with no limit. This is for a pipe to another program.
   kDirect,
-  // What counts is a file that the program writes. The output limit holds for each of its files too.
+  // The output is a file that the program creates. The output limit applies to each file that it writes.
   kOwnFile,
 };
 
+inline constexpr std::uint64_t kLargestInMemory = 1 << 20;
+
 struct Run {
   CommandLine command;                   // Starts with a path, which is relative to `directory`.
-  std::string directory;                 // Empty for ours.
-  std::vector<std::string> environment;  // "NAME=VALUE" settings, on top of ours.
-  const File* input = nullptr;           // Null for an empty one.
-  const File* output = nullptr;          // Null keeps only an excerpt.
+  std::string directory;                 // Empty for casemill's working directory.
+  std::vector<std::string> environment;  // "NAME=VALUE" settings, added to casemill's environment.
+  const File* input = nullptr;           // Null for an empty input.
+  const File* output = nullptr;          // If null, only an excerpt of the output is kept.
+  // If set, `output` is in memory. An output that outgrows kLargestInMemory is moved to a new file at this
+  // path.
+  std::string spill_path;
   OutputRoute route = OutputRoute::kRelayed;
-  std::vector<std::string> alarms;  // Texts to look for in all of standard error, however long that is.
+  // Texts that show a crash or an exception. All of standard error is searched for them.
+  std::vector<std::string> error_signs;
   RunLimits limits;
 };
 
-// A stream's first and last bytes. The two overlap if it is short.
+// The first and the last bytes of a stream. The two overlap if the stream is short.
 struct Excerpt {
   static constexpr std::size_t kLongest = 8192;
 
@@ -50,16 +56,17 @@ struct Excerpt {
 struct RunUsage {
   enum class Stop { kNone, kCpuTime, kWallTime, kMemory, kOutput, kOnRequest };
 
-  Stop stop = Stop::kNone;  // Why it was killed.
+  Stop stop = Stop::kNone;  // Why the program was killed.
   int exit_code = 0;
   int signal = 0;
   int helper_signal = 0;  // Set if a descendant crashed after outliving its parent.
   double cpu_seconds = 0;
   double wall_seconds = 0;
-  double busy_seconds = 0;  // The wall time in which it ran, or waited for a core or a disk.
+  double busy_seconds = 0;  // The wall time in which the program ran, or waited for a core or a disk.
   std::uint64_t peak_bytes = 0;
-  // It left an idle process that could still have added to the output, and that process was killed.
+  // The program left behind an idle process that held its output open, and that process was killed.
   bool left_output_open = false;
+  bool has_spilled = false;  // The output is at Run::spill_path.
 
   [[nodiscard]] bool has_exited() const { return stop == Stop::kNone && signal == 0; }
   [[nodiscard]] bool succeeded() const { return has_exited() && exit_code == 0; }
@@ -68,8 +75,8 @@ struct RunUsage {
 struct RunResult : RunUsage {
   Excerpt output;
   Excerpt errors;
-  // Standard error from the line of the first alarm on, shortened. Empty if there was none.
-  std::string alarm;
+  // Standard error from the line with the first error sign onwards, shortened. Empty if there was no sign.
+  std::string error_report;
 };
 
 }  // namespace casemill::io

@@ -2,10 +2,10 @@
 
 // Running other people's programs under limits. This is no sandbox.
 //
-// Each program is started by a warden: a second casemill process that adopts all its orphans. So the whole
-// tree can be measured and killed, even processes that left their session. The warden also takes the output,
-// so a program is never held up by casemill, not even a suspended one. If either of the two is killed, the
-// tree dies.
+// Each program is started by a warden: a second casemill process that adopts the program's orphans. The
+// warden can therefore measure and kill the whole process tree, even processes that left their session. It
+// also collects the output, so a suspended casemill never blocks a program. If casemill or the warden is
+// killed, the tree is killed too.
 
 #include <sys/types.h>
 
@@ -17,7 +17,8 @@
 
 namespace casemill::io {
 
-// One warden, which runs one program at a time. One thread at a time. Do not use it again once it has thrown.
+// A handle to one warden process, which runs one program at a time. One thread at a time. Do not use it again
+// after it has thrown.
 class Warden {
  public:
   // Requires: this program's main function calls serve_if_warden. Throws SystemError.
@@ -29,7 +30,7 @@ class Warden {
   // with pipes. Throws Error.
   void start(const Run& run);
 
-  // Has the program killed, unless it has ended already. finish() is still due.
+  // Kills the program, unless it has already ended. The caller must still call finish().
   void stop() const;
 
   // Readable once finish() would not wait.

@@ -64,13 +64,14 @@ struct Decoder {
 void transfer(auto& coder, auto&... members) { (coder(members), ...); }
 
 void transfer_run(auto& coder, auto& run) {
-  transfer(coder, run.command, run.directory, run.environment, run.route, run.alarms, run.limits);
+  transfer(coder, run.command, run.directory, run.environment, run.spill_path, run.route, run.error_signs,
+           run.limits);
 }
 
 void transfer_reply(auto& coder, auto& reply, auto& usage) {
   auto& result = reply.result;
   transfer(coder, usage, result.output.head, result.output.tail, result.errors.head, result.errors.tail,
-           result.alarm, reply.start_error, reply.write_error);
+           result.error_report, reply.start_error, reply.write_error);
 }
 
 // A packet with room for descriptors.

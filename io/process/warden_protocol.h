@@ -1,7 +1,7 @@
 #pragma once
 
-// What passes over the packet socket between a Warden and its process: a request, then its reply. Both ends
-// are the same executable, so plain structs travel as their bytes.
+// The messages on the packet socket between a Warden and its process: a request, and then its reply. Both
+// ends are the same executable, so plain structs are sent as their bytes.
 
 #include <memory>
 #include <optional>
@@ -13,7 +13,7 @@ namespace casemill::io {
 
 inline constexpr std::string_view kWardenName = "casemill-warden";
 
-// A Run as it arrives, with the files to which it points.
+// A received Run, with the files that it points to.
 struct Request {
   Run run;
   File input;
@@ -29,7 +29,7 @@ struct Reply {
 // Sending returns false and sets errno if it fails. Receiving gives nothing once the other end has gone.
 [[nodiscard]] bool send_request(const File& socket, const Run& run);
 [[nodiscard]] std::unique_ptr<Request> receive_request(const File& socket);
-// A stop may follow a request. One that comes too late is passed over by receive_request.
+// A stop message may follow a request. receive_request ignores a stop that arrives after the run has ended.
 [[nodiscard]] bool send_stop(const File& socket);
 [[nodiscard]] bool receive_stop(const File& socket);
 [[nodiscard]] bool send_reply(const File& socket, const Reply& reply);

@@ -27,14 +27,14 @@ constexpr double kLongestGapSeconds = 0.25;
 constexpr double kPatienceSeconds = 2;
 // They count as idle while they are busy for less than this share of the time, as a polling daemon is.
 constexpr double kIdleShare = 0.1;
-// How long they get to pass on the rest of its standard error, once its output is complete.
-constexpr double kLastWordsSeconds = 0.1;
+// How long those processes get to finish writing standard error, once the output is complete.
+constexpr double kErrorFlushSeconds = 0.1;
 
 double seconds_of(const timeval& time) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
 }
 
-// As opposed to being killed by another process, which may be in good order.
+// A process that another one kills has not crashed: that may be intended.
 bool is_crash(int status) {
   constexpr std::array kFaults{SIGSEGV, SIGABRT, SIGFPE, SIGBUS, SIGILL};
   return WIFSIGNALED(status) && std::ranges::count(kFaults, WTERMSIG(status)) > 0;
@@ -67,12 +67,12 @@ class Watch {
       : run_(run),
         socket_(socket),
         signals_(signals),
-        output_(run.output, run.limits.output_bytes, {}),
-        errors_(nullptr, UINT64_MAX, run.alarms) {}
+        output_(run.output, run.spill_path, run.limits.output_bytes, {}),
+        errors_(nullptr, "", UINT64_MAX, run.error_signs) {}
 
-  void start(Launcher& launcher) {
+  void start(Spawner& spawner) {
     const bool is_direct = run_.route == OutputRoute::kDirect;
-    program_ = launcher.launch(run_, is_direct ? *run_.output : output_.inlet(), errors_.inlet());
+    program_ = spawner.launch(run_, is_direct ? *run_.output : output_.inlet(), errors_.inlet());
     output_.inlet() = File();
     errors_.inlet() = File();
   }
@@ -87,8 +87,10 @@ class Watch {
     while (errors_.pump() || output_.pump()) {
     }
     if (output_.has_overflowed()) usage_.stop = Stop::kOutput;
+    usage_.has_spilled = output_.has_spilled();
     usage_.cpu_seconds = std::max(usage_.cpu_seconds, tree_.cpu_seconds_seen());
-    return Reply{{usage_, output_.excerpt(), errors_.excerpt(), errors_.alarm()}, 0, output_.write_error()};
+    return Reply{
+        {usage_, output_.excerpt(), errors_.excerpt(), errors_.error_report()}, 0, output_.write_error()};
   }
 
  private:
@@ -162,7 +164,7 @@ class Watch {
   bool have_helpers_finished() {
     const double waited = usage_.wall_seconds - last_life_.wall_seconds;
     if (!output_.is_open() && run_.route != OutputRoute::kOwnFile)
-      return !errors_.is_open() || waited > kLastWordsSeconds;
+      return !errors_.is_open() || waited > kErrorFlushSeconds;
     const double patience = std::min(kPatienceSeconds, run_.limits.wall_seconds / 4);
     const bool is_alive = output_.bytes() > last_life_.output_bytes ||
                           usage_.busy_seconds - last_life_.busy_seconds > kIdleShare * patience;
@@ -188,11 +190,10 @@ class Watch {
 
 }  // namespace
 
-std::optional<Reply> watch_run(Request& request, Launcher& launcher, const File& socket,
-                               const File& signals) {
+std::optional<Reply> watch_run(Request& request, Spawner& spawner, const File& socket, const File& signals) {
   std::optional<Watch> watch;
   try {
-    watch.emplace(request.run, socket, signals).start(launcher);
+    watch.emplace(request.run, socket, signals).start(spawner);
   } catch (const SystemError& error) {
     return Reply{.start_error = error.code()};
   }

@@ -2,16 +2,16 @@
 
 #include <optional>
 
-#include "io/process/launcher.h"
+#include "io/process/spawner.h"
 #include "io/process/warden_protocol.h"
 
 namespace casemill::io {
 
-// Runs one program from its start until its last descendant is gone, and holds it to its limits.
-// Gives nothing if the run was abandoned: `socket` was closed, or a signal other than SIGCHLD came.
+// Runs one program until its last descendant is gone, and enforces its limits. Returns nothing if the run was
+// abandoned, because `socket` was closed or a signal other than SIGCHLD arrived.
 //
 // Requires: this process adopts orphans, and has no other child. `signals` is a signalfd that never blocks.
-[[nodiscard]] std::optional<Reply> watch_run(Request& request, Launcher& launcher, const File& socket,
+[[nodiscard]] std::optional<Reply> watch_run(Request& request, Spawner& spawner, const File& socket,
                                              const File& signals);
 
 // Requires: this process adopts orphans.

@@ -1,39 +1,8 @@
-set(Boost_USE_STATIC_LIBS ON)  # Loading it would be a twentieth of a tiny run.
-find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
-
 casemill_layer(cli
-  announcer.cpp
-  arguments.cpp
-  batch.cpp
-  bench_command.cpp
-  check_command.cpp
-  commands.cpp
-  counterexample.cpp
-  declared_tests.cpp
-  explain_command.cpp
-  gen_command.cpp
-  grundy_command.cpp
+  dispatch.cpp
   help.cpp
-  judging.cpp
-  package_batch.cpp
-  package_rules.cpp
-  problems_command.cpp
-  report_command.cpp
-  saved_case_shrinker.cpp
-  scaling.cpp
-  settings.cpp
-  shared_options.cpp
-  solve_command.cpp
-  stress_command.cpp
-  stressing.cpp
-  validate_command.cpp
-  validating.cpp
-  verify_command.cpp
-  workload.cpp
 )
-target_link_libraries(casemill_cli
-  PUBLIC casemill::gen casemill::judge casemill::package casemill::report casemill::stress casemill::validate
-  PRIVATE Boost::program_options)
+target_link_libraries(casemill_cli PUBLIC casemill::commands)
 target_compile_definitions(casemill_cli PRIVATE CASEMILL_VERSION="${PROJECT_VERSION}")
 
 add_executable(casemill main.cpp)

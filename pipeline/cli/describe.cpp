@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "io/base/staged_output.h"
-#include "pipeline/cli/command.h"
+#include "pipeline/cli/dispatch.h"
 #include "pipeline/report/log.h"
 
 namespace casemill::cli {

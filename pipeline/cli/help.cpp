@@ -1,6 +1,5 @@
 #include <fmt/format.h>
-
-#include "pipeline/cli/command.h"
+#include "pipeline/cli/dispatch.h"
 
 namespace casemill::cli {
 namespace {

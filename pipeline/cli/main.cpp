@@ -1,6 +1,6 @@
 #include "io/base/termination.h"
 #include "io/process/warden.h"
-#include "pipeline/cli/command.h"
+#include "pipeline/cli/dispatch.h"
 
 int main(int argc, char** argv) {
   casemill::io::serve_if_warden(argc, argv);

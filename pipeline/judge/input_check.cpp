@@ -53,7 +53,7 @@ void check_input(const io::File& input, const InputCheck& check, FileResult& res
   if (check.reading.layout == nullptr) return;
 
   std::optional<FileSolver> solver;
-  if (check.solver != nullptr) solver.emplace(*check.solver);
+  if (check.answers) solver.emplace(*check.solver);
   walk_serially(input.read_from(0), check.reading, [&](Walker& walker) {
     const auto conclude = [&](std::size_t read_up_to) {
       result.cases = walker.cursor().whole_cases();

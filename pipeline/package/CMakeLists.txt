@@ -1,29 +1,4 @@
-
 casemill_layer(package
-  answer_maker.cpp
-  formats/folder.cpp
-  formats/hydro.cpp
-  formats/hydro_names.cpp
-  formats/kattis.cpp
-  formats/kattis_data.cpp
-  formats/kattis_grading.cpp
-  formats/kattis_submissions.cpp
-  formats/polygon.cpp
-  formats/polygon_tests.cpp
-  formats/xml.cpp
-  formats/yaml.cpp
-  input_review.cpp
   package.cpp
-  preparation.cpp
-  program_validator.cpp
-  script_validator.cpp
-  test_work.cpp
-  validator.cpp
-  verify/assessment.cpp
-  verify/grader.cpp
-  verify/score_sheet.cpp
-  verify/time_limits.cpp
-  verify/trials.cpp
-  verify/verifier.cpp
 )
-target_link_libraries(casemill_package PUBLIC casemill::judge PRIVATE casemill::checktestdata ${PUGIXML_LIBRARY} ${YAML_LIBRARY})
+target_link_libraries(casemill_package PUBLIC casemill::run casemill::validators)

@@ -1,38 +1,10 @@
 #include "pipeline/package/package.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "io/base/quoting.h"
-#include "pipeline/package/formats/formats.h"
 
-namespace casemill::package {
-namespace {
-
-// Kahn's topological sort: a group that is never unblocked is in a cycle, or waits for one.
-bool has_circular_prerequisites(const std::vector<Group>& groups) {
-  std::vector<std::size_t> awaited;
-  std::vector<std::vector<std::size_t>> followers(groups.size());
-  std::vector<std::size_t> unblocked;
-  for (std::size_t index = 0; index < groups.size(); ++index) {
-    for (const std::size_t prerequisite : groups[index].prerequisites)
-      followers[prerequisite].push_back(index);
-    if (awaited.emplace_back(groups[index].prerequisites.size()) == 0) unblocked.push_back(index);
-  }
-  for (std::size_t taken = 0; taken < unblocked.size(); ++taken) {
-    for (const std::size_t follower : followers[unblocked[taken]]) {
-      if (--awaited[follower] == 0) unblocked.push_back(follower);
-    }
-  }
-  return unblocked.size() < groups.size();
-}
-
-}  // namespace
-
-bool InputValidator::is_named(std::string_view name) const {
-  const std::filesystem::path file = source.given;
-  return file.filename() == name || file.stem() == name;
-}
+namespace casemill {
 
 std::size_t Package::add(Rules more) {
   constexpr std::size_t kRecent = 256;  // Or a package with rules for each test would take quadratic time.
@@ -62,26 +34,28 @@ void Package::add_test(Test test, std::size_t group) {
   tests.push_back(std::move(test));
 }
 
-Candidate::Candidate(io::PackagePlace found) : place(std::move(found)), complaint{"casemill", place.error} {
-  if (!place.error.empty()) return;
-  try {
-    Package read{.place = place, .root = io::real_path(place.path)};
-    Folder folder(read.root, place.name);
-    switch (place.format) {
-      case io::PackageFormat::kKattis: read_kattis(folder, read); break;
-      case io::PackageFormat::kPolygon: read_polygon(folder, read); break;
-      case io::PackageFormat::kHydro: read_hydro(folder, read); break;
-    }
-    has_no_tests = read.tests.empty();
-    if (has_no_tests) folder.refuse("", "the package has no tests");
-    if (has_circular_prerequisites(read.groups))
-      folder.refuse("", "its groups of tests depend on one another in a circle");
-    package = std::move(read);
-  } catch (const PackageError& error) {
-    complaint = {error.place(), error.what()};
-  } catch (...) {
-    complaint = {io::printable(place.name), current_failure().message};
-  }
+void Package::add_validator(ProgramSource source, ValidatorConvention convention) {
+  const double cpu_seconds = source.bundle->tool_limits.cpu_seconds;
+  validators.push_back({std::move(source), {}, convention, cpu_seconds});
 }
 
-}  // namespace casemill::package
+Package plain_package(std::span<const io::TestFile> files, Rules rules) {
+  Package package{.rules = {std::move(rules)}};
+  package.add_group({.stops_at_failure = false}, 0);
+  package.tests.reserve(files.size());
+  for (const io::TestFile& file : files) package.add_test({.file = file}, 0);
+  return package;
+}
+
+Package failed_package(PackagePlace place, Diagnostic error) {
+  const io::TestFile file{
+      .input = {place.name, place.name},
+      .relative_input = place.name,
+      .error = error.place == "casemill" ? error.message : error.place + ": " + error.message};
+  Package package = plain_package({&file, 1}, {});
+  package.place = std::move(place);
+  package.error = std::move(error);
+  return package;
+}
+
+}  // namespace casemill

@@ -1,7 +1,8 @@
 #pragma once
 
-// A problem package of any format, as casemill sees it. Plain values. Every file is named relative to the
-// root, and was found to lie inside it.
+// The one model of a problem: its tests, groups, rules and programs. Every package format is read into it,
+// and a plain folder of tests becomes one too. These are plain values. Files are named relative to the root
+// of the package, and are known to lie inside it.
 
 #include <algorithm>
 #include <cmath>
@@ -12,13 +13,13 @@
 #include <vector>
 
 #include "io/base/paths.h"
-#include "io/files/package_finder.h"
-#include "pipeline/judge/bundle.h"
-#include "pipeline/judge/rules.h"
-#include "pipeline/judge/validator_verdict.h"
+#include "io/files/test_file.h"
+#include "pipeline/programs/bundle.h"
 #include "pipeline/result/package_result.h"
+#include "pipeline/run/rules.h"
+#include "pipeline/validators/validator.h"
 
-namespace casemill::package {
+namespace casemill {
 
 // The package cannot be judged: it is malformed, or asks for what casemill does not do.
 struct PackageError : io::LocatedError {
@@ -27,22 +28,16 @@ struct PackageError : io::LocatedError {
 
 struct ValidatorArguments {
   io::CommandLine for_all;
-  std::map<std::string, io::CommandLine> by_name;  // For one validator, and before those for all.
+  std::map<std::string, io::CommandLine> by_name;  // For single validators. These come first.
 
   auto operator<=>(const ValidatorArguments&) const = default;
-};
-
-struct InputValidator {
-  ProgramSource source;
-
-  // Whether that is the name of its file, with or without the extension.
-  [[nodiscard]] bool is_named(std::string_view name) const;
 };
 
 struct GeneratorCall {
   ProgramSource program;
   io::CommandLine arguments;
-  // If it writes several tests, the names under which this one may appear. Otherwise it prints the test.
+  // For a generator that writes files: the names that this test may have. If empty, the generator prints the
+  // test.
   std::vector<std::string> file_names;
 };
 
@@ -50,10 +45,10 @@ struct GeneratorCall {
 struct TestScoring {
   enum class Kind {
     kFixed,     // The points, or the share of them that the checker gives.
-    kDefault,   // Kattis's legacy: the points, unless the checker names a score.
-    kAtMost,    // The same, but no more than the points, and the checker may name a share.
+    kDefault,   // The points, unless the checker names a score.
+    kAtMost,    // Like kDefault, but at most the points. The checker may also name a share.
     kNamed,     // The checker must name a score.
-    kPassFail,  // It must not.
+    kPassFail,  // The checker must not name a score.
   };
 
   Kind kind = Kind::kFixed;
@@ -65,19 +60,22 @@ struct TestScoring {
 struct Test {
   std::string name;
   std::string input;
-  std::string answer;     // Empty if the format lets it do without.
+  std::string answer;     // Empty if the test needs no answer.
   std::size_t rules = 0;  // An index into Package::rules.
   ValidatorArguments validator_arguments;
   std::optional<GeneratorCall> generator;
-  TestScoring worth;
+  TestScoring scoring;
+
+  io::TestFile file;      // Where the input and the answer are on disk, decompressed if necessary.
+  bool is_wanted = true;  // False if this run leaves the test out, as another shard's or as a repeat.
 };
 
-// One of the package's tests of its own validators, or, with an output, of its checker.
+// A test of the package's validators. If it has an output, it is a test of the checker instead.
 struct ToolTest {
   std::string input;
   std::string output;
   std::string answer;
-  Verdict expected = Verdict::kAccepted;  // kNone if the checker need only come to a verdict.
+  Verdict expected = Verdict::kAccepted;  // kNotRun means any verdict, as long as the checker does not fail.
   std::size_t rules = 0;
   ValidatorArguments validator_arguments;
 };
@@ -86,7 +84,7 @@ struct ScoreRange {
   double lowest = -HUGE_VAL;
   double highest = HUGE_VAL;
 
-  // With room for the rounding of sums.
+  // Allows for rounding in sums.
   [[nodiscard]] bool holds(double score) const {
     const double slack = 1e-6 * std::max(1.0, std::abs(score));
     return score >= lowest - slack && score <= highest + slack;
@@ -105,14 +103,15 @@ struct Group {
 
   std::string name;
   std::vector<Member> members;             // In the judge's order.
-  std::vector<std::size_t> prerequisites;  // Groups that must pass for it to be run.
+  std::vector<std::size_t> prerequisites;  // Groups that must pass before this one is run.
   bool stops_at_failure = true;
-  bool is_ignored = false;  // Its parent leaves it out, unless all its members are ignored.
+  // The group does not count towards its parent, unless all of its siblings are ignored too.
+  bool is_ignored = false;
   bool needs_pass_to_score = false;
   Passing passing = Passing::kIfAll;
   Scoring scoring = Scoring::kSum;
   double points = 0;
-  ScoreRange range;                                 // A score outside it is the jury's fault.
+  ScoreRange range;                                 // A score outside this range is an error in the package.
   std::optional<io::CommandLine> grader_arguments;  // Set if the package's grader decides instead.
 };
 
@@ -138,70 +137,86 @@ inline constexpr VerdictSet kAnyFailure{Verdict::kWrongAnswer, Verdict::kTimeLim
                                         Verdict::kOutputLimit, Verdict::kRuntimeError};
 inline constexpr VerdictSet kAnyOutcome = kAnyFailure | VerdictSet{Verdict::kAccepted};
 
-// What a package says of a submission, on all tests or on some.
+// What a package expects of a submission, on all tests or on some.
 struct Expectation {
   std::vector<bool> scope;  // By test. Empty for all.
-  // Set if the package names the scope. Its tests are then run even after the judge would have stopped.
+  // Set if the package names the scope. The tests in it then run even where the judge would have stopped.
   std::string scope_name;
-  VerdictSet permitted = kAnyOutcome;  // On every test.
-  VerdictSet required = kAnyOutcome;   // On one at least.
-  std::string message;                 // Part of what the checker writes on one at least.
+  VerdictSet permitted = kAnyOutcome;  // Every test must get one of these.
+  VerdictSet required = kAnyOutcome;   // At least one test must get one of these.
+  std::string message;                 // The checker must write this on at least one test.
   std::optional<ScoreRange> score;
-  std::vector<std::size_t> scored_groups;  // Those that are to have that score.
-  bool is_partial = false;                 // It passes as a whole, with less than the best score.
-  bool bounds_limit_below = false;         // Its times are used to infer the time limit.
-  bool bounds_limit_above = false;         // It must exceed the limit by Timing::margin_above.
+  std::vector<std::size_t> scored_groups;  // The groups that must have that score.
+  bool is_partial = false;          // The submission must pass as a whole, with less than the best score.
+  bool bounds_limit_below = false;  // The submission's times are used to infer the time limit.
+  bool bounds_limit_above = false;  // The submission must exceed the limit by margin_above.
 
   [[nodiscard]] bool covers(std::size_t test) const { return scope.empty() || scope[test]; }
 };
 
 struct Submission {
-  ProgramSource source;  // Its name is the file.
+  ProgramSource source;  // `given` is its file in the package.
   std::vector<std::size_t> expectations;
-  std::optional<Finding> foregone;  // Its result, if that is known without running it.
-  bool must_run = false;            // Otherwise it may be skipped.
+  std::optional<Finding> known_result;  // Set if the result is known without running the submission.
+  bool must_run = false;                // If set, skipping the submission is an error.
 };
 
-struct Timing {
-  // Such as "from problem.xml". If it is empty, the rules' limit stands only until one is inferred.
+struct TimeLimitPolicy {
+  // Where the limit is stated, such as "from problem.xml". If empty, verify infers a limit.
   std::string origin;
-  double margin_below = 1;  // The limit should be this many times what a good solution takes...
-  double margin_above = 1;  // ...and one that is too slow should take this many limits.
+  double margin_below = 1;  // The limit should be this many times the time of a good solution.
+  double margin_above = 1;  // A slow solution should take this many times the limit.
   double resolution = 1;    // An inferred limit is a multiple of it.
 };
 
+// Where a package was found.
+struct PackagePlace {
+  std::string path;           // Its folder, which may be an unpacked copy.
+  std::string name;           // The folder as the user knows it.
+  std::string relative_name;  // The part of the name below the path that the user gave.
+  bool in_archive = false;
+};
+
 struct Package {
-  io::PackagePlace place;
-  std::string root;    // Absolute, and without links.
-  std::string format;  // "Kattis 2025-09".
+  PackagePlace place;
+  std::optional<Diagnostic> error;  // See failed_package.
+  std::string root;                 // Absolute, and without links. Empty for a plain folder.
+  std::string format;               // "Kattis 2025-09".
 
   std::vector<Rules> rules;
-  Timing timing;
+  TimeLimitPolicy timing;
   std::vector<Test> tests;
-  std::vector<Group> groups;  // The first holds all the others.
+  std::vector<Group> groups;  // The first group is the root of the tree.
   bool is_scored = false;
   double best_score = HUGE_VAL;
   ProgramSource grader;
 
-  std::vector<InputValidator> validators;
-  ValidatorConvention validator_convention = ValidatorConvention::kTestlib;
+  std::vector<ValidatorSpec> validators;
   std::vector<ToolTest> tool_tests;
 
   std::vector<Expectation> expectations;
   std::vector<Submission> submissions;
-  std::vector<std::size_t> model_solutions;  // Submissions that can make answers, the best first.
+  std::vector<std::size_t> model_solutions;  // The submissions that can make answers, best first.
   Bundle additions{.is_submission = true};   // What each submission is built with.
 
-  bool leaves_answers_to_solution = false;  // So an absent one is no fault.
-  bool has_native_line_ends = false;        // Its tests have CRLF only because it was packed for Windows.
-  bool answers_are_outputs = true;          // So the checker should accept them.
-  std::vector<Finding> findings;            // From reading it.
+  bool leaves_answers_to_solution = false;  // Absent answers are made by the model solution.
+  bool is_packed_for_windows = false;       // CRLF in its tests is converted to LF for judging.
+  bool answers_are_outputs = true;          // The checker should accept an answer as an output.
+  bool may_lack_submissions = false;        // Its format has no place for them.
+  bool output_limit_is_open = false;        // It states none, so the limit is raised to fit the answers.
+  // Its settings and programs, by relative name. No output of casemill may replace one of them.
+  std::map<std::string, io::FileStatus> files_read;
+  std::vector<Finding> findings;  // What was noticed while reading the package.
 
+  [[nodiscard]] bool is_plain_folder() const { return root.empty(); }
   [[nodiscard]] const Rules& rules_of(std::size_t test) const { return rules[tests[test].rules]; }
   [[nodiscard]] std::string path_of(const std::string& file) const { return io::join_path(root, file); }
-  // As the user knows it.
+  // The file as the user knows it.
   [[nodiscard]] std::string name_of(const std::string& file) const { return io::join_path(place.name, file); }
 
+  [[nodiscard]] io::NamedPath named_path_of(const std::string& file) const {
+    return {path_of(file), name_of(file)};
+  }
   // Whether `holds` is true of any of the submission's expectations.
   template <class Predicate>
   [[nodiscard]] bool any_expectation(const Submission& submission, const Predicate& holds) const {
@@ -209,22 +224,19 @@ struct Package {
                                [&](std::size_t index) { return std::invoke(holds, expectations[index]); });
   }
 
-  // The first three return an index. Rules that equal some recent ones are not added again.
+  // The first three return the index of what was added. Rules that equal a recent entry share its index.
   std::size_t add(Rules more);
   std::size_t add(Expectation more);
   std::size_t add_group(Group group, std::size_t parent);
   void add_test(Test test, std::size_t group);
+  void add_validator(ProgramSource source, ValidatorConvention convention);
 };
 
-// A package as far as it could be read.
-struct Candidate {
-  // It writes nothing, and runs nothing.
-  explicit Candidate(io::PackagePlace found);
+// A plain folder as a package: one group of tests, with one set of rules.
+[[nodiscard]] Package plain_package(std::span<const io::TestFile> files, Rules rules);
 
-  io::PackagePlace place;
-  std::optional<Package> package;
-  Diagnostic complaint;       // Why there is none.
-  bool has_no_tests = false;  // If that is why.
-};
+// Stands for a package that cannot be judged. Its one test carries the error, so that every command reports
+// it.
+[[nodiscard]] Package failed_package(PackagePlace place, Diagnostic error);
 
-}  // namespace casemill::package
+}  // namespace casemill

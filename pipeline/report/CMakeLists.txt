@@ -15,8 +15,10 @@ casemill_layer(report
   page.cpp
   progress_bar.cpp
   report.cpp
+  result_printer.cpp
   status_painter.cpp
   summary.cpp
+  verify_printer.cpp
 )
 target_link_libraries(casemill_report PUBLIC casemill::result casemill::shards
   PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json)

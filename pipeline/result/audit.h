@@ -18,7 +18,7 @@ struct Coverage {
   bool is_seen = false;
   Integer lowest = 0;
   Integer highest = 0;
-  // A limit may depend on other fields, so this does not follow from the range.
+  // A limit may depend on other fields, so these two do not follow from the range.
   bool reaches_low = false;
   bool reaches_high = false;
 
@@ -43,10 +43,10 @@ struct Audit {
     Coverage coverage;
     int decimals = 0;  // The coverage counts units of 10^-decimals.
 
-    // ---- Of a shape, such as the depth of trees, which has no limits of its own
-    std::string lack;      // What to say if no test comes near what its size allows.
-    Integer possible = 0;  // The most that any test's size allows.
-    Integer chance = 0;    // What that test would have by chance.
+    // The next three are for a shape, such as the depth of a tree, which has no limits of its own.
+    std::string lack;  // The remark to show if no test comes near the greatest value that its size allows.
+    Integer possible = 0;  // The greatest value that the size of any test allows.
+    Integer chance = 0;    // What a random test of that size would have.
 
     // Records one test's measure of a shape.
     void note(Integer found, Integer allowed, Integer by_chance = 0);
@@ -63,7 +63,7 @@ struct Audit {
     std::uint64_t wins = 0;
     std::uint64_t losses = 0;
     std::uint64_t draws = 0;
-    bool counts_positions = false;  // Not cases, since a case has many positions.
+    bool counts_positions = false;  // The counts are of positions, because a case has several.
 
     void add(const Outcomes& other) {
       wins += other.wins;

@@ -22,7 +22,8 @@ struct Failure : std::exception {
 
   Severity severity = Severity::kBadData;
   std::string message;
-  // For a flaw that many files may share: words that describe it in any of them. Must have static storage.
+  // Set for a flaw that many files may share, so that repeats can be counted and not printed. Must have
+  // static storage.
   std::string_view kind;
   std::string named_file;         // A file that the message itself names.
   std::uint64_t case_number = 0;  // 0 if it belongs to no case.
@@ -31,7 +32,7 @@ struct Failure : std::exception {
   std::optional<io::TextPosition> position;
 };
 
-// A job not done, for a cause that may fail hundreds of files. See Failure::kind.
+// A failure with status 2 whose cause may fail hundreds of files. See Failure::kind.
 [[nodiscard]] inline Failure shared_failure(std::string message, std::string_view kind) {
   Failure failure(Severity::kJobNotDone, std::move(message));
   failure.kind = kind;

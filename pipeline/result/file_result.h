@@ -16,7 +16,7 @@ struct SolutionUsage {
   std::uint64_t peak_bytes = 0;
 };
 
-// What became of one input.
+// The result for one input.
 struct FileResult {
   std::string input;
   Verdict verdict = Verdict::kAccepted;
@@ -26,7 +26,7 @@ struct FileResult {
   std::vector<Failure> failures;
   std::vector<std::string> notes;
   std::optional<SolutionUsage> usage;
-  std::vector<std::string> warnings;  // What may be wrong although nothing failed.
+  std::vector<std::string> warnings;  // Things that look wrong, although nothing failed.
   std::optional<double> score;        // If a checker gave one, on its own scale.
 
   [[nodiscard]] bool has_failed() const { return verdict > Verdict::kAccepted; }

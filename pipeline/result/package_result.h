@@ -13,6 +13,7 @@
 
 namespace casemill {
 
+// Whether a result is what the package expects.
 enum class Standing { kOk, kUnexpected, kSkipped };
 
 inline constexpr std::array<std::string_view, 3> kStandingNames{"ok", "unexpected", "skipped"};
@@ -21,7 +22,7 @@ inline constexpr std::array<std::string_view, 3> kStandingNames{"ok", "unexpecte
   return kStandingNames[static_cast<std::size_t>(standing)];
 }
 
-// What there is to say of one of a package's files.
+// A remark about one file of a package.
 struct Finding {
   std::string file;  // Relative to the package.
   Verdict verdict = Verdict::kNotRun;
@@ -39,7 +40,8 @@ struct Finding {
 
 // One submission on one test.
 struct Cell {
-  Verdict verdict = Verdict::kNotRun;  // kNone if it was not run, and kMissing if the test is missing.
+  // kNotRun if the submission was not run, and kMissing if the test is missing.
+  Verdict verdict = Verdict::kNotRun;
   float cpu_seconds = 0;
 
   [[nodiscard]] bool was_run() const { return verdict != Verdict::kNotRun && verdict != Verdict::kMissing; }
@@ -55,11 +57,11 @@ struct SubmissionResult : Finding {
 struct TimeRange {
   double lowest = 0;
   std::optional<double> highest;  // Empty if no submission has to time out.
-  // A run was stopped, or tests were left out, so the true bound may be greater.
+  // Set if a run was killed or tests were skipped, so that the true bound may be greater.
   bool lowest_is_open = false;
   bool highest_is_open = false;
 
-  // What the two have in common.
+  // The intersection of the two ranges.
   [[nodiscard]] TimeRange within(const TimeRange& other) const;
 };
 
@@ -80,8 +82,8 @@ struct PackageResult {
   std::string format;
   std::vector<std::string> tests;
   std::vector<SubmissionResult> submissions;
-  std::vector<Finding> findings;   // On all but submissions.
-  std::vector<Diagnostic> errors;  // Why it could not be judged, or not wholly.
+  std::vector<Finding> findings;   // About everything but the submissions.
+  std::vector<Diagnostic> errors;  // Why all or part of the package could not be judged.
   std::vector<std::string> warnings;
 
   std::optional<double> time_limit;  // The greatest, if tests have their own.
@@ -94,20 +96,20 @@ struct PackageResult {
   // Of the submissions and the findings together.
   [[nodiscard]] std::uint64_t count(Standing standing) const;
   [[nodiscard]] Severity severity() const;
-  // Counts only submissions that ran on every test present, since another might have failed again.
+  // Considers only submissions that ran on every test, because any other might have failed again.
   [[nodiscard]] std::vector<DecisiveTest> decisive_tests() const;
-  // How many have failed once and were then stopped.
+  // How many submissions failed one test and were then stopped.
   [[nodiscard]] std::uint64_t stopped_at_first_failure() const;
   // The package as one file of a report.
   [[nodiscard]] FileResult as_file_result() const;
 };
 
-// How a caller follows a run over packages, which it knows by their indices. Calls may overlap.
+// Receives the progress of `verify`. Packages are identified by their indices. Calls may overlap.
 class VerifyListener {
  public:
   virtual ~VerifyListener() = default;
 
-  // With the names of its tests and submissions, and empty cells.
+  // The outline has the names of the tests and the submissions, and empty cells.
   virtual void on_start(std::size_t package, const PackageResult& outline) = 0;
   virtual void on_cell(std::size_t package, std::size_t submission, std::size_t test, Cell cell) = 0;
   virtual void on_submission(std::size_t package, std::size_t submission, const SubmissionResult& result) = 0;

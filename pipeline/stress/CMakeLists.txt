@@ -1,13 +1,15 @@
 casemill_layer(stress
+  counterexample.cpp
   edits.cpp
-  examiner.cpp
   generator.cpp
-  ladder.cpp
-  reducer.cpp
-  renumbering.cpp
-  search.cpp
-  shrinker.cpp
+  growing_inputs.cpp
   parsed_input.cpp
   parsed_input_text.cpp
+  reducer.cpp
+  renumbering.cpp
+  saved_case_shrinker.cpp
+  search.cpp
+  shrinker.cpp
+  trial.cpp
 )
 target_link_libraries(casemill_stress PUBLIC casemill::gen casemill::judge casemill::validate)

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <optional>
 
-#include "pipeline/judge/scheduler.h"
+#include "pipeline/schedule/scheduler.h"
 
 namespace casemill::stress {
 

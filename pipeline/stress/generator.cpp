@@ -24,19 +24,13 @@ std::string find_fault(Trial& trial, InputValidator* validator) {
                         : first.message;
 }
 
-void generate(const Program& generator, std::uint64_t seed, InputValidator* validator, Trial& trial,
-              Slot& slot) {
-  io::RunResult result;
-  trial.input.fill([&](const io::File& file) {
-    io::Run run = generator.run_with({std::to_string(seed)});
-    run.output = &file;
-    result = slot.run(run);
-  });
+void generate(const Program& generator, std::uint64_t seed, InputValidator* validator,
+              const io::ScratchDirectory& scratch, Trial& trial, Slot& slot) {
   const auto blame = [&](std::string_view what, const std::string& how) {
     trial.fail(Verdict::kError, fmt::format("the generator {} for the seed {}{}", what, seed, how));
   };
-  if (!result.succeeded())
-    return blame("failed", with_message(" (" + describe_ending(result) + ')', ": ", result.errors.tail));
+  const std::string failure = ToolRun(generator, {std::to_string(seed)}, scratch).run_into(trial.input, slot);
+  if (!failure.empty()) return blame("failed", ' ' + failure);
   if (trial.input.open().size() == 0 && validator == nullptr) return blame("printed nothing", "");
   if (const std::string fault = find_fault(trial, validator); !fault.empty())
     blame("wrote an invalid input", ": " + fault);
@@ -44,11 +38,13 @@ void generate(const Program& generator, std::uint64_t seed, InputValidator* vali
 
 }  // namespace
 
-Source run_generator(const Program& generator, std::uint64_t seed, InputValidator* validator) {
-  return [&generator, validator, seed]() mutable {
-    return Draw{.make = [&generator, validator, own_seed = seed++](Trial& trial, Slot& slot) {
-      generate(generator, own_seed, validator, trial, slot);
-    }};
+InputSource run_generator(const Program& generator, std::uint64_t seed, InputValidator* validator,
+                          const io::ScratchDirectory& scratch) {
+  return [&generator, validator, &scratch, seed]() mutable {
+    return PendingInput{
+        .make = [&generator, validator, &scratch, own_seed = seed++](Trial& trial, Slot& slot) {
+          generate(generator, own_seed, validator, scratch, trial, slot);
+        }};
   };
 }
 

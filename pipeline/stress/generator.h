@@ -1,13 +1,15 @@
 #pragma once
 
-#include "pipeline/judge/program.h"
+#include "pipeline/programs/program.h"
 #include "pipeline/stress/source.h"
 #include "pipeline/validate/input_validator.h"
 
 namespace casemill::stress {
 
-// Inputs from a user's program, whose last argument is `seed` and then each number after it. They are checked
-// by `validator`, unless that is null. Both must outlive the source.
-[[nodiscard]] Source run_generator(const Program& generator, std::uint64_t seed, InputValidator* validator);
+// Inputs from the user's generator. Its last argument is `seed` for the first input, and one more for each
+// further input. `validator` checks each input, unless it is null. The other arguments must outlive the
+// source.
+[[nodiscard]] InputSource run_generator(const Program& generator, std::uint64_t seed,
+                                        InputValidator* validator, const io::ScratchDirectory& scratch);
 
 }  // namespace casemill::stress

@@ -29,27 +29,27 @@ Integer longest_in(const ParsedInput& input) {
 
 }  // namespace
 
-Reducer::Reducer(const Examiner& examiner, InputValidator& validator, std::shared_ptr<const Trial> failure,
+Reducer::Reducer(const TrialRunner& runner, InputValidator& validator, std::shared_ptr<const Trial> failure,
                  double seconds)
-    : examiner_(examiner),
+    : runner_(runner),
       validator_(validator),
       verdict_(failure->verdict),
       seconds_(seconds),
       best_(std::move(failure)) {}
 
-std::vector<std::string> Reducer::run(const Ladder* ladder, Slot& slot) {
+std::vector<std::string> Reducer::run(const GrowingInputs* inputs, Slot& slot) {
   const std::shared_ptr<const Trial> original = best();
   if (original->input.open().size() > 2 * kLargestInput)
     return {fmt::format("it is not shrunk, since it is larger than {}", io::byte_size(2 * kLargestInput))};
   least_ = read(*original);
   const std::string strict = least_.text();
   if (strict != io::read_start(original->input.path(), strict.size() + 1) &&
-      !validator_.check(original->input.path()).has_failed() && !test(examiner_, strict, slot))
+      !validator_.check(original->input.path()).has_failed() && !test(runner_, strict, slot))
     return {"it is not shrunk, since it passes in the strict form; look at its spacing and line ends"};
 
   if (verdict_ == Verdict::kTimeLimit) shrink_under_short_limit(slot);
   shrink_from(least_, slot);
-  while (ladder != nullptr && start_afresh(*ladder, slot)) {
+  while (inputs != nullptr && start_afresh(*inputs, slot)) {
   }
 
   std::vector<std::string> notes;
@@ -70,17 +70,17 @@ ParsedInput Reducer::read(const Trial& trial) const {
   return ParsedInput::read(trial.input.open(), validator_.reading());
 }
 
-std::shared_ptr<const Trial> Reducer::test(const Examiner& examiner, std::string_view text, Slot& slot) {
-  const auto trial = std::make_shared<Trial>(examiner.solution.scratch());
+std::shared_ptr<const Trial> Reducer::test(const TrialRunner& runner, std::string_view text, Slot& slot) {
+  const auto trial = std::make_shared<Trial>(runner.scratch());
   trial->input.fill([&](const io::File& file) { file.write(text); });
   const FileResult validated = validator_.check(trial->input.path());
   trial->cases = validated.cases;
-  return !validated.has_failed() && is_failure(examiner, *trial, slot) ? trial : nullptr;
+  return !validated.has_failed() && is_failure(runner, *trial, slot) ? trial : nullptr;
 }
 
-bool Reducer::is_failure(const Examiner& examiner, Trial& trial, Slot& slot) {
+bool Reducer::is_failure(const TrialRunner& runner, Trial& trial, Slot& slot) {
   ++tries_;
-  examiner.examine(trial, slot, verdict_);
+  runner.run(trial, slot, verdict_);
   if (const std::scoped_lock lock(mutex_); trial.verdict == Verdict::kError) jury_fault_ = trial.description;
   return trial.verdict == verdict_;
 }
@@ -96,9 +96,8 @@ void Reducer::keep(const ParsedInput& input, std::shared_ptr<const Trial> trial)
 // is tried first, and what it ends with is then held to the real limit.
 void Reducer::shrink_under_short_limit(Slot& slot) {
   constexpr double kShortLimit = 0.25;
-  if (examiner_.solution.limits().cpu_seconds <= 2 * kShortLimit) return;
-  const Runner hasty_runner = examiner_.solution.with_time_limit(kShortLimit);
-  const Examiner hasty{hasty_runner, examiner_.checker, examiner_.truth};
+  if (runner_.judge.rules().limits.cpu_seconds <= 2 * kShortLimit) return;
+  const TrialRunner hasty{runner_.solution, runner_.judge, runner_.oracle, kShortLimit};
   Shrinker shrinker(least_,
                     {.test = [&](std::string_view text, Slot& own) { return test(hasty, text, own); },
                      .keep = [](const auto&...) {},
@@ -106,12 +105,12 @@ void Reducer::shrink_under_short_limit(Slot& slot) {
                     slot);
   shrink(shrinker);
   if (shrinker.weight() >= least_.weight()) return;
-  if (const auto trial = test(examiner_, shrinker.best().text(), slot)) keep(shrinker.best(), trial);
+  if (const auto trial = test(runner_, shrinker.best().text(), slot)) keep(shrinker.best(), trial);
 }
 
 void Reducer::shrink_from(ParsedInput failing, Slot& slot) {
   Shrinker shrinker(std::move(failing),
-                    {.test = [&](std::string_view text, Slot& own) { return test(examiner_, text, own); },
+                    {.test = [&](std::string_view text, Slot& own) { return test(runner_, text, own); },
                      .keep = [&](const ParsedInput& input, auto trial) { keep(input, std::move(trial)); },
                      .is_out_of_time = [&] { return is_out_of_time(); }},
                     slot);
@@ -119,18 +118,18 @@ void Reducer::shrink_from(ParsedInput failing, Slot& slot) {
 }
 
 // Returns whether that led to a lighter failure.
-bool Reducer::start_afresh(const Ladder& ladder, Slot& slot) {
+bool Reducer::start_afresh(const GrowingInputs& inputs, Slot& slot) {
   const Integer longest = longest_in(least_);
   if (longest <= 1 || longest > kLongestAfresh || verdict_ == Verdict::kTimeLimit) return false;
-  const std::size_t draws = std::clamp<std::size_t>(kCasesAfresh / ladder.cases_in_short(longest - 1),
+  const std::size_t draws = std::clamp<std::size_t>(kCasesAfresh / inputs.cases_in_short(longest - 1),
                                                     kDrawsAfresh / 8, kDrawsAfresh);
   using Found = std::shared_ptr<const Trial>;
   const std::optional<Found> found =
       first_hit<Found>(0, draws, slot, [&](std::size_t index, Slot& own) -> std::optional<Found> {
         if (is_out_of_time()) return {};
-        auto trial = std::make_shared<Trial>(examiner_.solution.scratch());
-        ladder.draw_short(longest - 1, index).make(*trial, own);
-        if (trial->verdict != Verdict::kAccepted || !is_failure(examiner_, *trial, own)) return {};
+        auto trial = std::make_shared<Trial>(runner_.scratch());
+        inputs.draw_short(longest - 1, index).make(*trial, own);
+        if (trial->verdict != Verdict::kAccepted || !is_failure(runner_, *trial, own)) return {};
         return trial;
       });
   if (!found) return false;

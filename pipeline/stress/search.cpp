@@ -36,8 +36,8 @@ class Pace {
 
 class Search final : public Scheduler::Source {
  public:
-  Search(const stress::Source& source, const Examiner& examiner, SearchSettings settings, Tally& tally)
-      : source_(source), examiner_(examiner), settings_(settings), tally_(tally), next_(source()) {}
+  Search(const stress::InputSource& source, const TrialRunner& runner, SearchSettings settings, Tally& tally)
+      : source_(source), runner_(runner), settings_(settings), tally_(tally), next_(source()) {}
 
   [[nodiscard]] bool can_start() const override { return !is_over_ && next_.level <= result_.highest_level; }
 
@@ -52,9 +52,9 @@ class Search final : public Scheduler::Source {
 
   void run(std::size_t number, Slot& slot) const override {
     Job& job = job_at(number);
-    const auto trial = std::make_shared<Trial>(examiner_.solution.scratch());
+    const auto trial = std::make_shared<Trial>(runner_.scratch());
     job.draw.make(*trial, slot);
-    if (trial->verdict == Verdict::kAccepted) examiner_.examine(*trial, slot);
+    if (trial->verdict == Verdict::kAccepted) runner_.run(*trial, slot);
     job.bytes = trial->input.open().size();
     // Files are removed here, and not under the scheduler's lock.
     if (trial->verdict <= Verdict::kAccepted) trial->remove_files();
@@ -76,7 +76,7 @@ class Search final : public Scheduler::Source {
 
  private:
   struct Job {
-    Draw draw;
+    PendingInput draw;
     std::shared_ptr<const Trial> trial;  // Null if the job threw.
     std::uint64_t bytes = 0;
   };
@@ -121,15 +121,15 @@ class Search final : public Scheduler::Source {
     }
   }
 
-  const stress::Source& source_;
-  const Examiner& examiner_;
+  const stress::InputSource& source_;
+  const TrialRunner& runner_;
   const SearchSettings settings_;
   Tally& tally_;
   const io::Stopwatch stopwatch_;
 
   mutable std::mutex mutex_;  // For run(), which is not under the scheduler's lock.
   mutable std::map<std::size_t, Job> jobs_;
-  Draw next_;
+  PendingInput next_;
   std::size_t started_ = 0;
   bool is_over_ = false;
   Pace reference_pace_;
@@ -139,9 +139,9 @@ class Search final : public Scheduler::Source {
 
 }  // namespace
 
-SearchResult search(const Source& source, const Examiner& examiner, SearchSettings settings, Tally& tally,
-                    Slot& slot) {
-  Search jobs(source, examiner, settings, tally);
+SearchResult search(const InputSource& source, const TrialRunner& runner, SearchSettings settings,
+                    Tally& tally, Slot& slot) {
+  Search jobs(source, runner, settings, tally);
   slot.drain(jobs);
   SearchResult result = std::move(jobs).result();
   if (tally.runs == 0) throw io::Error(result.why_skipped);

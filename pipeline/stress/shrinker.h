@@ -5,8 +5,8 @@
 #include <mutex>
 #include <unordered_set>
 
-#include "pipeline/stress/examiner.h"
 #include "pipeline/stress/parsed_input.h"
+#include "pipeline/stress/trial.h"
 
 namespace casemill::stress {
 

@@ -2,19 +2,19 @@
 
 #include <functional>
 
-#include "pipeline/stress/examiner.h"
+#include "pipeline/stress/trial.h"
 
 namespace casemill::stress {
 
-// An input that is yet to be made.
-struct Draw {
-  std::size_t level = 0;  // Higher ones are larger.
-  // Writes the trial's input, and its number of cases. If the input is not fit to be tried, the trial gets
-  // kError, or kSkipped where other draws may do better. It may be called on any thread.
+// An input that has been chosen, but not yet written.
+struct PendingInput {
+  std::size_t level = 0;  // Inputs of a higher level are larger.
+  // Writes the input of the trial, and sets its number of cases. If the input is unusable, the trial gets
+  // kError, or kNotRun if other inputs may do better. It may be called on any thread.
   std::function<void(Trial&, Slot&)> make;
 };
 
-// An endless series of draws that depends on a seed alone. It keeps coming back to level 0.
-using Source = std::function<Draw()>;
+// An endless series of inputs that depends only on a seed. Inputs of level 0 keep recurring.
+using InputSource = std::function<PendingInput()>;
 
 }  // namespace casemill::stress

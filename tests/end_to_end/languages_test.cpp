@@ -96,8 +96,9 @@ TEST_F(Languages, ATracebackIsShownWithoutEscapedLineEnds) {
 }
 
 TEST_F(Languages, TheReportNamesTheSolutionAndTheSummaryHasNoNoise) {
-  EXPECT_THAT(solve("'head -n 1' --report r.json"),
-              AllOf(succeeds_saying("1 file solved"), Not(fails(0, "0 cases")), Not(fails(0, "GB/s"))));
+  EXPECT_THAT(
+      solve("'head -n 1' --report r.json"),
+      AllOf(succeeds_saying("1 file solved"), Not(succeeds_saying("0 cases")), Not(succeeds_saying("GB/s"))));
   EXPECT_EQ(read_json("r.json")["solution"], "head -n 1");
   EXPECT_THAT(solve("'head -n 1' --report r.html"), succeeds());
   EXPECT_THAT(read("r.html"), HasSubstr("head -n 1"));

@@ -168,7 +168,7 @@ TEST_F(Layouts, WhenThereAreNoInputsWhatWasSeenIsSummedUp) {
 
   write("d/1.in", kTwoCases);
   EXPECT_THAT(sh("casemill solve -p ninja8 d"),
-              AllOf(succeeds_saying("skipped d/a.zip"), Not(fails(0, "case1.dat"))));
+              AllOf(succeeds_saying("skipped d/a.zip"), Not(succeeds_saying("case1.dat"))));
 }
 
 TEST_F(Layouts, SystemCallsGrowOnlyInStepWithTheDepth) {
@@ -204,9 +204,9 @@ TEST_F(Layouts, ArchivesAreReadLikeDirectories) {
                     python3 -m zipfile -c p.zip p; tar cf p.tar p; tar czf p.tar.gz p; tar cJf P.TAR.XZ p)"),
       succeeds());
   for (const std::string archive : {"p.zip", "p.tar", "p.tar.gz", "P.TAR.XZ"}) {
-    EXPECT_THAT(
-        sh("casemill check -v -p ninja8 " + archive),
-        AllOf(succeeds_saying(archive + "/p/data/sample/\u00e9 1.in: ok"), fails(0, "2 files passed")));
+    EXPECT_THAT(sh("casemill check -v -p ninja8 " + archive),
+                AllOf(succeeds_saying(archive + "/p/data/sample/\u00e9 1.in: ok"),
+                      succeeds_saying("2 files passed")));
     EXPECT_THAT(sh("casemill validate -p ninja8 " + archive), succeeds());
   }
   EXPECT_THAT(sh("casemill solve -p ninja8 p.zip -o o && cat o/p/data/secret/2.ans"), prints(kTwoAnswers));

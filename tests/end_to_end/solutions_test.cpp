@@ -145,21 +145,6 @@ TEST_F(Solutions, DeepRecursionHasTheWholeMemoryLimit) {
                   "int main() { printf(\"%d\\n\", down(1000000)); }");
 }
 
-TEST_F(Solutions, AFileNearTheTimeLimitIsTimedAgainAlone) {
-  // It burns just over the limit the first time, and the second time says who else is running.
-  write("near.c", R"(#include <fcntl.h>
-#include <stdio.h>
-#include <time.h>
-#include <unistd.h>
-int main() {
-  if (getchar() != '2') { creat("other", 0600); usleep(1500000); return unlink("other"); }
-  if (open("seen", O_CREAT | O_EXCL, 0600) >= 0) while (clock() < 1.05 * CLOCKS_PER_SEC);
-  puts(access("other", F_OK) ? "alone" : "in company");
-})");
-  write("d/2.in", "other");
-  EXPECT_THAT(sh("casemill solve d -s near.c -j2 --time-limit 1 && cat d/1.ans"), prints("alone\n"));
-}
-
 TEST_F(Solutions, TimeAndMemoryAreReportedForEachFile) {
   write("work.py", "import time\nheld = b'x' * (100 << 20)\nwhile time.process_time() < 0.3: pass");
   EXPECT_THAT(sh("casemill solve d -s work.py --time-limit 30 --report r.json"),

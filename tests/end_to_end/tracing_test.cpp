@@ -99,8 +99,9 @@ TEST_F(Tracing, TheSameCaseIsNamedForAnyNumberOfJobs) {
 
 TEST_F(Tracing, APartThatIsStarvedOfACoreIsRunAgain) {
   // The first part to reach case 7 works a little and then gets no further, as on a crowded machine.
+  write("work.py", "import time\nwhile time.process_time() < 0.02: pass");
   const std::string starved = R"(if (k != 7) next
-    if (cases < 200 && system("mkdir starved 2>/dev/null") == 0) { while (++work < 1e6) {} system("sleep 100") }
+    if (cases < 200 && system("mkdir starved 2>/dev/null") == 0) system("python3 work.py; sleep 100")
     exit 9 } NR == 1 { cases = $1)";
   EXPECT_THAT(check("print k", starved, "-j16 --time-limit 0.5"), reports("\tRTE\tcase 7\t"));
   EXPECT_THAT(sh("test -d starved"), succeeds());

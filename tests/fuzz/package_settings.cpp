@@ -4,8 +4,8 @@
 #include <array>
 
 #include "io/base/staged_output.h"
-#include "pipeline/package/formats/folder.h"
-#include "pipeline/package/verify/assessment.h"
+#include "pipeline/formats/formats.h"
+#include "pipeline/verify/assessment.h"
 #include "tests/fuzz/require.h"
 
 namespace casemill::testing {
@@ -13,26 +13,26 @@ namespace {
 
 struct Seed {
   std::string_view file;
-  io::PackageFormat format;
+  std::string_view format;
   std::string_view text;
 };
 
 constexpr std::array<Seed, 6> kSeeds{{
-    {"problem.yaml", io::PackageFormat::kKattis,
+    {"problem.yaml", "Kattis",
      "problem_format_version: 2025-09\ntype: [scoring]\nx: &x {time_limit: 1.5, memory: 64}\n"
      "limits: {<<: *x, code: 9}\nconstants: {n: {value: 2}}\n"},
-    {"problem.yaml", io::PackageFormat::kKattis,
+    {"problem.yaml", "Kattis",
      "type: scoring\nvalidator_flags: float_tolerance 1e-6\ngrading: {objective: min}\n"},
-    {"data/secret/a/test_group.yaml", io::PackageFormat::kKattis,
+    {"data/secret/a/test_group.yaml", "Kattis",
      "max_score: 40\nscore_aggregation: min\nrequire_pass: [sample]\nargs: [a]\n"
      "input_validator_args: {v: [\"{{n}}\"]}\n"},
-    {"submissions/submissions.yaml", io::PackageFormat::kKattis,
+    {"submissions/submissions.yaml", "Kattis",
      "accepted/{a,b}*:\n  permitted: [AC, WA]\n  score: [1, 2]\n"
      "  secret/*: {required: [TLE], use_for_time_limit: upper}\n"},
-    {"config.yaml", io::PackageFormat::kHydro,
+    {"config.yaml", "Hydro",
      "time: 1.5s\nmemory: 64m\nchecker_type: testlib\nchecker: c.cc\nsubtasks:\n"
      "- {id: 2, if: [1], score: 30, type: max, cases: [{input: 1.in, output: 1.out}]}\n"},
-    {"problem.xml", io::PackageFormat::kPolygon,
+    {"problem.xml", "Polygon",
      R"(<problem><judging><testset name="tests"><time-limit>1000</time-limit>
 <memory-limit>9999999</memory-limit><test-count>2</test-count><input-path-pattern>t/%02d</input-path-pattern><answer-path-pattern>t/%d.a</answer-path-pattern>
 <tests><test method="generated" cmd="g 1" from-file="1" group="1" points="2"/></tests><groups><group name="1" points-policy="complete-group">
@@ -42,15 +42,14 @@ constexpr std::array<Seed, 6> kSeeds{{
 }};
 
 // Grading uses every index in the package, so a sanitizer sees one that is out of range.
-void grade_all(const package::Package& package) {
+void grade_all(const Package& package) {
   const std::vector<bool> absent(package.tests.size());
-  for (const package::Submission& submission : package.submissions) {
-    package::ScoreSheet sheet(package, submission, absent, false);
+  for (const Submission& submission : package.submissions) {
+    ScoreSheet sheet(package, submission, absent, false);
     for (std::size_t test = 0; test < absent.size(); ++test)
       sheet.record(test, {test % 2 == 0 ? Verdict::kAccepted : Verdict::kWrongAnswer});
-    const package::Reckoning reckoning = sheet.reckon();
-    require(!package::assess({package, submission, sheet, reckoning}).text.empty(),
-            "a submission has no account");
+    const Grading grading = sheet.grade_so_far();
+    require(!assess({package, submission, sheet, grading}).text.empty(), "a submission has no account");
   }
 }
 
@@ -72,17 +71,19 @@ void check_package_settings(const std::string& bytes) {
   const auto* const seed = std::ranges::find(kSeeds, bytes.substr(0, end), &Seed::file);
   if (seed == kSeeds.end() || end == std::string::npos) return;
   write(seed->file, bytes.substr(end + 1));
-  const package::Candidate candidate({scratch.path(), "p", seed->format});
+  io::Unpacker unpacker({});
+  const Package package = read_package(**std::ranges::find(all_formats(), seed->format, &Format::name),
+                                       {scratch.path(), "p"}, unpacker);
   write(seed->file, seed->text);
-  if (!candidate.package)
-    return require(candidate.complaint.place.starts_with('p') && !candidate.complaint.message.empty(),
+  if (package.error)
+    return require(package.error->place.starts_with('p') && !package.error->message.empty(),
                    "a refusal says nothing");
-  for (const package::Test& test : candidate.package->tests) {
-    require(!package::Folder::leads_outside(test.input) && !package::Folder::leads_outside(test.answer),
+  for (const casemill::Test& test : package.tests) {
+    require(!PackageFolder::leads_outside(test.input) && !PackageFolder::leads_outside(test.answer),
             "a test lies outside");
-    require(candidate.package->rules.at(test.rules).limits.cpu_seconds > 0, "a test has no time");
+    require(package.rules.at(test.rules).limits.cpu_seconds > 0, "a test has no time");
   }
-  grade_all(*candidate.package);
+  grade_all(package);
 }
 
 std::vector<std::string> package_settings_seeds() {

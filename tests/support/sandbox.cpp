@@ -78,7 +78,7 @@ std::vector<std::string> Sandbox::files_in(const std::string& folder) const {
   std::vector<std::string> names;
   std::error_code missing;
   for (const auto& entry : fs::recursive_directory_iterator(path(folder), missing)) {
-    if (entry.is_symlink() || !entry.is_directory())
+    if (entry.is_symlink() || !entry.is_directory() || fs::is_empty(entry))
       names.push_back(entry.path().lexically_relative(path(folder)));
   }
   std::ranges::sort(names);

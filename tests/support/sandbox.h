@@ -49,7 +49,7 @@ class Sandbox : public ::testing::Test {
   void write(const std::string& name, const std::string& bytes) const;
   [[nodiscard]] std::string read(const std::string& name) const;  // Or "<no such file>".
   [[nodiscard]] nlohmann::json read_json(const std::string& name) const;
-  // Every file under `folder`, hidden ones too, sorted and relative to it.
+  // Every file and every empty folder under `folder`, hidden ones too, sorted and relative to it.
   [[nodiscard]] std::vector<std::string> files_in(const std::string& folder) const;
   [[nodiscard]] std::string path(const std::string& name) const { return root_ + "/work/" + name; }
   [[nodiscard]] bool has_program(const std::string& name) const {

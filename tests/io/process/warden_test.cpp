@@ -14,7 +14,7 @@ io::Run shell_run(const std::string& script) {
 }
 
 // Runs two scripts, each of which reads what the other writes.
-std::pair<io::RunResult, io::RunResult> converse(const std::string& first, const std::string& second) {
+std::pair<io::RunResult, io::RunResult> interact(const std::string& first, const std::string& second) {
   std::array<io::Warden, 2> wardens;
   {
     const std::array pipes{io::File::pipe(), io::File::pipe()};
@@ -30,7 +30,7 @@ std::pair<io::RunResult, io::RunResult> converse(const std::string& first, const
 }
 
 TEST(Warden, TwoProgramsJoinedByPipesTalkUntilOneEnds) {
-  const auto [asker, doubler] = converse("n=1; for i in 1 2 3 4 5; do echo $n; read n; done; echo $n >&2",
+  const auto [asker, doubler] = interact("n=1; for i in 1 2 3 4 5; do echo $n; read n; done; echo $n >&2",
                                          "while read n; do echo $((2 * n)); done; exit 7");
   EXPECT_TRUE(asker.succeeded());
   EXPECT_EQ(asker.errors.head, "32\n");
@@ -39,7 +39,7 @@ TEST(Warden, TwoProgramsJoinedByPipesTalkUntilOneEnds) {
 }
 
 TEST(Warden, AProgramWhoseReaderHasGoneDiesOfSigpipe) {
-  const auto [writer, reader] = converse("exec yes", "read line");
+  const auto [writer, reader] = interact("exec yes", "read line");
   EXPECT_EQ(writer.signal, SIGPIPE);
   EXPECT_TRUE(reader.succeeded());
 }
@@ -49,28 +49,28 @@ TEST(Warden, OneRunLeavesNothingToTheNext) {
   io::Run run = shell_run("echo $WORD; echo oh dear >&2; pwd; exit 3");
   run.environment = {"WORD=first"};
   run.directory = "/";
-  run.alarms = {"dear"};
+  run.error_signs = {"dear"};
   warden.start(run);
   const io::RunResult first = warden.finish();
   EXPECT_EQ(first.output.head, "first\n/\n");
-  EXPECT_EQ(first.alarm, "oh dear\n");
+  EXPECT_EQ(first.error_report, "oh dear\n");
   warden.start(shell_run("echo ${WORD-second}; echo oh dear >&2"));
   const io::RunResult second = warden.finish();
   EXPECT_TRUE(second.succeeded());
   EXPECT_EQ(second.output.head, "second\n");
-  EXPECT_EQ(second.alarm, "");
+  EXPECT_EQ(second.error_report, "");
 }
 
 std::string alarm_in(std::string_view text, std::size_t cut, std::size_t later_pieces) {
-  const std::vector<std::string> alarms{"later", "panicked at"};
-  io::AlarmScanner scanner(alarms);
+  const std::vector<std::string> error_signs{"later", "panicked at"};
+  io::SignScanner scanner(error_signs);
   scanner.scan(text.substr(0, cut));
   for (std::size_t at = cut; at < text.size(); at += later_pieces)
     scanner.scan(text.substr(at, later_pieces));
   return scanner.found();
 }
 
-TEST(AlarmScanner, FindsTheSameAtEveryCut) {
+TEST(SignScanner, FindsTheSameAtEveryCut) {
   const std::string noise = std::string(700, '.') + " panicked a\nt\n";
   const std::string report = "main panicked at 7\nlater\n";
   const std::string long_line = noise + std::string(600, 'x') + "panicked at 8";

@@ -5,7 +5,7 @@
 #include <condition_variable>
 #include <random>
 
-#include "io/files/test_finder.h"
+#include "pipeline/find/finder.h"
 #include "pipeline/problem/catalogue.h"
 #include "tests/support/in_process.h"
 #include "tests/support/sandbox.h"
@@ -148,7 +148,7 @@ TEST_F(FlowOnFiles, OneCaseIsSolvedAndSmallFilesAreWrittenOnSeveralThreadsAtOnce
     const Stages stages{{{&problem.layout}}, [&](const io::TestFile&) {
                           return std::make_unique<MeetingStages>(solving, finishing);
                         }};
-    std::ignore = run_flow(io::find_tests(std::array{path(folder)}, {}).files, stages, {.jobs = 2});
+    std::ignore = run_flow(find_workload(std::array{path(folder)}, {}).loose_files, stages, {.jobs = 2});
   };
   Rendezvous solving;
   Rendezvous finishing;

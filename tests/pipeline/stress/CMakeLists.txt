@@ -5,7 +5,7 @@ target_sources(casemill_tests PRIVATE
 
 # It runs thousands of times, and crashes on purpose.
 add_executable(planted planted.cpp)
-target_link_libraries(planted PRIVATE casemill::options Threads::Threads)
+target_link_libraries(planted PRIVATE casemill::defaults Threads::Threads)
 target_compile_options(planted PRIVATE -O1 -fno-sanitize=all)
 target_link_options(planted PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc)
 add_dependencies(casemill_tests planted)

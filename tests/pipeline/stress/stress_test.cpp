@@ -93,7 +93,7 @@ TEST_F(Stress, ARightSolutionPassesAndWhatWasNotJudgedIsSaid) {
   EXPECT_THAT(sh("casemill stress -p towers.toml -s 'planted towers' --seconds 0.2 --save-failures f"),
               AllOf(prints(""), succeeds_saying("no failure in ")));
   EXPECT_THAT(sh("casemill stress -p sum.toml -s 'planted sum overflow' --seconds 0"),
-              AllOf(succeeds_saying("outputs are not judged"), fails(0, "short of the limits")));
+              AllOf(succeeds_saying("outputs are not judged"), succeeds_saying("short of the limits")));
   EXPECT_THAT(sh("casemill stress -p sum.toml -s true --reference true --seconds 0"),
               succeeds_saying("never printed anything"));
   EXPECT_THAT(sh("casemill stress -s true"), fails(2, "inputs must come from somewhere"));

@@ -1,0 +1,141 @@
+#include "io/process/spawner.h"
+
+#include <fcntl.h>
+#include <sys/personality.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <fstream>
+
+namespace casemill::io {
+namespace {
+
+using Resource = decltype(RLIMIT_STACK);
+
+rlimit limit_on(Resource resource) {
+  rlimit limit{};
+  ::getrlimit(resource, &limit);
+  return limit;
+}
+
+// The stack limit is also the size that the C library reserves for every new thread, and a reservation can be
+// refused although it would never be used. Under no limit at all, threads get a small default instead.
+rlim_t stack_limit_for(std::uint64_t memory_bytes) {
+  constexpr int kNoOvercommit = 2;
+  constexpr rlim_t kSomeThreads = 16;
+  int overcommit = 0;
+  std::ifstream("/proc/sys/vm/overcommit_memory") >> overcommit;
+  const rlim_t address_space = std::min(limit_on(RLIMIT_AS).rlim_cur, limit_on(RLIMIT_DATA).rlim_cur);
+  const rlim_t highest = limit_on(RLIMIT_STACK).rlim_max;
+  const bool reservations_count = address_space != RLIM_INFINITY || overcommit == kNoOvercommit;
+  if (reservations_count && highest == RLIM_INFINITY) return RLIM_INFINITY;
+  // Otherwise only a single reservation larger than the machine's memory is refused.
+  const rlim_t machine = ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE);
+  return std::min({memory_bytes, highest, machine / 4 * 3, address_space / kSomeThreads});
+}
+
+// A list of C strings, as execve takes it. It points into `texts`.
+std::vector<char*> c_strings(const std::vector<std::string>& texts) {
+  std::vector<char*> pointers;
+  pointers.reserve(texts.size() + 1);
+  for (const std::string& text : texts) pointers.push_back(const_cast<char*>(text.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+std::vector<char*> environment_with(const std::vector<std::string>& settings) {
+  std::vector<char*> all = c_strings(settings);
+  for (char** inherited = environ; *inherited != nullptr; ++inherited) {
+    const std::string_view ours = *inherited;
+    const auto replaces_it = [&](const std::string& setting) {
+      return ours.starts_with(std::string_view(setting).substr(0, setting.find('=') + 1));
+    };
+    if (std::ranges::none_of(settings, replaces_it)) all.insert(all.end() - 1, *inherited);
+  }
+  return all;
+}
+
+// All that the child needs, worked out beforehand, since it borrows our memory until execve.
+struct Plan {
+  std::vector<char*> words;
+  char* const* environment = nullptr;
+  const char* directory = nullptr;
+  std::array<int, 3> streams{};
+  std::array<int, 2> lifeline{};
+  std::optional<rlimit> file_size;
+};
+
+// Returns only if it fails.
+void become_program(const Plan& plan) {
+  for (const int number : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) ::dup2(plan.streams[number], number);
+  ::setpgid(0, 0);
+  for (const int end : plan.lifeline) ::fcntl(end, F_SETOWN, -::getpid());
+  if (plan.file_size) ::setrlimit(RLIMIT_FSIZE, &*plan.file_size);
+  sigset_t none;
+  sigemptyset(&none);
+  ::sigprocmask(SIG_SETMASK, &none, nullptr);
+  if (plan.directory == nullptr || ::chdir(plan.directory) == 0)
+    ::execve(plan.words[0], plan.words.data(), plan.environment);
+}
+
+// posix_spawn would first reset every signal handler, which took 4% of a run on tiny files.
+// NOLINTBEGIN(bugprone-unsafe-functions): the child makes nothing but system calls.
+[[gnu::noinline]] pid_t spawn(const Plan& plan) {
+  volatile int error = 0;
+  const pid_t child = ::vfork();
+  if (child == 0) {
+    become_program(plan);
+    error = errno;
+    ::_exit(127);
+  }
+  if (child < 0) throw SystemError("run", plan.words[0]);
+  if (error == 0) return child;
+  ::waitpid(child, nullptr, 0);
+  throw SystemError("run", plan.words[0], error);
+}
+// NOLINTEND(bugprone-unsafe-functions)
+
+}  // namespace
+
+// The lifeline is a pipe that carries nothing. When this process dies, one end closes first, and the kernel
+// signals the owner of the other. The signal is set to SIGKILL here. Each child makes its group the owner.
+Spawner::Spawner() {
+  for (const File* end : {&lifeline_.first, &lifeline_.second}) {
+    ::fcntl(end->descriptor(), F_SETSIG, SIGKILL);
+    ::fcntl(end->descriptor(), F_SETFL, O_ASYNC);
+  }
+  const rlimit no_core_dumps{0, limit_on(RLIMIT_CORE).rlim_max};
+  ::setrlimit(RLIMIT_CORE, &no_core_dumps);
+  // Fixed addresses make output that depends on them the same in every run, and tiny runs some 4% faster.
+  constexpr unsigned kQuery = 0xffff'ffff;
+  if (const int current = ::personality(kQuery); current >= 0) ::personality(current | ADDR_NO_RANDOMIZE);
+}
+
+pid_t Spawner::launch(const Run& run, const File& output, const File& errors) {
+  limit_stack(run.limits.memory_bytes);
+  const File& input = run.input != nullptr ? *run.input : empty_input_;
+  const std::vector<char*> changed =
+      run.environment.empty() ? std::vector<char*>() : environment_with(run.environment);
+  Plan plan{.words = c_strings(run.command),
+            .environment = changed.empty() ? environ : changed.data(),
+            .directory = run.directory.empty() ? nullptr : run.directory.c_str(),
+            .streams = {input.descriptor(), output.descriptor(), errors.descriptor()},
+            .lifeline = {lifeline_.first.descriptor(), lifeline_.second.descriptor()}};
+  if (run.route == OutputRoute::kOwnFile) {
+    // One byte more, so that the file's size shows that it passed the limit.
+    plan.file_size = limit_on(RLIMIT_FSIZE);
+    plan.file_size->rlim_cur = std::min(plan.file_size->rlim_cur, run.limits.output_bytes + 1);
+  }
+  return spawn(plan);
+}
+
+// Sets the limit on this process, from which programs inherit it.
+void Spawner::limit_stack(std::uint64_t memory_bytes) {
+  if (std::exchange(stack_is_set_for_, memory_bytes) == memory_bytes) return;
+  const rlimit stack{stack_limit_for(memory_bytes), limit_on(RLIMIT_STACK).rlim_max};
+  ::setrlimit(RLIMIT_STACK, &stack);
+}
+
+}  // namespace casemill::io

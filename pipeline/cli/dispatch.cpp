@@ -1,0 +1,75 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
+#include "pipeline/cli/dispatch.h"
+#include "pipeline/options/common_options.h"
+#include "pipeline/report/log.h"
+
+namespace casemill::cli {
+namespace {
+
+const Command& find_command(std::span<const Command> commands, std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Command& command : commands) {
+    if (command.name == name) return command;
+    names.push_back(command.name);
+  }
+  if (name.starts_with('-')) {
+    const std::string advice = io::suggest(name, std::array<std::string_view, 2>{"--help", "--version"});
+    throw UsageError(fmt::format("expected a command before {}{}", io::quote(name), advice));
+  }
+  throw UsageError(io::unknown("command", name, names));
+}
+
+// `help_hint` is narrowed to the command once that is known.
+Severity dispatch(std::vector<std::string> words, std::string& help_hint) {
+  const std::vector<Command> commands = all_commands();
+  if (words.empty()) {
+    log::lines(overview_help(commands));
+    return Severity::kJobNotDone;
+  }
+  const std::string name = words[0];
+  words.erase(words.begin());
+  if (name == "--version") {
+    io::print(fmt::format("casemill {} (kernel: {})\n", CASEMILL_VERSION, chosen_kernel().name));
+  } else if (name == "--help" || name == "-h" || name == "help") {
+    io::print(words.empty() ? overview_help(commands) : command_help(find_command(commands, words[0])));
+  } else {
+    const Command& command = find_command(commands, name);
+    help_hint = fmt::format("casemill {} --help", name);
+    const Arguments arguments(command.options, words);
+    if (!arguments.has("help")) return command.run(arguments);
+    io::print(command_help(command));
+  }
+  return Severity::kNone;
+}
+
+}  // namespace
+
+std::vector<Command> all_commands() {
+  std::vector commands{solve_command(),    check_command(),  stress_command(),  verify_command(),
+                       validate_command(), gen_command(),    explain_command(), grundy_command(),
+                       bench_command(),    report_command(), problems_command()};
+  for (Command& command : commands) command.options.push_back({"help", 'h', "", "Print this help."});
+  return commands;
+}
+
+Severity run(std::vector<std::string> words) {
+  std::string help_hint = "casemill --help";
+  try {
+    return dispatch(std::move(words), help_hint);
+  } catch (const ProblemError& error) {
+    log::error(error.place(), error.what());
+  } catch (const UsageError& error) {
+    log::error(error.what());
+    log::info(fmt::format("see \"{}\"", help_hint));
+  } catch (...) {
+    log::error(current_failure().message);
+  }
+  return Severity::kJobNotDone;
+}
+
+}  // namespace casemill::cli

@@ -1,0 +1,17 @@
+casemill_layer(commands
+  bench.cpp
+  check.cpp
+  explain.cpp
+  finding.cpp
+  gen.cpp
+  grundy.cpp
+  problems.cpp
+  report.cpp
+  scaling.cpp
+  session.cpp
+  solve.cpp
+  stress.cpp
+  validate.cpp
+  verify.cpp
+)
+target_link_libraries(casemill_commands PUBLIC casemill::find casemill::options casemill::stress casemill::tasks casemill::verify)

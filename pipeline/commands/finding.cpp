@@ -1,0 +1,95 @@
+#include "pipeline/commands/finding.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
+#include "pipeline/answers/saved_failures.h"
+#include "pipeline/find/judge_names.h"
+#include "pipeline/report/log.h"
+
+namespace casemill::cli {
+namespace {
+
+Workload with_own_files(Workload workload, const CommonOptions& options) {
+  for (const auto& [path, role] : options.own_files) workload.claims.read(path, role);
+  return workload;
+}
+
+Workload search(const CommonOptions& options, PackageUse packages) {
+  return with_own_files(find_workload(options.paths, {packages, options.answer_extension, options.unpacking}),
+                        options);
+}
+
+// In `-s a.cpp b.cpp data`, b.cpp would be fed to a.cpp, and never be judged.
+void expect_no_sources(const std::vector<std::string>& paths) {
+  for (const std::string& path : paths) {
+    if (language_of(path) != nullptr && io::is_regular_file(path))
+      throw UsageError(io::printable(path) +
+                       " is a source file, not an input; -s takes one solution, and a command with arguments "
+                       "needs quotes");
+  }
+}
+
+void leave_out_saved_cases(const std::string& directory, Workload& workload) {
+  std::vector<io::TestFile> files = workload.copies_of_all_files();
+  const std::vector<std::string> saved = SavedFailures::set_apart(directory, files);
+  if (saved.empty()) return;
+  const std::set<std::string_view> names(saved.begin(), saved.end());
+  workload.leave_out([&](const io::TestFile& file) { return names.contains(file.input.name); });
+  workload.notes.push_back(fmt::format("skipped {} that --save-failures wrote earlier: {}{}",
+                                       io::counted(saved.size(), "case"), io::printable(saved[0]),
+                                       saved.size() > 1 ? " and the like" : ""));
+}
+
+}  // namespace
+
+Workload empty_workload(const CommonOptions& options) { return with_own_files({}, options); }
+
+Workload find_inputs(const CommonOptions& options, PackageUse packages, const std::string& save_directory) {
+  if (options.paths.empty()) throw UsageError("name at least one file, directory or archive");
+  if (!options.solution_name.empty()) expect_no_sources(options.paths);
+  Workload workload = search(options, packages);
+  workload.leave_out_repeats(Workload::Repeats::kSameFilesAndRules);
+  workload.note_missing_tests();
+  if (!save_directory.empty()) leave_out_saved_cases(save_directory, workload);
+  if (!workload.loose_files.empty() || !workload.all_files().empty()) return workload;
+  for (const std::string& note : workload.notes) log::info(note);
+  throw io::Error(io::printable(fmt::format("no inputs found in {}: looked for {}",
+                                            fmt::join(options.paths, ", "), kInputConventions)));
+}
+
+Workload find_packages(const CommonOptions& options) { return search(options, PackageUse::kOnly); }
+
+Workload find_package_tests(const CommonOptions& options, Workload::Repeats repeats, std::string_view usage) {
+  Workload workload = find_packages(options);
+  if (std::ranges::all_of(workload.packages,
+                          [](const Package& package) { return package.place.path.empty(); })) {
+    for (const Package& package : workload.packages) log::info(package.error->message);
+    throw UsageError(std::string(usage));
+  }
+  workload.leave_out_repeats(repeats);
+  workload.note_missing_tests();
+  return workload;
+}
+
+void apply_overrides(const RuleOverrides& overrides, Workload& workload) {
+  for (Package& package : workload.packages) {
+    if (std::ranges::none_of(package.tests, &Test::is_wanted)) continue;
+    for (Rules& rules : package.rules) rules = overrides.applied_to(rules);
+    if (overrides.cpu_seconds) package.timing.origin = "from --time-limit";
+  }
+}
+
+void fail_packed_packages(Workload& workload, std::string_view what) {
+  for (Package& package : workload.packages) {
+    if (package.place.in_archive && !package.error && std::ranges::any_of(package.tests, &Test::is_wanted))
+      package = failed_package(package.place,
+                               {io::printable(package.place.name),
+                                fmt::format("{} cannot be written into an archive; give -o DIR", what)});
+  }
+}
+
+}  // namespace casemill::cli

@@ -1,0 +1,132 @@
+#include <fmt/format.h>
+
+#include "io/base/quoting.h"
+#include "pipeline/answers/solving_stages.h"
+#include "pipeline/commands/command.h"
+#include "pipeline/commands/finding.h"
+#include "pipeline/commands/session.h"
+#include "pipeline/flow/read_only.h"
+#include "pipeline/gen/generation.h"
+#include "pipeline/report/log.h"
+#include "pipeline/tasks/tasks.h"
+
+namespace casemill::cli {
+namespace {
+
+constexpr std::uint64_t kMostFiles = 1'000'000;
+constexpr std::uint64_t kMostCases = 1'000'000'000'000;
+
+const Arguments& with_gen_usage(const Arguments& arguments) {
+  if (!arguments.has("problem") && !arguments.operands().empty()) {
+    for (const std::string_view name : {"seed", "files", "cases", "size"}) arguments.needs(name, "problem");
+  } else {
+    arguments.expect_at_most_operands(0);
+    for (const std::string_view name : {"problem", "output"}) arguments.require(name);
+  }
+  return arguments;
+}
+
+struct GenOptions {
+  explicit GenOptions(const Arguments& arguments)
+      : common("gen", with_gen_usage(arguments)),
+        directory(arguments.text("output")),
+        replaces(arguments.has("force")),
+        request{arguments.integer("seed", 0, UINT64_MAX).value_or(1),
+                arguments.integer("files", 1, kMostFiles), arguments.integer("cases", 1, kMostCases),
+                arguments.bytes("size")} {}
+
+  CommonOptions common;
+  std::string directory;
+  bool replaces;
+  GenRequest request;
+};
+
+void claim_name(io::PathClaims& claims, const std::string& path, bool replaces) {
+  if (!replaces && claims.is_occupied(path))
+    throw io::Error(fmt::format("refusing to overwrite {}; --force replaces it", io::printable(path)));
+  claims.write(path, "a generated file");
+}
+
+// An absent input that has no generator stays wanted, so that it is reported.
+void keep_inputs_to_generate(const GenOptions& options, Workload& workload) {
+  for (Package& package : workload.packages) {
+    for (Test& test : package.tests)
+      test.is_wanted &= !test.file.is_regular() || (test.generator && options.replaces);
+  }
+  if (options.directory.empty()) fail_packed_packages(workload, "inputs");
+  for (const io::TestFile* file : workload.all_files()) {
+    if (file->error.empty())
+      claim_name(workload.claims, generated_path_of(*file, options.directory), options.replaces);
+  }
+  if (workload.all_files().empty())
+    workload.notes.emplace_back("no test is absent; --force generates them again");
+}
+
+Severity generate_for_packages(const GenOptions& options) {
+  Workload workload = find_package_tests(options.common, Workload::Repeats::kSameFiles,
+                                         "--problem is required, unless a problem package is given");
+  keep_inputs_to_generate(options, workload);
+  Session session(options.common, std::move(workload));
+  session.run(generate_task(options.directory));
+  return session.finish("generated");
+}
+
+Workload name_and_claim_files(const GenOptions& options, std::span<const FilePlan> plans) {
+  Workload workload = empty_workload(options.common);
+  workload.loose_files = name_files(plans, options.directory);
+  for (const io::TestFile& file : workload.loose_files) {
+    for (const std::string& path : {file.input.path, file.answer.path})
+      claim_name(workload.claims, path, options.replaces);
+  }
+  return workload;
+}
+
+Severity generate_for_problem(const GenOptions& options) {
+  const CommonOptions& common = options.common;
+  const std::vector<FilePlan> plans = plan_files(*common.problem, options.request);
+  Session session(common, name_and_claim_files(options, plans));
+  if (std::ranges::any_of(plans, &FilePlan::passes_limits))
+    log::warning("these files pass the problem's limits, to meet --cases or --size");
+  io::remove_abandoned_outputs(options.directory);
+
+  const std::unique_ptr<CaseSolver> solver = common.make_solver();
+  for (const std::string& warning :
+       write_inputs(*common.problem, solver.get(), plans, session.loose_files(), common.jobs))
+    log::warning(warning);
+  session.run(solver ? write_answers(common.reading(), *solver, {.replaces = true})
+                     : read_only(common.reading()));
+  return session.finish("generated");
+}
+
+Severity run_gen(const Arguments& arguments) {
+  const GenOptions options(arguments);
+  return options.common.problem ? generate_for_problem(options) : generate_for_packages(options);
+}
+
+}  // namespace
+
+Command gen_command() {
+  return {.name = "gen",
+          .synopsis = "-p PROBLEM -o DIR | PACKAGE...",
+          .summary = "Write inputs with their answers",
+          .description =
+              "Writes valid inputs: random ones, the smallest and largest, values at the limits, equal heaps "
+              "and the rule's traps. About half of the cases are lost positions. A seed gives the same bytes "
+              "everywhere. A problem with no game gets inputs only. Without -p, it writes the inputs that "
+              "each package leaves to its generators.",
+          .examples = {"casemill gen -p towers -o data/",
+                       "casemill gen -p ninja8 -o big/ --files 2 --size 200M --seed 7",
+                       "casemill gen closest-pair/"},
+          .options = joined(
+              {{kProblemOption,
+                {"output", 'o', "DIR", "Where to write."},
+                {"seed", 0, "N", "The seed (default 1)."},
+                {"files", 0, "N", "How many files (default: one of each kind)."},
+                {"cases", 0, "N", "Cases in each file, even past the limits."},
+                {"size", 0, "BYTES", "About this much in each file, such as 500M, even past the limits."},
+                {"force", 'f', "", "Replace existing files."}},
+               run_options()}),
+          .run = run_gen};
+}
+
+}  // namespace casemill::cli

@@ -1,0 +1,52 @@
+#include "pipeline/report/report.h"
+#include "io/base/quoting.h"
+#include "io/files/path_claims.h"
+#include "io/text/output_reader.h"
+#include "pipeline/commands/command.h"
+
+namespace casemill::cli {
+namespace {
+
+constexpr std::size_t kLargestReport = std::size_t{256} << 20;
+
+Report read_report(const std::string& path) {
+  io::File file = io::File::open(path);
+  const bool is_too_large = static_cast<std::size_t>(file.status().st_size) > kLargestReport;
+  io::OutputReader reader(std::move(file), io::Leniency::kEncoding);
+  for (std::size_t size = 1 << 16; !is_too_large && size <= kLargestReport; size *= 2) {
+    if (const std::string_view json = reader.peek(size + 1); json.size() <= size)
+      return parse_report(json, path);
+  }
+  throw io::Error(io::printable(path) + " is not a casemill report: it is larger than 256 MiB");
+}
+
+Severity run_report(const Arguments& arguments) {
+  const std::string output = arguments.required("output");
+  if (arguments.operands().empty()) throw UsageError("name at least one JSON report");
+  expect_report_path(output);
+  io::PathClaims claims;
+  std::vector<Report> reports;
+  for (const std::string& path : arguments.operands()) {
+    claims.read(path, "one of the reports to read");
+    reports.push_back(read_report(path));
+  }
+  claims.write(output, "the merged report");
+  write_report(merge_reports(std::move(reports)), output);
+  return Severity::kNone;
+}
+
+}  // namespace
+
+Command report_command() {
+  return {.name = "report",
+          .synopsis = "REPORT.json... -o FILE",
+          .summary = "Merge saved reports, to JSON or HTML",
+          .description =
+              "Merges the JSON reports of one command and problem, or renders one as a page. It fails if a "
+              "shard is missing or repeated.",
+          .examples = {"casemill report run.json -o run.html", "casemill report shard-*.json -o all.json"},
+          .options = {{"output", 'o', "FILE", "The report to write, as .json or .html."}},
+          .run = run_report};
+}
+
+}  // namespace casemill::cli

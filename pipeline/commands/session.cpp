@@ -1,0 +1,172 @@
+#include "pipeline/commands/session.h"
+
+#include <unistd.h>
+
+#include "io/base/termination.h"
+#include "io/files/spooling.h"
+#include "pipeline/report/log.h"
+#include "pipeline/report/progress_bar.h"
+#include "pipeline/report/summary.h"
+
+namespace casemill::cli {
+namespace {
+
+// Compressed files are claimed by their names, because their paths lead to copies.
+void claim_as_read(const io::TestFile& file, io::PathClaims& claims) {
+  claims.read(file.status, "the input " + file.input.name);
+  claims.read(file.input.name, "the input " + file.input.name);
+  claims.read(file.stored_answer.name, "the answer to " + file.input.name);
+}
+
+double greatest_time_limit(std::span<const Package> packages) {
+  double greatest = 0;
+  for (const Package& package : packages) {
+    for (const Test& test : package.tests) {
+      if (test.is_wanted && !package.error)
+        greatest = std::max(greatest, package.rules[test.rules].limits.cpu_seconds);
+    }
+  }
+  return greatest > 0 ? greatest : packages.back().rules[0].limits.cpu_seconds;
+}
+
+}  // namespace
+
+Session::Session(const CommonOptions& options, Workload workload, const std::string& save_directory,
+                 ShardUnit shard_unit)
+    : options_(options),
+      workload_(std::move(workload)),
+      report_{.command = std::string(options.command),
+              .problem = options.problem ? options.problem->name : "",
+              .jobs = options.jobs,
+              .kernel = std::string(options.kernel.name),
+              .shard = options.shard,
+              .solution = options.solution_name} {
+  if (!options.report.empty() || !options.log_file.empty() || !save_directory.empty())
+    claim_outputs(save_directory);
+  if (!options.log_file.empty()) log::open_file(options.log_file);
+  for (const std::string& note : workload_.notes) log::info(note);
+  if (report_.shard) keep_share(shard_unit);
+}
+
+void Session::claim_outputs(const std::string& save_directory) {
+  io::PathClaims& claims = workload_.claims;
+  for (const io::TestFile& file : loose_files()) claim_as_read(file, claims);
+  for (const Package& package : packages()) {
+    for (const Test& test : package.tests) claim_as_read(test.file, claims);
+  }
+  // A compiler or an interpreter may read such a file without casemill knowing.
+  if (language_of(options_.log_file) != nullptr || is_header(options_.log_file))
+    claims.read(options_.log_file, "a source file");
+
+  if (!options_.report.empty()) claims.write(options_.report, "the report");
+  if (!options_.log_file.empty()) claims.write(options_.log_file, "the log");
+  if (!save_directory.empty())
+    saved_.emplace(save_directory, workload_.copies_of_all_files(), std::move(claims));
+}
+
+void Session::keep_share(ShardUnit unit) {
+  if (!report_.shard->warning.empty()) log::warning(report_.shard->warning);
+  if (options_.shards_share_report)
+    log::warning("every shard writes the same report; put {shard} in its name to keep them apart");
+  unit == ShardUnit::kFiles ? workload_.keep_share_of_files(*report_.shard)
+                            : workload_.keep_share_of_packages(*report_.shard);
+}
+
+RunContext& Session::context() {
+  if (context_) return *context_;
+  context_.emplace(options_.jobs);
+  context_->is_among_tests =
+      !options_.solution_name.empty() && working_directory_holds_tests(workload_.all_files());
+  return *context_;
+}
+
+std::vector<Program> Session::build(const std::vector<ProgramSource>& sources) {
+  std::map<ProgramSource, std::shared_ptr<const Build>> builds;
+  for (const ProgramSource& source : sources) builds.try_emplace(source);
+  context().scheduler.for_each(builds.size(), [&](std::size_t index, Slot& slot) {
+    auto& [source, build] = *std::next(builds.begin(), static_cast<std::ptrdiff_t>(index));
+    build = context_->builds.get(source, slot);
+  });
+
+  std::vector<Program> programs;
+  for (const ProgramSource& source : sources) {
+    const Build& build = *builds_.emplace_back(builds[source]);
+    io::halt_if_dying();
+    if (!build.has_succeeded() && !source.bundle) throw io::Error(build.message);
+    for (const std::string& warning : build.warnings) log::warning(warning);
+    programs.push_back(build.program);
+  }
+  return programs;
+}
+
+Package& Session::add_plain_folder(const Rules& rules) {
+  std::ignore = prompts_for_input();
+  io::spool_streams(loose_files(), context().scratch);
+  return packages().emplace_back(plain_package(loose_files(), rules));
+}
+
+CaseHandling Session::case_handling(const SolutionOptions& solution, const CaseSolver* solver) const {
+  return {{.reading = options_.reading(), .problem = options_.problem_name, .solver = solver},
+          solution.splits,
+          solution.trace_budget,
+          saved_failures()};
+}
+
+bool Session::prompts_for_input() const {
+  const bool is_typed = std::ranges::any_of(workload_.loose_files, &io::TestFile::is_standard_input) &&
+                        ::isatty(STDIN_FILENO) == 1;
+  if (is_typed) log::info("reading standard input; end it with Ctrl-D");
+  return is_typed;
+}
+
+void Session::run(const Stages& stages, Verdicts verdicts) {
+  run(
+      [&](const Progress& progress) {
+        return run_flow(loose_files(), stages, {.jobs = options_.jobs, .progress = progress});
+      },
+      verdicts, stages.needs.shares_output);
+}
+
+void Session::run(const Task& task, Verdicts verdicts) {
+  run([&](const Progress& progress) { return run_task(task, packages(), context(), progress); }, verdicts,
+      task.prints);
+  if (!options_.solution_name.empty()) report_.time_limit = greatest_time_limit(packages());
+}
+
+void Session::run(const std::function<FlowResult(const Progress&)>& work, Verdicts verdicts,
+                  bool prints_answers) {
+  std::uint64_t total_bytes = 0;
+  for (const io::TestFile& file : loose_files()) total_bytes += file.size();
+  for (const Package& package : packages()) {
+    for (const Test& test : package.tests)
+      total_bytes += test.is_wanted && !package.is_plain_folder() ? test.file.size() : 0;
+  }
+  std::atomic<std::uint64_t> bytes_done = 0;
+  // A bar would mix with typed input, or with answers on the terminal.
+  std::optional<ProgressBar> bar;
+  if (!prompts_for_input() && (!prints_answers || ::isatty(STDOUT_FILENO) != 1))
+    bar.emplace(bytes_done, total_bytes);
+
+  ResultPrinter printer(verdicts);
+  FlowResult result = work({[&](FileResult& file) { printer.announce(file); }, &bytes_done});
+  printer.finish();
+  report_.files = std::move(result.files);
+  report_.stages = std::move(result.stages);
+  report_.seconds = options_.since_start.seconds();
+}
+
+Severity Session::finish(std::string_view participle) {
+  if (context_) report_.programs_cpu_seconds = context_->scheduler.cpu_seconds();
+  return finish_with(closing_summary(report_, participle));
+}
+
+Severity Session::finish_with(std::string_view summary) {
+  log::lines(slowest_runs_text(report_));
+  if (options_.shows_stats) log::requested_lines(statistics_text(report_));
+  log::info(summary);
+  if (!options_.report.empty()) write_report(report_, options_.report);
+  log::close_file();
+  return report_.severity();
+}
+
+}  // namespace casemill::cli

@@ -1,0 +1,37 @@
+#pragma once
+
+// The one search for tests and packages.
+
+#include <span>
+
+#include "io/archive/archive.h"
+#include "pipeline/find/workload.h"
+
+namespace casemill {
+
+// What a search does with the problem packages that it meets.
+enum class PackageUse {
+  kAsFolders,  // Their tests become loose files, and their rules are not used.
+  kWithRules,  // They keep their tests, and any other input inside a package joins it.
+  kOnly,       // Nothing but packages is looked for, and archives inside folders are opened too.
+};
+
+struct FindOptions {
+  PackageUse packages = PackageUse::kAsFolders;
+  std::string answer_extension;  // Without its dot. If empty, answers have the names that their judge uses.
+  io::UnpackLimits unpacking;
+};
+
+// Searches files, folders and archives, and reads the packages among them. "-" is standard input. A path that
+// cannot be read becomes a file or a package with an error, so it does not stop the others. The settings and
+// the programs of packages, and the archives, are claimed as read.
+//
+// Time: linear in the total length of the paths, apart from sorting, unpacking and reading packages.
+[[nodiscard]] Workload find_workload(std::span<const std::string> paths, const FindOptions& options);
+
+void sort_naturally(std::vector<io::TestFile>& files);
+
+// Whether the working directory holds one of these files, or any other input with its answer.
+[[nodiscard]] bool working_directory_holds_tests(std::span<io::TestFile* const> files);
+
+}  // namespace casemill

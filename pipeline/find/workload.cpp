@@ -1,0 +1,95 @@
+#include "pipeline/find/workload.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <unordered_set>
+
+#include "io/base/quoting.h"
+
+namespace casemill {
+
+std::vector<io::TestFile*> Workload::all_files() {
+  std::vector<io::TestFile*> files;
+  files.reserve(loose_files.size());
+  for (io::TestFile& file : loose_files) files.push_back(&file);
+  for (Package& package : packages) {
+    for (Test& test : package.tests) {
+      if (test.is_wanted) files.push_back(&test.file);
+    }
+  }
+  if (files.size() > loose_files.size())
+    std::ranges::stable_sort(files, io::natural_less,
+                             [](const io::TestFile* file) -> std::string_view { return file->input.name; });
+  return files;
+}
+
+std::vector<io::TestFile> Workload::copies_of_all_files() {
+  std::vector<io::TestFile> copies;
+  for (const io::TestFile* file : all_files()) copies.push_back(*file);
+  return copies;
+}
+
+void Workload::claim_inputs() {
+  for (const io::TestFile* file : all_files()) claims.read(file->status, "the input " + file->input.name);
+}
+
+void Workload::leave_out(const std::function<bool(const io::TestFile&)>& is_unwanted) {
+  std::erase_if(loose_files, is_unwanted);
+  for (Package& package : packages) {
+    for (Test& test : package.tests) test.is_wanted = test.is_wanted && !is_unwanted(test.file);
+  }
+}
+
+void Workload::leave_out_repeats(Repeats repeats) {
+  io::PathIdentities identities;
+  for (Package& package : packages) {
+    std::set<std::tuple<std::string, std::string, std::size_t, ValidatorArguments>> seen;
+    for (Test& test : package.tests) {
+      const bool rules_count = repeats == Repeats::kSameFilesAndRules;
+      test.is_wanted &=
+          seen.emplace(identities.of(package.path_of(test.input)),
+                       identities.of(package.path_of(test.answer)), rules_count ? test.rules : 0,
+                       rules_count ? test.validator_arguments : ValidatorArguments{})
+              .second;
+    }
+  }
+}
+
+void Workload::note_missing_tests() {
+  for (const Package& package : packages) {
+    const auto count = std::ranges::count(package.findings, Verdict::kMissing, &Finding::verdict);
+    if (count == 0) continue;
+    const Finding& first = *std::ranges::find(package.findings, Verdict::kMissing, &Finding::verdict);
+    notes.push_back(fmt::format("{} is missing: {}{}", io::printable(package.name_of(first.file)), first.text,
+                                count > 1 ? fmt::format(" (and {} more)", count - 1) : ""));
+  }
+}
+
+void Workload::keep_share_of_files(io::Shard& shard) {
+  const std::vector<io::TestFile*> files = all_files();
+  std::vector<io::Load> loads;
+  loads.reserve(files.size());
+  for (const io::TestFile* file : files) loads.push_back({file->relative_input, file->size()});
+  const std::vector<bool> is_ours = io::share_of(loads, shard);
+  std::unordered_set<const io::TestFile*> others;
+  for (std::size_t index = 0; index < files.size(); ++index) {
+    if (!is_ours[index]) others.insert(files[index]);
+  }
+  leave_out([&](const io::TestFile& file) { return others.contains(&file); });
+}
+
+// A package is weighed by its number of runs, and by the bytes that they read.
+void Workload::keep_share_of_packages(io::Shard& shard) {
+  constexpr std::uint64_t kBytesForARun = 100'000;
+  std::vector<io::Load> loads;
+  for (const Package& package : packages) {
+    io::Load& load = loads.emplace_back(io::Load{package.place.relative_name});
+    for (const Test& test : package.tests) load.bytes += kBytesForARun + test.file.size();
+    load.bytes *= package.submissions.size() + 1;
+  }
+  io::keep_share(packages, loads, shard);
+}
+
+}  // namespace casemill

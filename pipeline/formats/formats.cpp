@@ -1,0 +1,118 @@
+#include "pipeline/formats/formats.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "io/base/quoting.h"
+#include "pipeline/result/failure.h"
+
+namespace casemill {
+
+extern const Format kKattisFormat;
+extern const Format kPolygonFormat;
+extern const Format kHydroFormat;
+
+namespace {
+
+constexpr std::array kFormats{&kKattisFormat, &kPolygonFormat, &kHydroFormat};
+
+// Kahn's topological sort: a group that is never unblocked is in a cycle, or waits for one.
+bool has_circular_prerequisites(const std::vector<Group>& groups) {
+  std::vector<std::size_t> awaited;
+  std::vector<std::vector<std::size_t>> followers(groups.size());
+  std::vector<std::size_t> unblocked;
+  for (std::size_t index = 0; index < groups.size(); ++index) {
+    for (const std::size_t prerequisite : groups[index].prerequisites)
+      followers[prerequisite].push_back(index);
+    if (awaited.emplace_back(groups[index].prerequisites.size()) == 0) unblocked.push_back(index);
+  }
+  for (std::size_t taken = 0; taken < unblocked.size(); ++taken) {
+    for (const std::size_t follower : followers[unblocked[taken]]) {
+      if (--awaited[follower] == 0) unblocked.push_back(follower);
+    }
+  }
+  return unblocked.size() < groups.size();
+}
+
+io::TestFile file_of(const Test& test, const Package& package, PackageFolder& folder) {
+  const PackagePlace& place = package.place;
+  const auto named = [&](const std::string& file) {
+    return io::NamedPath{io::join_path(place.path, file), package.name_of(file)};
+  };
+  const std::string input = folder.stored_name_of(test.input);
+  const std::string answer = test.answer.empty() ? test.input + ".ans" : test.answer;
+  const std::string stored_answer = folder.stored_name_of(answer);
+  // A new answer goes by its name, never by a path among unpacked copies, where it would vanish with them.
+  return {.input = named(input),
+          .answer = {package.name_of(answer), package.name_of(answer)},
+          .stored_answer =
+              test.answer.empty() ? io::NamedPath{"/dev/null", "an empty answer"} : named(stored_answer),
+          .relative_input = io::join_path(place.relative_name, input),
+          .relative_answer = io::join_path(place.relative_name, answer),
+          .status = io::status_of(package.path_of(input)).value_or(io::FileStatus{}),
+          .in_archive = place.in_archive,
+          .has_compressed_answer = !test.answer.empty() && stored_answer != answer};
+}
+
+void locate_tests(Package& package, PackageFolder& folder, io::Unpacker& unpacker) {
+  std::vector<io::TestFile> files;
+  files.reserve(package.tests.size());
+  for (const Test& test : package.tests) files.push_back(file_of(test, package, folder));
+  unpacker.make_plain(files);
+  for (std::size_t test = 0; test < files.size(); ++test) package.tests[test].file = std::move(files[test]);
+}
+
+// `solve` and `gen` may replace the files of tests, so those are left out, under whatever name they were
+// read.
+void list_files_read(Package& package, const PackageFolder& folder) {
+  package.files_read = folder.files_seen();
+  std::set<std::pair<dev_t, ino_t>> of_tests;
+  for (const Test& test : package.tests) {
+    for (const std::string* file : {&test.input, &test.answer}) {
+      if (const auto seen = package.files_read.find(*file); seen != package.files_read.end())
+        of_tests.emplace(seen->second.st_dev, seen->second.st_ino);
+    }
+  }
+  std::erase_if(package.files_read, [&](const auto& file) {
+    return of_tests.contains({file.second.st_dev, file.second.st_ino});
+  });
+}
+
+void make_room_for_answers(Package& package) {
+  std::uint64_t largest = 0;
+  for (const Test& test : package.tests) {
+    if (const auto status = io::status_of(test.file.stored_answer.path))
+      largest = std::max<std::uint64_t>(largest, status->st_size);
+  }
+  for (Rules& rules : package.rules)
+    rules.limits.output_bytes = std::max(rules.limits.output_bytes, ((2 * largest >> 20) + 1) << 20);
+}
+
+}  // namespace
+
+std::span<const Format* const> all_formats() { return kFormats; }
+
+const Format* format_of(const ListedFolder& folder) {
+  const auto* const found =
+      std::ranges::find_if(kFormats, [&](const Format* format) { return format->detect(folder); });
+  return found == kFormats.end() ? nullptr : *found;
+}
+
+Package read_package(const Format& format, const PackagePlace& place, io::Unpacker& unpacker) try {
+  Package package{.place = place, .root = io::real_path(place.path), .format = std::string(format.name)};
+  PackageFolder folder(package.root, place.name);
+  format.read(folder, package);
+  if (has_circular_prerequisites(package.groups))
+    folder.refuse("", "its groups of tests depend on one another in a circle");
+  locate_tests(package, folder, unpacker);
+  list_files_read(package, folder);
+  if (package.output_limit_is_open) make_room_for_answers(package);
+  return package;
+} catch (const PackageError& error) {
+  return failed_package(place, {error.place(), error.what()});
+} catch (...) {
+  return failed_package(place, {io::printable(place.name), current_failure().message});
+}
+
+}  // namespace casemill

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "pipeline/formats/formats.h"
+
+namespace casemill {
+
+// Many programs have a config.yaml, so this looks at what the file says, and at what lies beside it.
+[[nodiscard]] bool is_hydro_package(const ListedFolder& folder);
+
+}  // namespace casemill

@@ -1,0 +1,201 @@
+// How a Kattis package adds up its results: by the legacy graders, or by the aggregation that replaced them.
+#include <algorithm>
+
+#include "io/base/quoting.h"
+#include "pipeline/formats/kattis.h"
+
+namespace casemill {
+namespace {
+
+using Version = KattisProblem::Version;
+
+constexpr double kMostKattisPoints = 1e18;
+
+// The groups of data/. `configs` and `parents` are by group.
+struct GroupTree {
+  const KattisProblem& problem;
+  Package& package;
+  std::span<const Yaml> configs;
+  std::span<const std::size_t> parents;
+
+  // From the nearest group that has it.
+  [[nodiscard]] Yaml inherited(std::size_t group, std::string_view key) const {
+    while (group > 0 && !configs[group][key]) group = parents[group];
+    return configs[group][key];
+  }
+
+  void set_scoring(const Group& group, const TestScoring& scoring) const {
+    for (const Group::Member& member : group.members) {
+      if (!member.is_group) package.tests[member.index].scoring = scoring;
+    }
+  }
+
+  [[nodiscard]] Group* find(std::string_view name) const {
+    const auto found = std::ranges::find(package.groups, name, &Group::name);
+    return found == package.groups.end() ? nullptr : &*found;
+  }
+};
+
+// ---- Legacy
+
+ScoreRange range_from(const Yaml& value) {
+  const io::CommandLine words = value.words();
+  if (words.empty()) return {};
+  const auto bound = [&](std::string_view word) {
+    if (word.starts_with('+')) word.remove_prefix(1);
+    if (word == "inf" || word == "-inf") return word == "inf" ? HUGE_VAL : -HUGE_VAL;
+    const std::optional<double> number = leading_number(word);
+    if (!number || words.size() != 2) value.fail("expected two numbers");
+    return *number;
+  };
+  return {bound(words.front()), bound(words.back())};
+}
+
+void take_grader_flags(const GroupTree& tree, const Yaml& flags, Group& group) {
+  bool takes_any = false;
+  for (const std::string& flag : flags.words()) {
+    if (flag == "worst_error" || flag == "first_error" || flag == "always_accept") {
+      group.passing = flag == "always_accept" ? Group::Passing::kAlways : Group::Passing::kIfAll;
+    } else if (flag == "sum" || flag == "avg") {
+      group.scoring = flag == "sum" ? Group::Scoring::kSum : Group::Scoring::kMean;
+    } else if (flag == "min" || flag == "max") {
+      group.scoring = flag == "min" ? Group::Scoring::kMin : Group::Scoring::kMax;
+    } else if (flag == "accept_if_any_accepted") {
+      takes_any = true;
+    } else if (flag != "ignore_sample") {
+      flags.fail("the default grader has no flag " + io::quote(flag));
+    } else if (Group* const sample = tree.find("sample"); sample != nullptr && group.name.empty()) {
+      sample->is_ignored = true;
+    }
+  }
+  if (takes_any && group.passing == Group::Passing::kIfAll) group.passing = Group::Passing::kIfAny;
+}
+
+void read_graders(const GroupTree& tree) {
+  for (std::size_t index = 0; index < tree.package.groups.size(); ++index) {
+    Group& group = tree.package.groups[index];
+    const auto setting = [&](std::string_view key) { return tree.inherited(index, key); };
+    group.needs_pass_to_score = true;
+    group.stops_at_failure = !setting("on_reject") || setting("on_reject").choice({"break", "continue"}) == 0;
+    if (tree.package.is_scored) group.range = range_from(setting("range"));
+    if (const Yaml grading = setting("grading"); grading && grading.choice({"default", "custom"}) == 1) {
+      if (tree.package.grader.given.empty()) grading.fail("there is no program in graders/");
+      group.grader_arguments = setting("grader_flags").words();
+    } else {
+      take_grader_flags(tree, setting("grader_flags"), group);
+    }
+    if (tree.package.is_scored)
+      tree.set_scoring(group, {TestScoring::Kind::kDefault,
+                               setting("accept_score").number_or(1, -kMostKattisPoints, kMostKattisPoints),
+                               setting("reject_score").number_or(0, -kMostKattisPoints, kMostKattisPoints)});
+  }
+  const Yaml objective = tree.problem.settings.any_of({"grading", "scoring"})["objective"];
+  const ScoreRange& range = tree.package.groups[0].range;
+  tree.package.best_score = objective && objective.choice({"max", "min"}) == 1 ? range.lowest : range.highest;
+}
+
+// ---- Aggregation. The draft of 2023 had these keys under "scoring", and with shorter names.
+
+Yaml scoring_key(const Yaml& config, std::string_view key, std::string_view in_draft) {
+  return config[key] ? config[key] : config["scoring"][in_draft];
+}
+
+std::optional<double> stated_points(const Yaml& config) {
+  const Yaml value = scoring_key(config, "max_score", "score");
+  if (!value) return {};
+  return value.text() == "unbounded" ? HUGE_VAL : value.number(0, kMostKattisPoints);
+}
+
+void read_prerequisites(const GroupTree& tree, std::size_t index) {
+  const Yaml& config = tree.configs[index];
+  for (const Yaml& name :
+       (config["require_pass"] ? config["require_pass"]
+                               : config["scoring"].any_of({"require_pass", "require-pass"}))
+           .items()) {
+    const Group* const other = name ? tree.find(name.text()) : nullptr;
+    if (other == nullptr && name.text() == "sample") continue;
+    if (other == nullptr || other >= &tree.package.groups[index])
+      name.fail("expected the name of an earlier group, found " + io::quote(name.text()));
+    tree.package.groups[index].prerequisites.push_back(other - tree.package.groups.data());
+  }
+}
+
+// What is left of a group's points for each member that states none.
+double points_for_each(const GroupTree& tree, const Group& group) {
+  if (group.scoring != Group::Scoring::kSum || std::isinf(group.points)) return group.points;
+  double left = group.points;
+  double takers = 0;
+  for (const Group::Member& member : group.members) {
+    const std::optional<double> stated =
+        member.is_group ? stated_points(tree.configs[member.index]) : std::nullopt;
+    left -= stated.value_or(0);
+    takers += stated ? 0 : 1;
+  }
+  return std::max(left, 0.0) / std::max(takers, 1.0);
+}
+
+void aggregate(const GroupTree& tree, std::size_t index, double points_otherwise) {
+  Group& group = tree.package.groups[index];
+  const Yaml& config = tree.configs[index];
+  const Yaml mode = scoring_key(config, "score_aggregation", "aggregation");
+  constexpr std::array kModes{Group::Scoring::kWhole, Group::Scoring::kSum, Group::Scoring::kMin};
+  group.scoring =
+      mode ? kModes[mode.choice({"pass-fail", "sum", "min"})] : kModes[group.name == "secret" ? 1 : 0];
+  group.range.highest = group.points = stated_points(config).value_or(points_otherwise);
+  group.stops_at_failure = group.scoring != Group::Scoring::kSum;
+  if (group.scoring == Group::Scoring::kWhole && std::isinf(group.points))
+    tree.problem.folder.refuse("data/" + group.name, "a pass-fail group needs a max_score");
+  const auto subgroups =
+      static_cast<std::size_t>(std::ranges::count(group.members, true, &Group::Member::is_group));
+  if (tree.problem.version == Version::k2025 && subgroups > 0 && subgroups < group.members.size())
+    tree.problem.folder.refuse("data/" + group.name,
+                               "it has both groups and tests; does a folder lack its test_group.yaml?");
+  read_prerequisites(tree, index);
+
+  const double each = points_for_each(tree, group);
+  const TestScoring::Kind kind = std::isinf(each) ? TestScoring::Kind::kNamed : TestScoring::Kind::kAtMost;
+  tree.set_scoring(group, group.scoring == Group::Scoring::kWhole ? TestScoring{TestScoring::Kind::kPassFail}
+                                                                  : TestScoring{kind, each});
+  for (const Group::Member& member : group.members) {
+    if (member.is_group)
+      aggregate(tree, member.index, tree.problem.version == Version::k2025 ? HUGE_VAL : each);
+  }
+}
+
+void read_aggregation(const GroupTree& tree) {
+  Group& root = tree.package.groups[0];
+  root.stops_at_failure = false;
+  root.passing = Group::Passing::kAlways;
+  if (Group* const sample = tree.find("sample")) {
+    sample->is_ignored = true;
+    sample->stops_at_failure = false;
+  }
+  if (const Group* const secret = tree.find("secret")) {
+    aggregate(tree, secret - &root, 100);
+    tree.package.best_score = secret->points;
+  }
+}
+
+}  // namespace
+
+void read_kattis_grading(const KattisProblem& problem, std::span<const Yaml> configs,
+                         std::span<const std::size_t> parents) {
+  for (const Yaml& config : configs) {
+    if (const Yaml key = config.any_of({"static_validation", "static_validation_score"}))
+      key.fail(unsupported("static validators"));
+  }
+  // Many packages of the draft's time still have the graders' keys.
+  const auto has_grader_keys = [](const Yaml& config) {
+    return static_cast<bool>(
+        config.any_of({"on_reject", "grading", "grader_flags", "accept_score", "range"}));
+  };
+  const GroupTree tree{problem, problem.package, configs, parents};
+  if (problem.version == Version::kLegacy ||
+      (problem.version == Version::kDraft2023 && std::ranges::any_of(configs, has_grader_keys))) {
+    read_graders(tree);
+  } else if (problem.package.is_scored) {
+    read_aggregation(tree);
+  }
+}
+
+}  // namespace casemill

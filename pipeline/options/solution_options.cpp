@@ -1,0 +1,136 @@
+#include "pipeline/options/solution_options.h"
+
+#include <fmt/format.h>
+
+#include "io/base/quoting.h"
+#include "pipeline/options/common_options.h"
+#include "pipeline/report/log.h"
+
+namespace casemill::cli {
+namespace {
+
+using Convention = CheckerChoice::Convention;
+
+constexpr std::uint64_t kMostMib = std::uint64_t{1} << 24;
+constexpr double kDefaultShrinkSeconds = 30;
+
+std::string file_name_from(const Arguments& arguments, std::string_view option) {
+  std::string name = arguments.text(option);
+  if (name.find('/') != std::string::npos || name == "." || name == "..")
+    throw UsageError(
+        fmt::format("--{} must be a file's name with no folder, got {}", option, io::quote(name)));
+  return name;
+}
+
+CheckerChoice checker_from(const Arguments& arguments) {
+  arguments.refuse_together("exact", {"ignore-case", "float-tolerance"});
+  arguments.refuse_together("checker", {"output-validator", "cms-checker"});
+  arguments.refuse_together("output-validator", {"cms-checker"});
+  arguments.needs("validator-args", "output-validator");
+  CheckerChoice choice{.comparison = {arguments.has("ignore-case"), arguments.has("exact")},
+                       .arguments = io::split_words(arguments.text("validator-args"))};
+  for (const auto& [option, convention] : {std::pair{"checker", Convention::kTestlib},
+                                           {"output-validator", Convention::kKattis},
+                                           {"cms-checker", Convention::kCms}}) {
+    if (!arguments.has(option)) continue;
+    arguments.refuse_together(option, {"exact", "ignore-case", "float-tolerance"});
+    choice.convention = convention;
+    choice.source = {arguments.text(option)};
+  }
+  if (const auto tolerance = arguments.real("float-tolerance", 0, 1e18)) {
+    choice.comparison.tolerance.emplace(arguments.text("float-tolerance"));
+    if (*tolerance >= 1)
+      log::warning(fmt::format(
+          "a --float-tolerance of {} lets 0 pass for any number; is the exponent's minus sign missing?",
+          arguments.text("float-tolerance")));
+  }
+  return choice;
+}
+
+}  // namespace
+
+Options solution_options() {
+  return {
+      {"solution", 's', "COMMAND", "Your own solution: a command, run without a shell, or a source file."},
+      {"time-limit", 0, "SECONDS", "CPU time for a run of the solution (default 60, or its package's)."},
+      {"memory-limit", 0, "MIB", "Memory for a run of the solution (default 2048, or its package's)."},
+      {"output-limit", 0, "MIB", "Output of a run of the solution (default 1024, or its package's)."},
+      {"input-file", 0, "NAME", "The solution reads a file of this name, in a fresh directory."},
+      {"output-file", 0, "NAME", "The solution writes a file of this name, in a fresh directory."},
+      {"compile-flags", 0, kFlagsValue, "Flags for the solution's compiler, after the default ones."}};
+}
+
+Options case_options() {
+  return {{"split", 0, "", "Spread each input's cases over several runs of the solution. Needs -p."},
+          {"save-failures", 0, "DIR",
+           "Write each failing case under DIR as an input of its own, with its answer. Needs -p."},
+          {"trace-budget", 0, "N",
+           "Try at most N parts of an input to find its failing case (default 128). Needs -p."}};
+}
+
+Options checker_options() {
+  return {{"ignore-case", 0, "", "Compare tokens without regard to letter case."},
+          {"exact", 0, "", "Compare bytes, not tokens."},
+          {"float-tolerance", 0, "E", "Accept numbers whose absolute or relative error is at most E."},
+          {"checker", 0, "COMMAND", "Judge with a testlib checker."},
+          {"cms-checker", 0, "COMMAND", "Judge with a CMS checker."},
+          {"output-validator", 0, "COMMAND", "Judge with a Kattis output validator."},
+          {"validator-args", 0, kFlagsValue, "Arguments for the output validator, after its three paths."}};
+}
+
+RuleOverrides::RuleOverrides(const Arguments& arguments)
+    : cpu_seconds(arguments.real("time-limit", 0.001, 1e6)),
+      memory_mib(arguments.integer("memory-limit", 1, kMostMib)),
+      output_mib(arguments.integer("output-limit", 1, kMostMib)),
+      files{file_name_from(arguments, "input-file"), file_name_from(arguments, "output-file")},
+      interactor{arguments.text("interactor")} {
+  arguments.refuse_together("interactor", {"input-file", "output-file", "split", "save-failures"});
+  if (std::ranges::any_of(checker_options(),
+                          [&](const Option& option) { return arguments.has(option.name); }))
+    checker = checker_from(arguments);
+}
+
+Rules RuleOverrides::applied_to(Rules rules) const {
+  if (cpu_seconds) rules.limits.cpu_seconds = *cpu_seconds;
+  if (memory_mib) rules.limits.memory_bytes = *memory_mib << 20;
+  if (output_mib) rules.limits.output_bytes = *output_mib << 20;
+  if (!files.input.empty()) rules.files.input = files.input;
+  if (!files.output.empty()) rules.files.output = files.output;
+  if (!rules.files.input.empty() && rules.files.input == rules.files.output)
+    throw UsageError("--input-file and --output-file must differ, or the input could pass for an output");
+
+  // Any flag for checking replaces all that a package says about checking, except how points are scaled.
+  const bool has_interactor = !interactor.given.empty();
+  if (checker || (has_interactor && rules.checker.convention == Convention::kKattis)) {
+    const PointScale scale = rules.checker.scale;
+    rules.checker = checker.value_or(CheckerChoice{});
+    rules.checker.scale = scale;
+  }
+  if (has_interactor) {
+    rules.interaction = Interaction::kWithInteractor;
+    rules.interactor = interactor;
+    rules.most_passes = 1;
+  }
+  if (rules.is_interactive_or_multi_pass() && rules.interactor.given.empty() &&
+      rules.checker.convention != Convention::kKattis)
+    throw UsageError("this interactive or multi-pass package can be judged only by an output validator");
+  return rules;
+}
+
+SolutionOptions::SolutionOptions(const Arguments& arguments)
+    : source{arguments.text("solution"), io::split_words(arguments.text("compile-flags"))},
+      overrides(arguments),
+      splits(arguments.has("split")),
+      trace_budget(arguments.integer("trace-budget", 0, UINT32_MAX).value_or(kDefaultTraceBudget)),
+      save_directory(arguments.text("save-failures")),
+      reference{arguments.text("reference")},
+      shrink_seconds(arguments.real("shrink-seconds", 0, 1e9).value_or(kDefaultShrinkSeconds)) {}
+
+void expect_solution_and_problem_where_needed(const Arguments& arguments) {
+  for (const Option& option : joined({solution_options(), {kInteractorOption}}))
+    arguments.needs(option.name, "solution");
+  for (const std::string_view name : {"split", "trace-budget"}) arguments.needs(name, "solution");
+  for (const Option& option : case_options()) arguments.needs(option.name, "problem");
+}
+
+}  // namespace casemill::cli

@@ -1,0 +1,52 @@
+#pragma once
+
+// A program in a package is a bundle of files, which are copied to scratch space and built there.
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "pipeline/programs/languages.h"
+#include "pipeline/programs/program.h"
+
+namespace casemill {
+
+// What "{{name}}" stands for in a package's programs.
+using Constants = std::map<std::string, std::string, std::less<>>;
+
+// A file that a package adds to submissions. It replaces any file of the same name.
+struct IncludedFile {
+  static constexpr std::string_view kOtherLanguages = "default";
+
+  ProgramFile file;
+  // A language code. Empty means all languages, and kOtherLanguages those with no included files of their
+  // own.
+  std::string language;
+};
+
+struct Bundle {
+  std::vector<ProgramFile> files;
+  std::vector<IncludedFile> included;
+  std::vector<std::string> header_folders;
+  Constants constants;
+  std::string language;        // A language code. If empty, the file names decide.
+  std::string entry;           // The main file or class. If empty, the usual names are tried.
+  bool is_submission = false;  // Other programs may bring "build" and "run" scripts instead of sources.
+  std::string neighbours;      // If set, the program may import the modules that lie in this folder.
+  io::RunLimits tool_limits = kToolLimits;
+
+  // Null unless the files are in exactly one known language.
+  [[nodiscard]] const Language* find_language() const;
+};
+
+[[nodiscard]] std::string with_constants(std::string_view text, const Constants& constants);
+
+// The user's own solution, bundled with the included files and constants of a package. If there are none, or
+// if `source` is a command, it is returned unchanged.
+[[nodiscard]] ProgramSource with_additions(ProgramSource source, Bundle additions);
+
+// The part of build_program for a source that has a bundle. Throws io::Error.
+[[nodiscard]] Build build_bundle(const ProgramSource& source, const std::string& home,
+                                 const std::string& products, Slot& slot);
+
+}  // namespace casemill

@@ -1,0 +1,114 @@
+#include "pipeline/programs/program.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "io/base/paths.h"
+#include "io/base/quoting.h"
+#include "pipeline/programs/builder.h"
+#include "pipeline/programs/bundle.h"
+#include "pipeline/programs/java.h"
+#include "pipeline/result/failure.h"
+
+namespace casemill {
+namespace {
+
+std::string locate_executable(const std::string& name) {
+  if (const auto path = io::find_program(name)) return *path;
+  if (const auto local = io::find_program("./" + name); local && !name.starts_with('/')) return *local;
+  throw io::Error(fmt::format("cannot run {}: {}", io::printable(name),
+                              io::status_of(name)
+                                  ? "it is not executable, nor a source in a language that casemill builds"
+                                  : "no such program"));
+}
+
+Build build_command(const ProgramSource& source, const std::string& products, Slot& slot) {
+  // An existing file is one word, whatever its name holds.
+  const io::CommandLine words =
+      io::is_regular_file(source.given) ? io::CommandLine{source.given} : io::split_words(source.given);
+  if (words.empty()) throw io::Error("the command to run is empty");
+  Build build;
+  if (const Language* const language = language_of(words[0])) {
+    std::ignore = io::File::open(words[0]);
+    const std::string path = as_argument(words[0]);
+    build = Builder(*language, words[0], source.compile_flags,
+                    {.source = path, .sources = {path}, .product = product_in(products)})
+                .build(slot);
+  } else if (source.compile_flags.empty()) {
+    build.program.command = {locate_executable(words[0])};
+  } else {
+    throw io::Error(
+        fmt::format("--compile-flags needs a source file, which {} is not", io::printable(words[0])));
+  }
+  build.program.command.insert(build.program.command.end(), words.begin() + 1, words.end());
+  return build;
+}
+
+}  // namespace
+
+io::Run Program::run_with(const io::CommandLine& arguments, const io::RunLimits& limits) const {
+  io::Run run{
+      .command = command,
+      .environment = environment,
+      .error_signs = exception_signs(is_python(), is_shell_script || (!is_from_source && !is_python())),
+      .limits = limits};
+  if (io::split_path(command[0]).name == "java") add_java_options(run.command, limits.memory_bytes);
+  run.command.insert(run.command.end(), arguments.begin(), arguments.end());
+  return run;
+}
+
+std::string Program::argument_for(const std::string& path) const {
+  return is_isolated && !path.starts_with('/') ? std::filesystem::absolute(path).string() : as_argument(path);
+}
+
+bool Program::is_python() const {
+  const std::string name = io::split_path(command[0]).name;
+  return name.starts_with("python") || name.starts_with("pypy");
+}
+
+ToolRun::ToolRun(const Program& program, const io::CommandLine& arguments,
+                 const io::ScratchDirectory& scratch, std::span<const ProgramFile> more_files)
+    : run(program.run_with(arguments)) {
+  if (!program.is_isolated) return;
+  std::vector<ProgramFile> extra_files = program.extra_files;
+  extra_files.insert(extra_files.end(), more_files.begin(), more_files.end());
+  run.directory = directory.emplace(scratch, extra_files).path();
+}
+
+std::string ToolRun::run_into(const io::ScratchPath& output, Slot& slot) {
+  io::RunResult result;
+  output.fill([&](const io::File& file) {
+    run.output = &file;
+    result = slot.run(run);
+  });
+  if (result.succeeded() && describe_exception(result).empty()) return "";
+  return with_message('(' + describe_ending(result) + ')', ": ", result.errors.tail);
+}
+
+std::string Build::summary() const {
+  const std::vector<std::string_view> lines = lines_of(message);
+  if (lines.size() < 2) return message;
+  const auto is_error = [](std::string_view line) {
+    return io::lower_case(line).find("error") != std::string::npos;
+  };
+  const auto error = std::find_if(lines.begin() + 1, lines.end(), is_error);
+  const std::string_view cause = error != lines.end() ? *error : lines[1];
+  const bool lacks_testlib = cause.find("testlib.h: No such file") != std::string_view::npos;
+  return with_message(std::string(lines[0]), " ", cause) +
+         (lacks_testlib ? "; put a copy beside it, or name the folder of one in CPLUS_INCLUDE_PATH" : "");
+}
+
+Build build_program(const ProgramSource& source, const std::string& home, const std::string& products,
+                    Slot& slot) try {
+  return source.bundle ? build_bundle(source, home, products, slot) : build_command(source, products, slot);
+} catch (const MissingTool& error) {
+  return {Verdict::kNotRun, error.what()};
+} catch (const NoEntryPoint& error) {
+  return {Verdict::kCompileError, error.what()};
+} catch (...) {
+  return {Verdict::kError, current_failure().message};
+}
+
+}  // namespace casemill

@@ -1,0 +1,184 @@
+#include "pipeline/run/runner.h"
+
+#include <fmt/format.h>
+
+#include "io/base/ascii.h"
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
+#include "pipeline/answers/stored_answer.h"
+#include "pipeline/programs/endings.h"
+
+namespace casemill {
+namespace {
+
+using Stop = io::RunUsage::Stop;
+
+// Running side by side can slow a program by about this share.
+constexpr double kTimingMargin = 0.2;
+
+bool says_out_of_memory(const io::RunResult& result) {
+  return std::ranges::any_of(std::array{"std::bad_alloc", "MemoryError", "memory allocation of"},
+                             [&](const char* sign) {
+                               return result.errors.tail.find(sign) != std::string::npos ||
+                                      result.error_report.find(sign) != std::string::npos;
+                             });
+}
+
+// With more jobs than cores, a program can run out of wall time through no fault of its own.
+bool was_starved(const io::RunUsage& usage, double time_limit, int slots) {
+  const bool was_working =
+      usage.cpu_seconds > time_limit / (4 * slots) || usage.busy_seconds > usage.wall_seconds / 10;
+  return usage.stop == Stop::kWallTime && slots > 1 && was_working;
+}
+
+}  // namespace
+
+bool SolutionLimits::is_near_time_limit(double seconds) const {
+  return seconds >= (1 - kTimingMargin) * cpu_seconds;
+}
+
+std::string RunOutcome::likely_cause() const {
+  if (!exception.empty()) return "; uncaught exception: " + exception;
+  if (left_output_open) return "; " + std::string(kLeftOpen);
+  return why_blank.empty() ? "" : "; " + why_blank;
+}
+
+Runner::Runner(Program program, const Rules& rules, RunSettings settings, const io::ScratchDirectory& scratch)
+    : files_(rules.files),
+      limits_(rules.limits),
+      settings_(settings),
+      extra_files_(program.extra_files),
+      scratch_(scratch) {
+  limits_.cpu_seconds = settings.time_limit.value_or(limits_.cpu_seconds);
+  extra_files_.insert(extra_files_.end(), rules.extra_files.begin(), rules.extra_files.end());
+  settings_.has_fresh_directory |= program.is_isolated || files_ != NamedFiles{} || !extra_files_.empty();
+  if (settings_.has_fresh_directory && !program.is_isolated)
+    program.command = with_absolute_paths(program.command, files_);
+  prototype_ = program.run_with(rules.arguments, run_limits());
+  prototype_.route = files_.output.empty() ? io::OutputRoute::kRelayed : io::OutputRoute::kOwnFile;
+}
+
+io::RunLimits Runner::run_limits() const {
+  const double cpu_allowed = std::max(settings_.overtime, 1 + kTimingMargin) * limits_.cpu_seconds;
+  return {cpu_allowed, std::max(wall_limit_for(limits_.cpu_seconds), cpu_allowed + 1), limits_.memory_bytes,
+          limits_.output_bytes};
+}
+
+RunOutcome Runner::run(const io::File& input, OutputFile& output, Slot& slot) const {
+  RunOutcome outcome = execute(input, output, prototype_.limits.cpu_seconds, slot);
+  if (!outcome.needs_rerun) return outcome;
+  input.rewind();
+  output.clear();
+  slot.alone([&] { outcome = execute(input, output, prototype_.limits.cpu_seconds, slot); });
+  return outcome;
+}
+
+RunOutcome Runner::try_once(const io::File& input, OutputFile& output, Slot& slot) const {
+  return execute(input, output, limits().cpu_seconds, slot);
+}
+
+InteractiveRun Runner::interact(const io::Run& interactor, int accepting_status, bool is_patient,
+                                Slot& slot) const {
+  std::optional<FreshDirectory> directory;
+  if (settings_.has_fresh_directory) directory.emplace(scratch_, extra_files_);
+  io::Run run = prototype_;
+  run.directory = directory ? directory->path() : "";
+  if (is_patient) run.limits.wall_seconds += interactor.limits.cpu_seconds;
+  io::Run partner = interactor;
+  partner.limits.wall_seconds += run.limits.wall_seconds;
+
+  io::InteractionResult talk = slot.interact(run, partner, accepting_status);
+  const io::RunResult& solution = talk.solution;
+  const bool is_in_time = solution.cpu_seconds <= limits().cpu_seconds;
+  RunOutcome outcome = talk.interactor_failed_first && is_in_time
+                           ? RunOutcome{.usage = {solution.cpu_seconds, solution.peak_bytes}}
+                           : assess(solution, slot.most_slots());
+  const bool was_kept_waiting =
+      solution.stop == Stop::kWallTime && talk.interactor.cpu_seconds > solution.wall_seconds / 4;
+  return {std::move(outcome), std::move(talk.interactor), was_kept_waiting};
+}
+
+RunOutcome Runner::execute(const io::File& input, OutputFile& output, double cpu_allowed, Slot& slot) const {
+  std::optional<RunDirectory> directory;
+  if (settings_.has_fresh_directory) directory.emplace(scratch_, extra_files_, files_, input);
+  const bool has_own_file = prototype_.route == io::OutputRoute::kOwnFile;
+
+  io::Run run = prototype_;
+  run.directory = directory ? directory->path() : "";
+  run.input = &input;
+  run.limits.cpu_seconds = cpu_allowed;
+  io::RunResult result = has_own_file ? slot.run(run) : output.capture(std::move(run), slot);
+
+  const std::optional<std::uint64_t> own_size = has_own_file ? directory->output_size() : std::nullopt;
+  if (own_size > limits().output_bytes) {
+    result.stop = Stop::kOutput;
+  } else if (own_size) {
+    directory->copy_output(output.writable());
+  }
+  RunOutcome outcome = assess(result, slot.most_slots());
+  outcome.has_output = !has_own_file || own_size;
+  const bool starts_with_text = !has_own_file && !io::trimmed(result.output.head).empty();
+  if (!starts_with_text && is_blank(output.file()))
+    outcome.why_blank = explain_blank(directory ? &*directory : nullptr, outcome.has_output);
+  return outcome;
+}
+
+RunOutcome Runner::assess(const io::RunResult& result, int slots) const {
+  RunOutcome outcome = verdict_on(result);
+  outcome.was_stopped = result.stop != Stop::kNone;
+  const bool is_close = !outcome.was_stopped && limits().is_near_time_limit(result.cpu_seconds);
+  outcome.needs_rerun = result.cpu_seconds <= (1 + kTimingMargin) * limits().cpu_seconds &&
+                        (is_close || was_starved(result, limits().cpu_seconds, slots));
+  return outcome;
+}
+
+RunOutcome Runner::verdict_on(const io::RunResult& result) const {
+  const std::string exception = describe_exception(result);
+  const auto failed = [&](Verdict verdict, const std::string& description) {
+    return RunOutcome{verdict,
+                      exception.empty()
+                          ? with_message(description, "; standard error ends: ", result.errors.tail)
+                          : description + "; uncaught exception: " + exception,
+                      {result.cpu_seconds, result.peak_bytes}};
+  };
+  const std::uint64_t memory_limit = limits().memory_bytes >> 20;
+  if (result.stop == Stop::kOutput)
+    return failed(Verdict::kOutputLimit,
+                  fmt::format("its output passed the limit of {} MiB", limits().output_bytes >> 20));
+  if (result.peak_bytes > limits().memory_bytes)
+    return failed(Verdict::kMemoryLimit,
+                  fmt::format("it used {} MiB, over the limit of {} MiB",
+                              (result.peak_bytes + (1 << 20) - 1) >> 20, memory_limit));
+  if (result.stop == Stop::kCpuTime || result.cpu_seconds > limits().cpu_seconds)
+    return failed(Verdict::kTimeLimit, fmt::format("it {} {} of CPU time, over the limit of {} s",
+                                                   result.stop == Stop::kNone ? "took" : "was stopped after",
+                                                   io::duration(result.cpu_seconds), limits().cpu_seconds));
+  if (result.stop == Stop::kWallTime)
+    return failed(Verdict::kTimeLimit,
+                  fmt::format("it was stopped after {} of wall time, having used {} of CPU time",
+                              io::duration(result.wall_seconds), io::duration(result.cpu_seconds)));
+  if (result.succeeded() && (exception.empty() || !settings_.exception_is_fatal))
+    return {.usage = {result.cpu_seconds, result.peak_bytes},
+            .exception = exception,
+            .left_output_open = result.left_output_open};
+  if (says_out_of_memory(result))
+    return failed(Verdict::kMemoryLimit, fmt::format("it ran out of memory under the limit of {} MiB: {}",
+                                                     memory_limit, describe_ending(result)));
+  return failed(Verdict::kRuntimeError, describe_ending(result));
+}
+
+std::string Runner::explain_blank(const RunDirectory* directory, bool has_output) const {
+  const std::string name = io::printable(files_.output);
+  const std::string stray =
+      directory != nullptr && extra_files_.empty() ? io::printable(directory->stray_file()) : "";
+  const std::string instead = stray.empty() ? "" : ", but it wrote " + stray;
+  if (name.empty()) {
+    return fmt::format(
+        "the solution printed nothing{}; if it opens files by name, give --input-file and --output-file",
+        instead);
+  }
+  return has_output ? fmt::format("the solution left {} empty{}", name, instead)
+                    : fmt::format("the solution wrote no file {}{}", name, instead);
+}
+
+}  // namespace casemill

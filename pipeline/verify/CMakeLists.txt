@@ -1,0 +1,9 @@
+casemill_layer(verify
+  assessment.cpp
+  grader.cpp
+  score_sheet.cpp
+  submission_runs.cpp
+  time_limits.cpp
+  verifier.cpp
+)
+target_link_libraries(casemill_verify PUBLIC casemill::plan)

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "pipeline/verify/score_sheet.h"
+
+namespace casemill {
+
+// A submission that has been run on every test that is needed.
+struct JudgedSubmission {
+  const Package& package;
+  const Submission& submission;
+  const ScoreSheet& sheet;
+  const Grading& grading;
+  std::optional<double> inferred_limit;
+
+  [[nodiscard]] double limit_on(std::size_t test) const {
+    return inferred_limit.value_or(package.rules_of(test).limits.cpu_seconds);
+  }
+  // The needed tests in an expectation's scope.
+  [[nodiscard]] std::vector<std::size_t> tests_under(const Expectation& expected) const;
+};
+
+// The verdict is that of the first test that the submission fails. The standing says whether it did as
+// expected.
+[[nodiscard]] SubmissionResult assess(const JudgedSubmission& judged);
+
+}  // namespace casemill
