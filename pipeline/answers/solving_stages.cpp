@@ -157,8 +157,9 @@ class CheckedFile final : public SolvingFile {
 
 Stages::Needs solving_needs(const Reading& reading, const CaseSolver& solver) {
   const GameSpec& game = solver.spec();
-  Stages::Needs needs{.reading = reading,
-                      .may_be_costly = !game.streamed_heaps || game.kind->costly || game.each_move};
+  Stages::Needs needs{
+      .reading = reading,
+      .may_be_costly = !game.is_streamed() || game.built_in_rule()->kind->costly || game.each_move};
   // A case takes at least two bytes of input, so a chunk's answers then fit, unless they list moves.
   needs.largest_chunk = std::min(needs.largest_chunk,
                                  2 * kAnswerBytesAChunk / std::max(game.win.longest(), game.lose.longest()));

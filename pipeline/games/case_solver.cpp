@@ -28,7 +28,7 @@ void SolvedChunk::reset(const Cursor& entry, std::size_t room) {
 
 std::unique_ptr<CaseSolver> CaseSolver::make(const Problem& problem, Detail detail,
                                              const CaseSolver* sibling) {
-  if (problem.game.value().streamed_heaps)
+  if (problem.game.value().is_streamed())
     return std::make_unique<HeapSolver>(problem, detail, dynamic_cast<const HeapSolver*>(sibling));
   return std::make_unique<PositionSolver>(problem, detail, dynamic_cast<const PositionSolver*>(sibling));
 }

@@ -57,7 +57,8 @@ class HeapCollector final : public Collector, CaseVisitor {
   }
 
   [[nodiscard]] std::string explain(std::uint64_t /*position*/, const std::string& answer) const override {
-    return '\n' + explain_heaps(solver_.spec(), game_, [&](const auto& visit) { for_each_heap(visit); }) +
+    return '\n' +
+           explain_heaps(solver_.rule_game(), game_, [&](const auto& visit) { for_each_heap(visit); }) +
            answer;
   }
 
@@ -77,7 +78,7 @@ class HeapCollector final : public Collector, CaseVisitor {
   void on_text(FieldId field, std::string_view word, std::uint64_t /*index*/,
                std::size_t /*token*/) override {
     if (!is_wanted(field)) return;
-    solvers::for_each_run(word, solver_.spec().letter, [&](const ViewedHeap& run) {
+    solvers::for_each_run(word, solver_.rule_game().letter, [&](const ViewedHeap& run) {
       values_.push_back(run.size);
       values_.push_back(letters_ + run.place);
     });
@@ -91,7 +92,7 @@ class HeapCollector final : public Collector, CaseVisitor {
   }
 
   void for_each_heap(const std::function<void(const ViewedHeap&)>& visit) const {
-    const solvers::View view = solver_.spec().view;
+    const solvers::View view = solver_.rule_game().view;
     std::vector<std::uint64_t> held;  // A run's size until its place comes, or a strip's coins to be sorted.
     std::uint64_t index = 0;
     values_.for_each([&](std::uint64_t value) {

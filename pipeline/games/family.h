@@ -56,8 +56,6 @@ class Family {
   // The position lasts for the call.
   using Inspect = std::function<void(std::size_t row, const OpenPosition&)>;
 
-  // The game must outlive it.
-  [[nodiscard]] static std::unique_ptr<Family> of(const GameSpec& game);
   virtual ~Family() = default;
 
   // Decides each row. `inspect`, unless null, is called for each in turn once that is decided.
@@ -66,22 +64,11 @@ class Family {
                     const Inspect& inspect) const = 0;
 };
 
-// Each has its file in families/.
-[[nodiscard]] std::unique_ptr<Family> make_rule_family(const GameSpec& game);
-[[nodiscard]] std::unique_ptr<Family> make_moves_family(const GameSpec& game);
-[[nodiscard]] std::unique_ptr<Family> make_wins_family(const GameSpec& game);
-[[nodiscard]] std::unique_ptr<Family> make_graph_family(const GameSpec& game);
-[[nodiscard]] std::unique_ptr<Family> make_hackenbush_family(const GameSpec& game);
-
-inline std::unique_ptr<Family> Family::of(const GameSpec& game) {
-  switch (game.family) {
-    case GameSpec::Family::kRule: return make_rule_family(game);
-    case GameSpec::Family::kMoves: return make_moves_family(game);
-    case GameSpec::Family::kWins: return make_wins_family(game);
-    case GameSpec::Family::kGraph: return make_graph_family(game);
-    case GameSpec::Family::kHackenbush: break;
-  }
-  return make_hackenbush_family(game);
-}
+// Each overload is defined in its own file in families/.
+[[nodiscard]] std::unique_ptr<Family> make_family(const GameSpec& spec, const RuleGame& game);
+[[nodiscard]] std::unique_ptr<Family> make_family(const GameSpec& spec, const MovesGame& game);
+[[nodiscard]] std::unique_ptr<Family> make_family(const GameSpec& spec, const WinsGame& game);
+[[nodiscard]] std::unique_ptr<Family> make_family(const GameSpec& spec, const GraphGame& game);
+[[nodiscard]] std::unique_ptr<Family> make_family(const GameSpec& spec, const HackenbushGame& game);
 
 }  // namespace casemill

@@ -7,8 +7,9 @@
 
 namespace casemill {
 
-std::string describe_empty_range(std::uint64_t min, std::uint64_t max) {
-  return fmt::format("the least amount to take, {}, is above the most, {}", min, max);
+std::string range_error(std::uint64_t min, std::uint64_t max) {
+  if (min == 0) return "a move must take something, but the least amount is 0";
+  return min > max ? fmt::format("the least amount to take, {}, is above the most, {}", min, max) : "";
 }
 
 Failure fault_of_rules(std::string message) {
@@ -17,19 +18,18 @@ Failure fault_of_rules(std::string message) {
   return failure;
 }
 
-Failure failure_for(const GameSpec& game, const solvers::UnusableHeap& unusable) {
+Failure failure_for(const RuleGame& game, const solvers::UnusableHeap& unusable) {
   using Cause = solvers::UnusableHeap::Cause;
   switch (unusable.cause) {
     case Cause::kEmpty:
-      return {Severity::kBadData, fmt::format("expected a {} of at least {}, found {}", game.kind->piece,
-                                              game.kind->smallest_heap, unusable.heap)};
+      return {Severity::kBadData, fmt::format("expected a {} of at least {}, found {}", game.noun,
+                                              game.rule.kind->smallest_heap, unusable.heap)};
     case Cause::kSharedSquare:
       return {Severity::kBadData, fmt::format("two coins stand on square {}", unusable.heap)};
     case Cause::kSquareTooLow:
       return {Severity::kBadData, fmt::format("a coin stands on square {}, but squares count from {}",
                                               unusable.heap, game.first_square)};
-    case Cause::kSquareOverflow:
-      return {Severity::kBadData, "the squares' numbers run past 18446744073709551615"};
+    case Cause::kSquareOverflow: return {Severity::kBadData, kSquaresOverflow};
     case Cause::kOutOfReach: break;
   }
   return {
@@ -37,10 +37,10 @@ Failure failure_for(const GameSpec& game, const solvers::UnusableHeap& unusable)
       fmt::format(
           "a heap of {} is out of reach: no period of this {} game is proved within the limits on work and "
           "memory, and the largest heap that can be answered is {}",
-          unusable.heap, game.kind != nullptr ? game.kind->name : "subtraction", unusable.largest)};
+          unusable.heap, game.rule.kind->name, unusable.largest)};
 }
 
-Failure failure_for(const GameSpec& game, const solvers::UnusablePiece& unusable) {
+Failure failure_for(const PieceSum& game, const solvers::UnusablePiece& unusable) {
   using Cause = solvers::UnusablePiece::Cause;
   const std::string piece = text_of(unusable.pieces.at(0), game.piece.size());
   switch (unusable.cause) {

@@ -13,13 +13,13 @@ namespace casemill {
 // The Failure::kind of a fault in the problem file, which drawing another input would only hide.
 inline constexpr std::string_view kFaultyRules = "the game's rules are at fault";
 
-// Messages for a "min" and "max" that no game has.
-inline constexpr const char* kLeastAmountIsZero = "a move must take something, but the least amount is 0";
-[[nodiscard]] std::string describe_empty_range(std::uint64_t min, std::uint64_t max);
+inline constexpr const char* kSquaresOverflow = "the squares' numbers run past 18446744073709551615";
+// Returns the error message for a "min" and "max" that allow no move, or "" if they are valid.
+[[nodiscard]] std::string range_error(std::uint64_t min, std::uint64_t max);
 
 [[nodiscard]] Failure fault_of_rules(std::string message);
-[[nodiscard]] Failure failure_for(const GameSpec& game, const solvers::UnusableHeap& unusable);
-[[nodiscard]] Failure failure_for(const GameSpec& game, const solvers::UnusablePiece& unusable);
+[[nodiscard]] Failure failure_for(const RuleGame& game, const solvers::UnusableHeap& unusable);
+[[nodiscard]] Failure failure_for(const PieceSum& game, const solvers::UnusablePiece& unusable);
 // Throws Failure unless that many can be printed.
 void expect_listable(solvers::Count winning_moves);
 

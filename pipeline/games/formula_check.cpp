@@ -23,7 +23,7 @@ constexpr Effort kForEachRule{{48, 7, 4, 3}, 400'000};
 class FormulaCheck {
  public:
   FormulaCheck(const GameSpec& game, const expression::Batch& parameters, const Effort& effort)
-      : game_(game), effort_(effort), rule_(game, parameters, effort.work) {}
+      : game_(std::get<MovesGame>(game.kind)), effort_(effort), rule_(game, parameters, effort.work) {}
 
   // Returns how many pieces were compared. Throws Failure.
   std::size_t run() {
@@ -69,7 +69,7 @@ class FormulaCheck {
     return false;
   }
 
-  const GameSpec& game_;
+  const MovesGame& game_;
   const Effort& effort_;
   const WrittenRule rule_;
   bool is_too_costly_ = false;  // The formula is past its limit, and each further piece would take seconds.
@@ -90,10 +90,10 @@ void check_formula(const GameSpec& game) try {
     throw fault_of_rules(
         "the formula cannot be checked, since no small piece has a value by both it and the moves");
 } catch (const Failure& failure) {
-  throw ProblemError(game.grundy_place, failure.message);
+  throw ProblemError(std::get<MovesGame>(game.kind).grundy_place, failure.message);
 }
 
-std::string describe_difference(const GameSpec& game, const solvers::Piece& piece, Grundy by_formula,
+std::string describe_difference(const MovesGame& game, const solvers::Piece& piece, Grundy by_formula,
                                 Grundy by_moves) {
   return fmt::format("the formula gives {} for the piece {}, but the moves give {}", by_formula,
                      text_of(piece, game.piece.size()), by_moves);

@@ -8,8 +8,9 @@
 namespace casemill {
 
 // Whether the problem file gives both a formula and moves.
-[[nodiscard]] inline bool has_formula_to_check(const GameSpec& game) {
-  return game.grundy && !game.moves.empty() && !game.misere;
+[[nodiscard]] inline bool has_formula_to_check(const GameSpec& spec) {
+  const auto* const game = spec.as<MovesGame>();
+  return game != nullptr && game->grundy && !game->moves.empty() && !spec.misere;
 }
 
 // On a few small pieces, since a file may have new parameters in every case. `parameters` has one row.
@@ -19,7 +20,7 @@ void check_formula_briefly(const GameSpec& game, const expression::Batch& parame
 // On some thousand small pieces, if the rules name no field. Throws ProblemError.
 void check_formula(const GameSpec& game);
 
-[[nodiscard]] std::string describe_difference(const GameSpec& game, const solvers::Piece& piece,
+[[nodiscard]] std::string describe_difference(const MovesGame& game, const solvers::Piece& piece,
                                               solvers::Grundy by_formula, solvers::Grundy by_moves);
 
 // The numbers of all pieces of that width whose numbers are below `side`, in lexicographic order.

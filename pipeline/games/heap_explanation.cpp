@@ -23,7 +23,7 @@ std::string conclusion_of(const solvers::Game& game, const solvers::Tally& tally
 
 }  // namespace
 
-std::string explain_heaps(const GameSpec& spec, const solvers::Game& game,
+std::string explain_heaps(const RuleGame& spec, const solvers::Game& game,
                           const HeapSource& for_each_heap) try {
   solvers::MoveFinder finder(game);
   std::uint64_t heaps = 0;
@@ -46,8 +46,12 @@ std::string explain_heaps(const GameSpec& spec, const solvers::Game& game,
                 return SumTable::Label{name_heap(spec, heap), std::to_string(heap.size)};
               });
   });
-  return fmt::format("{}\n{}\n{}{}", describe_view(spec), table.text(),
-                     conclusion_of(game, finder.tally(), table), winning_move_line(move));
+  const std::string introduction =
+      spec.view == solvers::View::kPlain
+          ? fmt::format("Each number is a {} under the rule \"{}\".\n", spec.noun, spec.rule.kind->name)
+          : describe_view(spec);
+  return fmt::format("{}\n{}\n{}{}", introduction, table.text(), conclusion_of(game, finder.tally(), table),
+                     winning_move_line(move));
 } catch (const solvers::UnusableHeap& unusable) {
   throw failure_for(spec, unusable);
 }

@@ -10,18 +10,21 @@ namespace casemill {
 using solvers::View;
 
 HeapSolver::HeapSolver(const Problem& problem, Detail detail, const HeapSolver* sibling)
-    : CaseSolver(problem, detail), heaps_(spec_.streamed_heaps.value()) {
+    : CaseSolver(problem, detail),
+      rule_game_(std::get<RuleGame>(spec_.kind)),
+      heaps_(rule_game_.streamed_heaps.value()) {
+  const RuleSpec& rule = rule_game_.rule;
   const bool prints_moves = prints() && spec_.prints_moves();
-  game_ = {.kind = spec_.kind,
+  game_ = {.kind = rule.kind,
            // Runs are turned into plain heaps as their word is read.
-           .view = spec_.view == View::kRuns ? View::kPlain : spec_.view,
+           .view = rule_game_.view == View::kRuns ? View::kPlain : rule_game_.view,
            .misere = spec_.misere,
            .counts_moves = prints() && (spec_.prints(AnswerTemplate::Slot::kCount) || spec_.each_move),
-           .first_square = spec_.first_square};
+           .first_square = rule_game_.first_square};
 
-  const bool rule_varies = layout_.remembered || spec_.min.field || spec_.max.field;
+  const bool rule_varies = layout_.remembered || rule.min.field || rule.max.field;
   if (!rule_varies)
-    shared_rule_ = sibling != nullptr ? sibling->shared_rule_ : spec_.kind->make(parameters(Cursor(layout_)));
+    shared_rule_ = sibling != nullptr ? sibling->shared_rule_ : rule.kind->make(parameters(Cursor(layout_)));
   game_.rule = shared_rule_.get();
 
   // Heaps cannot be folded as they are read if a parameter may still be to come.
@@ -30,26 +33,22 @@ HeapSolver::HeapSolver(const Problem& problem, Detail detail, const HeapSolver* 
            (*field >= heaps_ || !layout_.fields[*field].repeats.empty());
   };
   const bool parameter_is_late = std::ranges::any_of(
-      std::array{layout_.remembered, spec_.min.field, spec_.max.field, spec_.copies.field}, is_late);
-  const bool needs_heaps = prints_moves || spec_.view == View::kStrip;
-  keeps_cases_ = needs_heaps || parameter_is_late || (game_.counts_moves && !spec_.kind->is_nim);
-  solves_in_bulk_ =
-      layout_.flat && spec_.view != View::kRuns && !needs_heaps && !rule_varies && !spec_.copies.field;
+      std::array{layout_.remembered, rule.min.field, rule.max.field, rule_game_.copies.field}, is_late);
+  const bool needs_heaps = prints_moves || rule_game_.view == View::kStrip;
+  keeps_cases_ = needs_heaps || parameter_is_late || (game_.counts_moves && !rule.kind->is_nim);
+  solves_in_bulk_ = layout_.flat && rule_game_.view != View::kRuns && !needs_heaps && !rule_varies &&
+                    !rule_game_.copies.field;
 }
 
 solvers::RuleParameters HeapSolver::parameters(const Cursor& cursor) const {
-  solvers::RuleParameters parameters{layout_.remembered ? cursor.remembered.values() : spec_.set,
-                                     spec_.min.value(cursor.values), spec_.max.value(cursor.values),
-                                     spec_.code};
-  if (parameters.min == 0 || parameters.min > parameters.max)
-    throw Failure(Severity::kBadData, R"("min" is 0 or above "max")");
-  sort_and_drop_repeats(parameters.set);
-  return parameters;
+  const RuleSpec& rule = rule_game_.rule;
+  return checked({layout_.remembered ? cursor.remembered.values() : rule.set, rule.min.value(cursor.values),
+                  rule.max.value(cursor.values), rule.code});
 }
 
 BoundGame HeapSolver::bind(const Cursor& cursor) const {
   BoundGame game{game_};
-  game.copies = spec_.copies.value(cursor.values);
+  game.copies = rule_game_.copies.value(cursor.values);
   if (!shared_rule_) {
     game.owner = rule_for(cursor);
     game.rule = game.owner.get();
@@ -58,7 +57,8 @@ BoundGame HeapSolver::bind(const Cursor& cursor) const {
 }
 
 std::shared_ptr<const solvers::Rule> HeapSolver::rule_for(const Cursor& cursor) const {
-  if (!spec_.kind->tabulated) return spec_.kind->make(parameters(cursor));
+  const solvers::RuleKind& kind = *game_.kind;
+  if (!kind.tabulated) return kind.make(parameters(cursor));
   // The later chunks of a case hold copies of its set, and a copy is recognised without reading the amounts.
   const SharedList& set = cursor.remembered;
   if (set.is_shared()) {
@@ -71,7 +71,7 @@ std::shared_ptr<const solvers::Rule> HeapSolver::rule_for(const Cursor& cursor) 
   const std::scoped_lock lock(cache_mutex_);
   CachedRule* cached = cache_.find([&](const CachedRule& one) { return one.parameters == wanted; });
   if (cached == nullptr) {
-    std::shared_ptr<const solvers::Rule> rule = spec_.kind->make(wanted);
+    std::shared_ptr<const solvers::Rule> rule = kind.make(wanted);
     cached = &cache_.add({std::move(wanted), std::move(rule)});
   }
   if (set.is_shared()) cached->read_from = set;
@@ -98,7 +98,7 @@ bool HeapSolver::answer(const solvers::Game& game, const CasePart& whole, Result
   results.answers.end_case();
   return outcome.first_wins;
 } catch (const solvers::UnusableHeap& unusable) {
-  throw failure_for(spec_, unusable);
+  throw failure_for(rule_game_, unusable);
 }
 
 void HeapSolver::print_moves(const solvers::Game& game, std::span<const std::uint64_t> numbers,

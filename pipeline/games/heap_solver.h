@@ -20,6 +20,7 @@ class HeapSolver final : public CaseSolver {
   explicit HeapSolver(const Problem& problem, Detail detail = Detail::kAnswers,
                       const HeapSolver* sibling = nullptr);
 
+  [[nodiscard]] const RuleGame& rule_game() const { return rule_game_; }
   [[nodiscard]] FieldId heaps() const { return heaps_; }
   // Whether a case must be kept whole, because no summary of its parts is enough.
   [[nodiscard]] bool keeps_cases() const { return keeps_cases_; }
@@ -60,6 +61,7 @@ class HeapSolver final : public CaseSolver {
   void print_moves(const solvers::Game& game, std::span<const std::uint64_t> numbers,
                    const solvers::Outcome& outcome, AnswerText& answers) const;
 
+  const RuleGame& rule_game_;
   const FieldId heaps_;
   solvers::Game game_;
   std::shared_ptr<const solvers::Rule> shared_rule_;

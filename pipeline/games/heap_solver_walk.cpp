@@ -16,7 +16,7 @@ class HeapVisitor final : public CaseVisitor {
               const std::function<void()>& pass_on)
       : CaseVisitor({.plain_cases = solver.solves_in_bulk(), .rounds = true}),
         solver_(solver),
-        spec_(solver.spec()),
+        spec_(solver.rule_game()),
         walker_(walker),
         solved_(solved),
         pass_on_(pass_on) {}
@@ -24,7 +24,7 @@ class HeapVisitor final : public CaseVisitor {
   void on_case_begin(std::size_t /*token*/) override { game_.reset(); }
 
   void on_integer(FieldId field, Integer value, std::uint64_t index, std::size_t token) override {
-    if (field == spec_.min.field || field == spec_.max.field) check_range(field, token);
+    if (field == spec_.rule.min.field || field == spec_.rule.max.field) check_range(field, token);
     const auto number = static_cast<std::uint64_t>(value);
     if (field == solver_.heaps()) add_numbers(std::span(&number, 1), index, {token});
   }
@@ -80,7 +80,7 @@ class HeapVisitor final : public CaseVisitor {
         walker_.tokens().visit([&](auto tokens) { return solve_lists(game(), tokens, lists, outcomes_); });
     const auto outcomes = std::span(outcomes_).first(taken);
     if (solver_.prints()) {
-      solved_.results.answers.add_cases(spec_, outcomes);
+      solved_.results.answers.add_cases(solver_.spec(), outcomes);
       make_room();
     } else {
       const auto wins =
@@ -98,12 +98,12 @@ class HeapVisitor final : public CaseVisitor {
   }
 
   void check_range(FieldId field, std::size_t token) {
-    const std::uint64_t min = spec_.min.value(walker_.cursor().values);
-    const std::uint64_t max = spec_.max.value(walker_.cursor().values);
-    if (field == spec_.min.field && min == 0) throw walker_.failure_at(token, kLeastAmountIsZero);
-    // They can be compared once the later of the two is read.
-    if (field == std::max(spec_.min.field, spec_.max.field) && min > max)
-      throw walker_.failure_at(token, describe_empty_range(min, max));
+    const std::uint64_t min = spec_.rule.min.value(walker_.cursor().values);
+    const std::uint64_t max = spec_.rule.max.value(walker_.cursor().values);
+    // The two can be compared only once the later one has been read.
+    const bool has_both = field == std::max(spec_.rule.min.field, spec_.rule.max.field);
+    if ((field == spec_.rule.min.field && min == 0) || (has_both && min > max))
+      throw walker_.failure_at(token, range_error(min, max));
   }
 
   template <class T>
@@ -127,7 +127,7 @@ class HeapVisitor final : public CaseVisitor {
   void keep(std::span<const T> numbers, const TokenGrid& places) {
     const bool is_strip = spec_.view == View::kStrip;
     const std::uint64_t least = is_strip                     ? spec_.first_square
-                                : spec_.view == View::kPlain ? spec_.kind->smallest_heap
+                                : spec_.view == View::kPlain ? spec_.rule.kind->smallest_heap
                                                              : 0;
     const auto low =
         least == 0 ? numbers.end() : std::ranges::find_if(numbers, [&](T number) { return number < least; });
@@ -144,7 +144,7 @@ class HeapVisitor final : public CaseVisitor {
   }
 
   const HeapSolver& solver_;
-  const GameSpec& spec_;
+  const RuleGame& spec_;
   Walker& walker_;
   SolvedChunk& solved_;
   const std::function<void()>& pass_on_;

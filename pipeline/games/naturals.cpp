@@ -18,15 +18,6 @@ CASEMILL_VECTORISED bool has_negative(std::span<const std::int64_t> numbers) {
   return bits < 0;
 }
 
-// The first row of an expression's values: in the batch if it is a field there, and otherwise in `evaluated`.
-Item rows_of(std::string_view role, const Expression& expression, const Batch& batch,
-             expression::Values& evaluated) {
-  const auto field = expression.sole_field();
-  if (field && (batch.rows == 1 || !batch.inputs[*field].is_shared)) return batch.item(*field, 0);
-  evaluate(role, expression, batch, evaluated);
-  return {&evaluated};
-}
-
 // `letters` counts those of earlier words.
 void add_runs(const Item& words, char letter, std::uint64_t& letters,
               std::vector<solvers::ViewedHeap>& runs) {
@@ -43,9 +34,26 @@ void add_runs(const Item& words, char letter, std::uint64_t& letters,
 
 }  // namespace
 
-Naturals::Naturals(const Item& first, std::size_t items, std::string_view what)
-    : first_(first), offset_(first.first_number()) {
-  const expression::Numbers& numbers = first.values->numbers;
+Naturals::Naturals(const Item& first, std::size_t items, std::string_view what) : first_(first) {
+  convert(items, what);
+}
+
+Naturals::Naturals(std::string_view key, const Expression& expression, const Batch& batch,
+                   std::string_view what)
+    : first_{&evaluated_} {
+  // An expression that is only a field name is read from the batch without a copy.
+  if (const auto field = expression.sole_field();
+      field && (batch.rows == 1 || !batch.inputs[*field].is_shared)) {
+    first_ = batch.item(*field, 0);
+  } else {
+    evaluate(key, expression, batch, evaluated_);
+  }
+  convert(batch.rows, what);
+}
+
+void Naturals::convert(std::size_t items, std::string_view what) {
+  offset_ = first_.first_number();
+  const expression::Numbers& numbers = first_.values->numbers;
   const std::size_t count = start_of(items);
   if (!numbers.is_wide() && !has_negative(numbers.narrow().subspan(offset_, count))) {
     numbers_ = {reinterpret_cast<const std::uint64_t*>(numbers.narrow().data()) + offset_, count};
@@ -66,15 +74,6 @@ std::uint64_t value_of(const Parameter& parameter, const Batch& positions) {
                          : parameter.literal;
 }
 
-Heaps::Heaps(const GameSpec& game, const Batch& positions)
-    : game_(game),
-      positions_(positions),
-      first_(rows_of("heaps", game.heaps, positions, evaluated_)),
-      numbers_(first_, positions.rows,
-               game.family == GameSpec::Family::kGraph ? "a token's vertex"
-               : game.piece.size() > 1                 ? "a number of a piece"
-                                                       : "a heap") {}
-
 std::vector<solvers::ViewedHeap> Heaps::viewed(std::size_t row) const {
   if (game_.view != solvers::View::kRuns) {
     return solvers::view_heaps({.view = game_.view,
@@ -84,13 +83,12 @@ std::vector<solvers::ViewedHeap> Heaps::viewed(std::size_t row) const {
   }
   std::vector<solvers::ViewedHeap> runs;
   std::uint64_t letters = 0;
-  add_runs({first_.values, first_.depth, first_.index + row}, game_.letter, letters, runs);
+  add_runs(numbers_.item(row), game_.letter, letters, runs);
   return runs;
 }
 
-Edges::Edges(const GameSpec& game, const Batch& position)
-    : from_(rows_of("edges", game.edges[0], position, evaluated_[0]), 1, "a vertex"),
-      to_(rows_of("edges", game.edges[1], position, evaluated_[1]), 1, "a vertex") {
+Edges::Edges(const EdgeLists& edges, const Batch& position)
+    : from_("edges", edges[0], position, "a vertex"), to_("edges", edges[1], position, "a vertex") {
   if (from().size() != to().size())
     throw Failure(Severity::kBadData, fmt::format("the two lists of edges differ in length: {} and {}",
                                                   from().size(), to().size()));

@@ -13,21 +13,30 @@ class Naturals {
  public:
   // `what` is for the message, as in "a heap".
   Naturals(const expression::Item& first, std::size_t items, std::string_view what);
+  // Evaluates `expression`, which gives one item for each row of `batch`. `key` is its key in the problem
+  // file.
+  Naturals(std::string_view key, const Expression& expression, const expression::Batch& batch,
+           std::string_view what);
   Naturals(const Naturals&) = delete;
   Naturals& operator=(const Naturals&) = delete;
 
+  [[nodiscard]] expression::Item item(std::size_t index) const {
+    return {first_.values, first_.depth, first_.index + index};
+  }
   [[nodiscard]] std::span<const std::uint64_t> all() const { return numbers_; }
   [[nodiscard]] std::span<const std::uint64_t> within(std::size_t first_item, std::size_t items) const {
     return numbers_.subspan(start_of(first_item), start_of(first_item + items) - start_of(first_item));
   }
 
  private:
+  void convert(std::size_t items, std::string_view what);
   [[nodiscard]] std::size_t start_of(std::size_t item) const {
     return first_.values->first_number(first_.index + item, first_.depth) - offset_;
   }
 
+  expression::Values evaluated_;
   expression::Item first_;
-  std::size_t offset_;
+  std::size_t offset_ = 0;
   std::vector<std::uint64_t> copy_;  // Only where they are not stored in 64 bits.
   std::span<const std::uint64_t> numbers_;
 };
@@ -38,7 +47,10 @@ class Naturals {
 // What `heaps` gives in each row of a batch, which must outlive this.
 class Heaps {
  public:
-  Heaps(const GameSpec& game, const expression::Batch& positions);
+  Heaps(const PieceSum& game, const expression::Batch& positions)
+      : game_(game),
+        positions_(positions),
+        numbers_("heaps", game.heaps, positions, game.piece.size() > 1 ? "a number of a piece" : "a heap") {}
 
   // As they stand, whatever the view.
   [[nodiscard]] solvers::Pieces pieces(std::size_t first_row, std::size_t rows = 1) const {
@@ -48,23 +60,20 @@ class Heaps {
   [[nodiscard]] std::vector<solvers::ViewedHeap> viewed(std::size_t row) const;
 
  private:
-  const GameSpec& game_;
+  const PieceSum& game_;
   expression::Batch positions_;
-  expression::Values evaluated_;
-  expression::Item first_;
   Naturals numbers_;
 };
 
 // What `edges` gives in one row.
 class Edges {
  public:
-  Edges(const GameSpec& game, const expression::Batch& position);
+  Edges(const EdgeLists& edges, const expression::Batch& position);
 
   [[nodiscard]] std::span<const std::uint64_t> from() const { return from_.all(); }
   [[nodiscard]] std::span<const std::uint64_t> to() const { return to_.all(); }
 
  private:
-  std::array<expression::Values, 2> evaluated_;
   Naturals from_;
   Naturals to_;
 };

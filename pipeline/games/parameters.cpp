@@ -42,20 +42,22 @@ void sort_and_drop_repeats(std::vector<solvers::Heap>& set) {
   set.erase(std::ranges::unique(set).begin(), set.end());
 }
 
-solvers::RuleParameters rule_parameters(const GameSpec& game, const Batch& positions) {
-  solvers::RuleParameters parameters{game.set, value_of(game.min, positions), value_of(game.max, positions),
-                                     game.code};
-  if (parameters.min == 0) throw Failure(Severity::kBadData, kLeastAmountIsZero);
-  if (parameters.min > parameters.max)
-    throw Failure(Severity::kBadData, describe_empty_range(parameters.min, parameters.max));
-  for (const FieldId field : game.set_fields) {
-    const Naturals amounts(positions.item(field, 0), 1, "an amount");
-    parameters.set.insert(parameters.set.end(), amounts.all().begin(), amounts.all().end());
-  }
+solvers::RuleParameters checked(solvers::RuleParameters parameters) {
+  if (parameters.min == 0 || parameters.min > parameters.max)
+    throw Failure(Severity::kBadData, range_error(parameters.min, parameters.max));
   sort_and_drop_repeats(parameters.set);
   if (!parameters.set.empty() && parameters.set[0] == 0)
     throw Failure(Severity::kBadData, "a move must take something, but the set has 0");
   return parameters;
+}
+
+solvers::RuleParameters rule_parameters(const RuleSpec& rule, const Batch& positions) {
+  std::vector set = rule.set;
+  for (const FieldId field : rule.set_fields) {
+    const Naturals amounts(positions.item(field, 0), 1, "an amount");
+    set.insert(set.end(), amounts.all().begin(), amounts.all().end());
+  }
+  return checked({std::move(set), value_of(rule.min, positions), value_of(rule.max, positions), rule.code});
 }
 
 }  // namespace casemill

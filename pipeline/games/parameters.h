@@ -30,8 +30,10 @@ class Parameters {
 // Puts a set of amounts in the form that solvers::RuleParameters requires.
 void sort_and_drop_repeats(std::vector<solvers::Heap>& set);
 
-// A built-in rule's parameters, from the batch's first row. Throws Failure if no game has them.
-[[nodiscard]] solvers::RuleParameters rule_parameters(const GameSpec& game,
+// Sorts the set and returns the parameters. Throws Failure if they are invalid.
+[[nodiscard]] solvers::RuleParameters checked(solvers::RuleParameters parameters);
+// Reads a built-in rule's parameters from the batch's first row, and checks them.
+[[nodiscard]] solvers::RuleParameters rule_parameters(const RuleSpec& rule,
                                                       const expression::Batch& positions);
 
 // Finds the Rule for each position, among the recent ones or anew. A Rule has memory(), and is made from the

@@ -88,7 +88,7 @@ void PositionPrinter::add_move(solvers::Count count, Pieces pieces, const Winnin
   if (!game_.prints_moves()) return;
   // With no move the columns still need a row, which nothing prints.
   static constexpr solvers::Piece kZeros{};
-  const std::size_t width = game_.family == GameSpec::Family::kHackenbush ? 2 : game_.piece.size();
+  const std::size_t width = game_.piece_width();
   const Pieces blank{std::span(kZeros).first(width), width};
   const WinningMove made = move != nullptr ? *move : WinningMove{0, blank};
   if (move == nullptr) pieces = blank;
@@ -98,7 +98,7 @@ void PositionPrinter::add_move(solvers::Count count, Pieces pieces, const Winnin
   add_pieces({before}, false, width, column(Slot::kBefore));
   if (game_.prints(Slot::kTake))
     column(Slot::kTake).numbers.push_back(Integer{before.numbers[0]} - made.after.numbers[0]);
-  if (game_.prints(Slot::kAfter)) add_pieces({made.after}, game_.splits, width, column(Slot::kAfter));
+  if (game_.prints(Slot::kAfter)) add_pieces({made.after}, game_.splits(), width, column(Slot::kAfter));
   if (game_.prints(Slot::kPosition)) {
     add_pieces(
         {pieces.slice(0, made.heap), made.after, pieces.slice(made.heap + 1, pieces.size() - made.heap - 1)},

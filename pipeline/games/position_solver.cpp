@@ -17,9 +17,10 @@ constexpr std::size_t kPositionsABatch = 1 << 14;
 
 // The list of heaps, if their XOR alone gives the answer and the rule is known before any case begins.
 std::optional<FieldId> field_to_fold(const Layout& layout, const GameSpec& game, bool prints) {
-  const auto heaps = game.heaps.sole_field();
+  const auto* const sum = game.as<PieceSum>();
+  const auto heaps =
+      sum != nullptr && sum->view == solvers::View::kPlain ? sum->heaps.sole_field() : std::nullopt;
   if (!heaps || *heaps < layout.header_fields || game.has_many_positions || game.misere ||
-      game.view != solvers::View::kPlain || !game.values_each_piece() ||
       layout.fields[*heaps].list_depth() != 1)
     return {};
   if (!game.parameters.empty() && game.parameters.back() >= layout.header_fields) return {};
@@ -191,7 +192,8 @@ class PositionSolver::Visitor final : public KeepingVisitor {
 
 PositionSolver::PositionSolver(const Problem& problem, Detail detail, const PositionSolver* sibling)
     : CaseSolver(problem, detail),
-      family_(sibling != nullptr ? sibling->family_ : Family::of(spec())),
+      family_(sibling != nullptr ? sibling->family_
+                                 : spec().visit([&](const auto& game) { return make_family(spec(), game); })),
       folded_(field_to_fold(layout(), spec(), prints())) {}
 
 bool PositionSolver::keeps_header() const {

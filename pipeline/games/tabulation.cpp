@@ -51,11 +51,11 @@ std::optional<UnusablePiece> fill(Pieces pieces, Column& column, Find find) {
 }
 
 // Returns the period, if one is proved.
-std::optional<Period> fill_by_written_rule(const GameSpec& game, const Batch& parameters,
-                                           GrundyTable& table) {
+std::optional<Period> fill_table(const GameSpec& spec, const MovesGame& game, const Batch& parameters,
+                                 GrundyTable& table) try {
   const std::vector numbers = pieces_below(table.side, game.piece.size());
   const Pieces pieces{numbers, game.piece.size()};
-  const WrittenRule rule(game, parameters);
+  const WrittenRule rule(spec, parameters);
   const auto by_formula = std::bind_front(&WrittenRule::find_by_formula, &rule);
   const auto fault = game.moves.empty()
                          ? fill(pieces, table.values, by_formula)
@@ -68,7 +68,7 @@ std::optional<Period> fill_by_written_rule(const GameSpec& game, const Batch& pa
   if (game.moves.empty())
     table.remarks.emplace_back(
         "These values come from the formula, which has no moves to be checked against.");
-  if (!has_formula_to_check(game)) return rule.proved_period();
+  if (!has_formula_to_check(spec)) return rule.proved_period();
 
   Column claimed(pieces.size());
   fill(pieces, claimed, by_formula);
@@ -83,15 +83,19 @@ std::optional<Period> fill_by_written_rule(const GameSpec& game, const Batch& pa
       fmt::format("The formula is checked against the moves on {} of these pieces.",
                   compared == pieces.size() ? fmt::format("all {}", compared) : std::to_string(compared)));
   return {};
+} catch (const UnusablePiece& unusable) {
+  throw failure_for(game, unusable);
 }
 
-std::optional<Period> fill_by_built_in_rule(const GameSpec& game, const Batch& parameters,
-                                            GrundyTable& table) {
-  if (game.misere) throw io::Error("misère Nim has no table: it is played as Nim until no heap is above 1");
-  const auto rule = game.kind->make(rule_parameters(game, parameters));
-  for (solvers::Heap heap = game.kind->smallest_heap; heap < table.side; ++heap)
+std::optional<Period> fill_table(const GameSpec& spec, const RuleGame& game, const Batch& parameters,
+                                 GrundyTable& table) try {
+  if (spec.misere) throw io::Error("misère Nim has no table: it is played as Nim until no heap is above 1");
+  const auto rule = game.rule.kind->make(rule_parameters(game.rule, parameters));
+  for (solvers::Heap heap = game.rule.kind->smallest_heap; heap < table.side; ++heap)
     table.values[heap] = rule->value(heap);
   return rule->period();
+} catch (const solvers::UnusableHeap& unusable) {
+  throw failure_for(game, unusable);
 }
 
 std::string describe_losses(const GrundyTable& table) {
@@ -124,32 +128,29 @@ std::string describe_period(const GrundyTable& table, std::optional<Period> prov
 
 GrundyTable tabulate(const Problem& problem, std::uint64_t upto, std::span<const std::string> settings) {
   const GameSpec& game = problem.game.value();
-  if (!game.values_each_piece())
+  const auto* const sum = game.as<PieceSum>();
+  if (sum == nullptr)
     throw io::Error(
         R"(only a game with "moves", "grundy" or a rule for heaps has a table; "casemill explain" shows a position of any game)");
-  const double pieces = std::pow(static_cast<double>(upto) + 1, static_cast<double>(game.piece.size()));
+  const double pieces = std::pow(static_cast<double>(upto) + 1, static_cast<double>(sum->piece.size()));
   if (pieces > solvers::BoxSweep::kMostCells)
     throw io::Error(fmt::format("--upto {} would make a table of more than {} pieces", upto,
                                 solvers::BoxSweep::kMostCells));
 
   const GivenParameters parameters(game, settings);
-  GrundyTable table{problem.name, game.piece, upto + 1, Column(static_cast<std::size_t>(pieces))};
+  GrundyTable table{problem.name, sum->piece, upto + 1, Column(static_cast<std::size_t>(pieces))};
   if (!game.parameters.empty())
     table.title += " with " + describe_values(game, game.parameters, parameters.batch());
-  try {
-    const auto fill_table =
-        game.family == GameSpec::Family::kRule ? fill_by_built_in_rule : fill_by_written_rule;
-    const std::optional<Period> proved = fill_table(game, parameters.batch(), table);
-    if (game.misere)
-      table.remarks.emplace_back(
-          "Under misère play a piece with no move has the value 1, and 0 is still a loss.");
-    table.remarks.push_back(describe_losses(table));
-    if (game.piece.size() == 1) table.remarks.push_back(describe_period(table, proved));
-  } catch (const UnusablePiece& unusable) {
-    throw failure_for(game, unusable);
-  } catch (const solvers::UnusableHeap& unusable) {
-    throw failure_for(game, unusable);
-  }
+  const std::optional<Period> proved = game.visit(
+      [&](const std::derived_from<PieceSum> auto& kind) {
+        return fill_table(game, kind, parameters.batch(), table);
+      },
+      [](const auto&) { return std::optional<Period>(); });
+  if (game.misere)
+    table.remarks.emplace_back(
+        "Under misère play a piece with no move has the value 1, and 0 is still a loss.");
+  table.remarks.push_back(describe_losses(table));
+  if (sum->piece.size() == 1) table.remarks.push_back(describe_period(table, proved));
   return table;
 }
 

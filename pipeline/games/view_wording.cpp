@@ -11,8 +11,6 @@ using solvers::Remains;
 using solvers::View;
 using solvers::ViewedHeap;
 
-std::string_view piece_word(const GameSpec& game) { return game.kind != nullptr ? game.kind->piece : "heap"; }
-
 std::string describe_heap_move(const std::string& subject, solvers::Heap size, const Remains& remains) {
   if (remains.copies > 1)
     return fmt::format("split {}, of height {}, into {} of height {}", subject, size, remains.copies,
@@ -28,7 +26,7 @@ std::string describe_heap_move(const std::string& subject, solvers::Heap size, c
 
 }  // namespace
 
-std::string describe_view(const GameSpec& game) {
+std::string describe_view(const PieceSum& game) {
   switch (game.view) {
     case View::kCoins:
       return fmt::format(
@@ -45,25 +43,25 @@ std::string describe_view(const GameSpec& game) {
       return fmt::format("Each run of the letter {} is a heap as large as the run is long.\n", game.letter);
     case View::kCopies:
       return fmt::format("Each number stands for several equal {}s, and equal ones cancel out in pairs.\n",
-                         piece_word(game));
+                         game.noun);
     case View::kPlain: break;
   }
-  return fmt::format("Each number is a {} under the rule \"{}\".\n", piece_word(game), game.kind->name);
+  return "";
 }
 
-std::string name_heap(const GameSpec& game, const ViewedHeap& heap) {
+std::string name_heap(const PieceSum& game, const ViewedHeap& heap) {
   switch (game.view) {
     case View::kCoins: return fmt::format("{} on square {}", io::counted(heap.copies, "coin"), heap.size);
     case View::kStairs: return fmt::format("stair {}", heap.place + 1);
     case View::kStrip: return fmt::format("gap before square {}", heap.place);
     case View::kRuns: return fmt::format("letters {} to {}", heap.place + 1, heap.place + heap.size);
-    case View::kCopies: return io::counted(heap.copies, piece_word(game));
+    case View::kCopies: return io::counted(heap.copies, game.noun);
     case View::kPlain: break;
   }
-  return fmt::format("{} {}", piece_word(game), heap.place + 1);
+  return fmt::format("{} {}", game.noun, heap.place + 1);
 }
 
-std::string describe_move(const GameSpec& game, const ViewedHeap& heap, const Remains& remains) {
+std::string describe_move(const PieceSum& game, const ViewedHeap& heap, const Remains& remains) {
   const bool stays_whole = remains.copies == 1 && remains.other == 0;
   const solvers::Heap taken = heap.size - remains.size * remains.copies - remains.other;
   switch (game.view) {
@@ -81,8 +79,7 @@ std::string describe_move(const GameSpec& game, const ViewedHeap& heap, const Re
       return taken == 1 ? fmt::format("remove letter {}", first)
                         : fmt::format("remove letters {} to {}", first, first + taken - 1);
     }
-    case View::kCopies:
-      return describe_heap_move(fmt::format("one {}", piece_word(game)), heap.size, remains);
+    case View::kCopies: return describe_heap_move(fmt::format("one {}", game.noun), heap.size, remains);
     case View::kPlain: break;
   }
   return describe_heap_move(name_heap(game, heap), heap.size, remains);

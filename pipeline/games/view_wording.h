@@ -9,13 +9,13 @@
 namespace casemill {
 
 // How the input's numbers become heaps, in whole lines.
-[[nodiscard]] std::string describe_view(const GameSpec& game);
+[[nodiscard]] std::string describe_view(const PieceSum& game);
 
 // "tower 3", "2 coins on square 5".
-[[nodiscard]] std::string name_heap(const GameSpec& game, const solvers::ViewedHeap& heap);
+[[nodiscard]] std::string name_heap(const PieceSum& game, const solvers::ViewedHeap& heap);
 
 // "slide a coin from square 5 to 2".
-[[nodiscard]] std::string describe_move(const GameSpec& game, const solvers::ViewedHeap& heap,
+[[nodiscard]] std::string describe_move(const PieceSum& game, const solvers::ViewedHeap& heap,
                                         const solvers::Remains& remains);
 
 }  // namespace casemill

@@ -22,7 +22,7 @@ constexpr std::size_t kFormulaBlock = 1024;
 
 class WrittenMoves final : public solvers::MoveSource {
  public:
-  WrittenMoves(const GameSpec& game, const expression::Batch& parameters) : moves_(game.moves) {
+  WrittenMoves(const MovesGame& game, const expression::Batch& parameters) : moves_(game.moves) {
     for (const Expression& moves : moves_) bound_.emplace_back(moves, parameters);
   }
 
@@ -56,7 +56,7 @@ bool only_subtracts(const Node& clause) {
 
 // The amounts that moves take, if they are the same from every heap. The rule "subtract" then has a faster
 // table, and can prove a period.
-std::optional<std::vector<solvers::Heap>> subtraction_set(const GameSpec& game,
+std::optional<std::vector<solvers::Heap>> subtraction_set(const MovesGame& game,
                                                           const expression::Batch& parameters) try {
   if (game.grundy || !std::ranges::all_of(game.moves, only_subtracts, &Expression::node)) return {};
   // From the largest heap, every amount can be taken.
@@ -94,16 +94,15 @@ void evaluate_block(BoundExpression& formula, Pieces pieces, expression::Numbers
 
 }  // namespace
 
-WrittenRule::WrittenRule(const GameSpec& game, const expression::Batch& parameters,
+WrittenRule::WrittenRule(const GameSpec& spec, const expression::Batch& parameters,
                          solvers::Work work_for_a_piece)
-    : game_(game), parameters_(parameters) {
-  // A built-in rule is played by its moves under misère play, and its parameters still need checking.
-  if (game.kind != nullptr) std::ignore = rule_parameters(game, parameters);
-  if (game.moves.empty()) return;
-  if (auto set = subtraction_set(game, parameters)) {
-    subtraction_ = solvers::rule_kind("subtract").make({.set = std::move(*set), .misere = game.misere});
+    : game_(std::get<MovesGame>(spec.kind)), is_misere_(spec.misere), parameters_(parameters) {
+  if (game_.original_rule) std::ignore = rule_parameters(*game_.original_rule, parameters);  // Checks them.
+  if (game_.moves.empty()) return;
+  if (auto set = subtraction_set(game_, parameters)) {
+    subtraction_ = solvers::rule_kind("subtract").make({.set = std::move(*set), .misere = is_misere_});
   } else {
-    table_.emplace(std::make_unique<WrittenMoves>(game, parameters), game.piece.size(), game.misere,
+    table_.emplace(std::make_unique<WrittenMoves>(game_, parameters), game_.piece.size(), is_misere_,
                    work_for_a_piece);
   }
 }

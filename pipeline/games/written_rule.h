@@ -15,8 +15,11 @@ class WrittenRule {
   using RemainsVisitor = std::function<bool(solvers::Pieces)>;
 
   // The batch has one row. Both must outlive the rule. Throws Failure for parameters that no game has.
-  WrittenRule(const GameSpec& game, const expression::Batch& parameters,
+  WrittenRule(const GameSpec& spec, const expression::Batch& parameters,
               solvers::Work work_for_a_piece = solvers::kWorkForAPiece);
+
+  [[nodiscard]] const MovesGame& game() const { return game_; }
+  [[nodiscard]] bool is_misere() const { return is_misere_; }
 
   // By the formula, if there is one.
   void find_values(solvers::Pieces pieces, std::span<solvers::Grundy> values) const {
@@ -42,7 +45,8 @@ class WrittenRule {
   }
 
  private:
-  const GameSpec& game_;
+  const MovesGame& game_;
+  bool is_misere_;
   expression::Batch parameters_;
   // A game with moves has one of these two.
   std::unique_ptr<solvers::Rule> subtraction_;

@@ -15,7 +15,7 @@ constexpr std::size_t kListBlock = 1 << 15;
 
 std::vector<FieldId> fields_to_keep(const Problem& problem) {
   std::vector<FieldId> of_conditions = problem.gen_layout.fields_of_whole_cases();
-  if (!problem.game || problem.game->streamed_heaps) return of_conditions;
+  if (!problem.game || problem.game->is_streamed()) return of_conditions;
   std::vector<FieldId> all;
   std::ranges::set_union(of_conditions, problem.game->fields, std::back_inserter(all));
   return all;
@@ -27,7 +27,7 @@ CaseDrawer::CaseDrawer(const Problem& problem, const CaseSolver* solver, const F
                        InputText& text)
     : judged_layout_(problem.layout),
       layout_(problem.gen_layout),
-      game_spec_(solver != nullptr ? &solver->spec() : nullptr),
+      rule_game_(solver != nullptr ? solver->spec().as<RuleGame>() : nullptr),
       heap_solver_(dynamic_cast<const HeapSolver*>(solver)),
       plan_(plan),
       random_(random),
@@ -60,7 +60,7 @@ bool CaseDrawer::draw(const CaseOrder& attempt) try {
   return heap_solver_ == nullptr ||
          heap_solver_->answer(game(), part_, unused_results_) != attempt.wants_loss;
 } catch (const solvers::UnusableHeap& unusable) {
-  throw DeadEnd{failure_for(*game_spec_, unusable).message};
+  throw DeadEnd{failure_for(*rule_game_, unusable).message};
 } catch (const Failure& failure) {
   if (steering_ && must_be_reported(failure)) throw;
   throw DeadEnd{failure.message};

@@ -93,8 +93,8 @@ class CaseDrawer final : ValueSource {
   }
   [[nodiscard]] ValueDrawer heap_drawer(Integer low, Integer high);
   [[nodiscard]] bool is_strip(FieldId id) const {
-    return game_spec_ != nullptr && game_spec_->view == solvers::View::kStrip &&
-           game_spec_->heaps.sole_field() == id;
+    return rule_game_ != nullptr && rule_game_->view == solvers::View::kStrip &&
+           rule_game_->heaps.sole_field() == id;
   }
   void draw_squares(ValueDrawer& drawer);
   void shape_heaps(FieldId id, ValueDrawer& drawer, bool is_last_block);
@@ -102,7 +102,7 @@ class CaseDrawer final : ValueSource {
 
   const Layout& judged_layout_;  // Without the limits of [gen].
   const Layout& layout_;
-  const GameSpec* game_spec_;
+  const RuleGame* rule_game_;      // Null for any other kind of game.
   const HeapSolver* heap_solver_;  // Null for any other game, which has `steering_`.
   const FilePlan& plan_;
   Random& random_;

@@ -21,8 +21,9 @@ ValueDrawer CaseDrawer::heap_drawer(Integer low, Integer high) {
 void CaseDrawer::draw_squares(ValueDrawer& drawer) {
   if (drawer.high() - drawer.low() + 1 < block_.size()) throw DeadEnd{"there are more coins than squares"};
   // Steering needs the rule, whose parameters may be yet to come.
-  const bool can_steer = heap_solver_ != nullptr && std::max({layout_.remembered, game_spec_->min.field,
-                                                              game_spec_->max.field}) < heap_solver_->heaps();
+  const bool can_steer =
+      heap_solver_ != nullptr && std::max({layout_.remembered, rule_game_->rule.min.field,
+                                           rule_game_->rule.max.field}) < heap_solver_->heaps();
   draw_strip(can_steer ? game() : BoundGame{}, block_, can_steer && attempt_.wants_loss, drawer, random_);
 }
 

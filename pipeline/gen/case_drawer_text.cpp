@@ -14,7 +14,7 @@ void CaseDrawer::add_text(FieldId id) {
     throw DeadEnd{
         fmt::format("the limits of \"{}\" rule out a value that it needs", layout_.fields[id].name)};
   if (is_heaps(id))
-    solvers::for_each_run(text, heap_solver_->spec().letter,
+    solvers::for_each_run(text, rule_game_->letter,
                           [&](const solvers::ViewedHeap& run) { add_heaps(std::span(&run.size, 1), 0); });
   cursor_.values[id] = layout_.fields[id].summary_of(text);
   if (keeps(id)) values_.of(layout_, id).add_text(text);

@@ -161,12 +161,14 @@ class Planner {
   [[nodiscard]] Integer floor_of(FieldId id) const {
     const Field& field = layout_.fields[id];
     if (!field.bounds.low) return 1;
-    if (!problem_.game) return field.is_signed ? -Integer{UINT64_MAX} : 0;
-    const GameSpec& game = *problem_.game;
-    if (std::ranges::count(game.set_fields, id) > 0 || id == game.min.field || id == game.max.field) return 1;
-    if (id != game.heaps.sole_field()) return field.is_signed ? -Integer{UINT64_MAX} : 0;
-    if (game.view == solvers::View::kStrip) return game.first_square;
-    return game.view == solvers::View::kCoins || game.kind == nullptr ? 0 : game.kind->smallest_heap;
+    const RuleSpec* const rule = problem_.game ? problem_.game->built_in_rule() : nullptr;
+    if (rule != nullptr &&
+        (std::ranges::count(rule->set_fields, id) > 0 || id == rule->min.field || id == rule->max.field))
+      return 1;
+    const auto* const sum = problem_.game ? problem_.game->as<PieceSum>() : nullptr;
+    if (sum == nullptr || id != sum->heaps.sole_field()) return field.is_signed ? -Integer{UINT64_MAX} : 0;
+    if (sum->view == solvers::View::kStrip) return sum->first_square;
+    return sum->view == solvers::View::kCoins || rule == nullptr ? 0 : rule->kind->smallest_heap;
   }
 
   void expect_limits() const {

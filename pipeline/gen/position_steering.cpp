@@ -125,9 +125,9 @@ class PositionSteering::Search {
     Decision decision;
     owner_.solver_.family().play(position, {&decision, 1}, nullptr);
     if (decision.winner != solvers::Winner::kFirst) return 0;
-    if (game_.family != GameSpec::Family::kWins) return std::max<Integer>(decision.grundy, 1);
+    if (!owner_.distance_) return std::max<Integer>(decision.grundy, 1);
     try {
-      owner_.distance_.evaluate(position, scratch_);
+      owner_.distance_->evaluate(position, scratch_);
       return scratch_.numbers[0];
     } catch (const EvaluationError&) {
       return 1;
@@ -181,20 +181,17 @@ PositionSteering::PositionSteering(const Layout& layout, const PositionSolver& s
     : layout_(layout),
       solver_(solver),
       random_(random),
-      distance_(solver.spec().wins.distance_from_false()),
       // An edge takes far longer to play than a heap.
-      most_plays_(solver.spec().family == GameSpec::Family::kHackenbush ? kPlaysForACase / 32
-                                                                        : kPlaysForACase),
+      most_plays_(solver.spec().as<HackenbushGame>() != nullptr ? kPlaysForACase / 32 : kPlaysForACase),
       plays_(most_plays_) {
   const GameSpec& game = solver.spec();
+  if (const auto* const kind = game.as<WinsGame>()) distance_ = kind->wins.distance_from_false();
   for (const FieldId field : game.fields) {
     // A new parameter needs a new table, but Hackenbush has nothing else to change.
-    const bool is_played =
-        game.heaps.mentions(field) || game.wins.mentions(field) || game.root.mentions(field);
     const bool is_parameter = std::ranges::binary_search(game.parameters, field);
     is_free_[field] = is_free(layout, field) && game.each.empty() &&
                       (!layout.query || layout.is_of_query(field)) &&
-                      (is_parameter ? game.family == GameSpec::Family::kHackenbush : is_played);
+                      (is_parameter ? game.as<HackenbushGame>() != nullptr : game.position().mentions(field));
   }
 }
 

@@ -51,7 +51,7 @@ class PositionSteering {
   const Layout& layout_;
   const PositionSolver& solver_;
   Random& random_;
-  const Expression distance_;  // Of `wins`.
+  std::optional<Expression> distance_;  // Of `wins`.
   std::bitset<kMostFields> is_free_;
   const std::int64_t most_plays_;
 

@@ -14,7 +14,6 @@ namespace {
 
 using expression::Syntax;
 using expression::Type;
-using Family = GameSpec::Family;
 using Slot = AnswerTemplate::Slot;
 using solvers::Winner;
 
@@ -23,8 +22,7 @@ constexpr std::string_view kWinnerName = "the winner";
 
 Expression::Scope scope_of_answers(const GameSpec& game) {
   const Type number = Type::number();
-  const bool is_pair_or_more = game.piece.size() > 1 || game.family == Family::kHackenbush;
-  const Type piece = is_pair_or_more ? Type::list_of(number) : number;
+  const Type piece = game.piece_width() > 1 ? Type::list_of(number) : number;
   Expression::Scope scope = game.names;
   const auto add = [&](Slot slot, const Type& type) {
     scope.push_back(
@@ -33,7 +31,7 @@ Expression::Scope scope_of_answers(const GameSpec& game) {
   for (const Slot slot : {Slot::kCase, Slot::kGrundy, Slot::kCount, Slot::kHeap, Slot::kTake})
     add(slot, number);
   add(Slot::kBefore, piece);
-  add(Slot::kAfter, game.splits ? Type::list_of(piece) : piece);
+  add(Slot::kAfter, game.splits() ? Type::list_of(piece) : piece);
   add(Slot::kPosition, Type::list_of(piece));
   return scope;
 }
@@ -64,11 +62,16 @@ Expression compile_placeholder(std::string_view text, Winner winner, const GameS
 
 // Why the game has no {count} and no winning moves, or "".
 std::string why_no_moves(const GameSpec& game) {
-  if (game.family == Family::kWins || (game.family == Family::kMoves && game.moves.empty()))
-    return R"({count} and winning moves need "moves" under [game])";
-  if (game.view == solvers::View::kPlain && (game.kind == nullptr || game.kind->lists_moves)) return "";
-  return fmt::format(R"({{count}} and moves are offered only with no view, for "moves" and the rules {})",
-                     fmt::join(rules_where(&solvers::RuleKind::lists_moves), ", "));
+  constexpr const char* kNoMoves = R"({count} and winning moves need "moves" under [game])";
+  const auto unless_supported = [](const PieceSum& sum, bool lists_moves) {
+    if (sum.view == solvers::View::kPlain && lists_moves) return std::string();
+    return fmt::format(R"({{count}} and moves are offered only with no view, for "moves" and the rules {})",
+                       fmt::join(rules_where(&solvers::RuleKind::lists_moves), ", "));
+  };
+  return game.visit(
+      [&](const RuleGame& kind) { return unless_supported(kind, kind.rule.kind->lists_moves); },
+      [&](const MovesGame& kind) { return kind.moves.empty() ? kNoMoves : unless_supported(kind, true); },
+      [&](const WinsGame&) { return std::string(kNoMoves); }, [](const auto&) { return std::string(); });
 }
 
 void check_placeholders(const TomlValue& value, const AnswerTemplate& text, const GameSpec& game) {
@@ -76,17 +79,16 @@ void check_placeholders(const TomlValue& value, const AnswerTemplate& text, cons
   if (text.uses_move() || text.uses(Slot::kCount) || is_each_move) {
     if (const std::string reason = why_no_moves(game); !reason.empty()) value.fail(reason);
   }
-  if (text.uses(Slot::kGrundy) && (game.misere || game.draw || game.family == Family::kWins))
+  if (text.uses(Slot::kGrundy) && (game.misere || game.draw || game.as<WinsGame>() != nullptr))
     value.fail(fmt::format("{} has no {{grundy}}", game.misere ? "misère play"
                                                    : game.draw ? "a game with draws"
                                                                : "\"wins\""));
   if (text.uses_move() && value.key() != "win" && !is_each_move)
     value.fail(
         fmt::format("a {} position has no winning move to print", value.key() == "lose" ? "lost" : "drawn"));
-  const bool has_heaps = game.family == Family::kRule || game.family == Family::kMoves;
-  if (text.uses(Slot::kTake) && (!has_heaps || game.piece.size() > 1 || game.splits))
+  if (text.uses(Slot::kTake) && (game.as<PieceSum>() == nullptr || game.piece_width() > 1 || game.splits()))
     value.fail("{take} needs a move that leaves one heap of one number; use {before} and {after}");
-  if (game.family == Family::kHackenbush && (text.uses(Slot::kAfter) || text.uses(Slot::kPosition)))
+  if (game.as<HackenbushGame>() != nullptr && (text.uses(Slot::kAfter) || text.uses(Slot::kPosition)))
     value.fail(
         "a move of Hackenbush is {heap}, the number of the edge that it cuts, "
         "and {before}, that edge's ends");
@@ -94,8 +96,7 @@ void check_placeholders(const TomlValue& value, const AnswerTemplate& text, cons
 
 }  // namespace
 
-void load_answers(const TomlValue& answer, GameDraft& draft, bool can_stream) {
-  GameSpec& game = draft.game;
+void load_answers(const TomlValue& answer, GameSpec& game, bool can_stream) {
   answer.allow_only({"win", "lose", "draw", "each_move", "join"});
   if (const TomlValue* const join = answer.find("join")) {
     if (!game.has_many_positions)
@@ -113,7 +114,7 @@ void load_answers(const TomlValue& answer, GameDraft& draft, bool can_stream) {
   std::vector<Entry> entries{{answer.require("win"), game.win, Winner::kFirst},
                              {answer.require("lose"), game.lose, Winner::kSecond}};
   if (const TomlValue* const draw = answer.find("draw")) {
-    if (game.family != Family::kGraph) draw->fail(R"(only the rule "graph" has draws)");
+    if (game.as<GraphGame>() == nullptr) draw->fail(R"(only the rule "graph" has draws)");
     entries.push_back({*draw, game.draw.emplace(), Winner::kNeither});
   }
   if (const TomlValue* const each_move = answer.find("each_move"))
@@ -121,9 +122,10 @@ void load_answers(const TomlValue& answer, GameDraft& draft, bool can_stream) {
 
   for (const Entry& entry : entries)
     entry.text = located_in(entry.value, 0, [&] { return AnswerTemplate(entry.value.text()); });
-  if (can_stream && !game.prints(Slot::kExpression)) game.streamed_heaps = game.heaps.sole_field();
+  if (can_stream && !game.prints(Slot::kExpression))
+    std::get<RuleGame>(game.kind).streamed_heaps = game.position().sole_field();
   for (const Entry& entry : entries) {
-    if (!game.streamed_heaps) {
+    if (!game.is_streamed()) {
       entry.text.compile(game.slot_of(Slot::kText), [&](const AnswerTemplate::Piece& piece) {
         return located_in(entry.value, piece.offset,
                           [&] { return compile_placeholder(piece.text, entry.winner, game); });

@@ -53,9 +53,10 @@ bool is_piece(const Type& type, std::size_t width) {
 }
 
 std::string describe_piece(const GameSpec& game) {
-  if (game.piece.size() > 1) return fmt::format("a piece is ({})", fmt::join(game.piece, ", "));
-  return game.family == GameSpec::Family::kMoves ? R"(a piece is one integer, unless "piece" names more)"
-                                                 : "a piece is one integer";
+  const auto* const moves = game.as<MovesGame>();
+  if (moves == nullptr) return "a piece is one integer";
+  return moves->piece.size() > 1 ? fmt::format("a piece is ({})", fmt::join(moves->piece, ", "))
+                                 : R"(a piece is one integer, unless "piece" names more)";
 }
 
 }  // namespace casemill

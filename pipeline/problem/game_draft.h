@@ -40,17 +40,17 @@ struct GameDraft {
 // ---- position_keys.cpp
 // The names of a position, and `each`.
 void load_positions(GameDraft& draft);
-// `heaps` and its view. Requires: the rule and the piece are known.
-void load_heaps(GameDraft& draft);
+// Loads `heaps` and its view into `game`. Requires: the rule and the piece are already loaded.
+void load_heaps(GameDraft& draft, PieceSum& game);
 
 // ---- written_rules.cpp
 // `piece`, `moves` and `grundy`.
-void load_moves(GameDraft& draft);
+void load_moves(const GameDraft& draft, MovesGame& game);
 // Turns a built-in rule under misère play into its moves.
-void spell_out_rule(GameDraft& draft, const TomlValue& play);
+[[nodiscard]] MovesGame spell_out_rule(const GameDraft& draft, const RuleGame& original);
 
 // ---- answer_section.cpp
 // `can_stream` is whether [game] allows GameSpec::streamed_heaps. The answers have the last word on that.
-void load_answers(const TomlValue& answer, GameDraft& draft, bool can_stream);
+void load_answers(const TomlValue& answer, GameSpec& game, bool can_stream);
 
 }  // namespace casemill

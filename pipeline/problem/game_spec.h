@@ -6,6 +6,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "pipeline/problem/answer_template.h"
@@ -23,56 +24,111 @@ struct Parameter {
   }
 };
 
-// A case is one position, or one for each query or each value of `each`. Expressions on a position have these
-// slots: the layout's fields, then the names of `each`, then one for each AnswerTemplate::Slot.
-struct GameSpec {
-  enum class Family { kRule, kMoves, kWins, kGraph, kHackenbush };
+// A built-in rule and its parameters.
+struct RuleSpec {
+  const solvers::RuleKind* kind = nullptr;
+  std::vector<solvers::Heap> set;
+  std::vector<FieldId> set_fields;  // Fields whose values are added to `set`.
+  Parameter min;
+  Parameter max;
+  std::string code;
+};
 
-  Family family = Family::kRule;
-  bool misere = false;
-
-  // Whether a position is a sum of pieces whose values depend on their own numbers alone.
-  [[nodiscard]] bool values_each_piece() const { return family == Family::kRule || family == Family::kMoves; }
-  [[nodiscard]] bool has_edges() const { return family == Family::kGraph || family == Family::kHackenbush; }
-
-  // ---- Positions
-  // Set for a built-in rule on one field's numbers, which is solved as they are read. Otherwise each case's
-  // `fields` are kept until it ends.
-  std::optional<FieldId> streamed_heaps;
-  std::vector<FieldId> fields;      // All that the game and its answers name, ascending.
-  std::vector<FieldId> parameters;  // The slots that decide the rule, ascending.
-  std::vector<Expression> each;     // For each of its names, a list of its values.
-  bool has_many_positions = false;
-  std::vector<expression::Symbol> names;  // Of a position, by slot.
-
-  // ---- Pieces
+// The base of the games in which a position is a sum of independent pieces, such as heaps.
+struct PieceSum {
   Expression heaps;
-  std::vector<std::string> piece{"x"};  // The names of its numbers.
+  std::vector<std::string> piece{"x"};  // The names of a piece's numbers.
+  std::string_view noun = "heap";       // What explanations call a heap.
   solvers::View view = solvers::View::kPlain;
   std::uint64_t first_square = 1;
   char letter = 0;
   Parameter copies;
+};
 
-  // ---- kRule. Under misère play any but Nim becomes kMoves, and keeps these.
-  const solvers::RuleKind* kind = nullptr;
-  std::vector<solvers::Heap> set;
-  std::vector<FieldId> set_fields;  // Their values belong to the set too.
-  Parameter min;
-  Parameter max;
-  std::string code;
+// `rule` names a built-in rule for heaps.
+struct RuleGame : PieceSum {
+  RuleSpec rule;
+  // Set if the heaps are the numbers of this one field, and are solved as they are read instead of stored.
+  std::optional<FieldId> streamed_heaps;
+};
 
-  // ---- kMoves
+// The problem file gives `moves`, `grundy` or both.
+struct MovesGame : PieceSum {
   std::vector<Expression> moves;
   std::optional<Expression> grundy;
   std::string grundy_place;  // "file:line:column".
   bool splits = false;       // Some move leaves a list of pieces.
+  // Under misère play, every built-in rule except Nim is converted to moves. This is the rule it came from.
+  std::optional<RuleSpec> original_rule;
+};
 
-  // ---- kWins
+struct WinsGame {
   Expression wins;
+};
 
-  // ---- kGraph and kHackenbush
-  std::array<Expression, 2> edges;
+using EdgeLists = std::array<Expression, 2>;  // The start vertices, then the end vertices.
+
+struct GraphGame {
+  EdgeLists edges;
+  Expression tokens;
+};
+
+struct HackenbushGame {
+  EdgeLists edges;
   Expression root = Expression::of(1);
+};
+
+template <class... Functions>
+struct Overloads : Functions... {
+  using Functions::operator()...;
+};
+
+// A case is one position, or one position for each query or each value of `each`. The slots of an expression
+// on a position are the layout's fields, then the names of `each`, then one for each AnswerTemplate::Slot.
+struct GameSpec {
+  std::variant<RuleGame, MovesGame, WinsGame, GraphGame, HackenbushGame> kind;
+  bool misere = false;
+
+  // Calls the function that accepts this kind of game.
+  template <class... Functions>
+  [[nodiscard]] decltype(auto) visit(Functions... functions) const {
+    return std::visit(Overloads<Functions...>{functions...}, kind);
+  }
+  // Returns null unless the game is a `Kind`, or derives from it.
+  template <class Kind>
+  [[nodiscard]] const Kind* as() const {
+    return visit([](const std::derived_from<Kind> auto& game) -> const Kind* { return &game; },
+                 [](const auto&) -> const Kind* { return nullptr; });
+  }
+  // The built-in rule that the problem file names, or null.
+  [[nodiscard]] const RuleSpec* built_in_rule() const {
+    if (const auto* const game = as<MovesGame>())
+      return game->original_rule ? &*game->original_rule : nullptr;
+    return as<RuleGame>() != nullptr ? &as<RuleGame>()->rule : nullptr;
+  }
+  [[nodiscard]] bool is_streamed() const {
+    return as<RuleGame>() != nullptr && as<RuleGame>()->streamed_heaps;
+  }
+  // The expression that gives the position, as opposed to the rule or the graph that it is played on.
+  [[nodiscard]] const Expression& position() const {
+    return *visit([](const PieceSum& game) { return &game.heaps; },
+                  [](const WinsGame& game) { return &game.wins; },
+                  [](const GraphGame& game) { return &game.tokens; },
+                  [](const HackenbushGame& game) { return &game.root; });
+  }
+  // How many numbers make up a piece. A piece of Hackenbush is an edge.
+  [[nodiscard]] std::size_t piece_width() const {
+    if (const auto* const sum = as<PieceSum>()) return sum->piece.size();
+    return as<HackenbushGame>() != nullptr ? 2 : 1;
+  }
+  [[nodiscard]] bool splits() const { return as<MovesGame>() != nullptr && as<MovesGame>()->splits; }
+
+  // ---- Positions
+  std::vector<FieldId> fields;      // Every field that the game or its answers refer to, ascending.
+  std::vector<FieldId> parameters;  // The slots that the rule or the graph depends on, ascending.
+  std::vector<Expression> each;     // For each name that `each` declares, the list of its values.
+  bool has_many_positions = false;
+  std::vector<expression::Symbol> names;  // The names that an expression on a position may use, by slot.
 
   // ---- Answers
   AnswerTemplate win;

@@ -43,8 +43,12 @@ void load_each(const TomlValue& each, GameSpec& game) {
   }
 }
 
-void load_view(GameDraft& draft) {
-  GameSpec& game = draft.game;
+bool is_nim(const GameSpec& game) {
+  return game.built_in_rule() != nullptr && game.built_in_rule()->kind->is_nim;
+}
+
+void load_view(const GameDraft& draft, PieceSum& game) {
+  const RuleSpec* const rule = draft.game.built_in_rule();
   const TomlValue* const view = draft.table.find("view");
   if (view != nullptr) game.view = static_cast<View>(view->choice("view", kViews) + 1);
   const auto needs = [&](std::string_view key, bool is_met, std::string_view views) {
@@ -60,10 +64,10 @@ void load_view(GameDraft& draft) {
     view->fail("a view gives pieces of one number; write \"heaps\" as an expression");
   if (const TomlValue* const first = draft.table.find("first")) game.first_square = first->natural();
   const bool slides = game.view == View::kStairs || game.view == View::kStrip;
-  if (slides && (game.kind == nullptr || !game.kind->slides))
+  if (slides && (rule == nullptr || !rule->kind->slides))
     view->fail(fmt::format("the view \"{}\" holds only for the rules {}", view->text(),
                            fmt::join(rules_where(&solvers::RuleKind::slides), ", ")));
-  if (game.misere && (slides || game.kind == nullptr || !game.kind->is_nim))
+  if (draft.game.misere && (slides || !is_nim(draft.game)))
     view->fail(fmt::format("the view \"{}\" does not hold under misère play", view->text()));
   if (game.view == View::kCopies) game.copies = draft.parameter(draft.table.require("copies"));
   if (game.view == View::kRuns) {
@@ -79,7 +83,7 @@ Expression compile_heaps(const TomlValue& heaps, const GameDraft& draft) {
   if (heaps.is_integer()) return Expression::of(heaps.natural());
   if (!expression::is_name(heaps.text())) return draft.compile(heaps, Expression::value);
   if (draft.unsigned_name(heaps) < draft.layout.header_fields && !game.has_many_positions &&
-      game.kind != nullptr)
+      game.built_in_rule() != nullptr)
     heaps.fail("the heaps must be a field of the case, not of the header");
   return Expression::value({.kind = Syntax::Kind::kName, .text = heaps.text()}, game.names, heaps.text());
 }
@@ -101,9 +105,8 @@ void load_positions(GameDraft& draft) {
   located_in(*each, 0, [&] { load_each(*each, game); });
 }
 
-void load_heaps(GameDraft& draft) {
-  GameSpec& game = draft.game;
-  load_view(draft);
+void load_heaps(GameDraft& draft, PieceSum& game) {
+  load_view(draft, game);
   const TomlValue& heaps = draft.table.require("heaps");
   game.heaps = compile_heaps(heaps, draft);
 
@@ -117,7 +120,7 @@ void load_heaps(GameDraft& draft) {
     heaps.fail(fmt::format(R"(the view "runs" needs a word, such as {}:word)", game.heaps.text()));
   if (!is_word && !is_piece(*piece, game.piece.size())) {
     heaps.fail(fmt::format("expected a piece or a list of them, found {}; {}", game.heaps.type().describe(),
-                           describe_piece(game)));
+                           describe_piece(draft.game)));
   }
   if (lists > 1) {
     draft.warnings.push_back(
@@ -130,7 +133,7 @@ void load_heaps(GameDraft& draft) {
   const expression::Node& node = game.heaps.node();
   const bool is_one_piece =
       lists == 0 || (lists == 1 && node.op == expression::Op::kList && node.operands.size() == 1);
-  if (game.misere && !is_one_piece && (game.kind == nullptr || !game.kind->is_nim))
+  if (draft.game.misere && !is_one_piece && !is_nim(draft.game))
     draft.table.require("play").fail(
         "only the rule \"nim\" has misère play on a list; any other game needs one piece");
 }

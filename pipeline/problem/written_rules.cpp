@@ -30,16 +30,16 @@ std::vector<std::string> load_piece(const TomlValue& piece) {
   return names;
 }
 
-Expression::Scope scope_of_rules(const GameSpec& game) {
-  Expression::Scope scope = game.names;
+Expression::Scope scope_of_rules(const GameSpec& spec, const MovesGame& game) {
+  Expression::Scope scope = spec.names;
   for (std::size_t axis = 0; axis < game.piece.size(); ++axis)
     scope.push_back({game.piece[axis], expression::kFirstArgument + axis, Type::number()});
   return scope;
 }
 
 // These two throw ExpressionError.
-void add_moves(std::string_view text, GameSpec& game) {
-  const Expression::Scope scope = scope_of_rules(game);
+void add_moves(std::string_view text, const GameSpec& spec, MovesGame& game) {
+  const Expression::Scope scope = scope_of_rules(spec, game);
   const Expression moves =
       Expression::moves(Expression::parse(text, scope, expression::Grammar::kMoves), scope, text);
   const Type& remains = moves.type().parts[0];
@@ -49,16 +49,16 @@ void add_moves(std::string_view text, GameSpec& game) {
   if (!leaves_nothing && !is_piece(piece, game.piece.size())) {
     throw ExpressionError(
         0, fmt::format("a move leaves a piece, or a list of them in square brackets, but this leaves {}; {}",
-                       remains.describe(), describe_piece(game)));
+                       remains.describe(), describe_piece(spec)));
   }
-  if (is_list && game.misere)
+  if (is_list && spec.misere)
     throw ExpressionError(0, "under misère play a move must leave one piece, not a list");
   game.splits |= is_list;
   game.moves.push_back(moves);
 }
 
-void set_formula(std::string_view text, GameSpec& game) {
-  const Expression::Scope scope = scope_of_rules(game);
+void set_formula(std::string_view text, const GameSpec& spec, MovesGame& game) {
+  const Expression::Scope scope = scope_of_rules(spec, game);
   game.grundy = Expression::number(Expression::parse(text, scope), scope, text);
 }
 
@@ -69,37 +69,38 @@ std::string unused_name(const GameSpec& game, std::string name) {
 
 }  // namespace
 
-void load_moves(GameDraft& draft) {
-  GameSpec& game = draft.game;
+void load_moves(const GameDraft& draft, MovesGame& game) {
   if (const TomlValue* const piece = draft.table.find("piece")) game.piece = load_piece(*piece);
   if (const TomlValue* const moves = draft.table.find("moves")) {
     const std::span strings = moves->is_text() ? std::span(moves, 1) : std::span(moves->elements());
     if (strings.empty() || strings.size() > kMostMoveStrings)
       moves->fail(fmt::format("\"moves\" needs from 1 to {} strings", kMostMoveStrings));
-    for (const TomlValue& text : strings) located_in(text, 0, [&] { add_moves(text.text(), game); });
+    for (const TomlValue& text : strings)
+      located_in(text, 0, [&] { add_moves(text.text(), draft.game, game); });
   }
   if (const TomlValue* const grundy = draft.table.find("grundy")) {
-    if (game.misere) grundy->fail(R"(misère play has no Grundy values; give "moves" alone, or "wins")");
-    located_in(*grundy, 0, [&] { set_formula(grundy->text(), game); });
+    if (draft.game.misere) grundy->fail(R"(misère play has no Grundy values; give "moves" alone, or "wins")");
+    located_in(*grundy, 0, [&] { set_formula(grundy->text(), draft.game, game); });
     game.grundy_place = grundy->place();
   }
 }
 
 // Each formula is 0 for a heap that is lost under misère play, and otherwise 1. `subtract` has no formula, so
 // it is solved from its moves.
-void spell_out_rule(GameDraft& draft, const TomlValue& play) {
-  GameSpec& game = draft.game;
-  const std::string_view rule = game.kind->name;
-  if (!game.kind->lists_moves)
+MovesGame spell_out_rule(const GameDraft& draft, const RuleGame& original) {
+  const GameSpec& spec = draft.game;
+  const TomlValue& play = draft.table.require("play");
+  const std::string_view rule = original.rule.kind->name;
+  if (!original.rule.kind->lists_moves)
     play.fail(fmt::format("the rule \"{}\" splits heaps, so it has no misère play", rule));
-  const auto text_of = [&](const Parameter& parameter) {
-    return parameter.field ? game.names[*parameter.field].name : std::to_string(parameter.literal);
-  };
-  std::string set = fmt::format("[{}]", fmt::join(game.set, ", "));
-  for (const FieldId field : game.set_fields)
-    set += fmt::format(fmt::runtime(game.names[field].type.is_number() ? " + [{}]" : " + {}"),
-                       game.names[field].name);
 
+  const auto text_of = [&](const Parameter& parameter) {
+    return parameter.field ? spec.names[*parameter.field].name : std::to_string(parameter.literal);
+  };
+  std::string set = fmt::format("[{}]", fmt::join(original.rule.set, ", "));
+  for (const FieldId field : original.rule.set_fields)
+    set += fmt::format(fmt::runtime(spec.names[field].type.is_number() ? " + [{}]" : " + {}"),
+                       spec.names[field].name);
   const auto [moves, formula] =
       rule == "range"  ? std::pair("{x} - {t} for {t} in range({min}, min({max}, {x}) + 1)",
                                    "not {min} <= {x} % ({min} + {max}) < 2 * {min}")
@@ -108,19 +109,22 @@ void spell_out_rule(GameDraft& draft, const TomlValue& play) {
       : rule == "divisor"
           ? std::pair("{t} for {t} in reversed(divisors({x})[:-1])", "len(prime_factors({x})) != 1")
           : std::pair("{x} - {t} for {t} in set({set})", "");
-  game.family = GameSpec::Family::kMoves;
-  game.piece = {unused_name(game, "x")};
+  MovesGame game;
+  game.heaps = original.heaps;
+  game.piece = {unused_name(spec, "x")};
+  game.original_rule = original.rule;
   const auto filled_in = [&](std::string_view text) {
     return fmt::format(fmt::runtime(text), fmt::arg("x", game.piece[0]),
-                       fmt::arg("t", unused_name(game, "t")), fmt::arg("min", text_of(game.min)),
-                       fmt::arg("max", text_of(game.max)), fmt::arg("set", set));
+                       fmt::arg("t", unused_name(spec, "t")), fmt::arg("min", text_of(original.rule.min)),
+                       fmt::arg("max", text_of(original.rule.max)), fmt::arg("set", set));
   };
   try {
-    add_moves(filled_in(moves), game);
-    if (*formula != '\0') set_formula(filled_in(formula), game);
+    add_moves(filled_in(moves), spec, game);
+    if (*formula != '\0') set_formula(filled_in(formula), spec, game);
   } catch (const ExpressionError&) {
     play.fail(R"(misère play cannot take these parameters; write the rule as "moves")");
   }
+  return game;
 }
 
 }  // namespace casemill

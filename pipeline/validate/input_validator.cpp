@@ -201,7 +201,7 @@ class InputValidator::ValidatedFile final : public FileStages {
     is_playing_ = false;
     is_out_of_reach_ = failure.severity == Severity::kJobNotDone;
     if (is_out_of_reach_) return;
-    if (validator_.solver_->spec().streamed_heaps) {
+    if (validator_.solver_->spec().is_streamed()) {
       chunk.failure = failure;
     } else {
       // The checks go on, since a broken limit or condition is the likely cause, and has a better place.

@@ -16,7 +16,7 @@ using solvers::Winner;
 
 struct Board : solvers::TokenGame {
   Board(const GameSpec& game, const expression::Batch& parameters)
-      : Board(Edges(game, parameters), game.misere) {}
+      : Board(Edges(std::get<GraphGame>(game.kind).edges, parameters), game.misere) {}
   Board(const Edges& edges, bool misere) : TokenGame({edges.from(), edges.to()}, misere) {}
 };
 
@@ -106,14 +106,14 @@ class OpenTokens final : public OpenPosition {
 
 class GraphFamily final : public Family {
  public:
-  explicit GraphFamily(const GameSpec& game) : game_(game), boards_(game) {}
+  GraphFamily(const GameSpec& spec, const GraphGame& game) : spec_(spec), game_(game), boards_(spec) {}
 
   void play(const expression::Batch& positions, std::span<Decision> decisions,
             const Inspect& inspect) const override {
-    const Heaps tokens(game_, positions);
+    const Naturals tokens("heaps", game_.tokens, positions, "a token's vertex");
     boards_.for_each_run(positions, [&](const Board& board, std::size_t first, std::size_t count) {
       for (std::size_t row = first; row < first + count; ++row) {
-        const OpenTokens position(game_, board, tokens.pieces(row).numbers);
+        const OpenTokens position(spec_, board, tokens.within(row, 1));
         decisions[row] = position.decision();
         if (inspect) inspect(row, position);
       }
@@ -121,14 +121,15 @@ class GraphFamily final : public Family {
   }
 
  private:
-  const GameSpec& game_;
+  const GameSpec& spec_;
+  const GraphGame& game_;
   RuleCache<Board> boards_;
 };
 
 }  // namespace
 
-std::unique_ptr<Family> make_graph_family(const GameSpec& game) {
-  return std::make_unique<GraphFamily>(game);
+std::unique_ptr<Family> make_family(const GameSpec& spec, const GraphGame& game) {
+  return std::make_unique<GraphFamily>(spec, game);
 }
 
 }  // namespace casemill

@@ -18,7 +18,7 @@ constexpr std::uint64_t kMostSteps = 400'000'000;
 
 struct Drawing {
   Drawing(const GameSpec& game, const expression::Batch& parameters)
-      : edges(game, parameters), graph(edges.from(), edges.to()) {}
+      : edges(std::get<HackenbushGame>(game.kind).edges, parameters), graph(edges.from(), edges.to()) {}
 
   [[nodiscard]] std::size_t memory() const { return graph.memory() + 2 * edges.from().size_bytes(); }
   [[nodiscard]] std::string ends_of(solvers::Graph::Edge edge) const {
@@ -84,13 +84,11 @@ class OpenDrawing final : public OpenPosition {
 
 class HackenbushFamily final : public Family {
  public:
-  explicit HackenbushFamily(const GameSpec& game) : game_(game), drawings_(game) {}
+  HackenbushFamily(const GameSpec& spec, const HackenbushGame& game) : game_(game), drawings_(spec) {}
 
   void play(const expression::Batch& positions, std::span<Decision> decisions,
             const Inspect& inspect) const override {
-    expression::Values values;
-    evaluate("root", game_.root, positions, values);
-    const Naturals roots({&values}, positions.rows, "the root");
+    const Naturals roots("root", game_.root, positions, "the root");
     drawings_.for_each_run(positions, [&](const Drawing& drawing, std::size_t first, std::size_t count) {
       for (std::size_t row = first; row < first + count; ++row) {
         const OpenDrawing position(drawing, roots.all()[row]);
@@ -101,14 +99,14 @@ class HackenbushFamily final : public Family {
   }
 
  private:
-  const GameSpec& game_;
+  const HackenbushGame& game_;
   RuleCache<Drawing> drawings_;
 };
 
 }  // namespace
 
-std::unique_ptr<Family> make_hackenbush_family(const GameSpec& game) {
-  return std::make_unique<HackenbushFamily>(game);
+std::unique_ptr<Family> make_family(const GameSpec& spec, const HackenbushGame& game) {
+  return std::make_unique<HackenbushFamily>(spec, game);
 }
 
 }  // namespace casemill

@@ -28,9 +28,9 @@ struct CheckedRule : WrittenRule {
 class OpenSum final : public OpenPosition {
  public:
   // `viewed` is empty, or says for each piece where the game's view has put it.
-  OpenSum(const GameSpec& game, const WrittenRule& rule, Pieces pieces, std::span<const Grundy> values,
+  OpenSum(const WrittenRule& rule, Pieces pieces, std::span<const Grundy> values,
           std::span<const ViewedHeap> viewed = {})
-      : game_(game), rule_(rule), pieces_(pieces), values_(values), viewed_(viewed) {}
+      : game_(rule.game()), rule_(rule), pieces_(pieces), values_(values), viewed_(viewed) {}
 
   [[nodiscard]] Grundy sum() const {
     if (viewed_.empty()) return solvers::xor_of(values_);
@@ -48,7 +48,7 @@ class OpenSum final : public OpenPosition {
 
   [[nodiscard]] std::string explain() const override {
     const auto [chosen, move] = describe_first_move();
-    if (game_.misere) {
+    if (rule_.is_misere()) {
       return fmt::format("Under misère play, whoever cannot move wins. From {}, {}.\n{}",
                          text_of(pieces_[0], pieces_.width),
                          sum() == 0     ? "every move leaves the opponent a win, so the first player loses"
@@ -111,7 +111,7 @@ class OpenSum final : public OpenPosition {
     return {SIZE_MAX, "There are too many moves to look through for a winning one.\n"};
   }
 
-  const GameSpec& game_;
+  const MovesGame& game_;
   const WrittenRule& rule_;
   Pieces pieces_;
   std::span<const Grundy> values_;
@@ -120,7 +120,7 @@ class OpenSum final : public OpenPosition {
 
 class MovesFamily final : public Family {
  public:
-  explicit MovesFamily(const GameSpec& game) : game_(game), rules_(game) {}
+  MovesFamily(const GameSpec& spec, const MovesGame& game) : game_(game), rules_(spec) {}
 
   void play(const expression::Batch& positions, std::span<Decision> decisions,
             const Inspect& inspect) const override try {
@@ -135,8 +135,8 @@ class MovesFamily final : public Family {
     });
   } catch (const solvers::UnusablePiece& unusable) {
     throw failure_for(game_, unusable);
-  } catch (const solvers::UnusableHeap& unusable) {
-    throw failure_for(game_, unusable);
+  } catch (const solvers::UnusableHeap&) {
+    throw Failure(Severity::kBadData, kSquaresOverflow);  // The only error that the views of this game have.
   }
 
  private:
@@ -150,7 +150,7 @@ class MovesFamily final : public Family {
     rule.find_values(all, values);
     for (std::size_t row = first; row < first + count; ++row) {
       const Pieces pieces = heaps.pieces(row);
-      judge(row, OpenSum(game_, rule, pieces, values.first(pieces.size())));
+      judge(row, OpenSum(rule, pieces, values.first(pieces.size())));
       values = values.subspan(pieces.size());
     }
   }
@@ -164,18 +164,18 @@ class MovesFamily final : public Family {
       std::ranges::transform(viewed, sizes.begin(), &ViewedHeap::size);
       std::vector<Grundy> values(sizes.size());
       rule.find_values({sizes}, values);
-      judge(row, OpenSum(game_, rule, {sizes}, values, viewed));
+      judge(row, OpenSum(rule, {sizes}, values, viewed));
     }
   }
 
-  const GameSpec& game_;
+  const MovesGame& game_;
   RuleCache<CheckedRule> rules_;
 };
 
 }  // namespace
 
-std::unique_ptr<Family> make_moves_family(const GameSpec& game) {
-  return std::make_unique<MovesFamily>(game);
+std::unique_ptr<Family> make_family(const GameSpec& spec, const MovesGame& game) {
+  return std::make_unique<MovesFamily>(spec, game);
 }
 
 }  // namespace casemill

@@ -14,8 +14,8 @@ using solvers::ViewedHeap;
 
 struct BuiltInRule {
   BuiltInRule(const GameSpec& spec, const expression::Batch& parameters)
-      : rule(spec.kind->make(rule_parameters(spec, parameters))),
-        game{.kind = spec.kind, .rule = rule.get(), .misere = spec.misere} {}
+      : rule(spec.built_in_rule()->kind->make(rule_parameters(*spec.built_in_rule(), parameters))),
+        game{.kind = spec.built_in_rule()->kind, .rule = rule.get(), .misere = spec.misere} {}
 
   [[nodiscard]] std::size_t memory() const { return rule->memory(); }
 
@@ -25,7 +25,7 @@ struct BuiltInRule {
 
 class OpenHeaps final : public OpenPosition {
  public:
-  OpenHeaps(const GameSpec& spec, const Game& game, const Heaps& heaps, std::size_t row)
+  OpenHeaps(const RuleGame& spec, const Game& game, const Heaps& heaps, std::size_t row)
       : spec_(spec), game_(game), heaps_(heaps), row_(row) {}
 
   [[nodiscard]] std::string explain() const override {
@@ -48,7 +48,7 @@ class OpenHeaps final : public OpenPosition {
   }
 
  private:
-  const GameSpec& spec_;
+  const RuleGame& spec_;
   const Game& game_;
   const Heaps& heaps_;
   std::size_t row_;
@@ -56,7 +56,7 @@ class OpenHeaps final : public OpenPosition {
 
 class RuleFamily final : public Family {
  public:
-  explicit RuleFamily(const GameSpec& spec) : spec_(spec), rules_(spec) {}
+  RuleFamily(const GameSpec& spec, const RuleGame& game) : spec_(game), rules_(spec) {}
 
   void play(const expression::Batch& positions, std::span<Decision> decisions,
             const Inspect& inspect) const override try {
@@ -81,12 +81,14 @@ class RuleFamily final : public Family {
     return conclude(game, tally);
   }
 
-  const GameSpec& spec_;
+  const RuleGame& spec_;
   RuleCache<BuiltInRule> rules_;
 };
 
 }  // namespace
 
-std::unique_ptr<Family> make_rule_family(const GameSpec& game) { return std::make_unique<RuleFamily>(game); }
+std::unique_ptr<Family> make_family(const GameSpec& spec, const RuleGame& game) {
+  return std::make_unique<RuleFamily>(spec, game);
+}
 
 }  // namespace casemill

@@ -11,48 +11,51 @@ namespace {
 
 class OpenCondition final : public OpenPosition {
  public:
-  OpenCondition(const GameSpec& game, const expression::Batch& position, bool holds)
-      : game_(game), position_(position), holds_(holds) {}
+  OpenCondition(const GameSpec& spec, const expression::Batch& position, bool holds)
+      : spec_(spec), position_(position), holds_(holds) {}
 
   [[nodiscard]] std::string explain() const override {
-    const std::string values = describe_values(game_, game_.wins.fields(), position_);
+    const Expression& wins = spec_.position();
+    const std::string values = describe_values(spec_, wins.fields(), position_);
     return fmt::format(
         "The problem file says that the first player wins if\n\n  {}\n\n{} {}, so the first player {}.\n",
-        io::printable(game_.wins.text()), values.empty() ? "That" : "With " + values + " that",
+        io::printable(wins.text()), values.empty() ? "That" : "With " + values + " that",
         holds_ ? "holds" : "does not hold", holds_ ? "wins" : "loses");
   }
 
-  // A condition knows nothing of pieces or moves.
+  // A game given by `wins` has no pieces or moves.
   [[nodiscard]] solvers::Pieces pieces() const override { return {}; }
   void for_each_winning_move(const MoveVisitor& /*visit*/) const override {}
 
  private:
-  const GameSpec& game_;
+  const GameSpec& spec_;
   expression::Batch position_;
   bool holds_;
 };
 
 class WinsFamily final : public Family {
  public:
-  explicit WinsFamily(const GameSpec& game) : game_(game) {}
+  explicit WinsFamily(const GameSpec& spec) : spec_(spec) {}
 
   void play(const expression::Batch& positions, std::span<Decision> decisions,
             const Inspect& inspect) const override {
-    expression::Values truths;
-    evaluate("wins", game_.wins, positions, truths);
+    expression::Values results;
+    evaluate("wins", spec_.position(), positions, results);
     for (std::size_t row = 0; row < positions.rows; ++row) {
-      const bool holds = truths.numbers[row] != 0;
+      const bool holds = results.numbers[row] != 0;
       decisions[row] = Decision::of(holds ? 1 : 0);
-      if (inspect) inspect(row, OpenCondition(game_, positions.slice(row, 1), holds));
+      if (inspect) inspect(row, OpenCondition(spec_, positions.slice(row, 1), holds));
     }
   }
 
  private:
-  const GameSpec& game_;
+  const GameSpec& spec_;
 };
 
 }  // namespace
 
-std::unique_ptr<Family> make_wins_family(const GameSpec& game) { return std::make_unique<WinsFamily>(game); }
+std::unique_ptr<Family> make_family(const GameSpec& spec, const WinsGame& /*game*/) {
+  return std::make_unique<WinsFamily>(spec);
+}
 
 }  // namespace casemill

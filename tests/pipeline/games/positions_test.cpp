@@ -54,7 +54,7 @@ TEST(Positions, KeptCasesGiveWhatStreamedOnesDoUnderEveryView) {
         "rule = 'subtract'\nset = 'a'\nview = 'strip'\nfirst = 0",
         "rule = 'towers'\nview = 'copies'\ncopies = 'n'"}) {
     const Problem kept = list_problem(game, "win = '{\"W\"}'\nlose = 'L'");
-    ASSERT_FALSE(kept.game->streamed_heaps);
+    ASSERT_FALSE(kept.game->is_streamed());
     EXPECT_EQ(solved(kept, input), solved(list_problem(game), input)) << game;
     EXPECT_EQ(explain_text(kept, input), explain_text(list_problem(game), input)) << game;
   }
