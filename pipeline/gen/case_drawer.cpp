@@ -85,20 +85,11 @@ void CaseDrawer::draw_steps() {
   const bool is_header = attempt_.case_number == 0;
   text_.holds_case = is_header || layout_.needs_whole_cases() || steering_;
   StepPosition position{is_header ? 0 : layout_.header_steps};
-  dead_end_.reset();
   run_steps(steps.first(is_header ? layout_.header_steps : layout_.terminator_steps), position, *this);
-  if (!is_header) {
-    if (layout_.framing == Framing::kZero && sums_.has_only_zero_numbers())
-      defer_dead_end({"its first line would end the input"});
-    run_steps(steps, position, *this);
-  }
-  if (dead_end_) throw DeadEnd(*dead_end_);
-}
-
-// The case is drawn to its end before this is thrown, since the bytes for a seed depend on that.
-void CaseDrawer::defer_dead_end(DeadEnd cause) {
-  dead_end_ = std::move(cause);
-  text_.holds_case = true;
+  if (is_header) return;
+  if (layout_.framing == Framing::kZero && sums_.has_only_zero_numbers())
+    throw DeadEnd{"its first line would end the input"};
+  run_steps(steps, position, *this);
 }
 
 bool CaseDrawer::on_field(const Step& step) {
@@ -262,7 +253,7 @@ void CaseDrawer::add_number(const Step& step, Integer number) {
     return text_.add_integers(block_, step.one_per_line);
   }
   if (field.type == FieldType::kInteger && !field.is_signed)
-    defer_dead_end({fmt::format("no value of \"{}\" is within its limits", field.name)});
+    throw DeadEnd{fmt::format("no value of \"{}\" is within its limits", field.name)};
   set_value(step.field, number);
   ++cursor_.counts[step.field];
   sums_.add<Integer>(step.field, {&number, 1});

@@ -58,7 +58,6 @@ class CaseDrawer final : ValueSource {
 
   void begin_attempt();
   void draw_steps();
-  void defer_dead_end(DeadEnd cause);
   void prepare_lists(const Step& repeat, std::uint64_t rounds);
   [[nodiscard]] std::uint64_t length_of(const Step& step) const;
   [[nodiscard]] std::pair<Integer, Integer> range_of(FieldId id) const;
@@ -111,7 +110,6 @@ class CaseDrawer final : ValueSource {
   std::map<FieldId, PatternSampler> samplers_;
 
   CaseOrder attempt_;
-  std::optional<DeadEnd> dead_end_;
   Cursor cursor_;
   Squeeze squeeze_;
   Constructions constructions_;

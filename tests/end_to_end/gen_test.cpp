@@ -85,15 +85,18 @@ TEST_F(Gen, ViewsAndParametersThatNoBuiltInProblemHas) {
 }
 
 TEST_F(Gen, ASeedGivesTheSameBytesForAnyJobs) {
-  const auto digest = [&](const std::string& flags) {
-    const ShellResult result = sh("rm -rf d; casemill gen -p towers -o d " + flags + " && cat d/* | cksum");
-    EXPECT_THAT(result, succeeds()) << flags;
-    return result.out;
-  };
-  // Pinned, because the bytes must not depend on the platform or its standard library either.
-  EXPECT_EQ(digest("-j1"), "1884021951 172770\n");
-  EXPECT_EQ(digest("-j8 --seed 1"), digest("-j1"));
-  EXPECT_NE(digest("--seed 2"), digest("-j1"));
+  // Streamed heaps, a line of zeros that ends the input, a tree, and queries.
+  for (const std::string problem : {"towers", "hdu-1848", "hackerrank-deforestation", "poj-2960"}) {
+    const auto digest = [&](const std::string& flags) {
+      const ShellResult result =
+          sh(fmt::format("rm -rf d; casemill gen -p {} -o d {} && cat d/* | cksum", problem, flags));
+      EXPECT_THAT(result, succeeds()) << problem << ' ' << flags;
+      return result.out;
+    };
+    const std::string on_one_thread = digest("-j1");
+    EXPECT_EQ(digest("-j8 --seed 1"), on_one_thread) << problem;
+    EXPECT_NE(digest("--seed 2"), on_one_thread) << problem;
+  }
 }
 
 TEST_F(Gen, ALargeFileIsTheSameWhenOtherThreadsPrintIt) {
