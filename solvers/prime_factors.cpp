@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 
 #include "solvers/modular.h"
+#include "solvers/number_theory.h"
 #include "solvers/primality.h"
 #include "solvers/trial_division.h"
 
@@ -68,15 +70,9 @@ std::uint64_t prime_at_most(std::uint64_t n) {
   return n;
 }
 
-// The largest r with r^degree <= n.
-std::uint64_t integer_root(std::uint64_t n, int degree) {
-  std::uint64_t root = 0;
-  for (int bit = 63 / degree; bit >= 0; --bit) {
-    const std::uint64_t trial = root | std::uint64_t{1} << bit;
-    unsigned __int128 power = 1;
-    for (int i = 0; i < degree; ++i) power *= trial;
-    if (power <= n) root = trial;
-  }
+std::uint64_t cube_root(std::uint64_t n) {
+  auto root = static_cast<std::uint64_t>(std::cbrt(static_cast<double>(n))) + 1;
+  while (Wide{root} * root * root > n) --root;
   return root;
 }
 
@@ -148,11 +144,10 @@ std::vector<std::uint64_t> factoring_traps(std::uint64_t largest) {
       traps.push_back(static_cast<std::uint64_t>(power));
     }
   }
-  const std::uint64_t square_root = prime_at_most(integer_root(largest, 2));
-  const std::uint64_t cube_root = prime_at_most(integer_root(largest, 3));
-  traps.insert(traps.end(), {prime_at_most(largest), 2 * prime_at_most(largest / 2),
-                             square_root * square_root, cube_root * cube_root * cube_root});
-  if (square_root > 2) traps.push_back(square_root * prime_at_most(square_root - 1));
+  const std::uint64_t p = prime_at_most(square_root(largest));
+  const std::uint64_t q = prime_at_most(cube_root(largest));
+  traps.insert(traps.end(), {prime_at_most(largest), 2 * prime_at_most(largest / 2), p * p, q * q * q});
+  if (p > 2) traps.push_back(p * prime_at_most(p - 1));
   std::erase_if(traps, [&](std::uint64_t trap) { return trap == 0 || trap > largest; });
   return traps;
 }

@@ -1,5 +1,3 @@
-find_package(Boost 1.74 REQUIRED)
-
 casemill_layer(answers
   answer_comparer.cpp
   answer_file.cpp
@@ -13,4 +11,4 @@ casemill_layer(answers
   stored_answer.cpp
   tolerance.cpp
 )
-target_link_libraries(casemill_answers PUBLIC casemill::flow casemill::games PRIVATE Boost::headers)
+target_link_libraries(casemill_answers PUBLIC casemill::flow casemill::games PRIVATE ${GMP_LIBRARY})

@@ -1,6 +1,7 @@
 #include "pipeline/answers/case_labels.h"
 
 #include "io/text/token_scanner.h"
+#include "pipeline/answers/write_buffer.h"
 
 namespace casemill {
 
@@ -22,34 +23,18 @@ bool is_at_label(io::OutputReader& output, std::uint64_t case_number) {
 void copy_renumbered(const io::File& output, ByteRange part, std::int64_t shift,
                      const io::File& destination) {
   constexpr std::size_t kLongestLabel = 32;
-  std::string pending;
-  std::string renumbered;
-  bool at_line_start = true;
-  // Holds back the start of a line until it is long enough to tell whether it has a label.
-  const auto drain = [&](bool is_last) {
-    std::string_view text = pending;
-    while (!text.empty()) {
-      const std::size_t line_end = text.find('\n');
-      if (at_line_start && line_end == std::string_view::npos && text.size() < kLongestLabel && !is_last)
-        break;
-      std::string_view line = text.substr(0, line_end == std::string_view::npos ? text.size() : line_end + 1);
-      text.remove_prefix(line.size());
-      if (const auto label = at_line_start && shift != 0 ? case_label_of(line) : std::nullopt) {
-        renumbered.append(line.substr(0, label->begin)).append(std::to_string(label->number + shift));
-        line.remove_prefix(label->end);
-      }
-      renumbered += line;
-      at_line_start = line.ends_with('\n');
-    }
-    pending.erase(0, pending.size() - text.size());
-    destination.write(renumbered);
-    renumbered.clear();
-  };
-  io::read_range(output, part.begin, part.end, [&](std::string_view bytes) {
-    pending += bytes;
-    drain(false);
-  });
-  drain(true);
+  io::OutputReader reader(output.read_from(part.begin));
+  WriteBuffer copy([&](std::string_view text) { destination.write(text); });
+  for (bool at_line_start = true;;) {
+    std::string_view text = reader.peek(kLongestLabel).substr(0, part.end - part.begin - reader.offset());
+    if (text.empty()) return copy.flush();
+    if (shift != 0) text = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+    const auto label = at_line_start && shift != 0 ? case_label_of(text) : std::nullopt;
+    if (label) copy.append(std::string(text.substr(0, label->begin)) + std::to_string(label->number + shift));
+    copy.append(text.substr(label ? label->end : 0));
+    at_line_start = text.ends_with('\n');
+    reader.consume(text.size());
+  }
 }
 
 }  // namespace casemill

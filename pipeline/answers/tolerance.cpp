@@ -1,6 +1,6 @@
 #include "pipeline/answers/tolerance.h"
 
-#include <boost/multiprecision/cpp_int.hpp>
+#include <gmpxx.h>
 
 #include <algorithm>
 #include <cmath>
@@ -12,12 +12,9 @@
 namespace casemill {
 namespace {
 
-using BigInteger =
-    boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>, boost::multiprecision::et_off>;
-
 // significand * 10^exponent.
 struct Decimal {
-  BigInteger significand;
+  mpz_class significand;
   std::int64_t exponent = 0;
 
   Decimal operator-() const { return {-significand, exponent}; }
@@ -49,8 +46,7 @@ std::optional<Decimal> to_decimal(std::string_view token) {
     number.exponent -= static_cast<std::int64_t>(digits.size() - point);
   }
   if (digits.empty() || !std::ranges::all_of(digits, io::is_digit)) return {};
-  // Boost would take a leading zero for octal.
-  number.significand = BigInteger(digits.substr(std::min(digits.find_first_not_of('0'), digits.size() - 1)));
+  number.significand.set_str(digits, 10);
   return is_negative ? -number : number;
 }
 
@@ -59,14 +55,16 @@ std::optional<Decimal> to_decimal(std::string_view token) {
 bool sum_is_negative(std::array<Decimal, 3> terms) {
   std::int64_t most_digits = 0;
   for (const Decimal& term : terms)
-    most_digits = std::max<std::int64_t>(most_digits, msb(abs(term.significand) + 1) / 3 + 1);
+    most_digits = std::max<std::int64_t>(most_digits, mpz_sizeinbase(term.significand.get_mpz_t(), 10));
   std::ranges::sort(terms, std::greater{}, &Decimal::exponent);
   Decimal sum;
   for (const Decimal& term : terms) {
     if (sum.significand != 0) {
       const std::int64_t gap = sum.exponent - term.exponent;
       if (gap > most_digits) break;
-      sum.significand *= pow(BigInteger(10), static_cast<unsigned>(gap));
+      mpz_class scale;
+      mpz_ui_pow_ui(scale.get_mpz_t(), 10, gap);
+      sum.significand *= scale;
     }
     sum = {sum.significand + term.significand, term.exponent};
   }

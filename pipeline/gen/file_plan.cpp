@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "io/text/token_scanner.h"
 #include "pipeline/gen/constructions.h"
@@ -47,19 +48,6 @@ constexpr Integer kLargestBytes = 64 << 20;
 constexpr Integer kUsualCases = 100;
 constexpr Integer kShortLength = 6;
 constexpr std::size_t kLongestKeyword = 32;
-
-// The largest value from `low` to `high` that `holds`, or `low` if none does. Requires: it is monotone.
-template <class Predicate>
-Integer largest_where(Integer low, Integer high, Predicate holds) {
-  while (low < high) {
-    const Integer middle = low + (high - low + 1) / 2;
-    if (holds(middle))
-      low = middle;
-    else
-      high = middle - 1;
-  }
-  return low;
-}
 
 class Planner {
  public:
@@ -203,11 +191,13 @@ class Planner {
 
   // Raises one quantity of the sketch as far as the totals and `bytes` allow.
   void stretch(Sketch& sketch, Integer Sketch::*quantity, Integer low, Integer high, Integer bytes) const {
-    sketch.*quantity = largest_where(low, high, [&](Integer value) {
-      sketch.*quantity = value;
-      const Estimate estimate = estimate_of(sketch);
-      return estimate.fits_totals && estimate.bytes <= bytes;
-    });
+    const auto steps = std::views::iota(std::int64_t{0},
+                                        static_cast<std::int64_t>(std::clamp<Integer>(high - low, 0, kVast)));
+    sketch.*quantity = low + *std::ranges::partition_point(steps, [&](std::int64_t step) {
+                         sketch.*quantity = low + step + 1;
+                         const Estimate estimate = estimate_of(sketch);
+                         return estimate.fits_totals && estimate.bytes <= bytes;
+                       });
   }
 
   void fit_shape(Sketch& sketch, Shape shape) const {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
-#include <boost/multiprecision/cpp_int.hpp>
+#include <gmpxx.h>
 
 #include <random>
 
@@ -118,17 +118,18 @@ TEST(CompareOutputs, MatchesListsOfWordsOnLongTextsInEveryMode) {
 }
 
 // A decimal as a whole number of units of 10^-60, so that arithmetic on it is exact.
-using Units =
-    boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>, boost::multiprecision::et_off>;
+using Units = mpz_class;
 constexpr unsigned kPlaces = 60;
 
+Units ten_to(std::uint64_t exponent) { return Units('1' + std::string(exponent, '0')); }
+
 Units random_decimal(std::mt19937_64& random, unsigned most_digits, unsigned highest_power) {
-  return Units(random()) % pow(Units(10), static_cast<unsigned>(1 + random() % most_digits)) *
-         pow(Units(10), kPlaces + highest_power - static_cast<unsigned>(random() % 26));
+  const Units digits = Units(random()) % ten_to(1 + random() % most_digits);
+  return digits * ten_to(kPlaces + highest_power - random() % 26);
 }
 
 std::string spell(const Units& units, std::mt19937_64& random) {
-  std::string digits = abs(units).str();
+  std::string digits = Units(abs(units)).get_str();
   digits.insert(0, kPlaces + 1 - std::min<std::size_t>(digits.size(), kPlaces), '0');
   const std::size_t places = random() % 2 == 0 ? kPlaces : random() % (kPlaces + 1);
   digits.insert(digits.size() - places, ".");
@@ -137,15 +138,14 @@ std::string spell(const Units& units, std::mt19937_64& random) {
 }
 
 TEST(Tolerance, MatchesExactArithmeticAtAndAroundTheBound) {
-  const Units one = pow(Units(10), kPlaces);
+  const Units one = ten_to(kPlaces);
   for (std::uint64_t seed = 0; seed < 3'000; ++seed) {
     std::mt19937_64 random(seed);
     const Units tolerance = random_decimal(random, 2, 0);
     const Units expected = random_decimal(random, 19, 3) * (random() % 2 == 0 ? 1 : -1);
     const Units relative = seed % 2 == 0 ? tolerance : random_decimal(random, 2, 0);
     const Units bound = std::max<Units>(tolerance, relative * abs(expected) / one);
-    const Units nudge =
-        pow(Units(10), static_cast<unsigned>(random() % 70)) * (static_cast<int>(random() % 3) - 1);
+    const Units nudge = ten_to(random() % 70) * (static_cast<int>(random() % 3) - 1);
     const Units found = expected + (bound + nudge) * (random() % 2 == 0 ? 1 : -1);
     const Words texts{spell(tolerance, random), spell(expected, random), spell(found, random),
                       spell(relative, random)};
