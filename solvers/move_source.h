@@ -62,7 +62,8 @@ struct MoveBlock {
 struct UnusablePiece : std::exception {
   enum class Cause { kUndefined, kCycle, kOutOfReach };
 
-  explicit UnusablePiece(Cause why, std::string words = {}) : cause(why), reason(std::move(words)) {}
+  explicit UnusablePiece(Cause why, std::string words = {}, std::vector<Piece> which = {})
+      : cause(why), reason(std::move(words)), pieces(std::move(which)) {}
 
   Cause cause;
   std::string reason;         // For the message. A source gives one with kUndefined.

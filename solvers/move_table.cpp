@@ -162,12 +162,11 @@ bool MoveTable::mark_moves(const MoveBlock& block, bool& has_moves, Work& work) 
 }
 
 void MoveTable::fail_on_cycle(const Piece& repeated) const {
-  UnusablePiece unusable(Cause::kCycle);
+  std::vector<Piece> cycle;
   for (const Waiting& waiting : stack_) {
-    if (waiting.is_open && (waiting.piece == repeated || !unusable.pieces.empty()))
-      unusable.pieces.push_back(waiting.piece);
+    if (waiting.is_open && (waiting.piece == repeated || !cycle.empty())) cycle.push_back(waiting.piece);
   }
-  throw UnusablePiece(unusable);
+  throw UnusablePiece(Cause::kCycle, "", std::move(cycle));
 }
 
 }  // namespace casemill::solvers

@@ -3,7 +3,6 @@
 // Counting and listing the factors of 64-bit values. Calls may overlap.
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 namespace casemill::solvers {

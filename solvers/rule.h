@@ -91,13 +91,24 @@ class Rule {
   [[nodiscard]] virtual std::size_t memory() const { return 0; }
 };
 
-// Rule::sum for a rule whose `value` is final, and so inlined: a list then costs one virtual call.
-template <class Concrete, class T>
-Grundy sum_each(const Concrete& rule, std::span<const T> heaps) {
-  Grundy total = 0;
-  for (const Heap heap : heaps) total ^= rule.value(heap);
-  return total;
-}
+// Implements Rule::sum by calling Concrete::value. That must be final, so that the loop inlines it.
+template <class Concrete>
+class RuleWithInlineSum : public Rule {
+ public:
+  [[nodiscard]] Grundy sum(std::span<const std::uint32_t> heaps) const final { return sum_of(heaps); }
+  [[nodiscard]] Grundy sum(std::span<const std::uint64_t> heaps) const final { return sum_of(heaps); }
+
+ private:
+  friend Concrete;
+  RuleWithInlineSum() = default;
+
+  template <class T>
+  [[nodiscard]] Grundy sum_of(std::span<const T> heaps) const {
+    Grundy total = 0;
+    for (const Heap heap : heaps) total ^= static_cast<const Concrete&>(*this).value(heap);
+    return total;
+  }
+};
 
 // Elementary steps that one rule may spend on its table: some seconds of one core.
 inline constexpr std::uint64_t kDefaultWorkLimit = 4'000'000'000;

@@ -7,9 +7,6 @@
 
 namespace casemill::solvers {
 
-Grundy TabulatedRule::sum(std::span<const std::uint32_t> heaps) const { return sum_each(*this, heaps); }
-Grundy TabulatedRule::sum(std::span<const std::uint64_t> heaps) const { return sum_each(*this, heaps); }
-
 std::optional<Period> TabulatedRule::period() const {
   return periodic_ ? std::optional(period_) : std::nullopt;
 }

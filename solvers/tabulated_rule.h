@@ -12,7 +12,7 @@ namespace casemill::solvers {
 // A rule whose values are worked out from heap 0 upwards, as far as they are asked for, until a period
 // is proved or a limit on size or work is reached. The table grows by a fixed schedule, so its reach does
 // not depend on the order of the questions. Reading a known value takes no lock.
-class TabulatedRule : public Rule {
+class TabulatedRule : public RuleWithInlineSum<TabulatedRule> {
  public:
   using Value = std::uint16_t;
 
@@ -20,8 +20,6 @@ class TabulatedRule : public Rule {
     return heap < known_.load(std::memory_order_acquire) ? values_.load(std::memory_order_acquire)[heap]
                                                          : value_past_table(heap);
   }
-  [[nodiscard]] Grundy sum(std::span<const std::uint32_t> heaps) const final;
-  [[nodiscard]] Grundy sum(std::span<const std::uint64_t> heaps) const final;
   [[nodiscard]] std::optional<Period> period() const final;
   [[nodiscard]] std::size_t memory() const final { return memory_; }
 

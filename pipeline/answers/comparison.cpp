@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
-
 #include "io/base/ascii.h"
 #include "io/base/quoting.h"
 

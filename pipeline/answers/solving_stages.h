@@ -2,8 +2,6 @@
 
 // The stages that answer files with the built-in solver. They differ in where the answers go.
 
-#include <string>
-
 #include "pipeline/answers/answer_file.h"
 #include "pipeline/answers/saved_failures.h"
 #include "pipeline/flow/stages.h"

@@ -10,7 +10,6 @@ casemill_layer(games
   faults.cpp
   file_solver.cpp
   formula_check.cpp
-  given_parameters.cpp
   heap_explanation.cpp
   heap_solver.cpp
   heap_solver_walk.cpp
@@ -22,7 +21,6 @@ casemill_layer(games
   sum_table.cpp
   tabulation.cpp
   value_wording.cpp
-  view_wording.cpp
   written_rule.cpp
 )
 target_link_libraries(casemill_games PUBLIC casemill::cases)

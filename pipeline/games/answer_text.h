@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "io/base/buffer.h"
 #include "pipeline/problem/problem.h"

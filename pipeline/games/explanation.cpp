@@ -36,27 +36,18 @@ std::string shortened_answer(std::string_view answer) {
 // Thrown to end a walk at the end of the wanted case.
 struct Collected {};
 
-// Takes the wanted case from one chunk after another, and then explains it.
-class Collector {
- public:
-  virtual ~Collector() = default;
-  virtual void collect(Walker& walker) = 0;
-  // `position` counts from 1, and `answer` is the case's. Throws Failure and io::Error.
-  [[nodiscard]] virtual std::string explain(std::uint64_t position, const std::string& answer) const = 0;
-};
-
 // A case may be far larger than memory, and it takes two passes to find a winning move. So it is spooled.
-class HeapCollector final : public Collector, CaseVisitor {
+class HeapCollector final : CaseVisitor {
  public:
   HeapCollector(const HeapSolver& solver, std::uint64_t wanted)
       : CaseVisitor({}), solver_(solver), wanted_(wanted) {}
 
-  void collect(Walker& walker) override {
+  void collect(Walker& walker) {
     cursor_ = &walker.cursor();
     walker.walk(*this);
   }
 
-  [[nodiscard]] std::string explain(std::uint64_t /*position*/, const std::string& answer) const override {
+  [[nodiscard]] std::string explain(std::uint64_t /*position*/, const std::string& answer) const {
     return '\n' +
            explain_heaps(solver_.rule_game(), game_, [&](const auto& visit) { for_each_heap(visit); }) +
            answer;
@@ -116,16 +107,16 @@ class HeapCollector final : public Collector, CaseVisitor {
   BoundGame game_;
 };
 
-class PositionCollector final : public Collector {
+class PositionCollector {
  public:
   PositionCollector(const PositionSolver& solver, std::uint64_t wanted) : solver_(solver), wanted_(wanted) {}
 
-  void collect(Walker& walker) override {
+  void collect(Walker& walker) {
     Keeper keeper(*this, walker);
     walker.walk(keeper);
   }
 
-  [[nodiscard]] std::string explain(std::uint64_t position, const std::string& answer) const override {
+  [[nodiscard]] std::string explain(std::uint64_t position, const std::string& answer) const {
     const Positions positions(solver_.layout(), solver_.spec(), header_, latest_case_);
     const std::size_t count = positions.batch().rows;
     if (count == 0 && position == 1) return "\nIt has no position.\n";
@@ -176,20 +167,12 @@ class PositionCollector final : public Collector {
   CaseValues latest_case_;
 };
 
-std::unique_ptr<Collector> collector_for(const CaseSolver& solver, std::uint64_t wanted) {
-  if (const auto* const streaming = dynamic_cast<const HeapSolver*>(&solver))
-    return std::make_unique<HeapCollector>(*streaming, wanted);
-  return std::make_unique<PositionCollector>(dynamic_cast<const PositionSolver&>(solver), wanted);
-}
-
-}  // namespace
-
-std::string explain_case(const Problem& problem, io::File input, const Reading& reading,
+template <class Collector, class Solver>
+std::string explain_with(const Solver& solver, io::File input, const Reading& reading,
                          std::uint64_t case_number, std::uint64_t position) {
-  const std::unique_ptr<const CaseSolver> solver = CaseSolver::make(problem);
-  const std::unique_ptr<Collector> collector = collector_for(*solver, case_number);
+  Collector collector(solver, case_number);
   const std::string name = input.name();
-  FileSolver serial(*solver);
+  FileSolver serial(solver);
   std::string answer;
   std::uint64_t cases = 0;
 
@@ -207,7 +190,7 @@ std::string explain_case(const Problem& problem, io::File input, const Reading& 
     }
     try {
       Walker again(reading, walker.chunk(), walker.tokens(), cursor);
-      collector->collect(again);
+      collector.collect(again);
     } catch (const Collected&) {
       return false;
     }
@@ -217,7 +200,17 @@ std::string explain_case(const Problem& problem, io::File input, const Reading& 
     throw io::Error(fmt::format("{} has {}, so there is no case {}", io::printable(name),
                                 io::counted(cases, "case"), case_number));
   return fmt::format("Case {} of {}{}", case_number, io::printable(name),
-                     collector->explain(position, answer));
+                     collector.explain(position, answer));
+}
+
+}  // namespace
+
+std::string explain_case(const Problem& problem, io::File input, const Reading& reading,
+                         std::uint64_t case_number, std::uint64_t position) {
+  if (problem.game.value().is_streamed())
+    return explain_with<HeapCollector>(HeapSolver(problem), std::move(input), reading, case_number, position);
+  return explain_with<PositionCollector>(PositionSolver(problem), std::move(input), reading, case_number,
+                                         position);
 }
 
 }  // namespace casemill

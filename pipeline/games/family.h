@@ -36,9 +36,9 @@ class OpenPosition {
 
   // ---- These require a game whose answers may name moves, and a position that is won.
   // Its heaps, tokens or edges.
-  [[nodiscard]] virtual solvers::Pieces pieces() const = 0;
+  [[nodiscard]] virtual solvers::Pieces pieces() const { return {}; }
   // Lowest heap first, and then in the rule's order.
-  virtual void for_each_winning_move(const MoveVisitor& visit) const = 0;
+  virtual void for_each_winning_move(const MoveVisitor& /*visit*/) const {}
   [[nodiscard]] virtual solvers::Count count_winning_moves() const {
     solvers::Count moves = 0;
     for_each_winning_move([&](const WinningMove&) {

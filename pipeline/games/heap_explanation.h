@@ -6,6 +6,12 @@
 
 namespace casemill {
 
+// How the input's numbers become heaps, in whole lines.
+[[nodiscard]] std::string describe_view(const PieceSum& game);
+
+// "tower 3", "2 coins on square 5".
+[[nodiscard]] std::string name_heap(const PieceSum& game, const solvers::ViewedHeap& heap);
+
 // Visits a position's heaps, and may be called again.
 using HeapSource = std::function<void(const std::function<void(const solvers::ViewedHeap&)>&)>;
 

@@ -134,7 +134,7 @@ void PositionPrinter::print_each_move(const Batch& one, const OpenPosition& posi
     return true;
   });
   if (rows > 0) print_lines();
-  end_position();
+  if (!game_.has_many_positions) end_case(1);
 }
 
 void PositionPrinter::evaluate_placeholders(const AnswerTemplate& lines, const Batch& positions,
@@ -170,7 +170,7 @@ void PositionPrinter::print_answers(const Batch& positions) {
     const Winner winner = decisions_[row].winner;
     if (game_.has_many_positions && positions.first_row + row > 0) answers_.append(game_.join);
     print_line(*by_winner[static_cast<std::size_t>(winner)], row);
-    if (!game_.each_move || winner != Winner::kFirst) end_position();
+    if (!game_.has_many_positions && (!game_.each_move || winner != Winner::kFirst)) end_case(1);
   }
 }
 
@@ -189,10 +189,6 @@ void PositionPrinter::print_line(const AnswerTemplate& lines, std::size_t row) {
     answers_.append(text_);
   }
   answers_.append(std::string_view(pieces.back().text).substr(0, pieces.back().text.size() - 1));
-}
-
-void PositionPrinter::end_position() {
-  if (!game_.has_many_positions) end_case(1);
 }
 
 }  // namespace casemill

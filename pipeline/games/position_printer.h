@@ -36,7 +36,6 @@ class PositionPrinter {
                              std::size_t rows);
   void print_answers(const expression::Batch& positions);
   void print_line(const AnswerTemplate& lines, std::size_t row);
-  void end_position();
 
   const GameSpec& game_;
   const Family& family_;

@@ -9,7 +9,8 @@ namespace casemill {
 // once.
 class PositionSolver final : public CaseSolver {
  public:
-  PositionSolver(const Problem& problem, Detail detail, const PositionSolver* sibling = nullptr);
+  explicit PositionSolver(const Problem& problem, Detail detail = Detail::kAnswers,
+                          const PositionSolver* sibling = nullptr);
 
   [[nodiscard]] const Family& family() const { return *family_; }
 

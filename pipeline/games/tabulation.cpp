@@ -4,10 +4,12 @@
 
 #include <cmath>
 
+#include "io/base/ascii.h"
 #include "io/base/error.h"
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
 #include "pipeline/games/faults.h"
 #include "pipeline/games/formula_check.h"
-#include "pipeline/games/given_parameters.h"
 #include "pipeline/games/parameters.h"
 #include "pipeline/games/value_wording.h"
 #include "pipeline/games/written_rule.h"
@@ -26,6 +28,66 @@ using Column = std::vector<std::optional<Grundy>>;
 constexpr std::size_t kLossesShown = 40;
 // A period counts as seen once it has come round this often, over at least half of the table.
 constexpr std::size_t kRoundsToSee = 3;
+
+// A word is taken as it stands, and a list needs no brackets.
+void evaluate_as(const expression::Type& type, std::string text, expression::Values& values) {
+  if (type.kind == expression::Type::Kind::kText) {
+    values.ends.resize(1);
+    return values.add_text(text);
+  }
+  const auto compile = [&] { return Expression::value(Expression::parse(text, {}), {}, text); };
+  if (!type.is_number() &&
+      (text.find(',') != std::string::npos ? !text.starts_with('[') : compile().type().is_number()))
+    text = '[' + text + ']';
+  const Expression value = compile();
+  if (value.type() != type)
+    throw ExpressionError(0, fmt::format("expected {}, found {}", type.describe(), value.type().describe()));
+  value.evaluate({}, values);
+}
+
+// The parameters of a rule, as --with gives them on the command line.
+class GivenParameters {
+ public:
+  // Each setting is "FIELD=VALUE". Throws io::Error unless every parameter is given exactly once.
+  GivenParameters(const GameSpec& game, std::span<const std::string> settings)
+      : values_(game.names.size()), inputs_(values_.size()) {
+    for (const std::string_view setting : settings) read(game, setting);
+    for (const FieldId slot : game.parameters) {
+      if (inputs_[slot].values == nullptr)
+        throw io::Error(fmt::format(R"(the rule depends on "{0}"; give it with --with {0}=VALUE)",
+                                    game.names[slot].name));
+    }
+  }
+
+  // Returns a batch of one row, which is valid as long as this object is.
+  [[nodiscard]] Batch batch() const { return {.inputs = inputs_}; }
+
+ private:
+  void read(const GameSpec& game, std::string_view setting) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string_view::npos)
+      throw io::Error("--with needs FIELD=VALUE, got " + io::quote(setting));
+    const std::string_view name = io::trimmed(setting.substr(0, equals));
+    std::vector<std::string_view> names;
+    names.reserve(game.parameters.size());
+    for (const FieldId slot : game.parameters) names.emplace_back(game.names[slot].name);
+    const auto known = std::ranges::find(names, name);
+    if (names.empty()) throw io::Error("the rule depends on no field, so --with has nothing to give");
+    if (known == names.end()) throw io::Error(io::unknown("parameter", name, names));
+    const FieldId slot = game.parameters[known - names.begin()];
+    if (inputs_[slot].values != nullptr)
+      throw io::Error(fmt::format("--with gives {} twice", io::quote(name)));
+    inputs_[slot] = {.values = &values_[slot], .is_shared = true};
+    try {
+      evaluate_as(game.names[slot].type, std::string(setting.substr(equals + 1)), values_[slot]);
+    } catch (const std::runtime_error& error) {
+      throw io::Error(fmt::format("--with {}: {}", io::printable(setting), error.what()));
+    }
+  }
+
+  std::vector<expression::Values> values_;
+  std::vector<Batch::Input> inputs_;
+};
 
 // Tries all pieces at once, and after a fault one by one. A piece at which the rule is undefined gets no
 // value, and the first such fault is returned.

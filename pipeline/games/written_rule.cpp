@@ -120,11 +120,9 @@ void WrittenRule::find_by_formula(Pieces pieces, std::span<Grundy> values) const
     } catch (const EvaluationError& error) {
       alone_until = done + count;
       if (count > 1) continue;
-      UnusablePiece unusable(
+      throw UnusablePiece(
           error.cause == EvaluationError::Cause::kTooCostly ? Cause::kOutOfReach : Cause::kUndefined,
-          fmt::format("the formula {}", error.what()));
-      unusable.pieces = {pieces[done]};
-      throw UnusablePiece(unusable);
+          fmt::format("the formula {}", error.what()), {pieces[done]});
     }
   }
 }
@@ -134,12 +132,11 @@ void WrittenRule::find_by_moves(Pieces pieces, std::span<Grundy> values) const t
   std::ranges::transform(pieces.numbers, values.begin(),
                          [&](solvers::Heap heap) { return subtraction_->value(heap); });
 } catch (const solvers::UnusableHeap& heap) {
-  UnusablePiece unusable(Cause::kOutOfReach,
-                         fmt::format("no period is proved within the limits on work and memory, and the "
-                                     "largest that can be answered is {}",
-                                     heap.largest));
-  unusable.pieces = {{heap.heap}};
-  throw UnusablePiece(unusable);
+  throw UnusablePiece(Cause::kOutOfReach,
+                      fmt::format("no period is proved within the limits on work and memory, and the "
+                                  "largest that can be answered is {}",
+                                  heap.largest),
+                      {solvers::Piece{heap.heap}});
 }
 
 bool WrittenRule::for_each_move(Pieces from, Grundy target, solvers::Work& work,

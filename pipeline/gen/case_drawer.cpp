@@ -54,7 +54,7 @@ bool CaseDrawer::draw(const CaseOrder& attempt) try {
     throw DeadEnd{fmt::format("\"{}\" has no value other than 0", field->name)};
   if (steering_) {
     const bool may_change =
-        attempt.style != Style::kEqual && attempt.style != Style::kLowest && !is_first_at_limits();
+        attempt.style != Style::kEqual && attempt.style != Style::kLowest && !is_first_at_limits(attempt_);
     return steering_->steer(header_, values_, text_, attempt.wants_loss, may_change);
   }
   return heap_solver_ == nullptr ||
@@ -180,7 +180,7 @@ ValueDrawer CaseDrawer::drawer_for(FieldId id) {
   const bool is_single = !layout_.fields[id].is_list();
   if (style == Style::kRandom && is_single && !is_heaps(id) && random_.one_in(2))
     return {Style::kAnySize, low, high, random_};
-  if (is_first_at_limits() && style == plan_.style && is_single) return {style, high, high, random_};
+  if (is_first_at_limits(attempt_) && style == plan_.style && is_single) return {style, high, high, random_};
   return is_heaps(id) ? heap_drawer(low, high) : ValueDrawer(style, low, high, random_);
 }
 

@@ -35,6 +35,9 @@ class CaseDrawer final : ValueSource {
   // Throws DeadEnd, and a Failure that must_be_reported.
   bool draw(const CaseOrder& attempt);
 
+  [[nodiscard]] bool is_first_at_limits(const CaseOrder& attempt) const {
+    return plan_.style == Style::kAtLimits && attempt.case_number == 1;
+  }
   [[nodiscard]] Squeeze& squeeze() { return squeeze_; }
 
   // Of the latest attempt.
@@ -61,9 +64,6 @@ class CaseDrawer final : ValueSource {
   void prepare_lists(const Step& repeat, std::uint64_t rounds);
   [[nodiscard]] std::uint64_t length_of(const Step& step) const;
   [[nodiscard]] std::pair<Integer, Integer> range_of(FieldId id) const;
-  [[nodiscard]] bool is_first_at_limits() const {
-    return plan_.style == Style::kAtLimits && attempt_.case_number == 1;
-  }
   [[nodiscard]] bool keeps(FieldId id) const { return std::ranges::binary_search(kept_, id); }
 
   void add_numbers(const Step& step, std::uint64_t count);

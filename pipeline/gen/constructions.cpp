@@ -42,10 +42,7 @@ Integer most_rounds_in(const expression::Node& test, const Layout& layout, const
 std::vector<FieldId> Constructions::with_dependencies(const std::vector<FieldId>& fields) const {
   std::set<FieldId> all(fields.begin(), fields.end());
   for (FieldId earlier = *all.rbegin(); earlier-- > 0;) {
-    const auto depends = [&](FieldId later) {
-      return mentions(layout_.fields[later].bounds.low, earlier) ||
-             mentions(layout_.fields[later].bounds.high, earlier);
-    };
+    const auto depends = [&](FieldId later) { return layout_.fields[later].bounds.mentions(earlier); };
     const bool is_in_same_round = layout_.fields[earlier].is_list() &&
                                   &layout_.counter_of(earlier) == &layout_.counter_of(*all.rbegin());
     if (is_in_same_round && std::ranges::any_of(all, depends)) all.insert(earlier);

@@ -2,7 +2,6 @@
 
 // Lists, trees and graphs in the shapes that break solutions. All numbers count from 0.
 
-#include <span>
 #include <utility>
 #include <vector>
 

@@ -80,17 +80,14 @@ class Planner {
     } else {
       fit_shape(sketch, profile.shape);
     }
-    const Estimate estimate = estimate_of(sketch);
-    return {.style = profile.style,
-            .figure = profile.figure,
-            .lengths_at_cap = request_.bytes || profile.shape == Shape::kLongestCases,
-            .most_rounds = sketch.length,
-            .cases = static_cast<std::uint64_t>(sketch.cases),
-            .fields = estimate.fields,
-            .estimated_bytes = static_cast<std::uint64_t>(estimate.bytes),
-            .passes_limits = (request_.bytes || request_.cases) &&
-                             (sketch.cases > most_cases_ || sketch.cases < fewest_cases_ ||
-                              !estimate.fits_totals || sketch.lengths_are_free || sketch.totals_are_free)};
+    FilePlan plan = plan_of(sketch);
+    plan.figure = profile.figure;
+    plan.lengths_at_cap = request_.bytes || profile.shape == Shape::kLongestCases;
+    plan.passes_limits =
+        (request_.bytes || request_.cases) &&
+        (sketch.cases > most_cases_ || sketch.cases < fewest_cases_ || !estimate_of(sketch).fits_totals ||
+         sketch.lengths_are_free || sketch.totals_are_free);
+    return plan;
   }
 
   [[nodiscard]] FilePlan plan(const PackRequest& pack) const {
@@ -98,15 +95,20 @@ class Planner {
     stretch(sketch, &Sketch::length, 0, pack.longest, pack.most_bytes);
     const Integer most = most_cases_ == kVast ? std::max(10 * kUsualCases, fewest_cases_) : most_cases_;
     stretch(sketch, &Sketch::cases, fewest_cases_, most, pack.pack_bytes);
+    return plan_of(sketch);
+  }
+
+ private:
+  [[nodiscard]] FilePlan plan_of(const Sketch& sketch) const {
     const Estimate estimate = estimate_of(sketch);
     return {.name = "an input",
+            .style = sketch.style,
             .most_rounds = sketch.length,
             .cases = static_cast<std::uint64_t>(sketch.cases),
             .fields = estimate.fields,
             .estimated_bytes = static_cast<std::uint64_t>(estimate.bytes)};
   }
 
- private:
   [[nodiscard]] FilePlan::Allowance allowance_for(FieldId id) const {
     const Field& field = layout_.fields[id];
     if (field.is_text()) {
@@ -131,8 +133,7 @@ class Planner {
   // Whether it has a say in a case's size: through a list, a repeat, a text, a graph's vertices or a total.
   [[nodiscard]] bool sets_a_length(FieldId id) const {
     const auto bounds_a_text = [&](const Field& field) {
-      return field.is_text() && ((field.bounds.low && field.bounds.low->mentions(id)) ||
-                                 (field.bounds.high && field.bounds.high->mentions(id)));
+      return field.is_text() && field.bounds.mentions(id);
     };
     const auto counts_vertices = [&](const Condition& condition) {
       return condition.vertices && condition.vertices->mentions(id);

@@ -83,7 +83,9 @@ class InputGenerator {
   bool search(std::string& reason) {
     std::optional<Candidate> fallback;  // It has the wrong winner.
     int& misses = misses_in_a_row_[attempt_.wants_loss ? 1 : 0];
-    const bool any_winner = is_wanted_whoever_wins() || misses >= kMissesBeforeGivingUp;
+    // The smallest case and the first case at the limits are wanted whoever wins them.
+    const bool any_winner = plan_.style == Style::kLowest || drawer_.is_first_at_limits(attempt_) ||
+                            misses >= kMissesBeforeGivingUp;
     std::size_t wasted = 0;
     for (int tries = 0; tries < kMostAttempts; ++tries) {
       const bool lacks_valid_case = layout_.needs_whole_cases() && !fallback;
@@ -112,11 +114,6 @@ class InputGenerator {
     ++misses;
     add_to_totals(fallback->sums, fallback->amounts);
     return true;
-  }
-
-  // The smallest case, and the first at the limits.
-  [[nodiscard]] bool is_wanted_whoever_wins() const {
-    return plan_.style == Style::kLowest || (plan_.style == Style::kAtLimits && attempt_.case_number == 1);
   }
 
   void begin_attempt(int tries, bool lacks_valid_case) {

@@ -25,16 +25,11 @@ constexpr int kMostFailuresInARow = 80;
 // Whether a field's values can change and leave the rest of the case as valid as it was, conditions apart.
 bool is_free(const Layout& layout, FieldId id) {
   const Field& field = layout.fields[id];
-  const auto names_it = [&](const std::optional<Expression>& expression) {
-    return expression && expression->mentions(id);
-  };
   return id >= layout.header_fields && field.type == FieldType::kInteger && !field.total &&
          !field.needs_nonzero &&
-         std::ranges::none_of(layout.steps, [&](const Step& step) { return names_it(step.length); }) &&
-         std::ranges::none_of(layout.totals, [&](const Total& total) { return names_it(total.amount); }) &&
-         std::ranges::none_of(layout.fields, [&](const Field& other) {
-           return names_it(other.bounds.low) || names_it(other.bounds.high);
-         });
+         std::ranges::none_of(layout.steps, [&](const Step& step) { return step.length.mentions(id); }) &&
+         std::ranges::none_of(layout.totals, [&](const Total& total) { return total.amount.mentions(id); }) &&
+         std::ranges::none_of(layout.fields, [&](const Field& other) { return other.bounds.mentions(id); });
 }
 
 // Whether it is on a line whose zeros would end the cases or a repeat.

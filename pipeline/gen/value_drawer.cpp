@@ -18,9 +18,7 @@ Integer lowest_drawn(const Field& field, Integer bound) {
 }
 
 Integer highest_drawn(const Field& field, Integer bound) {
-  if (field.type != FieldType::kReal) return bound;
-  const Integer unit = power_of_ten(kMostDecimals - drawn_decimals(field));
-  return bound / unit - (bound % unit < 0 ? 1 : 0);
+  return field.type == FieldType::kReal ? -lowest_drawn(field, -bound) : bound;
 }
 
 std::string real_text(const Field& field, Integer units, int decimals) {

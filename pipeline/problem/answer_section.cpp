@@ -39,8 +39,7 @@ Expression::Scope scope_of_answers(const GameSpec& game) {
 // Compiles "[text] if `winner` wins else []", for Piece::value. Throws ExpressionError.
 Expression compile_placeholder(std::string_view text, Winner winner, const GameSpec& game) {
   Expression::Scope scope = scope_of_answers(game);
-  std::vector<std::string_view> names;
-  for (const expression::Symbol& symbol : std::views::reverse(scope)) names.emplace_back(symbol.name);
+  const std::vector names = names_of(std::views::reverse(scope));
   if ((text.empty() || expression::is_name(text)) && std::ranges::count(names, text) == 0)
     throw ExpressionError(0, io::unknown("placeholder", text, names));
 

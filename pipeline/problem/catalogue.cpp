@@ -5,6 +5,7 @@
 #include "io/base/quoting.h"
 #include "io/base/wording.h"
 #include "io/text/output_reader.h"
+#include "pipeline/problem/names.h"
 
 namespace casemill {
 namespace {
@@ -18,12 +19,9 @@ constexpr BuiltInProblem kBuiltInProblems[] = {
 std::span<const BuiltInProblem> built_in_problems() { return kBuiltInProblems; }
 
 const BuiltInProblem& find_built_in(std::string_view name) {
-  std::vector<std::string_view> names;
-  for (const BuiltInProblem& problem : kBuiltInProblems) {
-    if (problem.name == name) return problem;
-    names.push_back(problem.name);
-  }
-  const std::string advice = io::suggest(name, names);
+  const auto* const problem = std::ranges::find(kBuiltInProblems, name, &BuiltInProblem::name);
+  if (problem != std::end(kBuiltInProblems)) return *problem;
+  const std::string advice = io::suggest(name, names_of(kBuiltInProblems));
   throw io::Error("unknown problem " + io::quote(name) +
                   (advice.empty()
                        ? "; \"casemill problems\" lists the built-in ones, and a file's name ends in .toml"

@@ -14,6 +14,10 @@ namespace casemill {
 struct Bounds {
   std::optional<Expression> low;
   std::optional<Expression> high;
+
+  [[nodiscard]] bool mentions(FieldId field) const {
+    return (low && low->mentions(field)) || (high && high->mentions(field));
+  }
 };
 
 enum class FieldType { kInteger, kReal, kWord, kLine };

@@ -38,10 +38,10 @@ void GameDraft::refuse_keys(std::initializer_list<std::string_view> keys, std::s
   }
 }
 
-std::vector<std::string_view> rules_where(const std::function<bool(const RuleKind&)>& holds) {
+std::vector<std::string_view> rules_where(bool RuleKind::*property) {
   std::vector<std::string_view> names;
   for (const RuleKind& kind : solvers::rule_kinds()) {
-    if (holds(kind)) names.push_back(kind.name);
+    if (kind.*property) names.push_back(kind.name);
   }
   return names;
 }

@@ -30,8 +30,7 @@ struct GameDraft {
 };
 
 // The names of the built-in rules that have some property.
-[[nodiscard]] std::vector<std::string_view> rules_where(
-    const std::function<bool(const solvers::RuleKind&)>& holds);
+[[nodiscard]] std::vector<std::string_view> rules_where(bool solvers::RuleKind::*property);
 // Whether values of this type are one piece of that many numbers.
 [[nodiscard]] bool is_piece(const expression::Type& type, std::size_t width);
 // "a piece is (x, y)".

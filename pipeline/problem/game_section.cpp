@@ -12,7 +12,6 @@ namespace casemill {
 namespace {
 
 using expression::Type;
-using solvers::RuleKind;
 
 void choose_kind(GameDraft& draft) {
   GameSpec& game = draft.game;
@@ -23,7 +22,7 @@ void choose_kind(GameDraft& draft) {
         other.fail(fmt::format(R"("wins" stands alone, with no "{}")", other.key()));
     }
   } else if (const TomlValue* const rule = draft.table.find("rule")) {
-    std::vector<std::string_view> names = rules_where([](const RuleKind&) { return true; });
+    std::vector<std::string_view> names = names_of(solvers::rule_kinds());
     names.insert(names.end(), {"graph", "hackenbush"});
     const std::string_view name = names[rule->choice("rule", names)];
     if (name == "graph") {

@@ -21,10 +21,7 @@ std::string summary_name(const std::string& field) { return "len(" + field + ")"
 FieldId find_field(const Layout& layout, std::string_view name, const TomlValue& place) {
   const auto field = std::ranges::find(layout.fields, name, &Field::name);
   if (field != layout.fields.end()) return field - layout.fields.begin();
-  std::vector<std::string_view> names;
-  names.reserve(layout.fields.size());
-  for (const Field& declared : layout.fields) names.emplace_back(declared.name);
-  place.fail(io::unknown("field", name, names));
+  place.fail(io::unknown("field", name, names_of(layout.fields)));
 }
 
 Expression::Scope whole_case(const Layout& layout) {

@@ -7,6 +7,14 @@
 
 namespace casemill {
 
+// The names of `items`, as candidates for io::unknown.
+template <class Items>
+[[nodiscard]] std::vector<std::string_view> names_of(const Items& items) {
+  std::vector<std::string_view> names(std::ranges::size(items));
+  std::ranges::transform(items, names.begin(), [](const auto& item) { return std::string_view(item.name); });
+  return names;
+}
+
 // The field of that name, or an error at `place` with the nearest one.
 [[nodiscard]] FieldId find_field(const Layout& layout, std::string_view name, const TomlValue& place);
 

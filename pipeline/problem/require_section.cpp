@@ -186,9 +186,7 @@ class ConditionLoader {
     return {.test = test, .culprit = find_culprit()};
   } catch (const UnknownFunctionError& error) {
     // The outermost call may be a misspelt condition.
-    std::vector<std::string_view> names;
-    names.reserve(kSignatures.size());
-    for (const Signature& signature : kSignatures) names.push_back(signature.name);
+    const std::vector names = names_of(kSignatures);
     if (error.offset != syntax_.offset || io::suggest(syntax_.text, names).empty()) throw;
     throw ExpressionError(error.offset, io::unknown("condition", syntax_.text, names));
   }

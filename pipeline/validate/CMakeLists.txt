@@ -1,5 +1,4 @@
 casemill_layer(validate
-  answer_form.cpp
   case_review.cpp
   column_checker.cpp
   findings.cpp

@@ -7,9 +7,9 @@
 
 #include "io/base/quoting.h"
 #include "pipeline/answers/solving_stages.h"
+#include "pipeline/answers/stored_answer.h"
 #include "pipeline/flow/graph.h"
 #include "pipeline/games/file_solver.h"
-#include "pipeline/validate/answer_form.h"
 #include "pipeline/validate/case_review.h"
 #include "pipeline/validate/inspector.h"
 

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <mutex>
-#include <optional>
-#include <span>
 #include <vector>
 
 #include "pipeline/flow/stages.h"

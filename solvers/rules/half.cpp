@@ -6,16 +6,10 @@
 namespace casemill::solvers {
 namespace {
 
-class Half final : public Rule {
+class Half final : public RuleWithInlineSum<Half> {
  public:
   [[nodiscard]] Grundy value(Heap heap) const override {
     return heap == UINT64_MAX ? 0 : heap >> std::countr_one(heap) >> 1;
-  }
-  [[nodiscard]] Grundy sum(std::span<const std::uint32_t> heaps) const override {
-    return sum_each(*this, heaps);
-  }
-  [[nodiscard]] Grundy sum(std::span<const std::uint64_t> heaps) const override {
-    return sum_each(*this, heaps);
   }
 
   // Heaps of one value more than double from each to the next, so one move reaches at most one of them.

@@ -8,19 +8,13 @@
 namespace casemill::solvers {
 namespace {
 
-class Range final : public Rule {
+class Range final : public RuleWithInlineSum<Range> {
  public:
   explicit Range(const RuleParameters& parameters)
       : min_(parameters.min), max_(parameters.max), cycle_(Count{min_} + max_) {}
 
   [[nodiscard]] Grundy value(Heap heap) const override {
     return (heap < cycle_ ? heap : heap % static_cast<Heap>(cycle_)) / min_;
-  }
-  [[nodiscard]] Grundy sum(std::span<const std::uint32_t> heaps) const override {
-    return sum_each(*this, heaps);
-  }
-  [[nodiscard]] Grundy sum(std::span<const std::uint64_t> heaps) const override {
-    return sum_each(*this, heaps);
   }
 
   void for_each_move(Heap heap, Grundy target, const RemainsVisitor& visit) const override {

@@ -4,11 +4,11 @@
 #include "pipeline/games/family.h"
 #include "pipeline/games/faults.h"
 #include "pipeline/games/formula_check.h"
+#include "pipeline/games/heap_explanation.h"
 #include "pipeline/games/naturals.h"
 #include "pipeline/games/parameters.h"
 #include "pipeline/games/sum_table.h"
 #include "pipeline/games/value_wording.h"
-#include "pipeline/games/view_wording.h"
 #include "pipeline/games/written_rule.h"
 
 namespace casemill {

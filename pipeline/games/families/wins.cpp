@@ -23,10 +23,6 @@ class OpenCondition final : public OpenPosition {
         holds_ ? "holds" : "does not hold", holds_ ? "wins" : "loses");
   }
 
-  // A game given by `wins` has no pieces or moves.
-  [[nodiscard]] solvers::Pieces pieces() const override { return {}; }
-  void for_each_winning_move(const MoveVisitor& /*visit*/) const override {}
-
  private:
   const GameSpec& spec_;
   expression::Batch position_;
