@@ -26,7 +26,7 @@ std::span<const RuleKind> rule_kinds() {
 # No TBB, spdlog or io here: solvers stay testable as plain functions.
 casemill_layer(solvers
   batch_factoring.cpp
-  box_sweep.cpp
+  bottom_up_filler.cpp
   folds.cpp
   game.cpp
   graph.cpp

@@ -171,19 +171,19 @@ void count_prime_factors(std::span<const std::uint32_t> values, std::span<const 
     const std::size_t looked_up = std::min<std::size_t>(rests[place], known.size() - 1);
     counts[place] = static_cast<std::uint8_t>(found[place] + known[looked_up]);
   }
-  std::array<std::uint32_t, kFactoringBatch + kTestedAtOnce> doubtful;
+  std::array<std::uint32_t, kFactoringBatch + kTestedAtOnce> candidates;
   std::array<std::uint16_t, kFactoringBatch> places;
-  std::size_t doubts = 0;
+  std::size_t candidate_count = 0;
   for (std::size_t place = 0; place < values.size(); ++place) {
-    doubtful[doubts] = rests[place];
-    places[doubts] = static_cast<std::uint16_t>(place);
-    doubts += rests[place] < known.size() ? 0 : 1;
+    candidates[candidate_count] = rests[place];
+    places[candidate_count] = static_cast<std::uint16_t>(place);
+    candidate_count += rests[place] < known.size() ? 0 : 1;
   }
   constexpr std::uint32_t kFiller = 67;
-  std::fill_n(doubtful.begin() + doubts, kTestedAtOnce, kFiller);
-  for (std::size_t first = 0; first < doubts; first += kTestedAtOnce) {
-    const auto is_prime = are_prime(&doubtful[first]);
-    for (std::size_t lane = 0; lane < std::min(kTestedAtOnce, doubts - first); ++lane) {
+  std::fill_n(candidates.begin() + candidate_count, kTestedAtOnce, kFiller);
+  for (std::size_t first = 0; first < candidate_count; first += kTestedAtOnce) {
+    const auto is_prime = are_prime(&candidates[first]);
+    for (std::size_t lane = 0; lane < std::min(kTestedAtOnce, candidate_count - first); ++lane) {
       const std::size_t place = places[first + lane];
       counts[place] = static_cast<std::uint8_t>(found[place] + 2 - static_cast<int>(is_prime[lane]));
     }

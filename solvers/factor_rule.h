@@ -48,7 +48,7 @@ class FactorRule : public Rule {
   }
 
   [[gnu::noinline]] static Grundy large_value(Heap heap) {
-    if (heap == 0) throw UnusableHeap(UnusableHeap::Cause::kEmpty, heap);
+    if (heap == 0) throw HeapError(HeapError::Cause::kEmpty, heap);
     return heap < kMedium ? table<kMedium>()[heap] : value_of({heap, count_prime_factors(heap)});
   }
 
@@ -83,9 +83,9 @@ class FactorRule : public Rule {
   }
 
   static Grundy sum_of_batch(std::span<const std::uint32_t> heaps) {
-    constexpr std::size_t kFewestWorthABatch = 4;
+    constexpr std::size_t kSmallestBatch = 4;
     Grundy total = 0;
-    if (heaps.size() < kFewestWorthABatch) {
+    if (heaps.size() < kSmallestBatch) {
       for (const Heap heap : heaps) total ^= large_value(heap);
       return total;
     }

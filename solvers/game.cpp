@@ -10,12 +10,12 @@ int top_bit(Grundy value) { return 63 - std::countl_zero(value); }
 
 void expect_squares_to_fit(const Game& game, std::uint64_t squares) {
   if (squares > 0 && squares - 1 > UINT64_MAX - game.first_square) {
-    throw UnusableHeap(UnusableHeap::Cause::kSquareOverflow, UINT64_MAX);
+    throw HeapError(HeapError::Cause::kSquareOverflow, UINT64_MAX);
   }
 }
 
 template <class T>
-void fold_plain(const Game& game, std::span<const T> heaps, Tally& tally) {
+void fold_plain(const Game& game, std::span<const T> heaps, PartialSum& tally) {
   if (game.counts_moves && game.kind->is_nim) {
     if (!tally.bits) tally.bits.emplace();
     add_bit_counts(heaps, *tally.bits);
@@ -32,7 +32,7 @@ void fold_plain(const Game& game, std::span<const T> heaps, Tally& tally) {
 }
 
 template <class T>
-void fold_coins(const Game& game, std::span<const T> counts, std::uint64_t index, Tally& tally) {
+void fold_coins(const Game& game, std::span<const T> counts, std::uint64_t index, PartialSum& tally) {
   expect_squares_to_fit(game, index + counts.size());
   Heap square = game.first_square + index;
   if (game.kind->is_nim && !game.misere) {
@@ -43,7 +43,7 @@ void fold_coins(const Game& game, std::span<const T> counts, std::uint64_t index
 }
 
 template <class T>
-void fold_stairs(const Game& game, std::span<const T> stairs, std::uint64_t index, Tally& tally) {
+void fold_stairs(const Game& game, std::span<const T> stairs, std::uint64_t index, PartialSum& tally) {
   if (index % 2 == 0 && !stairs.empty()) stairs = stairs.subspan(1);
   if (game.kind->is_nim) {
     tally.sum ^= xor_of_alternate(stairs);
@@ -56,9 +56,9 @@ std::vector<ViewedHeap> strip_gaps(std::span<const std::uint64_t> coins, std::ui
   std::vector<std::uint64_t> squares(coins.begin(), coins.end());
   std::ranges::sort(squares);
   if (!squares.empty() && squares.front() < first_square)
-    throw UnusableHeap(UnusableHeap::Cause::kSquareTooLow, squares.front());
+    throw HeapError(HeapError::Cause::kSquareTooLow, squares.front());
   if (const auto twin = std::ranges::adjacent_find(squares); twin != squares.end()) {
-    throw UnusableHeap(UnusableHeap::Cause::kSharedSquare, *twin);
+    throw HeapError(HeapError::Cause::kSharedSquare, *twin);
   }
   // An odd coin out, the leftmost, pairs with a wall just before the first square. If that square is 0, the
   // wall's number wraps round, and the gap still comes out right.
@@ -72,7 +72,7 @@ std::vector<ViewedHeap> strip_gaps(std::span<const std::uint64_t> coins, std::ui
 
 }  // namespace
 
-void Tally::merge(const Tally& other) {
+void PartialSum::merge(const PartialSum& other) {
   sum ^= other.sum;
   ones += other.ones;
   has_larger |= other.has_larger;
@@ -81,16 +81,16 @@ void Tally::merge(const Tally& other) {
   for (std::size_t bit = 0; bit < bits->size(); ++bit) (*bits)[bit] += (*other.bits)[bit];
 }
 
-void add_heap(const Game& game, const ViewedHeap& heap, Tally& tally) {
+void add_heap(const Game& game, const ViewedHeap& heap, PartialSum& tally) {
   if (heap.copies == 0) return;
-  if (heap.size < game.kind->smallest_heap) throw UnusableHeap(UnusableHeap::Cause::kEmpty, heap.size);
+  if (heap.size < game.kind->smallest_heap) throw HeapError(HeapError::Cause::kEmpty, heap.size);
   if (heap.copies % 2 == 1) tally.sum ^= game.rule->value(heap.size);
   if (heap.size == 1) tally.ones += heap.copies;
   tally.has_larger |= heap.size > 1;
 }
 
 template <class T>
-void fold(const Game& game, std::span<const T> numbers, std::uint64_t index, Tally& tally) {
+void fold(const Game& game, std::span<const T> numbers, std::uint64_t index, PartialSum& tally) {
   if (game.view == View::kCoins) {
     fold_coins(game, numbers, index, tally);
   } else if (game.view == View::kStairs) {
@@ -102,7 +102,7 @@ void fold(const Game& game, std::span<const T> numbers, std::uint64_t index, Tal
   }
 }
 
-Outcome conclude(const Game& game, const Tally& tally) {
+Outcome outcome_from(const Game& game, const PartialSum& tally) {
   // With no heap above 1 every move is forced to be "take a one", and misère play inverts the result.
   if (game.misere && !tally.has_larger) {
     const bool wins = tally.ones % 2 == 0;
@@ -118,9 +118,9 @@ Outcome solve_list(const Game& game, std::span<const T> numbers) {
   // With the whole list at hand, two passes are quicker than counting every bit.
   Game uncounted = game;
   uncounted.counts_moves = false;
-  Tally tally;
+  PartialSum tally;
   fold(uncounted, numbers, 0, tally);
-  Outcome outcome = conclude(game, tally);
+  Outcome outcome = outcome_from(game, tally);
   if (!game.counts_moves || outcome.grundy == 0 || !outcome.first_wins) return outcome;
   if (game.kind->is_nim) {
     outcome.winning_moves = count_with_bit(numbers, top_bit(outcome.grundy));
@@ -158,8 +158,8 @@ void for_each_run(std::string_view word, char letter, const std::function<void(c
   }
 }
 
-template void fold(const Game&, std::span<const std::uint32_t>, std::uint64_t, Tally&);
-template void fold(const Game&, std::span<const std::uint64_t>, std::uint64_t, Tally&);
+template void fold(const Game&, std::span<const std::uint32_t>, std::uint64_t, PartialSum&);
+template void fold(const Game&, std::span<const std::uint64_t>, std::uint64_t, PartialSum&);
 template Outcome solve_list(const Game&, std::span<const std::uint32_t>);
 template Outcome solve_list(const Game&, std::span<const std::uint64_t>);
 

@@ -32,24 +32,24 @@ struct Outcome {
   Count winning_moves = 0;  // Only where the game counts them.
 };
 
-struct Tally {
+struct PartialSum {
   Grundy sum = 0;
   // For misère play: the heaps of size 1 (exact in parity only), and whether any is larger.
   std::uint64_t ones = 0;
   bool has_larger = false;
   std::optional<BitCounts> bits;  // Only for counting the winning moves of Nim.
 
-  void merge(const Tally& other);
+  void merge(const PartialSum& other);
 };
 
 // Adds `numbers`, of which the first is number `index` of its list, from 0.
 //
 // Requires: the view is not kStrip or kRuns, which do not fold: pass their heaps under kPlain.
-// Throws:   UnusableHeap, for the first number that has no value.
+// Throws:   HeapError, for the first number that has no value.
 template <class T>
-void fold(const Game& game, std::span<const T> numbers, std::uint64_t index, Tally& tally);
+void fold(const Game& game, std::span<const T> numbers, std::uint64_t index, PartialSum& tally);
 
-[[nodiscard]] Outcome conclude(const Game& game, const Tally& tally);
+[[nodiscard]] Outcome outcome_from(const Game& game, const PartialSum& tally);
 
 // Folds and concludes a whole list.
 template <class T>
@@ -70,13 +70,13 @@ struct ViewedHeap {
 // The heaps that a whole list stands for. Takes O(n log n) for kStrip and O(n) otherwise.
 //
 // Requires: the view is not kRuns.
-// Throws:   UnusableHeap, for a square that cannot hold its coin.
+// Throws:   HeapError, for a square that cannot hold its coin.
 [[nodiscard]] std::vector<ViewedHeap> view_heaps(const Game& game, std::span<const std::uint64_t> numbers);
 
 // Visits each longest run of `letter` as a heap, from the left.
 void for_each_run(std::string_view word, char letter, const std::function<void(const ViewedHeap&)>& visit);
 
-// Throws: UnusableHeap.
-void add_heap(const Game& game, const ViewedHeap& heap, Tally& tally);
+// Throws: HeapError.
+void add_heap(const Game& game, const ViewedHeap& heap, PartialSum& tally);
 
 }  // namespace casemill::solvers

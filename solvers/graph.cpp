@@ -44,8 +44,8 @@ std::optional<Graph::Vertex> Graph::find(std::uint64_t label) const {
 }
 
 std::size_t Graph::memory() const {
-  constexpr std::size_t kBytesALabel = 48;
-  return 2 * (edges() * sizeof(Link) + vertices() * sizeof(Vertex)) + labels_.size() * kBytesALabel;
+  constexpr std::size_t kBytesPerLabel = 48;
+  return 2 * (edges() * sizeof(Link) + vertices() * sizeof(Vertex)) + labels_.size() * kBytesPerLabel;
 }
 
 }  // namespace casemill::solvers

@@ -27,7 +27,7 @@ void Hackenbush::search_from(Vertex root, std::optional<Edge> cut) {
     const std::span entering = graph_.entering(at);
     if (const std::size_t next = visit.links_done++; next < leaving.size() + entering.size()) {
       const Graph::Link link = next < leaving.size() ? leaving[next] : entering[next - leaving.size()];
-      if (link.edge == cut || roles_[link.edge] != Role::kFallen) continue;
+      if (link.edge == cut || roles_[link.edge] != Role::kUnreached) continue;
       roles_[link.edge] = Role::kOnCycle;
       if (const std::uint32_t order = vertices_[link.other].order; order != 0) {
         visit.lowest = std::min(visit.lowest, order);

@@ -35,7 +35,7 @@ class Hackenbush {
                                           const std::function<bool(Graph::Edge)>& visit) const;
 
  private:
-  enum class Role : std::uint8_t { kFallen, kOnCycle, kBridge };
+  enum class Role : std::uint8_t { kUnreached, kOnCycle, kBridge };
 
   struct Visit {
     std::uint32_t order = 0;   // From 1.

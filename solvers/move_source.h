@@ -43,7 +43,7 @@ struct MoveBlock {
 
   // Appends the numbers of the pieces that a move leaves. If one is negative, it appends none and returns
   // false: that is no move.
-  bool append_remains(std::size_t move, std::vector<std::uint64_t>& numbers) const {
+  bool append_result(std::size_t move, std::vector<std::uint64_t>& numbers) const {
     const std::size_t before = numbers.size();
     const std::size_t first = ends.empty() ? move : move == 0 ? 0 : ends[move - 1];
     std::int64_t signs = 0;
@@ -59,10 +59,10 @@ struct MoveBlock {
 };
 
 // Thrown for a piece whose value cannot be given.
-struct UnusablePiece : std::exception {
-  enum class Cause { kUndefined, kCycle, kOutOfReach };
+struct PieceError : std::exception {
+  enum class Cause { kUndefined, kCycle, kTooLarge };
 
-  explicit UnusablePiece(Cause why, std::string words = {}, std::vector<Piece> which = {})
+  explicit PieceError(Cause why, std::string words = {}, std::vector<Piece> which = {})
       : cause(why), reason(std::move(words)), pieces(std::move(which)) {}
 
   Cause cause;
@@ -82,7 +82,7 @@ class MoveSource {
   virtual ~MoveSource() = default;
 
   // One piece's moves come in their order, but those of several may be mixed.
-  // Throws UnusablePiece, with no piece: kUndefined, or kOutOfReach once `work` runs out.
+  // Throws PieceError, with no piece: kUndefined, or kTooLarge once `work` runs out.
   virtual void list_moves(Pieces from, Work& work, const Visitor& visit) = 0;
 };
 

@@ -7,11 +7,11 @@
 namespace casemill::solvers {
 namespace {
 
-using Cause = UnusablePiece::Cause;
+using Cause = PieceError::Cause;
 using Cell = PieceStore::Cell;
 
 // The sweep gets this many steps for each of the search's.
-constexpr Work kSweepShare = 16;
+constexpr Work kFillerShare = 16;
 // In steps of work.
 constexpr Work kLookupCost = 30;
 constexpr Work kStackCost = 200;
@@ -19,18 +19,17 @@ constexpr Work kStackCost = 200;
 // A piece may have endless moves, so the search turns to the missing values once it knows this many.
 constexpr std::size_t kMostMissing = 4096;
 constexpr std::size_t kDeepestStack = MoveTable::kLargestMemo;
-constexpr std::size_t kRefusalsKept = 16;
+constexpr std::size_t kCachedErrors = 16;
 
 }  // namespace
 
-MoveTable::MoveTable(std::unique_ptr<MoveSource> source, std::size_t width, bool misere,
-                     Work work_for_a_piece)
+MoveTable::MoveTable(std::unique_ptr<MoveSource> source, std::size_t width, bool misere, Work work_per_piece)
     : source_(std::move(source)),
       width_(width),
-      work_for_a_piece_(work_for_a_piece),
+      work_per_piece_(work_per_piece),
       store_(width),
       mex_(misere),
-      sweep_(*source_, store_, mex_, width) {}
+      filler_(*source_, store_, mex_, width) {}
 
 void MoveTable::find_values(Pieces pieces, std::span<Grundy> values) const {
   std::size_t done = 0;
@@ -40,9 +39,9 @@ void MoveTable::find_values(Pieces pieces, std::span<Grundy> values) const {
   }
   if (done == values.size()) return;
   const std::scoped_lock lock(mutex_);
-  for (std::size_t index = done; index < values.size(); ++index) sweep_.aim_at(pieces[index]);
+  for (std::size_t index = done; index < values.size(); ++index) filler_.extend_target(pieces[index]);
   while ((done += read_known(pieces.slice(done, values.size() - done), values.subspan(done))) < values.size())
-    learn(pieces[done]);
+    compute(pieces[done]);
 }
 
 // Returns how many come before the first that is unknown.
@@ -57,30 +56,30 @@ std::size_t MoveTable::read_known(Pieces pieces, std::span<Grundy> values) const
   return values.size();
 }
 
-void MoveTable::learn(const Piece& piece) const {
-  if (const auto known = std::ranges::find(refusals_, piece, &Refusal::asked); known != refusals_.end())
-    throw UnusablePiece(known->why);
+void MoveTable::compute(const Piece& piece) const {
+  if (const auto known = std::ranges::find(cached_errors_, piece, &CachedError::asked);
+      known != cached_errors_.end())
+    throw PieceError(known->why);
   const auto unwind = [&] {
-    for (const Waiting& waiting : std::exchange(stack_, {})) {
-      if (waiting.is_open && store_.find(waiting.piece) == PieceStore::kOpen)
-        store_.set(waiting.piece, PieceStore::kUnknown);
+    for (const StackEntry& entry : std::exchange(stack_, {})) {
+      if (entry.is_in_progress && store_.find(entry.piece) == PieceStore::kInProgress)
+        store_.set(entry.piece, PieceStore::kUnknown);
     }
   };
   try {
     stack_.push_back({piece});
-    race(allowance_for(piece));
+    run_both_methods(work_limit_for(piece));
     memory_ = store_.memory();
-  } catch (UnusablePiece& unusable) {
-    if (unusable.pieces.empty())
-      unusable.pieces = {unusable.cause == Cause::kUndefined ? stack_.back().piece : piece};
+  } catch (PieceError& error) {
+    if (error.pieces.empty()) error.pieces = {error.cause == Cause::kUndefined ? stack_.back().piece : piece};
     unwind();
     // Or the next piece, which may be an easy one, would wait while the sweep caught up with its share.
-    sweep_work_ = search_work_ = 0;
+    filler_work_ = search_work_ = 0;
     // What a hopeless search has left would crowd out the pieces of other files.
     if (store_.memo_size() > kLargestMemo / 2) store_.clear_memo();
     memory_ = store_.memory();
-    if (refusals_.size() == kRefusalsKept) refusals_.pop_back();
-    refusals_.insert(refusals_.begin(), {piece, unusable});
+    if (cached_errors_.size() == kCachedErrors) cached_errors_.pop_back();
+    cached_errors_.insert(cached_errors_.begin(), {piece, error});
     throw;
   } catch (...) {
     unwind();
@@ -90,28 +89,28 @@ void MoveTable::learn(const Piece& piece) const {
 
 // A file that has one hopeless piece has many, and each thread would spend seconds on its own. So a piece
 // of about the size of one that was out of reach, or larger, gets only a short try.
-Work MoveTable::allowance_for(const Piece& piece) const {
-  const auto is_as_large = [&](const Refusal& refusal) {
-    const bool is_past_any_box = std::ranges::max(piece) >= BoxSweep::kMostCells;
-    return refusal.why.cause == Cause::kOutOfReach &&
-           (is_past_any_box || std::ranges::equal(piece, refusal.asked, std::greater_equal()));
+Work MoveTable::work_limit_for(const Piece& piece) const {
+  const auto is_as_large = [&](const CachedError& cached) {
+    const bool is_past_any_box = std::ranges::max(piece) >= BottomUpFiller::kMostCells;
+    return cached.why.cause == Cause::kTooLarge &&
+           (is_past_any_box || std::ranges::equal(piece, cached.asked, std::greater_equal()));
   };
-  return std::ranges::any_of(refusals_, is_as_large) ? work_for_a_piece_ / 64 : work_for_a_piece_;
+  return std::ranges::any_of(cached_errors_, is_as_large) ? work_per_piece_ / 64 : work_per_piece_;
 }
 
-void MoveTable::race(Work work) const {
+void MoveTable::run_both_methods(Work work) const {
   while (!stack_.empty()) {
-    if (work < 0) throw UnusablePiece(Cause::kOutOfReach);
+    if (work < 0) throw PieceError(Cause::kTooLarge);
     const bool can_search = stack_.size() < kDeepestStack && store_.memo_size() < kLargestMemo;
     const Work before = work;
-    if ((sweep_work_ < kSweepShare * search_work_ || !can_search) && sweep_.is_worthwhile()) {
-      sweep_.step(work);
-      sweep_work_ += before - work;
+    if ((filler_work_ < kFillerShare * search_work_ || !can_search) && filler_.is_worthwhile()) {
+      filler_.step(work);
+      filler_work_ += before - work;
     } else if (can_search || store_.find(stack_.back().piece) < PieceStore::kUnknown) {
       search_step(work);
       search_work_ += before - work;
     } else {
-      throw UnusablePiece(Cause::kOutOfReach);
+      throw PieceError(Cause::kTooLarge);
     }
   }
 }
@@ -129,14 +128,14 @@ void MoveTable::search_step(Work& work) const {
     store_.set(piece, mex_.finish(has_moves));
     return stack_.pop_back();
   }
-  stack_.back().is_open = true;
-  store_.set(piece, PieceStore::kOpen);
+  stack_.back().is_in_progress = true;
+  store_.set(piece, PieceStore::kInProgress);
   // The smallest goes on top. Where moves lead downward, its own are then mostly known.
   std::ranges::sort(missing_, std::greater());
   missing_.erase(std::ranges::unique(missing_).begin(), missing_.end());
   for (const Piece& next : missing_) {
-    if (store_.find(next) == PieceStore::kOpen) fail_on_cycle(next);
-    sweep_.aim_at(next);
+    if (store_.find(next) == PieceStore::kInProgress) fail_on_cycle(next);
+    filler_.extend_target(next);
     stack_.push_back({next});
   }
   work -= kStackCost * std::ssize(missing_);
@@ -146,7 +145,7 @@ void MoveTable::search_step(Work& work) const {
 bool MoveTable::mark_moves(const MoveBlock& block, bool& has_moves, Work& work) const {
   for (std::size_t move = 0; move < block.count; ++move) {
     remains_.clear();
-    if (!block.append_remains(move, remains_)) continue;
+    if (!block.append_result(move, remains_)) continue;
     has_moves = true;
     const Pieces left{remains_, width_};
     Cell value = 0;
@@ -163,10 +162,10 @@ bool MoveTable::mark_moves(const MoveBlock& block, bool& has_moves, Work& work) 
 
 void MoveTable::fail_on_cycle(const Piece& repeated) const {
   std::vector<Piece> cycle;
-  for (const Waiting& waiting : stack_) {
-    if (waiting.is_open && (waiting.piece == repeated || !cycle.empty())) cycle.push_back(waiting.piece);
+  for (const StackEntry& entry : stack_) {
+    if (entry.is_in_progress && (entry.piece == repeated || !cycle.empty())) cycle.push_back(entry.piece);
   }
-  throw UnusablePiece(Cause::kCycle, "", std::move(cycle));
+  throw PieceError(Cause::kCycle, "", std::move(cycle));
 }
 
 }  // namespace casemill::solvers

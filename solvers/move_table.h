@@ -5,20 +5,20 @@
 #include <memory>
 #include <shared_mutex>
 
-#include "solvers/box_sweep.h"
+#include "solvers/bottom_up_filler.h"
 #include "solvers/rule.h"
 
 namespace casemill::solvers {
 
 // Some seconds of one core.
-inline constexpr Work kWorkForAPiece = 12'000'000'000;
+inline constexpr Work kWorkPerPiece = 12'000'000'000;
 
 // The Grundy values of a game that is given by its moves, worked out as far as they are asked for.
 //
 // Two methods race for each missing value, and share what they find. A depth-first search visits only what
-// the piece can reach, wherever its moves lead, and finds the faults. A BoxSweep is some tens of times as
-// fast for each piece, but does all the smaller ones. So the sweep wins for "x - 1" from 10^7 and the search
-// for "x // 2" from 10^18, and no problem file has to choose.
+// the piece can reach, wherever its moves lead, and finds the faults. A BottomUpFiller is some tens of times
+// as fast for each piece, but does all the smaller ones. So the sweep wins for "x - 1" from 10^7 and the
+// search for "x // 2" from 10^18, and no problem file has to choose.
 //
 // Threads: calls may overlap. Readers share a lock, and one thread at a time adds values.
 class MoveTable {
@@ -27,48 +27,49 @@ class MoveTable {
 
   // Misère play requires that every move leaves one piece. See Mex for its values.
   MoveTable(std::unique_ptr<MoveSource> source, std::size_t width, bool misere,
-            Work work_for_a_piece = kWorkForAPiece);
+            Work work_per_piece = kWorkPerPiece);
 
-  // Throws UnusablePiece for the first piece that has no value. The table stays usable.
+  // Throws PieceError for the first piece that has no value. The table stays usable.
   void find_values(Pieces pieces, std::span<Grundy> values) const;
 
   [[nodiscard]] std::size_t memory() const { return memory_; }
   // Not while a call to find_values is under way.
-  [[nodiscard]] Work work_done() const { return search_work_ + sweep_work_; }
+  [[nodiscard]] Work work_done() const { return search_work_ + filler_work_; }
 
  private:
-  struct Waiting {
+  struct StackEntry {
     Piece piece;
-    bool is_open = false;  // Its moves have been listed, and it waits for those above it on the stack.
+    bool is_in_progress = false;  // Its moves have been listed, and it waits for those above it on the stack.
   };
-  struct Refusal {
+  struct CachedError {
     Piece asked;
-    UnusablePiece why;
+    PieceError why;
   };
 
   [[nodiscard]] std::size_t read_known(Pieces pieces, std::span<Grundy> values) const;
-  void learn(const Piece& piece) const;
-  [[nodiscard]] Work allowance_for(const Piece& piece) const;
-  void race(Work work) const;
+  void compute(const Piece& piece) const;
+  [[nodiscard]] Work work_limit_for(const Piece& piece) const;
+  void run_both_methods(Work work) const;
   void search_step(Work& work) const;
   [[nodiscard]] bool mark_moves(const MoveBlock& block, bool& has_moves, Work& work) const;
   [[noreturn]] void fail_on_cycle(const Piece& repeated) const;
 
   const std::unique_ptr<MoveSource> source_;
   const std::size_t width_;
-  const Work work_for_a_piece_;
+  const Work work_per_piece_;
 
   mutable std::shared_mutex mutex_;
   mutable std::atomic<std::size_t> memory_ = 0;
   mutable PieceStore store_;
   mutable Mex mex_;
-  mutable BoxSweep sweep_;
+  mutable BottomUpFiller filler_;
   mutable Work search_work_ = 0;
-  mutable Work sweep_work_ = 0;
-  mutable std::deque<Waiting> stack_;
+  mutable Work filler_work_ = 0;
+  mutable std::deque<StackEntry> stack_;
   mutable std::vector<Piece> missing_;
   mutable std::vector<std::uint64_t> remains_;
-  mutable std::vector<Refusal> refusals_;  // The latest, since finding a fault again can take seconds.
+  mutable std::vector<CachedError>
+      cached_errors_;  // The latest, since finding a fault again can take seconds.
 };
 
 }  // namespace casemill::solvers

@@ -9,8 +9,8 @@ void MoveFinder::add(const ViewedHeap& heap) {
   if (heap.size > 1) larger_ += heap.copies;
 }
 
-void MoveFinder::for_each_move_in(Heap heap, const RemainsVisitor& visit) const {
-  if (!conclude(game_, tally_).first_wins) return;
+void MoveFinder::for_each_move_in(Heap heap, const MoveResultVisitor& visit) const {
+  if (!outcome_from(game_, tally_).first_wins) return;
   // In misère play, a move that leaves no heap above 1 must leave an odd number of ones, not an even one.
   const Grundy goal = game_.misere && larger_ <= 1 ? 1 : 0;
   if (goal == 1 && larger_ == 1 && heap <= 1) return;
@@ -23,7 +23,7 @@ void for_each_winning_move(const Game& game, std::span<const ViewedHeap> heaps,
   for (const ViewedHeap& heap : heaps) finder.add(heap);
   bool wanted = true;
   for (std::size_t index = 0; index < heaps.size() && wanted; ++index)
-    finder.for_each_move_in(heaps[index].size, [&](const Remains& remains) {
+    finder.for_each_move_in(heaps[index].size, [&](const MoveResult& remains) {
       return wanted = visit({index, remains});
     });
 }

@@ -90,8 +90,8 @@ void PieceStore::grow_box(const Piece& sides) {
 }
 
 std::size_t PieceStore::memory() const {
-  constexpr std::size_t kBytesAnEntry = 80;
-  return cells_.capacity() * sizeof(Cell) + memo_.size() * kBytesAnEntry;
+  constexpr std::size_t kBytesPerEntry = 80;
+  return cells_.capacity() * sizeof(Cell) + memo_.size() * kBytesPerEntry;
 }
 
 }  // namespace casemill::solvers

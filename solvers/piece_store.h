@@ -15,7 +15,7 @@ class PieceStore {
   using Cell = std::uint32_t;
   static constexpr Cell kNoMove = 1U << 29;
   static constexpr Cell kUnknown = 1U << 30;
-  static constexpr Cell kOpen = kUnknown | 1U << 31;  // Its value waits for others.
+  static constexpr Cell kInProgress = kUnknown | 1U << 31;  // Its value waits for others.
 
   // Two cells precede the box, so that any piece at all has a place to be looked up without a branch.
   using Place = std::uint32_t;

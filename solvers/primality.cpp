@@ -29,12 +29,12 @@ int jacobi(std::uint64_t a, std::uint64_t n) {
 // The least P from 3 for which (P^2 - 4 / n) is -1. Empty if the search shows n to be composite.
 // Requires: n is odd and above 5.
 std::optional<std::uint64_t> lucas_parameter(std::uint64_t n) {
-  constexpr std::uint64_t kSeldomReached = 12;
+  constexpr std::uint64_t kSquareCheckAt = 12;
   for (std::uint64_t p = 3;; ++p) {
     const int symbol = jacobi(p * p - 4, n);
     if (symbol == -1) return p;
     if (symbol == 0) return {};
-    if (p != kSeldomReached) continue;
+    if (p != kSquareCheckAt) continue;
     // A square has no such P.
     const std::uint64_t root = square_root(n);
     if (root * root == n) return {};

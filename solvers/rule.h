@@ -22,25 +22,25 @@ using Count = unsigned __int128;
 enum class Winner : std::uint8_t { kSecond, kFirst, kNeither };
 
 // What a move leaves of a heap: `copies` heaps of `size`, and one of `other` unless that is 0.
-struct Remains {
+struct MoveResult {
   Heap size = 0;
   std::uint64_t copies = 1;
   Heap other = 0;
-  bool operator==(const Remains&) const = default;
+  bool operator==(const MoveResult&) const = default;
 };
 
 // Returns false to stop the enumeration.
-using RemainsVisitor = std::function<bool(const Remains&)>;
+using MoveResultVisitor = std::function<bool(const MoveResult&)>;
 
 // Thrown for a number that has no value in the game at hand.
-struct UnusableHeap : std::exception {
-  enum class Cause { kEmpty, kOutOfReach, kSharedSquare, kSquareTooLow, kSquareOverflow };
+struct HeapError : std::exception {
+  enum class Cause { kEmpty, kTooLarge, kSharedSquare, kSquareTooLow, kSquareOverflow };
 
-  UnusableHeap(Cause why, Heap which, Heap reach = 0) : cause(why), heap(which), largest(reach) {}
+  HeapError(Cause why, Heap which, Heap reach = 0) : cause(why), heap(which), largest(reach) {}
 
   Cause cause;
   Heap heap;
-  Heap largest;  // With kOutOfReach: the largest heap that can be answered.
+  Heap largest;  // With kTooLarge: the largest heap that can be answered.
 };
 
 // From heap `start` on, the values repeat every `length` heaps.
@@ -53,7 +53,7 @@ struct Period {
 // How one heap may be played, under normal play.
 //
 // Threads: every member may be called concurrently.
-// Errors:  members that take a heap throw UnusableHeap if it has no value.
+// Errors:  members that take a heap throw HeapError if it has no value.
 class Rule {
  public:
   virtual ~Rule() = default;
@@ -66,12 +66,12 @@ class Rule {
 
   // Visits moves from `heap` to a position of value `target`. A rule whose kind `lists_moves` visits all
   // of them, smallest amount taken first; any other visits at least one if there is one.
-  virtual void for_each_move(Heap heap, Grundy target, const RemainsVisitor& visit) const = 0;
+  virtual void for_each_move(Heap heap, Grundy target, const MoveResultVisitor& visit) const = 0;
 
   // Requires: the kind `lists_moves`.
   [[nodiscard]] virtual Count count_moves(Heap heap, Grundy target) const {
     Count moves = 0;
-    for_each_move(heap, target, [&](const Remains&) {
+    for_each_move(heap, target, [&](const MoveResult&) {
       ++moves;
       return true;
     });
@@ -133,11 +133,11 @@ struct RuleKind {
   std::unique_ptr<Rule> (*make)(const RuleParameters&) = nullptr;
   std::string_view piece = "heap";
   Heap smallest_heap = 0;
-  bool is_nim = false;       // A heap is its own value, and misère play is solved.
-  bool lists_moves = false;  // A move only lowers a heap, and all moves can be enumerated.
-  bool slides = false;       // Legal amounts do not depend on the heap, so a raise can be undone.
-  bool tabulated = false;    // Making the rule again would repeat work.
-  bool costly = false;       // One value can take microseconds or more.
+  bool is_nim = false;             // A heap is its own value, and misère play is solved.
+  bool lists_moves = false;        // A move only lowers a heap, and all moves can be enumerated.
+  bool has_fixed_amounts = false;  // Legal amounts do not depend on the heap, so a raise can be undone.
+  bool tabulated = false;          // Making the rule again would repeat work.
+  bool costly = false;             // One value can take microseconds or more.
 };
 
 [[nodiscard]] std::span<const RuleKind> rule_kinds();

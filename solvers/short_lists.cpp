@@ -96,7 +96,7 @@ std::size_t solve_lists(const Game& game, std::span<const T> numbers, std::span<
         outcomes[next] = solve_list(game, list);
       }
     }
-  } catch (const UnusableHeap&) {
+  } catch (const HeapError&) {
     return next;
   }
   return next;

@@ -201,7 +201,7 @@ std::size_t SplittingRule::extend(std::span<Value> values, std::size_t from, std
   return from;
 }
 
-void SplittingRule::for_each_move(Heap heap, Grundy target, const RemainsVisitor& visit) const {
+void SplittingRule::for_each_move(Heap heap, Grundy target, const MoveResultVisitor& visit) const {
   std::ignore = value(heap);  // Proves the period, if this heap needs it.
   const auto cycle = period();
   for (Heap take = 0; take < moves_.digits.size() && take <= heap; ++take) {

@@ -15,7 +15,7 @@ namespace casemill::solvers {
 // Any mask gives exact values, so the mask is simply the one that has made the fewest heaps rare so far.
 class SplittingRule : public TabulatedRule {
  public:
-  void for_each_move(Heap heap, Grundy target, const RemainsVisitor& visit) const final;
+  void for_each_move(Heap heap, Grundy target, const MoveResultVisitor& visit) const final;
 
  protected:
   // The bits of an octal digit: what a move may leave.

@@ -15,10 +15,10 @@ Grundy TabulatedRule::value_past_table(Heap heap) const {
   if (!periodic_) {
     const std::scoped_lock lock(growing_);
     // Where the reach is known beforehand, a heap past it is refused without doing the work first.
-    const bool hopeless = limits_.work == kNoWorkLimit && heap >= limits_.values;
-    if (hopeless) throw UnusableHeap(UnusableHeap::Cause::kOutOfReach, heap, limits_.values - 1);
+    const bool is_past_limit = limits_.work == kNoWorkLimit && heap >= limits_.values;
+    if (is_past_limit) throw HeapError(HeapError::Cause::kTooLarge, heap, limits_.values - 1);
     while (heap >= known_ && !periodic_ && !exhausted_) grow();
-    if (heap >= known_ && !periodic_) throw UnusableHeap(UnusableHeap::Cause::kOutOfReach, heap, known_ - 1);
+    if (heap >= known_ && !periodic_) throw HeapError(HeapError::Cause::kTooLarge, heap, known_ - 1);
   }
   if (heap >= known_) heap = period_.start + (heap - period_.start) % period_.length;
   return values_.load()[heap];

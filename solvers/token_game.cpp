@@ -10,17 +10,17 @@ namespace {
 using Vertex = Graph::Vertex;
 
 // Both passes work back from the dead ends, and count down each vertex's moves that are still in doubt.
-struct Countdown {
-  explicit Countdown(const Graph& graph) : moves_in_doubt(graph.vertices()) {
-    settled.reserve(graph.vertices());
+struct RetrogradeQueue {
+  explicit RetrogradeQueue(const Graph& graph) : unsolved_moves(graph.vertices()) {
+    solved.reserve(graph.vertices());
     for (Vertex vertex = 0; vertex < graph.vertices(); ++vertex) {
-      moves_in_doubt[vertex] = static_cast<std::uint32_t>(graph.leaving(vertex).size());
-      if (moves_in_doubt[vertex] == 0) settled.push_back(vertex);
+      unsolved_moves[vertex] = static_cast<std::uint32_t>(graph.leaving(vertex).size());
+      if (unsolved_moves[vertex] == 0) solved.push_back(vertex);
     }
   }
 
-  std::vector<std::uint32_t> moves_in_doubt;
-  std::vector<Vertex> settled;  // A queue.
+  std::vector<std::uint32_t> unsolved_moves;
+  std::vector<Vertex> solved;  // A queue.
 };
 
 }  // namespace
@@ -31,32 +31,32 @@ TokenGame::TokenGame(Graph graph, bool misere) : graph_(std::move(graph)), miser
 
 bool TokenGame::find_values() {
   values_.assign(graph_.vertices(), kNoValue);
-  auto [moves_in_doubt, settled] = Countdown(graph_);
+  auto [unsolved_moves, solved] = RetrogradeQueue(graph_);
   Mex mex(misere_);
-  for (std::size_t next = 0; next < settled.size(); ++next) {
-    const Vertex vertex = settled[next];
+  for (std::size_t next = 0; next < solved.size(); ++next) {
+    const Vertex vertex = solved[next];
     mex.begin();
     for (const Graph::Link move : graph_.leaving(vertex)) mex.marker()(values_[move.other]);
     values_[vertex] = mex.finish(!graph_.leaving(vertex).empty());
     for (const Graph::Link move : graph_.entering(vertex)) {
-      if (--moves_in_doubt[move.other] == 0) settled.push_back(move.other);
+      if (--unsolved_moves[move.other] == 0) solved.push_back(move.other);
     }
   }
-  return settled.size() == graph_.vertices();
+  return solved.size() == graph_.vertices();
 }
 
 // One move to a loss wins, and nothing but moves to wins loses. What is never settled is a draw.
 void TokenGame::find_winners() {
   winners_.assign(graph_.vertices(), Winner::kNeither);
-  auto [moves_in_doubt, settled] = Countdown(graph_);
-  for (const Vertex dead_end : settled) winners_[dead_end] = misere_ ? Winner::kFirst : Winner::kSecond;
-  for (std::size_t next = 0; next < settled.size(); ++next) {
-    const bool is_lost = winners_[settled[next]] == Winner::kSecond;
-    for (const Graph::Link move : graph_.entering(settled[next])) {
-      if (winners_[move.other] != Winner::kNeither || (!is_lost && --moves_in_doubt[move.other] > 0))
+  auto [unsolved_moves, solved] = RetrogradeQueue(graph_);
+  for (const Vertex dead_end : solved) winners_[dead_end] = misere_ ? Winner::kFirst : Winner::kSecond;
+  for (std::size_t next = 0; next < solved.size(); ++next) {
+    const bool is_lost = winners_[solved[next]] == Winner::kSecond;
+    for (const Graph::Link move : graph_.entering(solved[next])) {
+      if (winners_[move.other] != Winner::kNeither || (!is_lost && --unsolved_moves[move.other] > 0))
         continue;
       winners_[move.other] = is_lost ? Winner::kFirst : Winner::kSecond;
-      settled.push_back(move.other);
+      solved.push_back(move.other);
     }
   }
 }

@@ -15,8 +15,9 @@ constexpr std::size_t kQuotedLead = 24;
 // Where the game itself prints what may be a no-break space, the stored answer's are text too.
 io::Leniency leniency_for(const GameSpec& game, const Comparison& comparison) {
   const auto prints_one = [](const AnswerTemplate* lines) {
-    return std::ranges::any_of(
-        lines->pieces(), [](const auto& piece) { return piece.text.find('\xa0') != std::string::npos; });
+    return std::ranges::any_of(lines->segments(), [](const auto& segment) {
+      return segment.text.find('\xa0') != std::string::npos;
+    });
   };
   const bool keeps_them =
       std::ranges::any_of(game.answers(), prints_one) || game.join.find('\xa0') != std::string::npos;
@@ -35,13 +36,13 @@ AnswerComparer::AnswerComparer(io::File stored, const GameSpec& game, const Comp
     : stored_name_(stored.name()),
       stored_(std::move(stored), leniency_for(game, comparison)),
       comparison_(comparison),
-      division_(Division::of(game, comparison)),
+      delimiter_(AnswerDelimiter::of(game, comparison)),
       comparer_(comparison) {}
 
 void AnswerComparer::compare(const AnswerText& answers) {
   cases_ += answers.cases();
   io::OutputReader ours(answers.text());
-  for (std::size_t index = 0; !comparer_.skip_agreeing(ours, stored_); ++index) {
+  for (std::size_t index = 0; !comparer_.skip_matching(ours, stored_); ++index) {
     const char* const difference = answers.text().data() + ours.offset();
     while (answers.text_of(index).end() <= difference) ++index;
     const std::string_view answer = answers.text_of(index);
@@ -49,7 +50,7 @@ void AnswerComparer::compare(const AnswerText& answers) {
     note(answers.first_case() + index, answer, answer.size() - rest.size());
     // Both go on at their next answers, so that one wrong case does not make all later ones differ.
     ours.consume(rest.size());
-    division_.skip_answer(stored_, answers.first_case() + index, comparison_, rest);
+    delimiter_.skip_answer(stored_, answers.first_case() + index, comparison_, rest);
   }
 }
 
@@ -74,7 +75,8 @@ std::optional<AnswerComparer::Difference> AnswerComparer::finish(FileResult& res
     return first_;
   }
   if ((comparison_.is_exact ? stored_.peek(1) : stored_.peek_token()).empty()) {
-    if (!stored_.oddity().empty()) result.warnings.push_back(oddity_warning(stored_name_, stored_.oddity()));
+    if (!stored_.oddity().empty())
+      result.warnings.push_back(leniency_warning(stored_name_, stored_.oddity()));
     return {};
   }
   return Difference{

@@ -34,7 +34,7 @@ class AnswerComparer {
   const std::string stored_name_;
   io::OutputReader stored_;
   const Comparison& comparison_;
-  const Division division_;
+  const AnswerDelimiter delimiter_;
   Comparer comparer_;
   std::optional<Difference> first_;
   std::uint64_t more_ = 0;

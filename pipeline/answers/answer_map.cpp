@@ -12,11 +12,11 @@ std::uint64_t count_tokens(std::string_view text) { return io::OutputReader(text
 // How many tokens a template always prints, or nothing if that varies.
 std::optional<std::size_t> tokens_printed_by(const AnswerTemplate& lines) {
   if (lines.uses(AnswerTemplate::Slot::kPosition) ||
-      std::ranges::any_of(lines.pieces(), &AnswerTemplate::Piece::may_be_many))
+      std::ranges::any_of(lines.segments(), &AnswerTemplate::Segment::may_print_many_tokens))
     return {};
   std::string example;
-  for (const AnswerTemplate::Piece& piece : lines.pieces())
-    example += piece.slot == AnswerTemplate::Slot::kText ? piece.text : "0";
+  for (const AnswerTemplate::Segment& segment : lines.segments())
+    example += segment.slot == AnswerTemplate::Slot::kText ? segment.text : "0";
   return count_tokens(example);
 }
 
@@ -30,7 +30,7 @@ void skip_lines_until(io::OutputReader& output, Stops stops) {
 
 }  // namespace
 
-Division Division::of(const GameSpec& game, const Comparison& comparison) {
+AnswerDelimiter AnswerDelimiter::of(const GameSpec& game, const Comparison& comparison) {
   const auto tokens = tokens_printed_by(game.win);
   const auto prints_as_many = [&](const AnswerTemplate* lines) {
     return tokens_printed_by(*lines) == tokens;
@@ -38,15 +38,15 @@ Division Division::of(const GameSpec& game, const Comparison& comparison) {
   if (!comparison.is_exact && !game.each_move && tokens &&
       std::ranges::all_of(game.answers(), prints_as_many))
     return {Kind::kTokens};
-  if (game.has_many_positions || game.draw) return {Kind::kSolversLines};
+  if (game.has_many_positions || game.draw) return {Kind::kSolverLineCount};
   const std::array words{game.win.first_word(), game.lose.first_word()};
   if ((game.each_move || !game.win.is_one_line()) && !words[0].empty() && !words[1].empty())
     return {.kind = Kind::kOpeningWords, .words = words};
-  return {Kind::kSolversLines};
+  return {Kind::kSolverLineCount};
 }
 
-void Division::skip_answer(io::OutputReader& output, std::uint64_t case_number, const Comparison& comparison,
-                           std::string_view solvers_rest) const {
+void AnswerDelimiter::skip_answer(io::OutputReader& output, std::uint64_t case_number,
+                                  const Comparison& comparison, std::string_view solver_rest) const {
   const auto is_next_token = [&](std::string_view word) {
     return comparison.accepts(word, output.peek_token());
   };
@@ -57,9 +57,9 @@ void Division::skip_answer(io::OutputReader& output, std::uint64_t case_number, 
       return skip_lines_until(output, [left = size]() mutable { return --left == 0; });
     case Kind::kOpeningWords:
       return skip_lines_until(output, [&] { return std::ranges::any_of(words, is_next_token); });
-    case Kind::kTokens: output.skip_tokens(count_tokens(solvers_rest)); return;
-    case Kind::kSolversLines:
-      for (auto left = std::ranges::count(solvers_rest, '\n'); left > 0; --left) output.skip_line();
+    case Kind::kTokens: output.skip_tokens(count_tokens(solver_rest)); return;
+    case Kind::kSolverLineCount:
+      for (auto left = std::ranges::count(solver_rest, '\n'); left > 0; --left) output.skip_line();
   }
 }
 
@@ -73,12 +73,12 @@ AnswerMap::AnswerMap(io::File output, std::uint64_t cases, Lines lines)
   }
   if (labels > 0 && (cases == 0 || labels == cases)) {
     cases_ = labels;
-    division_ = {Division::Kind::kLabels};
+    delimiter_ = {AnswerDelimiter::Kind::kLabels};
   } else if (cases == 1 || (cases > 0 && lines_ == cases) ||
              (cases > 0 && lines_ > 0 && lines == Lines::kEvenlyMany && lines_ % cases == 0)) {
-    division_ = {Division::Kind::kLines, lines_ / cases};
+    delimiter_ = {AnswerDelimiter::Kind::kLines, lines_ / cases};
   }
-  if (division_) starts_[cases_ + 1] = reader.offset();
+  if (delimiter_) starts_[cases_ + 1] = reader.offset();
 }
 
 std::uint64_t AnswerMap::start_of(std::uint64_t case_number) {
@@ -91,7 +91,7 @@ AnswerMap::Place AnswerMap::advance(Place place, std::uint64_t last_case, std::u
   const std::uint64_t base = place.second;
   io::OutputReader reader(output_.read_from(base));
   for (; place.first < last_case; place = {place.first + 1, base + reader.offset()}) {
-    division_->skip_answer(reader, place.first);
+    delimiter_->skip_answer(reader, place.first);
     if (base + reader.offset() > last_offset) break;
   }
   starts_.insert(place);

@@ -12,13 +12,13 @@
 namespace casemill {
 
 // How one case's answer is told from the next.
-struct Division {
+struct AnswerDelimiter {
   enum class Kind {
-    kLabels,        // Each starts with its "Case #k:".
-    kLines,         // Each has `size` lines with text.
-    kOpeningWords,  // Each starts with one of `words`, and none of its later lines does.
-    kTokens,        // Each has as many tokens as the solver's answer, whoever wins.
-    kSolversLines,  // For want of anything better: each is taken to have as many lines as the solver's.
+    kLabels,           // Each starts with its "Case #k:".
+    kLines,            // Each has `size` lines with text.
+    kOpeningWords,     // Each starts with one of `words`, and none of its later lines does.
+    kTokens,           // Each has as many tokens as the solver's answer, whoever wins.
+    kSolverLineCount,  // For want of anything better: each is taken to have as many lines as the solver's.
   };
 
   Kind kind = Kind::kLines;
@@ -26,12 +26,12 @@ struct Division {
   std::array<std::string_view, 2> words;
 
   // For what a game prints. The game must outlive the division.
-  [[nodiscard]] static Division of(const GameSpec& game, const Comparison& comparison);
+  [[nodiscard]] static AnswerDelimiter of(const GameSpec& game, const Comparison& comparison);
 
-  // Moves `output` from within the answer to `case_number` to the next one. For a game, `solvers_rest` is the
+  // Moves `output` from within the answer to `case_number` to the next one. For a game, `solver_rest` is the
   // solver's own answer from that place on. Otherwise `output` must stand at the answer's start.
   void skip_answer(io::OutputReader& output, std::uint64_t case_number, const Comparison& comparison = {},
-                   std::string_view solvers_rest = "") const;
+                   std::string_view solver_rest = "") const;
 };
 
 // Where each case's answer starts in a whole output, if the output shows it: every case has a label, or there
@@ -44,8 +44,10 @@ class AnswerMap {
   // Reads `output` once, as it is. `cases` may be 0 for unknown, and then only labels tell.
   AnswerMap(io::File output, std::uint64_t cases, Lines lines = Lines::kOneACase);
 
-  [[nodiscard]] bool is_known() const { return division_.has_value(); }
-  [[nodiscard]] bool has_labels() const { return division_ && division_->kind == Division::Kind::kLabels; }
+  [[nodiscard]] bool is_known() const { return delimiter_.has_value(); }
+  [[nodiscard]] bool has_labels() const {
+    return delimiter_ && delimiter_->kind == AnswerDelimiter::Kind::kLabels;
+  }
   // Those with text.
   [[nodiscard]] std::uint64_t lines() const { return lines_; }
 
@@ -62,7 +64,7 @@ class AnswerMap {
   io::File output_;
   std::uint64_t cases_;
   std::uint64_t lines_ = 0;
-  std::optional<Division> division_;
+  std::optional<AnswerDelimiter> delimiter_;
   std::map<std::uint64_t, std::uint64_t> starts_{{1, 0}};
 };
 

@@ -37,7 +37,7 @@ void skip_identical(OutputReader& expected, OutputReader& found, bool stays_betw
   }
 }
 
-bool is_same_but_for_case(std::string_view a, std::string_view b) {
+bool equals_ignoring_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, io::to_lower, io::to_lower);
 }
 
@@ -59,15 +59,15 @@ std::string quote_difference(OutputReader& reader, bool is_exact) {
 }  // namespace
 
 bool Comparison::accepts(std::string_view expected, std::string_view found) const {
-  return expected == found || (ignores_case && is_same_but_for_case(expected, found)) ||
+  return expected == found || (ignores_case && equals_ignoring_case(expected, found)) ||
          (tolerance && tolerance->allows(expected, found));
 }
 
-bool Comparer::skip_agreeing(OutputReader& expected, OutputReader& found) {
+bool Comparer::skip_matching(OutputReader& expected, OutputReader& found) {
   for (;;) {
     skip_identical(expected, found, !comparison_.is_exact);
     if (comparison_.is_exact) return expected.peek(1).empty();
-    skip_respaced(expected, found);
+    skip_spacing_differences(expected, found);
     for (int token = 0; token < kTokensBetweenTries; ++token) {
       if (!skip_token(expected, found)) return expected.peek_token().empty();
     }
@@ -76,7 +76,7 @@ bool Comparer::skip_agreeing(OutputReader& expected, OutputReader& found) {
 
 // Skips what differs only in spacing, or in letter case where that is ignored.
 // Blocks start small, since the next difference may be near, and grow while all goes well.
-void Comparer::skip_respaced(OutputReader& expected, OutputReader& found) {
+void Comparer::skip_spacing_differences(OutputReader& expected, OutputReader& found) {
   const auto squeeze = [&](io::SqueezedText& squeezed, OutputReader& reader, std::size_t size) {
     const std::span copy = squeezed.squeeze(next_block(reader, size), io::available_kernels().front());
     if (comparison_.ignores_case) std::ranges::transform(copy, copy.begin(), io::to_lower);
@@ -111,7 +111,7 @@ bool Comparer::skip_token(OutputReader& expected, OutputReader& found) const {
     const auto [our_piece, ours_goes_on] = piece_of_token(expected);
     const auto [their_piece, theirs_goes_on] = piece_of_token(found);
     const bool is_same = our_piece == their_piece ||
-                         (comparison_.ignores_case && is_same_but_for_case(our_piece, their_piece));
+                         (comparison_.ignores_case && equals_ignoring_case(our_piece, their_piece));
     if (!is_same || ours_goes_on != theirs_goes_on) return false;
     expected.consume(our_piece.size());
     found.consume(their_piece.size());
@@ -122,7 +122,7 @@ bool Comparer::skip_token(OutputReader& expected, OutputReader& found) const {
 
 std::optional<Mismatch> compare_outputs(OutputReader& expected, OutputReader& found,
                                         const Comparison& comparison) {
-  const bool all_agreed = Comparer(comparison).skip_agreeing(expected, found);
+  const bool all_agreed = Comparer(comparison).skip_matching(expected, found);
   const bool found_ended = (comparison.is_exact ? found.peek(1) : found.peek_token()).empty();
   if (all_agreed && found_ended) return {};
   return Mismatch{fmt::format("expected {}, found {}", quote_difference(expected, comparison.is_exact),

@@ -34,10 +34,10 @@ class Comparer {
 
   // Returns whether all of `expected` agreed. If not, both stand at the tokens or bytes that differ.
   // Requires: neither stands inside a token.
-  [[nodiscard]] bool skip_agreeing(io::OutputReader& expected, io::OutputReader& found);
+  [[nodiscard]] bool skip_matching(io::OutputReader& expected, io::OutputReader& found);
 
  private:
-  void skip_respaced(io::OutputReader& expected, io::OutputReader& found);
+  void skip_spacing_differences(io::OutputReader& expected, io::OutputReader& found);
   [[nodiscard]] bool skip_token(io::OutputReader& expected, io::OutputReader& found) const;
 
   const Comparison& comparison_;

@@ -20,15 +20,15 @@ class SolvingFile : public FileStages {
 
   void solve(Chunk& chunk) override {
     chunk.walk(reading_, [&](Walker& walker) {
-      file_solver_.solve_ahead(walker, chunk.workspace<SolvingWorkspace>().solved);
+      file_solver_.try_solve(walker, chunk.workspace<SolvingWorkspace>().solved);
     });
   }
 
   void write(Chunk& chunk, const Locate& /*locate*/) override {
     const SolvedChunk& solved = chunk.workspace<SolvingWorkspace>().solved;
-    const auto pass_on = [this](const AnswerText& answers) { deliver(answers); };
-    if (!solved.is_abandoned) return file_solver_.join(solved, chunk.text.text, pass_on);
-    chunk.walk(reading_, [&](Walker& walker) { file_solver_.solve(walker, pass_on); });
+    const auto on_answers = [this](const AnswerText& answers) { deliver(answers); };
+    if (!solved.is_deferred) return file_solver_.join(solved, chunk.text.text, on_answers);
+    chunk.walk(reading_, [&](Walker& walker) { file_solver_.solve(walker, on_answers); });
   }
 
  protected:
@@ -67,7 +67,7 @@ class WrittenFile final : public SolvingFile {
       : SolvingFile(reading, solver), path_(path), policy_(policy) {}
 
   void finish(FileResult& result) override {
-    if (!result.has_failed()) conclude(result);
+    if (!result.has_failed()) commit_or_compare(result);
     output_.reset();
     comparer_.reset();
   }
@@ -89,7 +89,7 @@ class WrittenFile final : public SolvingFile {
     if (comparer_) comparer_->compare(answers);
   }
 
-  void conclude(FileResult& result) {
+  void commit_or_compare(FileResult& result) {
     open();
     buffer_.flush();
     if (output_) return commit_answer(*output_, path_, policy_, result);
@@ -161,8 +161,8 @@ Stages::Needs solving_needs(const Reading& reading, const CaseSolver& solver) {
       .reading = reading,
       .may_be_costly = !game.is_streamed() || game.built_in_rule()->kind->costly || game.each_move};
   // A case takes at least two bytes of input, so a chunk's answers then fit, unless they list moves.
-  needs.largest_chunk = std::min(needs.largest_chunk,
-                                 2 * kAnswerBytesAChunk / std::max(game.win.longest(), game.lose.longest()));
+  needs.largest_chunk = std::min(
+      needs.largest_chunk, 2 * kMostAnswerBytesPerChunk / std::max(game.win.longest(), game.lose.longest()));
   return needs;
 }
 

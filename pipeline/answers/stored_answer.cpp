@@ -33,7 +33,7 @@ void report_missing_answer(const io::TestFile& file, FileResult& result) {
               Verdict::kMissing);
 }
 
-std::string oddity_warning(const std::string& answer_name, std::string_view oddity) {
+std::string leniency_warning(const std::string& answer_name, std::string_view oddity) {
   return fmt::format("its answer {} has {}, which casemill overlooks but a judge would not",
                      io::printable(answer_name), oddity);
 }
@@ -52,7 +52,7 @@ StoredComparison compare_with_stored(const io::File& output, const io::File& sto
   };
   const io::Leniency leniency = leniency_for_stored(comparison);
   const std::optional<Mismatch> mismatch = compare(leniency);
-  if (!mismatch) return {.warning = oddity.empty() ? "" : oddity_warning(stored.name(), oddity)};
+  if (!mismatch) return {.warning = oddity.empty() ? "" : leniency_warning(stored.name(), oddity)};
   // What looked like an editor's doing may be the answer's own text, and then the output has it too.
   if (!oddity.empty() && !compare(io::Leniency::kNone)) return {};
 
@@ -69,7 +69,7 @@ bool is_blank(const io::File& file, io::Leniency leniency) {
   return io::OutputReader(file.read_from(0), leniency).peek_token().empty();
 }
 
-std::string check_answer_form(const io::TestFile& test) try {
+std::string check_answer_format(const io::TestFile& test) try {
   const auto status = io::status_of(test.stored_answer.path);
   if (!status || !S_ISREG(status->st_mode)) return "";
   io::OutputReader reader(test.stored_answer.open(), io::Leniency::kEncodingAndSpaces);
@@ -80,13 +80,13 @@ std::string check_answer_form(const io::TestFile& test) try {
     last = text.back();
     reader.consume(text.size());
   }
-  std::vector<std::string_view> flaws;
-  if (!reader.oddity().empty()) flaws.push_back(reader.oddity());
-  if (has_cr) flaws.emplace_back("CRLF or CR line ends");
-  if (last != '\n' && last != '\r') flaws.emplace_back("no final newline");
-  return flaws.empty() ? ""
-                       : fmt::format("its answer {} has {}", io::printable(test.stored_answer.name),
-                                     fmt::join(flaws, " and "));
+  std::vector<std::string_view> problems;
+  if (!reader.oddity().empty()) problems.push_back(reader.oddity());
+  if (has_cr) problems.emplace_back("CRLF or CR line ends");
+  if (last != '\n' && last != '\r') problems.emplace_back("no final newline");
+  return problems.empty() ? ""
+                          : fmt::format("its answer {} has {}", io::printable(test.stored_answer.name),
+                                        fmt::join(problems, " and "));
 } catch (const io::Error& error) {
   return error.what();
 }

@@ -20,7 +20,7 @@ void report_missing_answer(const io::TestFile& file, FileResult& result);
 }
 
 // Says that the answer holds something that a judge would not overlook. See io::OutputReader::oddity.
-[[nodiscard]] std::string oddity_warning(const std::string& answer_name, std::string_view oddity);
+[[nodiscard]] std::string leniency_warning(const std::string& answer_name, std::string_view oddity);
 
 struct StoredComparison {
   std::optional<Mismatch> mismatch;
@@ -39,6 +39,6 @@ enum class Expected { kStoredAnswer, kOutput };
 
 // A warning if the test's stored answer is not plain text with LF line ends and a final newline, on which a
 // judge that compares bytes would insist. Empty if it is, or if there is none. Reads it once.
-[[nodiscard]] std::string check_answer_form(const io::TestFile& test);
+[[nodiscard]] std::string check_answer_format(const io::TestFile& test);
 
 }  // namespace casemill

@@ -90,9 +90,9 @@ bool Tolerance::allows(std::string_view expected, std::string_view found) const 
   const double share = relative_.rounded * std::abs(wanted);
   const double bound = std::isnan(share) ? share : std::max(absolute_.rounded, share);
   // Several times what rounding can have moved the two by. With a NaN or an infinity, neither test holds.
-  const double doubt = 1e-15 * (std::abs(wanted) + std::abs(given) + bound) + 1e-300;
-  if (error + doubt < bound) return true;
-  if (error - doubt > bound) return false;
+  const double rounding_error = 1e-15 * (std::abs(wanted) + std::abs(given) + bound) + 1e-300;
+  if (error + rounding_error < bound) return true;
+  if (error - rounding_error > bound) return false;
 
   const auto exactly_wanted = to_decimal(expected);
   const auto exactly_given = to_decimal(found);

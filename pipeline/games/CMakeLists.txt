@@ -1,13 +1,14 @@
 casemill_layer(games
   answer_text.cpp
   case_solver.cpp
+  custom_rule.cpp
+  engines/graph.cpp
+  engines/hackenbush.cpp
+  engines/moves.cpp
+  engines/rule.cpp
+  engines/wins.cpp
   explanation.cpp
-  families/graph.cpp
-  families/hackenbush.cpp
-  families/moves.cpp
-  families/rule.cpp
-  families/wins.cpp
-  faults.cpp
+  failures.cpp
   file_solver.cpp
   formula_check.cpp
   heap_explanation.cpp
@@ -20,7 +21,6 @@ casemill_layer(games
   positions.cpp
   sum_table.cpp
   tabulation.cpp
-  value_wording.cpp
-  written_rule.cpp
+  value_format.cpp
 )
 target_link_libraries(casemill_games PUBLIC casemill::cases)

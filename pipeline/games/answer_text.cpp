@@ -31,14 +31,14 @@ char* put_position(char* out, const solvers::Move& move, std::span<const solvers
 }
 
 bool is_short_and_fixed(const AnswerTemplate& lines) {
-  return lines.pieces().size() == 1 && lines.longest() <= kFixedBlock;
+  return lines.segments().size() == 1 && lines.longest() <= kFixedBlock;
 }
 
 }  // namespace
 
 void AnswerText::add_cases(const GameSpec& game, std::span<const solvers::Outcome> outcomes) {
   if (is_short_and_fixed(game.win) && is_short_and_fixed(game.lose)) {
-    return add_fixed_cases(game.win.pieces()[0].text, game.lose.pieces()[0].text, outcomes);
+    return add_fixed_cases(game.win.segments()[0].text, game.lose.segments()[0].text, outcomes);
   }
   for (const solvers::Outcome& outcome : outcomes) {
     add_lines(outcome.first_wins ? game.win : game.lose, outcome);
@@ -65,11 +65,11 @@ void AnswerText::add_fixed_cases(std::string_view win, std::string_view lose,
 
 void AnswerText::add_lines(const AnswerTemplate& lines, const solvers::Outcome& outcome,
                            const solvers::Move* move, std::span<const solvers::ViewedHeap> heaps) {
-  expect_room();
+  check_size();
   char* out = text_.reserve(size_ + lines.longest(), size_) + size_;
-  for (const AnswerTemplate::Piece& piece : lines.pieces()) {
-    switch (piece.slot) {
-      case Slot::kText: out += piece.text.copy(out, piece.text.size()); break;
+  for (const AnswerTemplate::Segment& segment : lines.segments()) {
+    switch (segment.slot) {
+      case Slot::kText: out += segment.text.copy(out, segment.text.size()); break;
       case Slot::kExpression: break;
       case Slot::kCase: out = put_number(out, next_case()); break;
       case Slot::kGrundy: out = put_number(out, outcome.grundy); break;
@@ -92,12 +92,12 @@ void AnswerText::add_lines(const AnswerTemplate& lines, const solvers::Outcome& 
 void AnswerText::append(std::string_view text) {
   std::ranges::copy(text, text_.reserve(size_ + text.size(), size_) + size_);
   size_ += text.size();
-  expect_room();
+  check_size();
 }
 
 // The ends of the answers are held in 32 bits, so the whole text must stay below 4 GiB.
-void AnswerText::expect_room() const {
-  if (size_ > room_) throw OutOfRoom();
+void AnswerText::check_size() const {
+  if (size_ > capacity_) throw BufferFull();
   if (size_ - end_of(cases_) > kLongestAnswer || size_ > 3 * kLongestAnswer)
     throw Failure(Severity::kJobNotDone, "the answer is longer than 1 GiB");
 }

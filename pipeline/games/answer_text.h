@@ -14,11 +14,11 @@ namespace casemill {
 class AnswerText {
  public:
   // Thrown once the text has outgrown its room.
-  struct OutOfRoom {};
+  struct BufferFull {};
 
   // Starts afresh, keeping the memory.
-  void reset(std::uint64_t first_case, std::size_t room = SIZE_MAX) {
-    room_ = room;
+  void reset(std::uint64_t first_case, std::size_t capacity = SIZE_MAX) {
+    capacity_ = capacity;
     first_case_ = first_case;
     size_ = 0;
     cases_ = 0;
@@ -27,7 +27,7 @@ class AnswerText {
   // Prints whole cases whose answers name no move.
   void add_cases(const GameSpec& game, std::span<const solvers::Outcome> outcomes);
 
-  // These two print part of the next case's answer. They throw OutOfRoom, and Failure once that one answer
+  // These two print part of the next case's answer. They throw BufferFull, and Failure once that one answer
   // passes 1 GiB. `move` is a move among `heaps`, if `lines` names one. `lines` must hold no expression.
   void add_lines(const AnswerTemplate& lines, const solvers::Outcome& outcome,
                  const solvers::Move* move = nullptr, std::span<const solvers::ViewedHeap> heaps = {});
@@ -47,12 +47,12 @@ class AnswerText {
   [[nodiscard]] std::size_t end_of(std::size_t cases) const {
     return cases == 0 ? 0 : ends_.data()[cases - 1];
   }
-  void expect_room() const;
+  void check_size() const;
   void add_fixed_cases(std::string_view win, std::string_view lose,
                        std::span<const solvers::Outcome> outcomes);
 
   std::uint64_t first_case_ = 1;
-  std::size_t room_ = SIZE_MAX;
+  std::size_t capacity_ = SIZE_MAX;
   io::Buffer<char> text_;
   std::size_t size_ = 0;
   io::Buffer<std::uint32_t> ends_;

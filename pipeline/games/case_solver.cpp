@@ -19,18 +19,19 @@ void CasePart::clear() {
   if (!values.by_field.empty()) values.clear();
 }
 
-void SolvedChunk::reset(const Cursor& entry, std::size_t room) {
-  results.answers.reset(entry.case_number + 1, room);
+void SolvedChunk::reset(const Cursor& entry, std::size_t capacity) {
+  results.answers.reset(entry.case_number + 1, capacity);
   results.outcomes = {};
   parts.reset(entry);
-  is_abandoned = false;
+  is_deferred = false;
 }
 
 std::unique_ptr<CaseSolver> CaseSolver::make(const Problem& problem, Detail detail,
-                                             const CaseSolver* sibling) {
+                                             const CaseSolver* shared_tables) {
   if (problem.game.value().is_streamed())
-    return std::make_unique<HeapSolver>(problem, detail, dynamic_cast<const HeapSolver*>(sibling));
-  return std::make_unique<PositionSolver>(problem, detail, dynamic_cast<const PositionSolver*>(sibling));
+    return std::make_unique<HeapSolver>(problem, detail, dynamic_cast<const HeapSolver*>(shared_tables));
+  return std::make_unique<PositionSolver>(problem, detail,
+                                          dynamic_cast<const PositionSolver*>(shared_tables));
 }
 
 }  // namespace casemill

@@ -13,11 +13,11 @@
 namespace casemill {
 
 // No more answers than this are held for one chunk, apart from the one that is being printed.
-inline constexpr std::size_t kAnswerBytesAChunk = std::size_t{16} << 20;
+inline constexpr std::size_t kMostAnswerBytesPerChunk = std::size_t{16} << 20;
 
 // What is known of a case, or of the part of it that lies in one chunk.
 struct CasePart {
-  solvers::Tally tally;
+  solvers::PartialSum tally;
   // What has not been folded into the tally.
   std::vector<std::uint64_t> numbers;  // For a HeapSolver.
   CaseValues values;                   // For a PositionSolver.
@@ -27,7 +27,7 @@ struct CasePart {
 };
 
 // What solving some cases gives.
-struct Results {
+struct CaseResults {
   AnswerText answers;
   Audit::Outcomes outcomes;  // Complete only if the solver prints nothing.
 
@@ -39,13 +39,13 @@ struct Results {
 
 // One chunk's share of the answers. Reusable.
 struct SolvedChunk {
-  Results results;  // Of the cases that it holds whole.
+  CaseResults results;  // Of the cases that it holds whole.
   CaseParts<CasePart> parts;
-  Cursor earlier_case;        // At the end of a case that began earlier and ends here.
-  bool is_abandoned = false;  // It could not be solved out of turn. See FileSolver.
+  Cursor earlier_case;       // At the end of a case that began earlier and ends here.
+  bool is_deferred = false;  // It could not be solved out of turn. See FileSolver.
 
   // Before a walk that starts at `entry`.
-  void reset(const Cursor& entry, std::size_t room);
+  void reset(const Cursor& entry, std::size_t capacity);
 };
 
 // Decides a problem's cases. It holds the game's tables, so one solver serves all files and threads.
@@ -57,24 +57,24 @@ class CaseSolver {
   // With `sibling`, a solver of the same problem, the two share their tables.
   [[nodiscard]] static std::unique_ptr<CaseSolver> make(const Problem& problem,
                                                         Detail detail = Detail::kAnswers,
-                                                        const CaseSolver* sibling = nullptr);
+                                                        const CaseSolver* shared_tables = nullptr);
   virtual ~CaseSolver() = default;
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] const GameSpec& spec() const { return spec_; }
   [[nodiscard]] bool prints() const { return detail_ == Detail::kAnswers; }
   // Whether it needs more of the header than the cursor has.
-  [[nodiscard]] virtual bool keeps_header() const = 0;
+  [[nodiscard]] virtual bool stores_header() const = 0;
 
   // Walks a chunk and solves the cases that it holds whole. `header` is added to while the walk is in it.
-  // `pass_on`, unless null, is called between cases when many answers have piled up, and must take them.
-  // Throws AnswerText::OutOfRoom, or Failure, and then `solved` holds everything before the failing case.
+  // `flush`, unless null, is called between cases when many answers have piled up, and must take them.
+  // Throws AnswerText::BufferFull, or Failure, and then `solved` holds everything before the failing case.
   virtual void solve(Walker& walker, CaseValues& header, SolvedChunk& solved,
-                     const std::function<void()>& pass_on) const = 0;
+                     const std::function<void()>& flush) const = 0;
 
   // For a case that was joined from parts, and ended at `cursor`. Throws Failure, with no place.
   virtual void decide(const CaseValues& header, const Cursor& cursor, CasePart& whole,
-                      Results& results) const = 0;
+                      CaseResults& results) const = 0;
 
  protected:
   CaseSolver(const Problem& problem, Detail detail)

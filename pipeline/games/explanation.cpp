@@ -34,7 +34,7 @@ std::string shortened_answer(std::string_view answer) {
 }
 
 // Thrown to end a walk at the end of the wanted case.
-struct Collected {};
+struct CaseCollected {};
 
 // A case may be far larger than memory, and it takes two passes to find a winning move. So it is spooled.
 class HeapCollector final : CaseVisitor {
@@ -79,7 +79,7 @@ class HeapCollector final : CaseVisitor {
   void on_case_end(std::size_t /*last_token*/) override {
     if (cursor_->case_number != wanted_) return;
     game_ = solver_.bind(*cursor_);
-    throw Collected();
+    throw CaseCollected();
   }
 
   void for_each_heap(const std::function<void(const ViewedHeap&)>& visit) const {
@@ -127,9 +127,9 @@ class PositionCollector {
     if (solver_.spec().has_many_positions)
       text = fmt::format(", position {} of {}: {}\n", position, count, positions.name_of(position - 1));
     const expression::Batch one = positions.batch().slice(position - 1, 1);
-    Decision decision;
-    solver_.family().play(one, {&decision, 1},
-                          [&](std::size_t /*row*/, const OpenPosition& open) { text += open.explain(); });
+    PositionResult result;
+    solver_.engine().solve_batch(
+        one, {&result, 1}, [&](std::size_t /*row*/, const SolvedPosition& open) { text += open.explain(); });
     return text + (solver_.spec().has_many_positions ? answer_to(one) : answer);
   }
 
@@ -140,7 +140,7 @@ class PositionCollector {
         : KeepingVisitor(walker, owner.solver_.spec().fields, false), owner_(owner) {}
 
     void on_case_end(std::size_t /*last_token*/) override {
-      if (walker().cursor().case_number == owner_.wanted_) throw Collected();
+      if (walker().cursor().case_number == owner_.wanted_) throw CaseCollected();
       owner_.latest_case_.clear();
     }
 
@@ -155,7 +155,7 @@ class PositionCollector {
   [[nodiscard]] std::string answer_to(const expression::Batch& position) const {
     AnswerText answers;
     answers.reset(wanted_);
-    PositionPrinter printer(solver_.spec(), solver_.family(), answers);
+    PositionPrinter printer(solver_.spec(), solver_.engine(), answers);
     printer.print(position);
     printer.end_case(1);
     return shortened_answer(answers.text().substr(position.first_row > 0 ? solver_.spec().join.size() : 0));
@@ -191,7 +191,7 @@ std::string explain_with(const Solver& solver, io::File input, const Reading& re
     try {
       Walker again(reading, walker.chunk(), walker.tokens(), cursor);
       collector.collect(again);
-    } catch (const Collected&) {
+    } catch (const CaseCollected&) {
       return false;
     }
     return true;

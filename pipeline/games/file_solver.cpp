@@ -1,16 +1,16 @@
 #include "pipeline/games/file_solver.h"
 
-#include "pipeline/games/faults.h"
+#include "pipeline/games/failures.h"
 
 namespace casemill {
 
-void FileSolver::solve_ahead(Walker& walker, SolvedChunk& solved) {
-  solved.reset(walker.cursor(), kAnswerBytesAChunk);
-  solved.is_abandoned = !has_header_;
+void FileSolver::try_solve(Walker& walker, SolvedChunk& solved) {
+  solved.reset(walker.cursor(), kMostAnswerBytesPerChunk);
+  solved.is_deferred = !has_header_;
   try {
-    if (!solved.is_abandoned) solver_.solve(walker, header_, solved, nullptr);
-  } catch (const AnswerText::OutOfRoom&) {
-    solved.is_abandoned = true;
+    if (!solved.is_deferred) solver_.solve(walker, header_, solved, nullptr);
+  } catch (const AnswerText::BufferFull&) {
+    solved.is_deferred = true;
   }
 }
 
@@ -20,7 +20,7 @@ void FileSolver::join(const SolvedChunk& solved, std::string_view text, const De
     try {
       solver_.decide(header_, solved.earlier_case, whole, joined_);
     } catch (Failure& failure) {
-      place_in_case(failure, end.case_number, io::TokenScanner(text).offset(end.last_token));
+      locate_in_case(failure, end.case_number, io::TokenScanner(text).offset(end.last_token));
       throw;
     }
     deliver(joined_.answers);
@@ -30,7 +30,7 @@ void FileSolver::join(const SolvedChunk& solved, std::string_view text, const De
 }
 
 void FileSolver::solve(Walker& walker, const Deliver& deliver) {
-  const auto pass_on = [&] {
+  const auto flush = [&] {
     // Taken out first, so that nothing is passed on twice if this throws.
     SolvedChunk done = std::exchange(solved_, {});
     AnswerText& answers = done.results.answers;
@@ -41,13 +41,13 @@ void FileSolver::solve(Walker& walker, const Deliver& deliver) {
   };
   solved_.reset(walker.cursor(), SIZE_MAX);
   try {
-    solver_.solve(walker, header_, solved_, pass_on);
+    solver_.solve(walker, header_, solved_, flush);
   } catch (const Failure&) {
-    pass_on();
+    flush();
     throw;
   }
   if (walker.cursor().phase != Cursor::Phase::kInHeader) has_header_ = true;
-  pass_on();
+  flush();
 }
 
 void solve_serially(io::File input, const Reading& reading, const CaseSolver& solver, const TextSink& write) {

@@ -12,12 +12,12 @@ class FileSolver {
  public:
   using Deliver = std::function<void(const AnswerText&)>;
 
-  explicit FileSolver(const CaseSolver& solver) : solver_(solver), has_header_(!solver.keeps_header()) {}
+  explicit FileSolver(const CaseSolver& solver) : solver_(solver), has_header_(!solver.stores_header()) {}
 
   // For chunks in any order and at once. It abandons one whose answers are too long to hold, or that needs a
   // header which is yet to be read.
   // Throws Failure, and then `solved` holds everything before the failing case.
-  void solve_ahead(Walker& walker, SolvedChunk& solved);
+  void try_solve(Walker& walker, SolvedChunk& solved);
 
   // Each chunk goes in turn through one of these two. Both throw Failure, with an offset, once the answers
   // before it are delivered.
@@ -35,7 +35,7 @@ class FileSolver {
   CaseValues header_;
   std::atomic<bool> has_header_;  // Once this is set, header_ does not change.
   CaseJoiner<CasePart> joiner_;
-  Results joined_;  // The answer of the latest joined case, and the outcomes of all cases.
+  CaseResults joined_;  // The answer of the latest joined case, and the outcomes of all cases.
   SolvedChunk solved_;
 };
 

@@ -2,39 +2,39 @@
 
 #include <fmt/format.h>
 
-#include "pipeline/games/faults.h"
-#include "pipeline/games/value_wording.h"
-#include "pipeline/games/written_rule.h"
+#include "pipeline/games/custom_rule.h"
+#include "pipeline/games/failures.h"
+#include "pipeline/games/value_format.h"
 
 namespace casemill {
 namespace {
 
 using solvers::Grundy;
+using solvers::PieceError;
 using solvers::Pieces;
-using solvers::UnusablePiece;
 
-struct Effort {
+struct CheckBudget {
   std::array<std::uint64_t, solvers::kWidestPiece> side;  // By the width of a piece.
   solvers::Work work;
 };
-constexpr Effort kAtLoad{{1024, 40, 12, 6}, 20'000'000};
-constexpr Effort kForEachRule{{48, 7, 4, 3}, 400'000};
+constexpr CheckBudget kAtLoad{{1024, 40, 12, 6}, 20'000'000};
+constexpr CheckBudget kForEachRule{{48, 7, 4, 3}, 400'000};
 
 class FormulaCheck {
  public:
-  FormulaCheck(const GameSpec& game, const expression::Batch& parameters, const Effort& effort)
-      : game_(std::get<MovesGame>(game.kind)), effort_(effort), rule_(game, parameters, effort.work) {}
+  FormulaCheck(const GameSpec& game, const expression::Batch& parameters, const CheckBudget& budget)
+      : game_(std::get<MovesGame>(game.kind)), budget_(budget), rule_(game, parameters, budget.work) {}
 
   // Returns how many pieces were compared. Throws Failure.
   std::size_t run() {
     const std::size_t width = game_.piece.size();
-    const std::uint64_t largest = effort_.side[width - 1];
+    const std::uint64_t largest = budget_.side[width - 1];
     std::size_t compared = 0;
     for (std::uint64_t side = std::min<std::uint64_t>(largest, width == 1 ? 12 : 3);;
          side = std::min(largest, 2 * side)) {
       const std::vector numbers = pieces_below(side, width);
       compared = std::max(compared, compare_all({numbers, width}));
-      if (side == largest || !may_spend(effort_.work / 4)) return compared;
+      if (side == largest || !may_spend(budget_.work / 4)) return compared;
     }
   }
 
@@ -46,7 +46,7 @@ class FormulaCheck {
   std::size_t compare_all(Pieces pieces) {
     if (compare(pieces)) return pieces.size();
     std::size_t compared = 0;
-    for (std::size_t index = 0; index < pieces.size() && may_spend(3 * effort_.work); ++index)
+    for (std::size_t index = 0; index < pieces.size() && may_spend(3 * budget_.work); ++index)
       compared += compare(pieces.slice(index, 1)) ? 1 : 0;
     return compared;
   }
@@ -60,18 +60,17 @@ class FormulaCheck {
     rule_.find_by_moves(pieces, by_moves);
     const auto [found, expected] = std::ranges::mismatch(by_formula, by_moves);
     if (found == by_formula.end()) return true;
-    throw fault_of_rules(describe_difference(game_, pieces[found - by_formula.begin()], *found, *expected));
-  } catch (const UnusablePiece& unusable) {
+    throw rules_failure(describe_difference(game_, pieces[found - by_formula.begin()], *found, *expected));
+  } catch (const PieceError& error) {
     const bool is_alone = pieces.size() == 1;
-    if (is_alone && unusable.cause == UnusablePiece::Cause::kCycle) throw failure_for(game_, unusable);
-    is_too_costly_ =
-        is_alone && unusable.cause == UnusablePiece::Cause::kOutOfReach && !unusable.reason.empty();
+    if (is_alone && error.cause == PieceError::Cause::kCycle) throw failure_for(game_, error);
+    is_too_costly_ = is_alone && error.cause == PieceError::Cause::kTooLarge && !error.reason.empty();
     return false;
   }
 
   const MovesGame& game_;
-  const Effort& effort_;
-  const WrittenRule rule_;
+  const CheckBudget& budget_;
+  const CustomRule rule_;
   bool is_too_costly_ = false;  // The formula is past its limit, and each further piece would take seconds.
 };
 
@@ -87,7 +86,7 @@ void check_formula_briefly(const GameSpec& game, const expression::Batch& parame
 
 void check_formula(const GameSpec& game) try {
   if (has_formula_to_check(game) && game.parameters.empty() && FormulaCheck(game, {}, kAtLoad).run() == 0)
-    throw fault_of_rules(
+    throw rules_failure(
         "the formula cannot be checked, since no small piece has a value by both it and the moves");
 } catch (const Failure& failure) {
   throw ProblemError(std::get<MovesGame>(game.kind).grundy_place, failure.message);

@@ -3,18 +3,18 @@
 #include <fmt/format.h>
 
 #include "io/base/wording.h"
-#include "pipeline/games/faults.h"
+#include "pipeline/games/failures.h"
 #include "pipeline/games/sum_table.h"
 #include "solvers/moves.h"
 
 namespace casemill {
 namespace {
 
-using solvers::Remains;
+using solvers::MoveResult;
 using solvers::View;
 using solvers::ViewedHeap;
 
-std::string describe_heap_move(const std::string& subject, solvers::Heap size, const Remains& remains) {
+std::string describe_heap_move(const std::string& subject, solvers::Heap size, const MoveResult& remains) {
   if (remains.copies > 1)
     return fmt::format("split {}, of height {}, into {} of height {}", subject, size, remains.copies,
                        remains.size);
@@ -28,7 +28,7 @@ std::string describe_heap_move(const std::string& subject, solvers::Heap size, c
 }
 
 // For example "slide a coin from square 5 to 2".
-std::string describe_move(const PieceSum& game, const ViewedHeap& heap, const Remains& remains) {
+std::string describe_move(const PieceSum& game, const ViewedHeap& heap, const MoveResult& remains) {
   const bool stays_whole = remains.copies == 1 && remains.other == 0;
   const solvers::Heap taken = heap.size - remains.size * remains.copies - remains.other;
   switch (game.view) {
@@ -52,11 +52,12 @@ std::string describe_move(const PieceSum& game, const ViewedHeap& heap, const Re
   return describe_heap_move(name_heap(game, heap), heap.size, remains);
 }
 
-std::string conclusion_of(const solvers::Game& game, const solvers::Tally& tally, const SumTable& table) {
+std::string conclusion_of(const solvers::Game& game, const solvers::PartialSum& tally,
+                          const SumTable& table) {
   if (!game.misere) return table.conclusion();
   if (tally.has_larger)
     return "Some heap is above 1, so misère play has the same winner as normal play.\n" + table.conclusion();
-  const bool wins = conclude(game, tally).first_wins;
+  const bool wins = outcome_from(game, tally).first_wins;
   return fmt::format(
       "No heap is above 1 and whoever takes the last loses. The number of ones is {}, so the first player "
       "{}.\n",
@@ -113,7 +114,7 @@ std::string explain_heaps(const RuleGame& spec, const solvers::Game& game,
   for_each_heap([&](const solvers::ViewedHeap& heap) {
     const bool had_move = !move.empty();
     if (!had_move) {
-      finder.for_each_move_in(heap.size, [&](const solvers::Remains& remains) {
+      finder.for_each_move_in(heap.size, [&](const solvers::MoveResult& remains) {
         move = describe_move(spec, heap, remains);
         return false;
       });
@@ -129,8 +130,8 @@ std::string explain_heaps(const RuleGame& spec, const solvers::Game& game,
           : describe_view(spec);
   return fmt::format("{}\n{}\n{}{}", introduction, table.text(), conclusion_of(game, finder.tally(), table),
                      winning_move_line(move));
-} catch (const solvers::UnusableHeap& unusable) {
-  throw failure_for(spec, unusable);
+} catch (const solvers::HeapError& error) {
+  throw failure_for(spec, error);
 }
 
 }  // namespace casemill

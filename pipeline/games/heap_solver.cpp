@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "pipeline/games/faults.h"
+#include "pipeline/games/failures.h"
 #include "pipeline/games/parameters.h"
 
 namespace casemill {
 
 using solvers::View;
 
-HeapSolver::HeapSolver(const Problem& problem, Detail detail, const HeapSolver* sibling)
+HeapSolver::HeapSolver(const Problem& problem, Detail detail, const HeapSolver* shared_tables)
     : CaseSolver(problem, detail),
       rule_game_(std::get<RuleGame>(spec_.kind)),
       heaps_(rule_game_.streamed_heaps.value()) {
@@ -24,7 +24,8 @@ HeapSolver::HeapSolver(const Problem& problem, Detail detail, const HeapSolver* 
 
   const bool rule_varies = layout_.remembered || rule.min.field || rule.max.field;
   if (!rule_varies)
-    shared_rule_ = sibling != nullptr ? sibling->shared_rule_ : rule.kind->make(parameters(Cursor(layout_)));
+    shared_rule_ =
+        shared_tables != nullptr ? shared_tables->shared_rule_ : rule.kind->make(parameters(Cursor(layout_)));
   game_.rule = shared_rule_.get();
 
   // Heaps cannot be folded as they are read if a parameter may still be to come.
@@ -35,7 +36,7 @@ HeapSolver::HeapSolver(const Problem& problem, Detail detail, const HeapSolver* 
   const bool parameter_is_late = std::ranges::any_of(
       std::array{layout_.remembered, rule.min.field, rule.max.field, rule_game_.copies.field}, is_late);
   const bool needs_heaps = prints_moves || rule_game_.view == View::kStrip;
-  keeps_cases_ = needs_heaps || parameter_is_late || (game_.counts_moves && !rule.kind->is_nim);
+  stores_cases_ = needs_heaps || parameter_is_late || (game_.counts_moves && !rule.kind->is_nim);
   solves_in_bulk_ = layout_.flat && rule_game_.view != View::kRuns && !needs_heaps && !rule_varies &&
                     !rule_game_.copies.field;
 }
@@ -79,14 +80,14 @@ std::shared_ptr<const solvers::Rule> HeapSolver::rule_for(const Cursor& cursor) 
 }
 
 solvers::Outcome HeapSolver::outcome_of(const solvers::Game& game, const CasePart& whole) const {
-  if (!keeps_cases_) return conclude(game, whole.tally);
+  if (!stores_cases_) return outcome_from(game, whole.tally);
   if (game.view != View::kStrip) return solve_list(game, std::span(whole.numbers));
-  solvers::Tally tally;
+  solvers::PartialSum tally;
   for (const solvers::ViewedHeap& gap : view_heaps(game, whole.numbers)) add_heap(game, gap, tally);
-  return conclude(game, tally);
+  return outcome_from(game, tally);
 }
 
-bool HeapSolver::answer(const solvers::Game& game, const CasePart& whole, Results& results) const try {
+bool HeapSolver::answer(const solvers::Game& game, const CasePart& whole, CaseResults& results) const try {
   const solvers::Outcome outcome = outcome_of(game, whole);
   results.count(outcome.first_wins ? solvers::Winner::kFirst : solvers::Winner::kSecond);
   if (!prints()) return outcome.first_wins;
@@ -97,8 +98,8 @@ bool HeapSolver::answer(const solvers::Game& game, const CasePart& whole, Result
   }
   results.answers.end_case();
   return outcome.first_wins;
-} catch (const solvers::UnusableHeap& unusable) {
-  throw failure_for(rule_game_, unusable);
+} catch (const solvers::HeapError& error) {
+  throw failure_for(rule_game_, error);
 }
 
 void HeapSolver::print_moves(const solvers::Game& game, std::span<const std::uint64_t> numbers,
@@ -110,7 +111,7 @@ void HeapSolver::print_moves(const solvers::Game& game, std::span<const std::uin
   }
   answers.add_lines(spec_.win, outcome, first ? &*first : nullptr, heaps);
   if (!spec_.each_move) return;
-  expect_listable(outcome.winning_moves);
+  check_move_count(outcome.winning_moves);
   for_each_winning_move(game, heaps, [&](const solvers::Move& move) {
     answers.add_lines(*spec_.each_move, outcome, &move, heaps);
     return true;

@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "pipeline/games/case_solver.h"
-#include "pipeline/games/recent_tables.h"
+#include "pipeline/games/lru_cache.h"
 
 namespace casemill {
 
@@ -18,12 +18,12 @@ class HeapSolver final : public CaseSolver {
  public:
   // Requires: the game has streamed_heaps.
   explicit HeapSolver(const Problem& problem, Detail detail = Detail::kAnswers,
-                      const HeapSolver* sibling = nullptr);
+                      const HeapSolver* shared_tables = nullptr);
 
   [[nodiscard]] const RuleGame& rule_game() const { return rule_game_; }
   [[nodiscard]] FieldId heaps() const { return heaps_; }
   // Whether a case must be kept whole, because no summary of its parts is enough.
-  [[nodiscard]] bool keeps_cases() const { return keeps_cases_; }
+  [[nodiscard]] bool stores_cases() const { return stores_cases_; }
   // Whether solvers::solve_lists can answer flat cases, with no parameter to read.
   [[nodiscard]] bool solves_in_bulk() const { return solves_in_bulk_; }
 
@@ -34,13 +34,13 @@ class HeapSolver final : public CaseSolver {
 
   // Prints a whole case's answer, unless only the winner is wanted, and returns whether the first player
   // wins. Throws Failure, with no place.
-  bool answer(const solvers::Game& game, const CasePart& whole, Results& results) const;
+  bool answer(const solvers::Game& game, const CasePart& whole, CaseResults& results) const;
 
-  [[nodiscard]] bool keeps_header() const override { return false; }
+  [[nodiscard]] bool stores_header() const override { return false; }
   void solve(Walker& walker, CaseValues& header, SolvedChunk& solved,
-             const std::function<void()>& pass_on) const override;
+             const std::function<void()>& flush) const override;
   void decide(const CaseValues& /*header*/, const Cursor& cursor, CasePart& whole,
-              Results& results) const override {
+              CaseResults& results) const override {
     answer(bind(cursor), whole, results);
   }
 
@@ -65,11 +65,11 @@ class HeapSolver final : public CaseSolver {
   const FieldId heaps_;
   solvers::Game game_;
   std::shared_ptr<const solvers::Rule> shared_rule_;
-  bool keeps_cases_ = false;
+  bool stores_cases_ = false;
   bool solves_in_bulk_ = false;
 
   mutable std::mutex cache_mutex_;
-  mutable RecentTables<CachedRule> cache_;
+  mutable LruCache<CachedRule> cache_;
 };
 
 }  // namespace casemill

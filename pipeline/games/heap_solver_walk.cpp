@@ -1,25 +1,25 @@
 // Solves heaps as a walker finds them.
 #include <array>
 
-#include "pipeline/games/faults.h"
+#include "pipeline/games/failures.h"
 #include "pipeline/games/heap_solver.h"
 
 namespace casemill {
 namespace {
 
-using solvers::UnusableHeap;
+using solvers::HeapError;
 using solvers::View;
 
 class HeapVisitor final : public CaseVisitor {
  public:
   HeapVisitor(const HeapSolver& solver, Walker& walker, SolvedChunk& solved,
-              const std::function<void()>& pass_on)
+              const std::function<void()>& flush)
       : CaseVisitor({.plain_cases = solver.solves_in_bulk(), .rounds = true}),
         solver_(solver),
         spec_(solver.rule_game()),
         walker_(walker),
         solved_(solved),
-        pass_on_(pass_on) {}
+        flush_(flush) {}
 
   void on_case_begin(std::size_t /*token*/) override { game_.reset(); }
 
@@ -65,7 +65,7 @@ class HeapVisitor final : public CaseVisitor {
         throw walker_.failure_at(last_token, failure.message, failure.severity);
       }
     });
-    make_room();
+    flush_if_full();
   }
 
   std::size_t on_plain_cases(std::span<const solvers::Slice> lists) override {
@@ -81,7 +81,7 @@ class HeapVisitor final : public CaseVisitor {
     const auto outcomes = std::span(outcomes_).first(taken);
     if (solver_.prints()) {
       solved_.results.answers.add_cases(solver_.spec(), outcomes);
-      make_room();
+      flush_if_full();
     } else {
       const auto wins =
           static_cast<std::uint64_t>(std::ranges::count(outcomes, true, &solvers::Outcome::first_wins));
@@ -93,8 +93,8 @@ class HeapVisitor final : public CaseVisitor {
  private:
   const BoundGame& game() { return game_ ? *game_ : game_.emplace(solver_.bind(walker_.cursor())); }
 
-  void make_room() {
-    if (pass_on_ && solved_.results.answers.text().size() > kAnswerBytesAChunk) pass_on_();
+  void flush_if_full() {
+    if (flush_ && solved_.results.answers.text().size() > kMostAnswerBytesPerChunk) flush_();
   }
 
   void check_range(FieldId field, std::size_t token) {
@@ -108,16 +108,16 @@ class HeapVisitor final : public CaseVisitor {
 
   template <class T>
   void add_numbers(std::span<const T> numbers, std::uint64_t index, const TokenGrid& places) {
-    if (solver_.keeps_cases()) return keep(numbers, places);
+    if (solver_.stores_cases()) return keep(numbers, places);
     try {
       fold(game(), numbers, index, solved_.parts.current().tally);
-    } catch (const UnusableHeap&) {
+    } catch (const HeapError&) {
       // Once more, one by one, to learn which it was.
       for (std::size_t i = 0; i < numbers.size(); ++i) {
         try {
           fold(game(), numbers.subspan(i, 1), index + i, solved_.parts.current().tally);
-        } catch (const UnusableHeap& unusable) {
-          fail(unusable, places.token(i));
+        } catch (const HeapError& error) {
+          fail(error, places.token(i));
         }
       }
     }
@@ -132,14 +132,14 @@ class HeapVisitor final : public CaseVisitor {
     const auto low =
         least == 0 ? numbers.end() : std::ranges::find_if(numbers, [&](T number) { return number < least; });
     if (low != numbers.end())
-      fail({is_strip ? UnusableHeap::Cause::kSquareTooLow : UnusableHeap::Cause::kEmpty, *low},
+      fail({is_strip ? HeapError::Cause::kSquareTooLow : HeapError::Cause::kEmpty, *low},
            places.token(low - numbers.begin()));
     std::vector<std::uint64_t>& kept = solved_.parts.current().numbers;
     kept.insert(kept.end(), numbers.begin(), numbers.end());
   }
 
-  [[noreturn]] void fail(const UnusableHeap& unusable, std::size_t token) {
-    const Failure failure = failure_for(spec_, unusable);
+  [[noreturn]] void fail(const HeapError& error, std::size_t token) {
+    const Failure failure = failure_for(spec_, error);
     throw walker_.failure_at(token, failure.message, failure.severity);
   }
 
@@ -147,7 +147,7 @@ class HeapVisitor final : public CaseVisitor {
   const RuleGame& spec_;
   Walker& walker_;
   SolvedChunk& solved_;
-  const std::function<void()>& pass_on_;
+  const std::function<void()>& flush_;
   std::optional<BoundGame> game_;
   std::vector<std::uint64_t> gathered_;
   std::array<solvers::Slice, kPlainBatch> single_heaps_;
@@ -157,8 +157,8 @@ class HeapVisitor final : public CaseVisitor {
 }  // namespace
 
 void HeapSolver::solve(Walker& walker, CaseValues& /*header*/, SolvedChunk& solved,
-                       const std::function<void()>& pass_on) const {
-  HeapVisitor visitor(*this, walker, solved, pass_on);
+                       const std::function<void()>& flush) const {
+  HeapVisitor visitor(*this, walker, solved, flush);
   walker.walk(visitor);
 }
 

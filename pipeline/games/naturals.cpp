@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "pipeline/games/faults.h"
+#include "pipeline/games/failures.h"
 #include "solvers/graph.h"
 #include "solvers/vectorised.h"
 

@@ -56,7 +56,7 @@ class Heaps {
   [[nodiscard]] solvers::Pieces pieces(std::size_t first_row, std::size_t rows = 1) const {
     return {numbers_.within(first_row, rows), game_.piece.size()};
   }
-  // Requires: a piece is one number. Throws solvers::UnusableHeap too.
+  // Requires: a piece is one number. Throws solvers::HeapError too.
   [[nodiscard]] std::vector<solvers::ViewedHeap> viewed(std::size_t row) const;
 
  private:

@@ -1,6 +1,6 @@
 #include "pipeline/games/parameters.h"
 
-#include "pipeline/games/faults.h"
+#include "pipeline/games/failures.h"
 #include "pipeline/games/naturals.h"
 
 namespace casemill {
@@ -15,7 +15,7 @@ Parameters::Parameters(const GameSpec& game, const Batch& positions)
   }
 }
 
-bool Parameters::are_those_of(const Batch& positions) const {
+bool Parameters::matches(const Batch& positions) const {
   return std::ranges::all_of(slots_,
                              [&](FieldId slot) { return batch().item(slot, 0) == positions.item(slot, 0); });
 }
@@ -26,18 +26,18 @@ std::size_t Parameters::memory() const {
   return bytes;
 }
 
-std::size_t count_alike_rows(const GameSpec& game, const Batch& positions) {
+std::size_t count_rows_with_same_rule(const GameSpec& game, const Batch& positions) {
   const auto is_shared = [&](FieldId slot) { return positions.inputs[slot].is_shared; };
   if (std::ranges::all_of(game.parameters, is_shared)) return positions.rows;
   std::size_t rows = 1;
-  const auto is_alike = [&](FieldId slot) {
+  const auto is_same = [&](FieldId slot) {
     return is_shared(slot) || positions.item(slot, rows) == positions.item(slot, 0);
   };
-  while (rows < positions.rows && std::ranges::all_of(game.parameters, is_alike)) ++rows;
+  while (rows < positions.rows && std::ranges::all_of(game.parameters, is_same)) ++rows;
   return rows;
 }
 
-void sort_and_drop_repeats(std::vector<solvers::Heap>& set) {
+void sort_unique(std::vector<solvers::Heap>& set) {
   std::ranges::sort(set);
   set.erase(std::ranges::unique(set).begin(), set.end());
 }
@@ -45,7 +45,7 @@ void sort_and_drop_repeats(std::vector<solvers::Heap>& set) {
 solvers::RuleParameters checked(solvers::RuleParameters parameters) {
   if (parameters.min == 0 || parameters.min > parameters.max)
     throw Failure(Severity::kBadData, range_error(parameters.min, parameters.max));
-  sort_and_drop_repeats(parameters.set);
+  sort_unique(parameters.set);
   if (!parameters.set.empty() && parameters.set[0] == 0)
     throw Failure(Severity::kBadData, "a move must take something, but the set has 0");
   return parameters;

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "pipeline/games/recent_tables.h"
+#include "pipeline/games/lru_cache.h"
 #include "pipeline/problem/game_spec.h"
 
 namespace casemill {
@@ -15,7 +15,7 @@ class Parameters {
 
   // It has one row, and lasts as long as this does, moved or not.
   [[nodiscard]] expression::Batch batch() const { return {.inputs = inputs_}; }
-  [[nodiscard]] bool are_those_of(const expression::Batch& positions) const;
+  [[nodiscard]] bool matches(const expression::Batch& positions) const;
   [[nodiscard]] std::size_t memory() const;
 
  private:
@@ -25,10 +25,10 @@ class Parameters {
 };
 
 // How many rows, from the first on, have the same parameters. Requires: the batch has a row.
-[[nodiscard]] std::size_t count_alike_rows(const GameSpec& game, const expression::Batch& positions);
+[[nodiscard]] std::size_t count_rows_with_same_rule(const GameSpec& game, const expression::Batch& positions);
 
 // Puts a set of amounts in the form that solvers::RuleParameters requires.
-void sort_and_drop_repeats(std::vector<solvers::Heap>& set);
+void sort_unique(std::vector<solvers::Heap>& set);
 
 // Sorts the set and returns the parameters. Throws Failure if they are invalid.
 [[nodiscard]] solvers::RuleParameters checked(solvers::RuleParameters parameters);
@@ -48,7 +48,7 @@ class RuleCache {
   void for_each_run(const expression::Batch& positions, Use use) const {
     for (std::size_t first = 0, count = 0; first < positions.rows; first += count) {
       const expression::Batch rest = positions.slice(first, positions.rows - first);
-      count = count_alike_rows(game_, rest);
+      count = count_rows_with_same_rule(game_, rest);
       use(find_or_make(rest).bound->rule, first, count);
     }
   }
@@ -68,22 +68,20 @@ class RuleCache {
   };
 
   Entry find_or_make(const expression::Batch& positions) const {
-    const auto is_wanted = [&](const Entry& entry) {
-      return entry.bound->parameters.are_those_of(positions);
-    };
+    const auto is_wanted = [&](const Entry& entry) { return entry.bound->parameters.matches(positions); };
     std::unique_lock lock(mutex_);
     if (const Entry* const known = recent_.find(is_wanted)) return *known;
     // A graph can take long to build, and other threads must not wait to build theirs.
     lock.unlock();
     Entry made{std::make_shared<const BoundRule>(game_, positions)};
     lock.lock();
-    const Entry* const rival = recent_.find(is_wanted);
-    return rival != nullptr ? *rival : recent_.add(std::move(made));
+    const Entry* const existing = recent_.find(is_wanted);
+    return existing != nullptr ? *existing : recent_.add(std::move(made));
   }
 
   const GameSpec& game_;
   mutable std::mutex mutex_;
-  mutable RecentTables<Entry> recent_;
+  mutable LruCache<Entry> recent_;
 };
 
 }  // namespace casemill

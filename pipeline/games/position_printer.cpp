@@ -1,7 +1,7 @@
 #include "pipeline/games/position_printer.h"
 
-#include "pipeline/games/faults.h"
-#include "pipeline/games/value_wording.h"
+#include "pipeline/games/failures.h"
+#include "pipeline/games/value_format.h"
 
 namespace casemill {
 namespace {
@@ -34,19 +34,19 @@ std::size_t index_of(const GameSpec& game, const AnswerTemplate& lines) {
 }  // namespace
 
 void PositionPrinter::print(const Batch& positions) {
-  decisions_.resize(positions.rows);
+  position_results_.resize(positions.rows);
   clear_columns();
-  Family::Inspect inspect;
+  GameEngine::OnSolved on_solved;
   if (game_.each_move) {
-    inspect = [&](std::size_t /*row*/, const OpenPosition& position) {
+    on_solved = [&](std::size_t /*row*/, const SolvedPosition& position) {
       print_each_move(positions, position);
     };
   } else if (game_.prints_moves() || game_.prints(Slot::kCount)) {
-    inspect = [&](std::size_t row, const OpenPosition& position) {
-      add_first_move(decisions_[row], position);
+    on_solved = [&](std::size_t row, const SolvedPosition& position) {
+      add_first_move(position_results_[row], position);
     };
   }
-  family_.play(positions, decisions_, inspect);
+  engine_.solve_batch(positions, position_results_, on_solved);
   if (!game_.each_move) print_answers(positions);
 }
 
@@ -60,14 +60,14 @@ void PositionPrinter::clear_columns() {
   for (Values& values : columns_) values.clear();
 }
 
-void PositionPrinter::add_decision(Decision decision, std::uint64_t case_number) {
-  column(AnswerTemplate::kWinnerSlot).numbers.push_back(static_cast<int>(decision.winner));
-  column(Slot::kGrundy).numbers.push_back(decision.grundy);
+void PositionPrinter::add_result(PositionResult result, std::uint64_t case_number) {
+  column(AnswerTemplate::kWinnerSlot).numbers.push_back(static_cast<int>(result.winner));
+  column(Slot::kGrundy).numbers.push_back(result.grundy);
   column(Slot::kCase).numbers.push_back(case_number);
 }
 
-void PositionPrinter::add_first_move(Decision decision, const OpenPosition& position) {
-  const bool is_won = decision.winner == Winner::kFirst;
+void PositionPrinter::add_first_move(PositionResult result, const SolvedPosition& position) {
+  const bool is_won = result.winner == Winner::kFirst;
   const solvers::Count count =
       is_won && (game_.each_move || game_.prints(Slot::kCount)) ? position.count_winning_moves() : 0;
   if (!is_won || !game_.win.uses_move()) return add_move(count, {}, nullptr);
@@ -80,7 +80,7 @@ void PositionPrinter::add_first_move(Decision decision, const OpenPosition& posi
   if (has_move) return;
   if (game_.misere)
     throw Failure(Severity::kBadData, "the first player cannot move, and so wins with no move to print");
-  throw fault_of_rules("the formula gives a win, but none of the moves leads to a loss");
+  throw rules_failure("the formula gives a win, but none of the moves leads to a loss");
 }
 
 void PositionPrinter::add_move(solvers::Count count, Pieces pieces, const WinningMove* move) {
@@ -106,14 +106,14 @@ void PositionPrinter::add_move(solvers::Count count, Pieces pieces, const Winnin
   }
 }
 
-void PositionPrinter::print_each_move(const Batch& one, const OpenPosition& position) {
-  const Decision decision = decisions_[0];
-  add_first_move(decision, position);
+void PositionPrinter::print_each_move(const Batch& one, const SolvedPosition& position) {
+  const PositionResult result = position_results_[0];
+  add_first_move(result, position);
   const auto count = static_cast<solvers::Count>(column(Slot::kCount).numbers[0]);
   const std::uint64_t case_number = answers_.next_case();
-  expect_listable(count);
+  check_move_count(count);
   print_answers(one);
-  if (decision.winner != Winner::kFirst) return;
+  if (result.winner != Winner::kFirst) return;
 
   std::size_t rows = 0;
   const auto print_lines = [&] {
@@ -126,7 +126,7 @@ void PositionPrinter::print_each_move(const Batch& one, const OpenPosition& posi
   const std::size_t most_rows = game_.prints(Slot::kPosition) ? 1 : 512;
   position.for_each_winning_move([&](const WinningMove& move) {
     if (rows == 0) clear_columns();
-    add_decision(decision, case_number);
+    add_result(result, case_number);
     add_move(count, position.pieces(), &move);
     if (++rows < most_rows) return true;
     print_lines();
@@ -139,7 +139,7 @@ void PositionPrinter::print_each_move(const Batch& one, const OpenPosition& posi
 
 void PositionPrinter::evaluate_placeholders(const AnswerTemplate& lines, const Batch& positions,
                                             std::size_t rows) {
-  if (lines.pieces().size() == 1) return;
+  if (lines.segments().size() == 1) return;
   std::vector inputs(positions.inputs.begin(), positions.inputs.end());
   for (Batch::Input& input : inputs) {
     if (!input.is_shared) input.first += positions.first_row;
@@ -148,9 +148,9 @@ void PositionPrinter::evaluate_placeholders(const AnswerTemplate& lines, const B
   for (std::size_t slot = 0; slot < columns_.size(); ++slot)
     inputs[game_.slot_of(static_cast<Slot>(slot))] = {&columns_[slot]};
   std::vector<Values>& values = placeholders_[index_of(game_, lines)];
-  values.resize(lines.pieces().size());
+  values.resize(lines.segments().size());
   for (std::size_t index = 0; index < values.size(); ++index) {
-    if (const auto& value = lines.pieces()[index].value)
+    if (const auto& value = lines.segments()[index].value)
       evaluate("the placeholder", *value, {.inputs = inputs, .rows = rows}, values[index]);
   }
 }
@@ -159,15 +159,15 @@ void PositionPrinter::print_answers(const Batch& positions) {
   const AnswerTemplate& draw = game_.draw ? *game_.draw : game_.lose;
   const std::array by_winner{&game_.lose, &game_.win, &draw};
   if (game_.each_move || std::ranges::any_of(by_winner, [](const AnswerTemplate* lines) {
-        return lines->pieces().size() > 1;
+        return lines->segments().size() > 1;
       })) {
     for (std::size_t row = 0; row < positions.rows; ++row)
-      add_decision(decisions_[row], answers_.next_case() + (game_.has_many_positions ? 0 : row));
+      add_result(position_results_[row], answers_.next_case() + (game_.has_many_positions ? 0 : row));
     for (const AnswerTemplate* lines : std::span(by_winner).first(game_.draw ? 3 : 2))
       evaluate_placeholders(*lines, positions, positions.rows);
   }
   for (std::size_t row = 0; row < positions.rows; ++row) {
-    const Winner winner = decisions_[row].winner;
+    const Winner winner = position_results_[row].winner;
     if (game_.has_many_positions && positions.first_row + row > 0) answers_.append(game_.join);
     print_line(*by_winner[static_cast<std::size_t>(winner)], row);
     if (!game_.has_many_positions && (!game_.each_move || winner != Winner::kFirst)) end_case(1);
@@ -176,19 +176,19 @@ void PositionPrinter::print_answers(const Batch& positions) {
 
 // Without its closing newline.
 void PositionPrinter::print_line(const AnswerTemplate& lines, std::size_t row) {
-  const std::span pieces = lines.pieces();
-  for (std::size_t index = 0; index + 1 < pieces.size(); ++index) {
-    if (!pieces[index].value) {
-      answers_.append(pieces[index].text);
+  const std::span segments = lines.segments();
+  for (std::size_t index = 0; index + 1 < segments.size(); ++index) {
+    if (!segments[index].value) {
+      answers_.append(segments[index].text);
       continue;
     }
     text_.clear();
     // The value comes in a list of one. See AnswerTemplate::Piece::value.
     write_value(expression::Item{&placeholders_[index_of(game_, lines)][index], 0, row}[0],
-                pieces[index].value->type().parts[0], text_);
+                segments[index].value->type().parts[0], text_);
     answers_.append(text_);
   }
-  answers_.append(std::string_view(pieces.back().text).substr(0, pieces.back().text.size() - 1));
+  answers_.append(std::string_view(segments.back().text).substr(0, segments.back().text.size() - 1));
 }
 
 }  // namespace casemill

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pipeline/games/answer_text.h"
-#include "pipeline/games/family.h"
+#include "pipeline/games/engine.h"
 
 namespace casemill {
 
@@ -9,12 +9,12 @@ namespace casemill {
 class PositionPrinter {
  public:
   // Everything must outlive the printer.
-  PositionPrinter(const GameSpec& game, const Family& family, AnswerText& answers)
-      : game_(game), family_(family), answers_(answers) {}
+  PositionPrinter(const GameSpec& game, const GameEngine& engine, AnswerText& answers)
+      : game_(game), engine_(engine), answers_(answers) {}
 
   // For the next cases, or for the next positions of a case that has many. Row 0 of the batch's inputs is the
   // first of such a case. With `each_move` the batch must have just one row.
-  // Throws AnswerText::OutOfRoom, and Failure with no place. After a Failure nothing of the batch has been
+  // Throws AnswerText::BufferFull, and Failure with no place. After a Failure nothing of the batch has been
   // printed, except with `each_move`.
   void print(const expression::Batch& positions);
   // After the positions of a case that has many.
@@ -25,12 +25,12 @@ class PositionPrinter {
 
   [[nodiscard]] expression::Values& column(Slot slot) { return columns_[static_cast<std::size_t>(slot)]; }
   void clear_columns();
-  void add_decision(Decision decision, std::uint64_t case_number);
+  void add_result(PositionResult result, std::uint64_t case_number);
   // Each adds a row to the columns for {count} and a move.
-  void add_first_move(Decision decision, const OpenPosition& position);
+  void add_first_move(PositionResult result, const SolvedPosition& position);
   void add_move(solvers::Count count, solvers::Pieces pieces, const WinningMove* move);
 
-  void print_each_move(const expression::Batch& one, const OpenPosition& position);
+  void print_each_move(const expression::Batch& one, const SolvedPosition& position);
   // The columns must have `rows` rows. If `positions` has only one, that holds for all.
   void evaluate_placeholders(const AnswerTemplate& lines, const expression::Batch& positions,
                              std::size_t rows);
@@ -38,10 +38,10 @@ class PositionPrinter {
   void print_line(const AnswerTemplate& lines, std::size_t row);
 
   const GameSpec& game_;
-  const Family& family_;
+  const GameEngine& engine_;
   AnswerText& answers_;
 
-  std::vector<Decision> decisions_;
+  std::vector<PositionResult> position_results_;
   std::array<expression::Values, AnswerTemplate::kSlotNames.size()> columns_;  // By slot.
   std::array<std::vector<expression::Values>, 4> placeholders_;                // By template, then by piece.
   std::string text_;

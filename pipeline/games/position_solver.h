@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pipeline/games/case_solver.h"
-#include "pipeline/games/family.h"
+#include "pipeline/games/engine.h"
 
 namespace casemill {
 
@@ -10,25 +10,25 @@ namespace casemill {
 class PositionSolver final : public CaseSolver {
  public:
   explicit PositionSolver(const Problem& problem, Detail detail = Detail::kAnswers,
-                          const PositionSolver* sibling = nullptr);
+                          const PositionSolver* shared_tables = nullptr);
 
-  [[nodiscard]] const Family& family() const { return *family_; }
+  [[nodiscard]] const GameEngine& engine() const { return *engine_; }
 
-  [[nodiscard]] bool keeps_header() const override;
+  [[nodiscard]] bool stores_header() const override;
   void solve(Walker& walker, CaseValues& header, SolvedChunk& solved,
-             const std::function<void()>& pass_on) const override;
+             const std::function<void()>& flush) const override;
   void decide(const CaseValues& header, const Cursor& cursor, CasePart& whole,
-              Results& results) const override;
+              CaseResults& results) const override;
 
  private:
-  class Player;
+  class BatchSolver;
   class Visitor;
 
   // Plays the heaps that a part has kept, as if they were a whole position. Throws Failure.
-  [[nodiscard]] Decision play_part(const CaseValues& header, CasePart& part) const;
+  [[nodiscard]] PositionResult solve_part(const CaseValues& header, CasePart& part) const;
   void fold(const CaseValues& header, CasePart& part) const;
 
-  std::shared_ptr<const Family> family_;
+  std::shared_ptr<const GameEngine> engine_;
   // A list of heaps of which only the XOR matters. Where it spans chunks, each folds its own part, so a long
   // case takes all threads and little memory.
   std::optional<FieldId> folded_;

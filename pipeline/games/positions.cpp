@@ -4,8 +4,8 @@
 
 #include <numeric>
 
-#include "pipeline/games/faults.h"
-#include "pipeline/games/value_wording.h"
+#include "pipeline/games/failures.h"
+#include "pipeline/games/value_format.h"
 
 namespace casemill {
 

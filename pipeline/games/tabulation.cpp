@@ -8,11 +8,11 @@
 #include "io/base/error.h"
 #include "io/base/quoting.h"
 #include "io/base/wording.h"
-#include "pipeline/games/faults.h"
+#include "pipeline/games/custom_rule.h"
+#include "pipeline/games/failures.h"
 #include "pipeline/games/formula_check.h"
 #include "pipeline/games/parameters.h"
-#include "pipeline/games/value_wording.h"
-#include "pipeline/games/written_rule.h"
+#include "pipeline/games/value_format.h"
 #include "solvers/period.h"
 
 namespace casemill {
@@ -21,8 +21,8 @@ namespace {
 using expression::Batch;
 using solvers::Grundy;
 using solvers::Period;
+using solvers::PieceError;
 using solvers::Pieces;
-using solvers::UnusablePiece;
 using Column = std::vector<std::optional<Grundy>>;
 
 constexpr std::size_t kLossesShown = 40;
@@ -92,24 +92,24 @@ class GivenParameters {
 // Tries all pieces at once, and after a fault one by one. A piece at which the rule is undefined gets no
 // value, and the first such fault is returned.
 template <class Find>
-std::optional<UnusablePiece> fill(Pieces pieces, Column& column, Find find) {
-  constexpr std::size_t kMostFaults = 1 << 14;
+std::optional<PieceError> fill(Pieces pieces, Column& column, Find find) {
+  constexpr std::size_t kMostErrors = 1 << 14;
   std::vector<Grundy> values(pieces.size());
-  std::optional<UnusablePiece> first_fault;
+  std::optional<PieceError> first_error;
   std::size_t faults = 0;
   for (std::size_t done = 0, count = values.size(); done < values.size();) {
     count = std::min(count, values.size() - done);
     try {
       find(pieces.slice(done, count), std::span(values).subspan(done, count));
       for (; count > 0; --count, ++done) column[done] = values[done];
-    } catch (const UnusablePiece& unusable) {
-      if (unusable.cause != UnusablePiece::Cause::kUndefined || ++faults > kMostFaults) throw;
-      if (!first_fault) first_fault = unusable;
+    } catch (const PieceError& error) {
+      if (error.cause != PieceError::Cause::kUndefined || ++faults > kMostErrors) throw;
+      if (!first_error) first_error = error;
       if (count == 1) ++done;
     }
     count = 1;
   }
-  return first_fault;
+  return first_error;
 }
 
 // Returns the period, if one is proved.
@@ -117,13 +117,12 @@ std::optional<Period> fill_table(const GameSpec& spec, const MovesGame& game, co
                                  GrundyTable& table) try {
   const std::vector numbers = pieces_below(table.side, game.piece.size());
   const Pieces pieces{numbers, game.piece.size()};
-  const WrittenRule rule(spec, parameters);
-  const auto by_formula = std::bind_front(&WrittenRule::find_by_formula, &rule);
+  const CustomRule rule(spec, parameters);
+  const auto by_formula = std::bind_front(&CustomRule::find_by_formula, &rule);
   const auto fault = game.moves.empty()
                          ? fill(pieces, table.values, by_formula)
-                         : fill(pieces, table.values, std::bind_front(&WrittenRule::find_by_moves, &rule));
-  if (fault && std::ranges::none_of(table.values, &Column::value_type::has_value))
-    throw UnusablePiece(*fault);
+                         : fill(pieces, table.values, std::bind_front(&CustomRule::find_by_moves, &rule));
+  if (fault && std::ranges::none_of(table.values, &Column::value_type::has_value)) throw PieceError(*fault);
   if (fault)
     table.remarks.push_back(
         fmt::format(R"(A "-" is a piece with no value: {}.)", failure_for(game, *fault).message));
@@ -138,15 +137,15 @@ std::optional<Period> fill_table(const GameSpec& spec, const MovesGame& game, co
   for (std::size_t index = 0; index < pieces.size(); ++index) {
     if (!claimed[index] || !table.values[index]) continue;
     if (claimed[index] != table.values[index])
-      throw fault_of_rules(describe_difference(game, pieces[index], *claimed[index], *table.values[index]));
+      throw rules_failure(describe_difference(game, pieces[index], *claimed[index], *table.values[index]));
     ++compared;
   }
   table.remarks.push_back(
       fmt::format("The formula is checked against the moves on {} of these pieces.",
                   compared == pieces.size() ? fmt::format("all {}", compared) : std::to_string(compared)));
   return {};
-} catch (const UnusablePiece& unusable) {
-  throw failure_for(game, unusable);
+} catch (const PieceError& error) {
+  throw failure_for(game, error);
 }
 
 std::optional<Period> fill_table(const GameSpec& spec, const RuleGame& game, const Batch& parameters,
@@ -156,8 +155,8 @@ std::optional<Period> fill_table(const GameSpec& spec, const RuleGame& game, con
   for (solvers::Heap heap = game.rule.kind->smallest_heap; heap < table.side; ++heap)
     table.values[heap] = rule->value(heap);
   return rule->period();
-} catch (const solvers::UnusableHeap& unusable) {
-  throw failure_for(game, unusable);
+} catch (const solvers::HeapError& error) {
+  throw failure_for(game, error);
 }
 
 std::string describe_losses(const GrundyTable& table) {
@@ -195,9 +194,9 @@ GrundyTable tabulate(const Problem& problem, std::uint64_t upto, std::span<const
     throw io::Error(
         R"(only a game with "moves", "grundy" or a rule for heaps has a table; "casemill explain" shows a position of any game)");
   const double pieces = std::pow(static_cast<double>(upto) + 1, static_cast<double>(sum->piece.size()));
-  if (pieces > solvers::BoxSweep::kMostCells)
+  if (pieces > solvers::BottomUpFiller::kMostCells)
     throw io::Error(fmt::format("--upto {} would make a table of more than {} pieces", upto,
-                                solvers::BoxSweep::kMostCells));
+                                solvers::BottomUpFiller::kMostCells));
 
   const GivenParameters parameters(game, settings);
   GrundyTable table{problem.name, sum->piece, upto + 1, Column(static_cast<std::size_t>(pieces))};

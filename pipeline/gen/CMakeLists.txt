@@ -1,20 +1,20 @@
 casemill_layer(gen
-  case_drawer.cpp
-  case_drawer_heaps.cpp
-  case_drawer_text.cpp
+  case_generator.cpp
+  case_generator_heaps.cpp
+  case_generator_text.cpp
   constructions.cpp
-  constructions_mending.cpp
+  constructions_retry.cpp
   decimal_digits.cpp
   figures.cpp
   file_plan.cpp
+  formatter_pool.cpp
   generation.cpp
+  heap_adjuster.cpp
   input_generator.cpp
   pattern_sampler.cpp
-  position_steering.cpp
-  printers.cpp
+  position_adjuster.cpp
+  range_narrowing.cpp
   size_estimate.cpp
-  squeeze.cpp
-  steering.cpp
   value_drawer.cpp
 )
 target_link_libraries(casemill_gen PUBLIC casemill::flow casemill::games)

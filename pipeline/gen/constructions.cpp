@@ -4,7 +4,7 @@
 #include <set>
 #include <unordered_set>
 
-#include "pipeline/gen/dead_end.h"
+#include "pipeline/gen/rejected_case.h"
 #include "solvers/number_theory.h"
 
 namespace casemill {
@@ -12,15 +12,15 @@ namespace {
 
 using Kind = Condition::Kind;
 
-constexpr int kMostTriesAValue = 200;
+constexpr int kMostTriesPerValue = 200;
 
 bool mentions(const std::optional<Expression>& bound, FieldId field) {
   return bound && bound->mentions(field);
 }
 
-[[noreturn]] void refuse_crowding(const Layout& layout, const std::vector<FieldId>& fields) {
-  throw DeadEnd{"the limits of \"" + layout.fields[fields[0]].name + "\" allow too few distinct values",
-                fields};
+[[noreturn]] void reject_too_few_values(const Layout& layout, const std::vector<FieldId>& fields) {
+  throw RejectedCase{"the limits of \"" + layout.fields[fields[0]].name + "\" allow too few distinct values",
+                     fields};
 }
 
 // The n of a test such as "1 <= len(x) <= n", for a field of that repeat.
@@ -84,41 +84,41 @@ void Constructions::add_condition(const Condition& condition) {
   }
   if (fields.empty()) return;
   const Part part = condition.is_by_row ? Part::kInnerList : Part::kWhole;
-  auto job = std::ranges::find_if(jobs_, [&](const Job& other) {
+  auto group = std::ranges::find_if(groups_, [&](const ListGroup& other) {
     return other.part == part && std::ranges::is_permutation(other.fields, fields);
   });
-  if (job == jobs_.end())
-    job = jobs_.insert(job, {fields, layout_.counter_of(fields[0]).length.sole_field()});
+  if (group == groups_.end())
+    group = groups_.insert(group, {fields, layout_.counter_of(fields[0]).length.sole_field()});
 
-  job->part = part;
-  job->single_letters += condition.letters;
+  group->part = part;
+  group->single_letters += condition.letters;
   const Kind kind = condition.kind;
-  job->is_distinct |= kind == Kind::kDistinct || condition.is_strict_order();
-  job->is_permutation |= kind == Kind::kPermutation;
-  job->is_of_parents |= kind == Kind::kParents;
-  if (condition.is_an_order()) job->order = &condition;
-  if (condition.vertices) job->vertices = condition.vertices;
+  group->is_distinct |= kind == Kind::kDistinct || condition.is_strict_order();
+  group->is_permutation |= kind == Kind::kPermutation;
+  group->is_of_parents |= kind == Kind::kParents;
+  if (condition.is_an_order()) group->order = &condition;
+  if (condition.vertices) group->vertices = condition.vertices;
   if (condition.vertices || kind == Kind::kPermutation || kind == Kind::kParents)
-    job->first = condition.first;
-  if (!job->graph && !condition.is_of_edges()) return;
+    group->first = condition.first;
+  if (!group->graph && !condition.is_of_edges()) return;
 
-  GraphNeeds& needs = job->graph ? *job->graph : job->graph.emplace();
-  needs.is_connected |= kind == Kind::kTree || kind == Kind::kConnected;
-  needs.is_forest |= kind == Kind::kTree || kind == Kind::kForest;
-  needs.is_acyclic |= kind == Kind::kAcyclic;
-  needs.is_simple |= kind == Kind::kSimple;
-  needs.has_distinct_edges = job->is_distinct;
+  GraphConstraints& constraints = group->graph ? *group->graph : group->graph.emplace();
+  constraints.is_connected |= kind == Kind::kTree || kind == Kind::kConnected;
+  constraints.is_forest |= kind == Kind::kTree || kind == Kind::kForest;
+  constraints.is_acyclic |= kind == Kind::kAcyclic;
+  constraints.is_simple |= kind == Kind::kSimple;
+  constraints.has_distinct_edges = group->is_distinct;
   // A bound such as v = ["u+1", "n"] gives every edge its direction.
-  std::ranges::sort(job->fields);
-  const Bounds& later = layout_.fields[job->fields[1]].bounds;
-  needs.ascends = mentions(later.low, job->fields[0]);
-  needs.descends = mentions(later.high, job->fields[0]);
-  needs.is_loopless |= kind == Kind::kLoopless || (needs.ascends && !later.low->sole_field()) ||
-                       (needs.descends && !later.high->sole_field());
+  std::ranges::sort(group->fields);
+  const Bounds& later = layout_.fields[group->fields[1]].bounds;
+  constraints.ascends = mentions(later.low, group->fields[0]);
+  constraints.descends = mentions(later.high, group->fields[0]);
+  constraints.is_loopless |= kind == Kind::kLoopless || (constraints.ascends && !later.low->sole_field()) ||
+                             (constraints.descends && !later.high->sole_field());
 }
 
 void Constructions::begin_case(Figure figure) {
-  if (jobs_.empty()) return;
+  if (groups_.empty()) return;
   std::ranges::fill(prepared_, Prepared{});
   figure_ = figure;
   if (figure_ == Figure::kAny)
@@ -133,14 +133,14 @@ bool Constructions::is_known(const Expression& expression, FieldId before) const
 
 // The vertices that the condition names, or else all that the bounds of the job's fields allow. Empty if that
 // depends on a field from `before` on.
-std::optional<Constructions::Range> Constructions::range_of(const Job& job, FieldId before) const {
-  if (job.vertices) {
-    if (!is_known(*job.vertices, before) || !is_known(job.first, before)) return {};
-    return Range{job.first.evaluate(values_), job.vertices->evaluate(values_)};
+std::optional<Constructions::Range> Constructions::range_of(const ListGroup& group, FieldId before) const {
+  if (group.vertices) {
+    if (!is_known(*group.vertices, before) || !is_known(group.first, before)) return {};
+    return Range{group.first.evaluate(values_), group.vertices->evaluate(values_)};
   }
   std::optional<Integer> low;
   std::optional<Integer> high;
-  for (const FieldId end : job.fields) {
+  for (const FieldId end : group.fields) {
     const auto& [lowest, highest] = layout_.fields[end].bounds;
     if (lowest && is_known(*lowest, before))
       low = std::min(low.value_or(INT64_MAX), lowest->evaluate(values_));
@@ -152,123 +152,125 @@ std::optional<Constructions::Range> Constructions::range_of(const Job& job, Fiel
 }
 
 void Constructions::narrow(FieldId field, Integer& low, Integer& high) const {
-  for (const Job& job : jobs_) {
-    const Field& list = layout_.fields[job.fields[0]];
-    if (job.graph && job.count > field &&
-        (job.vertices ? job.vertices->mentions(field) : mentions(list.bounds.high, field))) {
-      narrow_vertices(job, high);
+  for (const ListGroup& group : groups_) {
+    const Field& list = layout_.fields[group.fields[0]];
+    if (group.graph && group.count > field &&
+        (group.vertices ? group.vertices->mentions(field) : mentions(list.bounds.high, field))) {
+      narrow_vertices(group, high);
       high = std::max(high, low);
     }
-    if (job.count != field) continue;
-    if (const auto vertices = job.graph ? range_of(job, field) : std::nullopt) {
-      low = std::max(low, job.graph->fewest_edges(vertices->size));
-      high = std::min(high, job.graph->most_edges(vertices->size));
-      if (is_of_trees(figure_)) high = std::min(high, std::max(low, vertices->size - 1));
-    } else if (job.is_distinct && job.fields.size() == 1 && list.type == FieldType::kInteger) {
-      if (const auto values = range_of(job, field)) high = std::min(high, values->size);
+    if (group.count != field) continue;
+    if (const auto vertices = group.graph ? range_of(group, field) : std::nullopt) {
+      low = std::max(low, group.graph->fewest_edges(vertices->size));
+      high = std::min(high, group.graph->most_edges(vertices->size));
+      if (is_tree_shape(figure_)) high = std::min(high, std::max(low, vertices->size - 1));
+    } else if (group.is_distinct && group.fields.size() == 1 && list.type == FieldType::kInteger) {
+      if (const auto values = range_of(group, field)) high = std::min(high, values->size);
     }
   }
 }
 
 // For the field that counts the vertices, by the most edges that there may be.
-void Constructions::narrow_vertices(const Job& job, Integer& high) const {
-  const auto& bound = layout_.fields[*job.count].bounds.high;
-  const FilePlan::Allowance& allowance = plan_.fields[*job.count];
+void Constructions::narrow_vertices(const ListGroup& group, Integer& high) const {
+  const auto& bound = layout_.fields[*group.count].bounds.high;
+  const FilePlan::Allowance& allowance = plan_.fields[*group.count];
   const bool is_bounded = bound && bound->constant() && !allowance.ignores_high_limit;
   const Integer edges =
       std::max<Integer>(is_bounded ? std::min(allowance.cap, *bound->constant()) : allowance.cap, 0);
-  if (job.graph->is_connected) high = std::min(high, edges + 1);
-  if (figure_ == Figure::kDense && !job.graph->is_forest)
+  if (group.graph->is_connected) high = std::min(high, edges + 1);
+  if (figure_ == Figure::kDense && !group.graph->is_forest)
     high = std::min<Integer>(high, solvers::square_root(2 * edges) + 1);
 }
 
 void Constructions::prepare(FieldId field, Part part, std::size_t count, ValueSource& source) {
-  const auto job = std::ranges::find_if(
-      jobs_, [&](const Job& one) { return one.part == part && std::ranges::min(one.fields) == field; });
-  if (job == jobs_.end() || count == 0 || is_prepared(field)) return;
-  if (job->graph) return prepare_graph(*job, count);
-  if (!job->tests.empty()) return prepare_by_mending(*job, count, source);
+  const auto group = std::ranges::find_if(groups_, [&](const ListGroup& one) {
+    return one.part == part && std::ranges::min(one.fields) == field;
+  });
+  if (group == groups_.end() || count == 0 || is_prepared(field)) return;
+  if (group->graph) return prepare_graph(*group, count);
+  if (!group->tests.empty()) return prepare_by_retrying(*group, count, source);
 
   auto& [numbers, texts] = prepared_[field];
-  const Integer first = is_known(job->first, field) ? job->first.evaluate(values_) : 1;
-  if (job->is_of_parents) {
+  const Integer first = is_known(group->first, field) ? group->first.evaluate(values_) : 1;
+  if (group->is_of_parents) {
     for (std::size_t child = count; child > 0; --child)
       numbers.push_back(first + draw_parent(child, count + 1, figure_, random_));
     return;
   }
-  if (job->is_permutation) {
+  if (group->is_permutation) {
     for (const std::uint64_t value : draw_distinct(count, count, random_)) numbers.push_back(first + value);
-  } else if (!prepare_crowded_tuples(*job, count, source)) {
-    prepare_tuples(*job, count, source);
+  } else if (!prepare_dense_tuples(*group, count, source)) {
+    prepare_tuples(*group, count, source);
   }
-  if (!job->single_letters.empty()) return plant_letters(*job);
-  const bool is_sorted = job->order != nullptr || figure_ == Figure::kSorted || figure_ == Figure::kReversed;
-  if (!is_sorted || with_dependencies(job->fields).size() > 1) return;
-  const bool descends = job->order != nullptr ? job->order->descends() : figure_ == Figure::kReversed;
+  if (!group->single_letters.empty()) return place_single_letters(*group);
+  const bool is_sorted =
+      group->order != nullptr || figure_ == Figure::kSorted || figure_ == Figure::kReversed;
+  if (!is_sorted || with_dependencies(group->fields).size() > 1) return;
+  const bool descends = group->order != nullptr ? group->order->descends() : figure_ == Figure::kReversed;
   // The order is reversed, since a prepared list is taken from its end.
   const auto precedes = [&](const auto& a, const auto& b) { return descends ? a < b : b < a; };
   std::ranges::sort(numbers, precedes);
   std::ranges::sort(texts, precedes);
 }
 
-void Constructions::prepare_graph(const Job& job, std::size_t edges) {
-  const auto vertices = range_of(job, job.fields[0]);
+void Constructions::prepare_graph(const ListGroup& group, std::size_t edges) {
+  const auto vertices = range_of(group, group.fields[0]);
   if (!vertices || vertices->size > UINT64_MAX) return;
-  if (edges < job.graph->fewest_edges(vertices->size) || edges > job.graph->most_edges(vertices->size)) {
+  if (edges < group.graph->fewest_edges(vertices->size) || edges > group.graph->most_edges(vertices->size)) {
     // Chance may still do, where loops are allowed, and otherwise the check says which condition fails.
     return;
   }
   for (const auto& [from, to] :
-       draw_graph(static_cast<std::uint64_t>(vertices->size), edges, *job.graph, figure_, random_)) {
-    prepared_[job.fields[0]].numbers.push_back(vertices->first + from);
-    prepared_[job.fields[1]].numbers.push_back(vertices->first + to);
+       draw_graph(static_cast<std::uint64_t>(vertices->size), edges, *group.graph, figure_, random_)) {
+    prepared_[group.fields[0]].numbers.push_back(vertices->first + from);
+    prepared_[group.fields[1]].numbers.push_back(vertices->first + to);
   }
 }
 
 // Where the tuples fill much of what their bounds allow, drawing again until one is new would take too long.
-bool Constructions::prepare_crowded_tuples(const Job& job, std::size_t count, ValueSource& source) {
+bool Constructions::prepare_dense_tuples(const ListGroup& group, std::size_t count, ValueSource& source) {
   const auto is_free = [&](FieldId field) {
     return !layout_.fields[field].is_text() && with_dependencies({field}).size() == 1;
   };
-  if (!job.is_distinct || !std::ranges::all_of(job.fields, is_free)) return false;
+  if (!group.is_distinct || !std::ranges::all_of(group.fields, is_free)) return false;
   std::vector<Range> ranges;
   Integer space = 1;
-  for (const FieldId field : job.fields) {
-    const ValueDrawer drawer = source.drawer_for(field);
-    ranges.push_back({drawer.low(), drawer.high() - drawer.low() + 1});
+  for (const FieldId field : group.fields) {
+    const ValueSampler sampler = source.sampler_for(field);
+    ranges.push_back({sampler.low(), sampler.high() - sampler.low() + 1});
     if (ranges.back().size > 4 * Integer{count} / space) return false;
     space *= ranges.back().size;
   }
-  if (space < count) refuse_crowding(layout_, job.fields);
+  if (space < count) reject_too_few_values(layout_, group.fields);
   for (Integer number : draw_distinct(count, static_cast<std::uint64_t>(space), random_)) {
     for (std::size_t member = 0; member < ranges.size(); number /= ranges[member++].size)
-      prepared_[job.fields[member]].numbers.push_back(ranges[member].first + number % ranges[member].size);
+      prepared_[group.fields[member]].numbers.push_back(ranges[member].first + number % ranges[member].size);
   }
   return true;
 }
 
-void Constructions::prepare_tuples(const Job& job, std::size_t count, ValueSource& source) {
-  const std::vector<FieldId> fields = with_dependencies(job.fields);
+void Constructions::prepare_tuples(const ListGroup& group, std::size_t count, ValueSource& source) {
+  const std::vector<FieldId> fields = with_dependencies(group.fields);
   std::unordered_set<std::uint64_t> taken;  // Hashes. Two tuples that share one only cost another draw.
-  std::vector<Drawn> tuple(layout_.fields.size());
+  std::vector<FieldValue> tuple(layout_.fields.size());
   const auto draw_new = [&](bool in_style) {
     for (const FieldId field : fields) tuple[field] = source.draw(field, in_style);
     std::uint64_t hash = 0;
-    for (const FieldId field : job.fields) {
+    for (const FieldId field : group.fields) {
       hash = Random(hash, static_cast<std::uint64_t>(tuple[field].number)).next();
       for (const unsigned char letter : tuple[field].text) hash = (hash ^ letter) * 0x100'0000'01b3;
     }
-    return !job.is_distinct || taken.insert(hash).second;
+    return !group.is_distinct || taken.insert(hash).second;
   };
   for (std::size_t index = 0; index < count; ++index) {
     for (int tries = 0; !draw_new(tries == 0); ++tries) {
-      if (tries == kMostTriesAValue) refuse_crowding(layout_, job.fields);
+      if (tries == kMostTriesPerValue) reject_too_few_values(layout_, group.fields);
     }
     for (const FieldId field : fields) add_prepared(field, std::move(tuple[field]));
   }
 }
 
-void Constructions::add_prepared(FieldId field, Drawn value) {
+void Constructions::add_prepared(FieldId field, FieldValue value) {
   if (layout_.fields[field].is_text()) {
     prepared_[field].texts.push_back(std::move(value.text));
   } else {
@@ -276,9 +278,9 @@ void Constructions::add_prepared(FieldId field, Drawn value) {
   }
 }
 
-Drawn Constructions::take(FieldId field) {
+FieldValue Constructions::take(FieldId field) {
   auto& [numbers, texts] = prepared_[field];
-  Drawn value = texts.empty() ? Drawn{numbers.back()} : Drawn{0, std::move(texts.back())};
+  FieldValue value = texts.empty() ? FieldValue{numbers.back()} : FieldValue{0, std::move(texts.back())};
   texts.empty() ? numbers.pop_back() : texts.pop_back();
   return value;
 }

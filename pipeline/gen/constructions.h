@@ -11,7 +11,7 @@
 namespace casemill {
 
 // One value of any field. A real counts units of its last drawn decimal.
-struct Drawn {
+struct FieldValue {
   Integer number = 0;
   std::string text;
 };
@@ -22,15 +22,15 @@ class ValueSource {
   virtual ~ValueSource() = default;
 
   // For a field's numbers, or its lengths, as its bounds now stand.
-  [[nodiscard]] virtual ValueDrawer drawer_for(FieldId field) = 0;
+  [[nodiscard]] virtual ValueSampler sampler_for(FieldId field) = 0;
   // Sets what later bounds see of the field, too. Without `in_style`, any value may come.
-  [[nodiscard]] virtual Drawn draw(FieldId field, bool in_style) = 0;
+  [[nodiscard]] virtual FieldValue draw(FieldId field, bool in_style) = 0;
   // Of the header, and of the case so far.
   [[nodiscard]] virtual std::vector<expression::Batch::Input> earlier_values() const = 0;
 };
 
 // Builds whole lists that meet the named conditions, where chance would not. It does its best: the case is
-// checked afterwards in any event. Every member may throw DeadEnd and EvaluationError.
+// checked afterwards in any event. Every member may throw RejectedCase and EvaluationError.
 class Constructions {
  public:
   // Whether some condition of the layout is on lists that can have that figure.
@@ -52,14 +52,14 @@ class Constructions {
   enum class Part { kWhole, kInnerList };
   void prepare(FieldId field, Part part, std::size_t count, ValueSource& source);
   [[nodiscard]] bool is_prepared(FieldId field) const { return !prepared_[field].empty(); }
-  [[nodiscard]] Drawn take(FieldId field);
+  [[nodiscard]] FieldValue take(FieldId field);
 
  private:
   // What the conditions ask of some lists, which are built together.
-  struct Job {
+  struct ListGroup {
     std::vector<FieldId> fields;   // As the first condition names them.
     std::optional<FieldId> count;  // The field that is their length, if one is.
-    std::optional<GraphNeeds> graph;
+    std::optional<GraphConstraints> graph;
     std::optional<Expression> vertices;
     Expression first;
     bool is_distinct = false;
@@ -67,9 +67,9 @@ class Constructions {
     bool is_of_parents = false;
     const Condition* order = nullptr;
     Part part = Part::kWhole;
-    std::string single_letters;               // Each must occur exactly once.
-    std::vector<const Condition*> tests;      // Of the form all(... for ...).
-    std::size_t too_many_to_mend = SIZE_MAX;  // A number of rows at which mending has failed.
+    std::string single_letters;            // Each must occur exactly once.
+    std::vector<const Condition*> tests;   // Of the form all(... for ...).
+    std::size_t too_many_rows = SIZE_MAX;  // A number of rows at which mending has failed.
   };
   struct Range {
     Integer first = 0;
@@ -78,29 +78,29 @@ class Constructions {
 
   void add_condition(const Condition& condition);
   [[nodiscard]] bool is_known(const Expression& expression, FieldId before) const;
-  [[nodiscard]] std::optional<Range> range_of(const Job& job, FieldId before) const;
-  void narrow_vertices(const Job& job, Integer& high) const;
+  [[nodiscard]] std::optional<Range> range_of(const ListGroup& group, FieldId before) const;
+  void narrow_vertices(const ListGroup& group, Integer& high) const;
 
-  void prepare_graph(const Job& job, std::size_t edges);
-  [[nodiscard]] bool prepare_crowded_tuples(const Job& job, std::size_t count, ValueSource& source);
-  void prepare_tuples(const Job& job, std::size_t count, ValueSource& source);
-  void add_prepared(FieldId field, Drawn value);
+  void prepare_graph(const ListGroup& group, std::size_t edges);
+  [[nodiscard]] bool prepare_dense_tuples(const ListGroup& group, std::size_t count, ValueSource& source);
+  void prepare_tuples(const ListGroup& group, std::size_t count, ValueSource& source);
+  void add_prepared(FieldId field, FieldValue value);
   // The fields, and those of their rounds that their bounds depend on. Ascending.
   [[nodiscard]] std::vector<FieldId> with_dependencies(const std::vector<FieldId>& fields) const;
 
   // ---- constructions_mending.cpp
   void add_row_test(const Condition& condition);
-  void prepare_by_mending(Job& job, std::size_t count, ValueSource& source);
-  [[nodiscard]] std::vector<std::size_t> failing_rows(const Job& job,
-                                                      std::span<const std::vector<Drawn>> columns,
+  void prepare_by_retrying(ListGroup& group, std::size_t count, ValueSource& source);
+  [[nodiscard]] std::vector<std::size_t> failing_rows(const ListGroup& group,
+                                                      std::span<const std::vector<FieldValue>> columns,
                                                       const ValueSource& source) const;
-  void plant_letters(const Job& job);
+  void place_single_letters(const ListGroup& group);
 
   const Layout& layout_;
   const FilePlan& plan_;
   const std::vector<Integer>& values_;
   Random& random_;
-  std::vector<Job> jobs_;
+  std::vector<ListGroup> groups_;
   Figure figure_ = Figure::kRandom;
 
   // A list is taken from its end.

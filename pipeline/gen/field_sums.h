@@ -36,10 +36,10 @@ class FieldSums {
   }
 
   // Each is null if there is none.
-  [[nodiscard]] const Field* lacking_a_nonzero() const {
+  [[nodiscard]] const Field* missing_nonzero() const {
     return find([](const Field& field, const Sum& sum) { return field.needs_nonzero && !sum.has_nonzero; });
   }
-  [[nodiscard]] const Field* past_its_total() const {
+  [[nodiscard]] const Field* over_total() const {
     return find([](const Field& field, const Sum& sum) { return field.total && sum.total > *field.total; });
   }
 

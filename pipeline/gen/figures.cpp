@@ -12,9 +12,10 @@ namespace {
 // Numbers the pairs of different vertices that a graph may have as edges.
 class PairSpace {
  public:
-  PairSpace(std::uint64_t vertices, const GraphNeeds& needs)
+  PairSpace(std::uint64_t vertices, const GraphConstraints& constraints)
       : vertices_(vertices),
-        is_ordered_(!needs.is_simple && !needs.is_acyclic && !needs.ascends && !needs.descends) {}
+        is_ordered_(!constraints.is_simple && !constraints.is_acyclic && !constraints.ascends &&
+                    !constraints.descends) {}
 
   [[nodiscard]] bool is_ordered() const { return is_ordered_; }
   [[nodiscard]] Integer size() const {
@@ -36,16 +37,16 @@ class PairSpace {
   bool is_ordered_;
 };
 
-bool forbids_loops(const GraphNeeds& needs) {
-  return needs.is_loopless || needs.is_simple || needs.is_acyclic;
+bool forbids_loops(const GraphConstraints& constraints) {
+  return constraints.is_loopless || constraints.is_simple || constraints.is_acyclic;
 }
 
 void add_random_edges(std::vector<Edge>& graph, std::size_t edges, std::uint64_t vertices,
-                      const GraphNeeds& needs, Random& random) {
+                      const GraphConstraints& constraints, Random& random) {
   if (graph.size() == edges) return;
-  const PairSpace pairs(vertices, needs);
+  const PairSpace pairs(vertices, constraints);
   const auto space = static_cast<std::uint64_t>(pairs.size());
-  if (needs.is_simple || needs.has_distinct_edges) {
+  if (constraints.is_simple || constraints.has_distinct_edges) {
     std::unordered_set<std::uint64_t> taken;
     for (const Edge& edge : graph) taken.insert(pairs.number_of(edge));
     for (const std::uint64_t number : draw_distinct(edges, space, random)) {
@@ -54,7 +55,7 @@ void add_random_edges(std::vector<Edge>& graph, std::size_t edges, std::uint64_t
   }
   while (graph.size() < edges) {
     const std::uint64_t vertex = random.up_to(vertices - 1);
-    const bool is_loop = !forbids_loops(needs) && random.one_in(vertices);
+    const bool is_loop = !forbids_loops(constraints) && random.one_in(vertices);
     graph.push_back(is_loop ? Edge{vertex, vertex} : pairs[random.up_to(space - 1)]);
   }
 }
@@ -87,38 +88,40 @@ std::size_t draw_parent(std::size_t vertex, std::size_t vertices, Figure figure,
   }
 }
 
-Integer GraphNeeds::most_edges(Integer vertices) const {
-  constexpr Integer kCountless = Integer{1} << 62;
+Integer GraphConstraints::most_edges(Integer vertices) const {
+  constexpr Integer kUnlimited = Integer{1} << 62;
   if (vertices < (forbids_loops(*this) ? 2 : 1)) return 0;
   if (is_forest) return vertices - 1;
-  if (!is_simple && !has_distinct_edges) return kCountless;
+  if (!is_simple && !has_distinct_edges) return kUnlimited;
   return PairSpace(static_cast<std::uint64_t>(std::min<Integer>(vertices, UINT32_MAX)), *this).size();
 }
 
-std::vector<Edge> draw_graph(std::uint64_t vertices, std::size_t edges, const GraphNeeds& needs,
+std::vector<Edge> draw_graph(std::uint64_t vertices, std::size_t edges, const GraphConstraints& constraints,
                              Figure figure, Random& random) {
   // No more than these can have an edge. They are given their labels at the end.
   const std::uint64_t used = std::min<std::uint64_t>(vertices, 2 * edges + 2);
   std::vector<Edge> graph;
-  if (needs.is_connected || needs.is_forest || is_of_trees(figure)) {
-    const std::size_t spanned = std::min<std::uint64_t>(used, is_of_trees(figure) ? edges + 1 : used);
+  if (constraints.is_connected || constraints.is_forest || is_tree_shape(figure)) {
+    const std::size_t spanned = std::min<std::uint64_t>(used, is_tree_shape(figure) ? edges + 1 : used);
     for (std::size_t vertex = 1; vertex < spanned; ++vertex)
       graph.emplace_back(draw_parent(vertex, spanned, figure, random), vertex);
     if (graph.size() > edges) random.shuffle(graph);
     graph.resize(std::min(graph.size(), edges));
   }
-  add_random_edges(graph, edges, used, needs, random);
+  add_random_edges(graph, edges, used, constraints, random);
   random.shuffle(graph);
 
   std::vector<std::uint64_t> labels = draw_distinct(used, vertices, random);
   // Solutions start from the first vertex, and a tree is deepest from its root.
-  if (is_of_trees(figure) && !labels.empty()) std::swap(labels[0], *std::ranges::min_element(labels));
+  if (is_tree_shape(figure) && !labels.empty()) std::swap(labels[0], *std::ranges::min_element(labels));
   const bool keeps_direction =
-      needs.is_acyclic || (needs.has_distinct_edges && PairSpace(used, needs).is_ordered());
+      constraints.is_acyclic || (constraints.has_distinct_edges && PairSpace(used, constraints).is_ordered());
   for (auto& [from, to] : graph) {
     from = labels[from];
     to = labels[to];
-    if (needs.ascends ? from > to : needs.descends ? from < to : !keeps_direction && random.one_in(2))
+    if (constraints.ascends    ? from > to
+        : constraints.descends ? from < to
+                               : !keeps_direction && random.one_in(2))
       std::swap(from, to);
   }
   return graph;

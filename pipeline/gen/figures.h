@@ -11,7 +11,7 @@ namespace casemill {
 
 enum class Figure { kRandom, kPath, kStar, kCaterpillar, kBinary, kSorted, kReversed, kDense, kAny };
 
-[[nodiscard]] constexpr bool is_of_trees(Figure figure) {
+[[nodiscard]] constexpr bool is_tree_shape(Figure figure) {
   return figure >= Figure::kPath && figure <= Figure::kBinary;
 }
 
@@ -23,7 +23,7 @@ enum class Figure { kRandom, kPath, kStar, kCaterpillar, kBinary, kSorted, kReve
 [[nodiscard]] std::size_t draw_parent(std::size_t vertex, std::size_t vertices, Figure figure,
                                       Random& random);
 
-struct GraphNeeds {
+struct GraphConstraints {
   bool is_connected = false;
   bool is_forest = false;
   bool is_acyclic = false;  // As a directed graph.
@@ -42,7 +42,8 @@ struct GraphNeeds {
 using Edge = std::pair<std::uint64_t, std::uint64_t>;
 
 // With its labels and its edges shuffled. Requires: the needs allow that many edges.
-[[nodiscard]] std::vector<Edge> draw_graph(std::uint64_t vertices, std::size_t edges, const GraphNeeds& needs,
-                                           Figure figure, Random& random);
+[[nodiscard]] std::vector<Edge> draw_graph(std::uint64_t vertices, std::size_t edges,
+                                           const GraphConstraints& constraints, Figure figure,
+                                           Random& random);
 
 }  // namespace casemill

@@ -13,34 +13,34 @@
 namespace casemill {
 namespace {
 
-enum class Shape { kSmallest, kShortCases, kUsual, kLongestCases, kMostCases };
+enum class FileShape { kSmallest, kShortCases, kUsual, kLongestCases, kMostCases };
 
 struct Profile {
   std::string_view name;
   Style style;
-  Shape shape;
+  FileShape shape;
   // With any but kAny and kRandom, the profile is only for problems whose conditions can take that figure.
   Figure figure = Figure::kAny;
 };
 
 // Ordered so that any number of files from the start is a useful set.
 constexpr std::array<Profile, 16> kProfiles{
-    {{"random", Style::kRandom, Shape::kUsual},
-     {"smallest", Style::kLowest, Shape::kSmallest},
-     {"largest", Style::kRandom, Shape::kLongestCases, Figure::kRandom},
-     {"path", Style::kRandom, Shape::kLongestCases, Figure::kPath},
-     {"star", Style::kRandom, Shape::kLongestCases, Figure::kStar},
-     {"dense", Style::kRandom, Shape::kLongestCases, Figure::kDense},
-     {"sorted", Style::kRandom, Shape::kLongestCases, Figure::kSorted},
-     {"reversed", Style::kRandom, Shape::kLongestCases, Figure::kReversed},
-     {"caterpillar", Style::kRandom, Shape::kLongestCases, Figure::kCaterpillar},
-     {"binary-tree", Style::kRandom, Shape::kLongestCases, Figure::kBinary},
-     {"values-at-limits", Style::kAtLimits, Shape::kUsual},
-     {"traps", Style::kTraps, Shape::kUsual},
-     {"equal-values", Style::kEqual, Shape::kUsual},
-     {"small-values", Style::kSmall, Shape::kShortCases},
-     {"most-cases", Style::kRandom, Shape::kMostCases},
-     {"mixed-sizes", Style::kAnySize, Shape::kUsual}}};
+    {{"random", Style::kRandom, FileShape::kUsual},
+     {"smallest", Style::kLowest, FileShape::kSmallest},
+     {"largest", Style::kRandom, FileShape::kLongestCases, Figure::kRandom},
+     {"path", Style::kRandom, FileShape::kLongestCases, Figure::kPath},
+     {"star", Style::kRandom, FileShape::kLongestCases, Figure::kStar},
+     {"dense", Style::kRandom, FileShape::kLongestCases, Figure::kDense},
+     {"sorted", Style::kRandom, FileShape::kLongestCases, Figure::kSorted},
+     {"reversed", Style::kRandom, FileShape::kLongestCases, Figure::kReversed},
+     {"caterpillar", Style::kRandom, FileShape::kLongestCases, Figure::kCaterpillar},
+     {"binary-tree", Style::kRandom, FileShape::kLongestCases, Figure::kBinary},
+     {"values-at-limits", Style::kAtLimits, FileShape::kUsual},
+     {"traps", Style::kTraps, FileShape::kUsual},
+     {"equal-values", Style::kEqual, FileShape::kUsual},
+     {"small-values", Style::kSmall, FileShape::kShortCases},
+     {"most-cases", Style::kRandom, FileShape::kMostCases},
+     {"mixed-sizes", Style::kAnySize, FileShape::kUsual}}};
 
 // Where the limits allow more than anyone would want by default.
 constexpr Integer kUsualBytes = 2 << 20;
@@ -74,37 +74,37 @@ class Planner {
   }
 
   [[nodiscard]] FilePlan plan(const Profile& profile) const {
-    Sketch sketch{.style = profile.style};
+    FileSize size{.style = profile.style};
     if (request_.bytes) {
-      fit_size(sketch, *request_.bytes);
+      fit_size(size, *request_.bytes);
     } else {
-      fit_shape(sketch, profile.shape);
+      fit_shape(size, profile.shape);
     }
-    FilePlan plan = plan_of(sketch);
+    FilePlan plan = plan_of(size);
     plan.figure = profile.figure;
-    plan.lengths_at_cap = request_.bytes || profile.shape == Shape::kLongestCases;
+    plan.lengths_at_cap = request_.bytes || profile.shape == FileShape::kLongestCases;
     plan.passes_limits =
         (request_.bytes || request_.cases) &&
-        (sketch.cases > most_cases_ || sketch.cases < fewest_cases_ || !estimate_of(sketch).fits_totals ||
-         sketch.lengths_are_free || sketch.totals_are_free);
+        (size.cases > most_cases_ || size.cases < fewest_cases_ || !estimate_of(size).fits_totals ||
+         size.ignores_length_limits || size.ignores_totals);
     return plan;
   }
 
   [[nodiscard]] FilePlan plan(const PackRequest& pack) const {
-    Sketch sketch{.cases = fewest_cases_};
-    stretch(sketch, &Sketch::length, 0, pack.longest, pack.most_bytes);
+    FileSize size{.cases = fewest_cases_};
+    maximise(size, &FileSize::length, 0, pack.longest, pack.most_bytes);
     const Integer most = most_cases_ == kVast ? std::max(10 * kUsualCases, fewest_cases_) : most_cases_;
-    stretch(sketch, &Sketch::cases, fewest_cases_, most, pack.pack_bytes);
-    return plan_of(sketch);
+    maximise(size, &FileSize::cases, fewest_cases_, most, pack.pack_bytes);
+    return plan_of(size);
   }
 
  private:
-  [[nodiscard]] FilePlan plan_of(const Sketch& sketch) const {
-    const Estimate estimate = estimate_of(sketch);
+  [[nodiscard]] FilePlan plan_of(const FileSize& size) const {
+    const SizeEstimate estimate = estimate_of(size);
     return {.name = "an input",
-            .style = sketch.style,
-            .most_rounds = sketch.length,
-            .cases = static_cast<std::uint64_t>(sketch.cases),
+            .style = size.style,
+            .most_rounds = size.length,
+            .cases = static_cast<std::uint64_t>(size.cases),
             .fields = estimate.fields,
             .estimated_bytes = static_cast<std::uint64_t>(estimate.bytes)};
   }
@@ -186,61 +186,62 @@ class Planner {
     }
   }
 
-  [[nodiscard]] Estimate estimate_of(const Sketch& sketch) const {
-    return estimate_size(layout_, base_, sketch);
+  [[nodiscard]] SizeEstimate estimate_of(const FileSize& size) const {
+    return estimate_size(layout_, base_, size);
   }
 
   // Raises one quantity of the sketch as far as the totals and `bytes` allow.
-  void stretch(Sketch& sketch, Integer Sketch::*quantity, Integer low, Integer high, Integer bytes) const {
+  void maximise(FileSize& size, Integer FileSize::*quantity, Integer low, Integer high, Integer bytes) const {
     const auto steps = std::views::iota(std::int64_t{0},
                                         static_cast<std::int64_t>(std::clamp<Integer>(high - low, 0, kVast)));
-    sketch.*quantity = low + *std::ranges::partition_point(steps, [&](std::int64_t step) {
-                         sketch.*quantity = low + step + 1;
-                         const Estimate estimate = estimate_of(sketch);
-                         return estimate.fits_totals && estimate.bytes <= bytes;
-                       });
+    size.*quantity = low + *std::ranges::partition_point(steps, [&](std::int64_t step) {
+                       size.*quantity = low + step + 1;
+                       const SizeEstimate estimate = estimate_of(size);
+                       return estimate.fits_totals && estimate.bytes <= bytes;
+                     });
   }
 
-  void fit_shape(Sketch& sketch, Shape shape) const {
+  void fit_shape(FileSize& size, FileShape shape) const {
     const Integer bytes =
-        shape == Shape::kLongestCases || shape == Shape::kMostCases ? kLargestBytes : kUsualBytes;
+        shape == FileShape::kLongestCases || shape == FileShape::kMostCases ? kLargestBytes : kUsualBytes;
     Integer most = std::min(most_cases_, std::max(most_playable_cases_, fewest_cases_));
-    if (shape != Shape::kMostCases || most == kVast)
-      most = std::min(most,
-                      std::max(shape == Shape::kMostCases ? 10 * kUsualCases : kUsualCases, fewest_cases_));
+    if (shape != FileShape::kMostCases || most == kVast)
+      most = std::min(
+          most, std::max(shape == FileShape::kMostCases ? 10 * kUsualCases : kUsualCases, fewest_cases_));
     // One case that is won and one that is lost, unless a total would then keep both from being the longest.
     const bool has_total =
         !layout_.totals.empty() ||
         std::ranges::any_of(layout_.fields, [](const Field& field) { return field.total.has_value(); });
-    if (shape == Shape::kLongestCases)
+    if (shape == FileShape::kLongestCases)
       most = std::min(most, std::max<Integer>(has_total ? 1 : 2, fewest_cases_));
-    stretch(sketch, &Sketch::cases, fewest_cases_, shape == Shape::kSmallest ? fewest_cases_ : most, bytes);
-    if (request_.cases) sketch.cases = *request_.cases;
-    if (shape == Shape::kSmallest) return;
-    stretch(sketch, &Sketch::length, 0, shape == Shape::kShortCases ? kShortLength : kVast,
-            shape == Shape::kMostCases ? std::max(kUsualBytes, 4 * estimate_of(sketch).bytes) : bytes);
+    maximise(size, &FileSize::cases, fewest_cases_, shape == FileShape::kSmallest ? fewest_cases_ : most,
+             bytes);
+    if (request_.cases) size.cases = *request_.cases;
+    if (shape == FileShape::kSmallest) return;
+    maximise(size, &FileSize::length, 0, shape == FileShape::kShortCases ? kShortLength : kVast,
+             shape == FileShape::kMostCases ? std::max(kUsualBytes, 4 * estimate_of(size).bytes) : bytes);
   }
 
   // Gives up one limit after another, until the file is about as large as was asked.
-  void fit_size(Sketch& sketch, Integer bytes) const {
-    const auto is_reached = [&] { return estimate_of(sketch).bytes * 10 >= bytes * 9; };
+  void fit_size(FileSize& size, Integer bytes) const {
+    const auto is_reached = [&] { return estimate_of(size).bytes * 10 >= bytes * 9; };
     const bool count_is_free = !request_.cases && layout_.framing != Framing::kFixed;
-    sketch.length = kShortLength;
-    stretch(sketch, &Sketch::cases, fewest_cases_,
-            std::min(most_cases_, std::max(kUsualCases, fewest_cases_)), bytes);
-    if (request_.cases) sketch.cases = *request_.cases;
-    stretch(sketch, &Sketch::length, 0, kVast, bytes);
+    size.length = kShortLength;
+    maximise(size, &FileSize::cases, fewest_cases_,
+             std::min(most_cases_, std::max(kUsualCases, fewest_cases_)), bytes);
+    if (request_.cases) size.cases = *request_.cases;
+    maximise(size, &FileSize::length, 0, kVast, bytes);
     if (count_is_free && !is_reached())
-      stretch(sketch, &Sketch::cases, sketch.cases, std::min(most_cases_, most_playable_cases_), bytes);
+      maximise(size, &FileSize::cases, size.cases, std::min(most_cases_, most_playable_cases_), bytes);
     if (is_reached()) return;
 
-    Sketch within_limits = sketch;
-    const Integer bytes_within_limits = estimate_of(sketch).bytes;
-    sketch.totals_are_free = true;
-    sketch.lengths_are_free = !count_is_free;
-    stretch(sketch, &Sketch::length, 0, kVast, bytes);
-    if (count_is_free) stretch(sketch, &Sketch::cases, sketch.cases, kVast, bytes);
-    if (estimate_of(sketch).bytes <= bytes_within_limits) sketch = within_limits;
+    FileSize within_limits = size;
+    const Integer bytes_within_limits = estimate_of(size).bytes;
+    size.ignores_totals = true;
+    size.ignores_length_limits = !count_is_free;
+    maximise(size, &FileSize::length, 0, kVast, bytes);
+    if (count_is_free) maximise(size, &FileSize::cases, size.cases, kVast, bytes);
+    if (estimate_of(size).bytes <= bytes_within_limits) size = within_limits;
   }
 
   const Problem& problem_;
@@ -267,12 +268,12 @@ std::vector<FilePlan> plan_files(const Problem& problem, const GenRequest& reque
   // A size leaves no choice of shape, so the profiles that are only a shape drop out.
   std::vector<std::pair<std::string_view, FilePlan>> kinds;
   for (const Profile& profile : kProfiles) {
-    const bool is_only_shape = profile.shape != Shape::kUsual && profile.shape != Shape::kShortCases;
+    const bool is_only_shape = profile.shape != FileShape::kUsual && profile.shape != FileShape::kShortCases;
     const bool count_is_given = request.cases || problem.layout.framing == Framing::kFixed;
     const bool needs_figure = profile.figure != Figure::kAny && profile.figure != Figure::kRandom;
     if (needs_figure && !Constructions::has_figure(problem.layout, profile.figure)) continue;
     if ((request.bytes && is_only_shape && !needs_figure) ||
-        (count_is_given && profile.shape == Shape::kMostCases))
+        (count_is_given && profile.shape == FileShape::kMostCases))
       continue;
     kinds.emplace_back(profile.name, planner.plan(profile));
   }

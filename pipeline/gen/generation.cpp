@@ -24,18 +24,18 @@ std::vector<io::TestFile> name_files(std::span<const FilePlan> plans, const std:
   return files;
 }
 
-std::vector<std::string> write_inputs(const Problem& problem, const CaseSolver* sibling,
+std::vector<std::string> write_inputs(const Problem& problem, const CaseSolver* shared_tables,
                                       std::span<const FilePlan> plans, std::span<io::TestFile> files,
                                       int jobs) {
   std::unique_ptr<CaseSolver> solver;
-  if (problem.game) solver = CaseSolver::make(problem, CaseSolver::Detail::kWinnerOnly, sibling);
+  if (problem.game) solver = CaseSolver::make(problem, CaseSolver::Detail::kWinnerOnly, shared_tables);
   std::vector<std::size_t> largest_first(plans.size());
   std::iota(largest_first.begin(), largest_first.end(), 0);
   std::ranges::stable_sort(largest_first, std::greater{},
                            [&](std::size_t index) { return plans[index].estimated_bytes; });
 
-  constexpr std::uint64_t kLeastBytesWorthAThread = 4 << 20;
-  constexpr int kMostPrinters = 8;  // More would only wait for the drawing.
+  constexpr std::uint64_t kLeastBytesPerThread = 4 << 20;
+  constexpr int kMostFormatters = 8;  // More would only wait for the drawing.
   std::uint64_t all_bytes = 0;
   for (const FilePlan& plan : plans) all_bytes += plan.estimated_bytes;
 
@@ -45,10 +45,10 @@ std::vector<std::string> write_inputs(const Problem& problem, const CaseSolver* 
     io::StagedOutput output(file.input.path);
     const FilePlan& plan = plans[largest_first[turn]];
     // A file that is more than one core's share gets the other cores' help.
-    const bool is_large = plan.estimated_bytes > std::max(all_bytes / jobs, kLeastBytesWorthAThread);
+    const bool is_large = plan.estimated_bytes > std::max(all_bytes / jobs, kLeastBytesPerThread);
     const std::string why_smaller = generate_input(
         problem, solver.get(), plan, [&](std::string_view text) { output.append(text); },
-        is_large ? std::min(jobs + 1, kMostPrinters) : 0);
+        is_large ? std::min(jobs + 1, kMostFormatters) : 0);
     if (!why_smaller.empty())
       warnings[largest_first[turn]] = io::printable(file.input.name) +
                                       " is smaller than the limits allow, since at that size " + why_smaller;

@@ -17,7 +17,7 @@ namespace casemill {
 // Writes the inputs, several at once, and fills in their status. Each replaces any file of its name, and
 // takes that file's answer away first. Returns warnings. Throws io::Error.
 // `sibling` is null without a game, and otherwise lends its tables.
-std::vector<std::string> write_inputs(const Problem& problem, const CaseSolver* sibling,
+std::vector<std::string> write_inputs(const Problem& problem, const CaseSolver* shared_tables,
                                       std::span<const FilePlan> plans, std::span<io::TestFile> files,
                                       int jobs);
 

@@ -4,8 +4,8 @@
 
 #include "io/base/quoting.h"
 #include "pipeline/cases/conditions/condition_checker.h"
-#include "pipeline/gen/case_drawer.h"
-#include "pipeline/gen/dead_end.h"
+#include "pipeline/gen/case_generator.h"
+#include "pipeline/gen/rejected_case.h"
 
 namespace casemill {
 namespace {
@@ -20,20 +20,20 @@ constexpr int kMissesBeforeGivingUp = 20;
 constexpr std::size_t kMostWastedBytes = 4 << 20;
 
 // Where conditions keep failing, ranges are squeezed after every so many attempts, or after each long one.
-constexpr int kAttemptsASqueeze = 6;
+constexpr int kAttemptsPerNarrowing = 6;
 constexpr std::size_t kLongAttempt = 1 << 14;
-constexpr std::size_t kMostBytesForAValidCase = 128 << 20;
+constexpr std::size_t kMostBytesPerValidCase = 128 << 20;
 
 // A case is drawn, checked and played, and drawn again if it breaks a condition or has the wrong winner.
 class InputGenerator {
  public:
   InputGenerator(const Problem& problem, const CaseSolver* solver, const FilePlan& plan,
-                 const TextSink& write, std::size_t printing_threads)
+                 const TextSink& write, std::size_t formatting_threads)
       : layout_(problem.gen_layout),
         plan_(plan),
         random_(plan.seed, plan.number),
-        text_(write, printing_threads),
-        drawer_(problem, solver, plan, random_, text_),
+        text_(write, formatting_threads),
+        generator_(problem, solver, plan, random_, text_),
         file_sums_(layout_),
         totals_(layout_.totals.size()) {}
 
@@ -49,7 +49,7 @@ class InputGenerator {
       text_.flush_if_long();
       add_case();
     }
-    if (const Field* field = plan_.passes_limits ? nullptr : file_sums_.past_its_total())
+    if (const Field* field = plan_.passes_limits ? nullptr : file_sums_.over_total())
       throw io::Error(fmt::format("cannot keep {} within the total of \"{}\"", plan_.name, field->name));
     text_.add_lines(layout_.closing());
     text_.finish();
@@ -70,12 +70,12 @@ class InputGenerator {
       // The plan may hold every length at 0, where a case would be the terminator or lack a value that it
       // needs. A condition may need longer lists still.
       Integer& cap = attempt_.least_length_cap;
-      if (!text_.can_take_back() || cap >= (layout_.needs_whole_cases() ? 1024 : 2)) {
+      if (!text_.can_roll_back() || cap >= (layout_.needs_whole_cases() ? 1024 : 2)) {
         throw io::Error(fmt::format("cannot make a valid {} for {}: {}",
                                     attempt_.case_number == 0 ? "header" : "case", plan_.name, reason));
       }
       cap = cap == 0 ? 2 : 8 * cap;
-      drawer_.squeeze().release();
+      generator_.narrowing().reset();
     }
   }
 
@@ -84,30 +84,30 @@ class InputGenerator {
     std::optional<Candidate> fallback;  // It has the wrong winner.
     int& misses = misses_in_a_row_[attempt_.wants_loss ? 1 : 0];
     // The smallest case and the first case at the limits are wanted whoever wins them.
-    const bool any_winner = plan_.style == Style::kLowest || drawer_.is_first_at_limits(attempt_) ||
+    const bool any_winner = plan_.style == Style::kLowest || generator_.is_first_at_limits(attempt_) ||
                             misses >= kMissesBeforeGivingUp;
     std::size_t wasted = 0;
     for (int tries = 0; tries < kMostAttempts; ++tries) {
       const bool lacks_valid_case = layout_.needs_whole_cases() && !fallback;
-      if (wasted >= (lacks_valid_case ? kMostBytesForAValidCase : kMostWastedBytes)) break;
+      if (wasted >= (lacks_valid_case ? kMostBytesPerValidCase : kMostWastedBytes)) break;
       begin_attempt(tries, lacks_valid_case);
       try {
-        const bool is_as_wanted = drawer_.draw(attempt_);
+        const bool has_wanted_winner = generator_.draw(attempt_);
         check_whole_case();
         note_valid_case(tries, reason);
-        if (is_as_wanted) misses = 0;
-        if (is_as_wanted || any_winner || !text_.can_take_back()) {
-          add_to_totals(drawer_.sums(), amounts_);
+        if (has_wanted_winner) misses = 0;
+        if (has_wanted_winner || any_winner || !text_.can_roll_back()) {
+          add_to_totals(generator_.sums(), amounts_);
           return true;
         }
-        if (!fallback) fallback = {std::string(text_.latest_case()), drawer_.sums(), amounts_};
-      } catch (const DeadEnd& end) {
+        if (!fallback) fallback = {std::string(text_.latest_case()), generator_.sums(), amounts_};
+      } catch (const RejectedCase& end) {
         reason = end.reason;
-        if (lacks_valid_case && is_time_to_squeeze(tries)) drawer_.squeeze().tighten(end);
+        if (lacks_valid_case && should_narrow(tries)) generator_.narrowing().tighten(end);
       }
-      if (!text_.can_take_back()) return false;
+      if (!text_.can_roll_back()) return false;
       wasted += text_.latest_case().size();
-      text_.take_back();
+      text_.roll_back();
     }
     if (!fallback) return false;
     text_.add_lines(fallback->text);
@@ -124,18 +124,19 @@ class InputGenerator {
     text_.begin_case();
   }
 
-  [[nodiscard]] bool is_time_to_squeeze(int tries) const {
-    return (tries + 1) % kAttemptsASqueeze == 0 || (tries > 0 && text_.latest_case().size() > kLongAttempt);
+  [[nodiscard]] bool should_narrow(int tries) const {
+    return (tries + 1) % kAttemptsPerNarrowing == 0 ||
+           (tries > 0 && text_.latest_case().size() > kLongAttempt);
   }
 
   void note_valid_case(int tries, const std::string& latest_failure) {
     if (!layout_.needs_whole_cases()) return;
     for (FieldId field = 0; plan_.lengths_at_cap && why_smaller_.empty() && field < plan_.fields.size();
          ++field) {
-      if (plan_.fields[field].sets_a_length && drawer_.squeeze().halvings_of(field) > 0)
+      if (plan_.fields[field].sets_a_length && generator_.narrowing().halvings_of(field) > 0)
         why_smaller_ = latest_failure;
     }
-    if (tries == 0) drawer_.squeeze().loosen();
+    if (tries == 0) generator_.narrowing().loosen();
   }
 
   void add_to_totals(const FieldSums& sums, std::span<const Integer> amounts) {
@@ -147,10 +148,10 @@ class InputGenerator {
   void check_whole_case() {
     if (!layout_.needs_whole_cases()) return;
     const bool is_header = attempt_.case_number == 0;
-    ConditionChecker checker(layout_, drawer_.header(), drawer_.values(), 1);
+    ConditionChecker checker(layout_, generator_.header(), generator_.values(), 1);
     const auto give_up_on = [](const std::vector<FieldId>& fields) {
       return [&fields](std::size_t /*row*/, const auto& describe) {
-        throw DeadEnd{describe().message, fields};
+        throw RejectedCase{describe().message, fields};
       };
     };
     for (const Condition& condition : layout_.conditions) {
@@ -165,22 +166,22 @@ class InputGenerator {
       const Integer cases_left = plan_.cases - attempt_.case_number + 1;
       Integer room = 0;
       if (__builtin_sub_overflow(total.limit, totals_[index], &room) || amount > room / cases_left ||
-          amount < -kVastAmount)
-        throw DeadEnd{fmt::format("it takes more than its share of the total of {}",
-                                  io::printable(total.amount.text())),
-                      fields};
+          amount < -kLargestAmount)
+        throw RejectedCase{fmt::format("it takes more than its share of the total of {}",
+                                       io::printable(total.amount.text())),
+                           fields};
     }
   }
 
-  static constexpr Integer kVastAmount = Integer{1} << 86;  // Its sum over all cases cannot overflow.
+  static constexpr Integer kLargestAmount = Integer{1} << 86;  // Its sum over all cases cannot overflow.
 
   const Layout& layout_;
   const FilePlan& plan_;
   Random random_;
   InputText text_;
-  CaseDrawer drawer_;
+  CaseGenerator generator_;
 
-  CaseOrder attempt_;
+  CaseRequest attempt_;
   std::array<int, 2> misses_in_a_row_{};  // For wins, then losses.
   std::string why_smaller_;               // The first failure that made a case smaller than was planned.
   FieldSums file_sums_;
@@ -191,8 +192,8 @@ class InputGenerator {
 }  // namespace
 
 std::string generate_input(const Problem& problem, const CaseSolver* solver, const FilePlan& plan,
-                           const TextSink& write, std::size_t printing_threads) {
-  return InputGenerator(problem, solver, plan, write, printing_threads).generate();
+                           const TextSink& write, std::size_t formatting_threads) {
+  return InputGenerator(problem, solver, plan, write, formatting_threads).generate();
 }
 
 }  // namespace casemill

@@ -8,7 +8,7 @@
 #include "io/base/buffer.h"
 #include "pipeline/cases/serial_walk.h"
 #include "pipeline/gen/decimal_digits.h"
-#include "pipeline/gen/printers.h"
+#include "pipeline/gen/formatter_pool.h"
 #include "pipeline/problem/layout.h"
 
 namespace casemill {
@@ -19,33 +19,33 @@ class InputText {
  public:
   static constexpr std::size_t kFlushBytes = 1 << 20;
 
-  // With `printing_threads`, those call `write`, one at a time.
-  explicit InputText(const TextSink& write, std::size_t printing_threads = 0)
-      : printers_(write, printing_threads) {}
+  // With `formatting_threads`, those call `write`, one at a time.
+  explicit InputText(const TextSink& write, std::size_t formatting_threads = 0)
+      : formatters_(write, formatting_threads) {}
 
   // While it is set, a case stays here however long it is.
   bool holds_case = false;
 
   void begin_case() {
-    case_start_ = draft_.text.size();
+    case_start_ = pending_.text.size();
     starts_line_ = true;
   }
-  [[nodiscard]] bool can_take_back() const { return case_start_.has_value(); }
-  // Requires: can_take_back().
+  [[nodiscard]] bool can_roll_back() const { return case_start_.has_value(); }
+  // Requires: can_roll_back().
   [[nodiscard]] std::string_view latest_case() const {
-    return std::string_view(draft_.text).substr(*case_start_);
+    return std::string_view(pending_.text).substr(*case_start_);
   }
-  void take_back() { draft_.text.resize(*case_start_); }
+  void roll_back() { pending_.text.resize(*case_start_); }
 
   // For the text that latest_case() gives.
-  void replace_case(std::string_view text) { draft_.text.replace(*case_start_, std::string::npos, text); }
+  void replace_case(std::string_view text) { pending_.text.replace(*case_start_, std::string::npos, text); }
 
-  void add_lines(std::string_view lines) { draft_.text += lines; }
+  void add_lines(std::string_view lines) { pending_.text += lines; }
 
   // An empty one, which only a line field can be, takes no space before it.
   void add_token(std::string_view token) {
-    if (!std::exchange(starts_line_, false) && !token.empty()) draft_.text += ' ';
-    draft_.text += token;
+    if (!std::exchange(starts_line_, false) && !token.empty()) pending_.text += ' ';
+    pending_.text += token;
     flush_if_case_is_long();
   }
 
@@ -53,8 +53,8 @@ class InputText {
   void add_integers(std::span<const std::uint64_t> values, bool one_per_line) {
     const char separator = one_per_line ? '\n' : ' ';
     // The length of the text decides nothing once the case can no longer be taken back.
-    if (printers_.have_threads() && !can_take_back()) {
-      leave_to_printers(values, separator);
+    if (formatters_.have_threads() && !can_roll_back()) {
+      defer_formatting(values, separator);
     } else {
       char* const start = digits_.reserve(values.size() * kDecimalRoom);
       add_token({start, put_decimals(start, values, separator)});
@@ -69,40 +69,40 @@ class InputText {
   }
 
   void end_line() {
-    draft_.text += '\n';
+    pending_.text += '\n';
     starts_line_ = true;
     flush_if_case_is_long();
   }
 
   void flush_if_long() {
-    if (draft_.text.size() >= kFlushBytes) flush();
+    if (pending_.text.size() >= kFlushBytes) flush();
   }
 
   // Only once this has returned is everything written.
   void finish() {
     flush();
-    printers_.finish();
+    formatters_.finish();
   }
 
  private:
   void flush() {
-    printers_.take(draft_);
+    formatters_.take(pending_);
     case_start_.reset();
   }
 
-  void leave_to_printers(std::span<const std::uint64_t> values, char separator) {
-    if (!std::exchange(starts_line_, false)) draft_.text += ' ';
-    draft_.lists.push_back({draft_.text.size(), values.size(), separator});
-    draft_.integers.insert(draft_.integers.end(), values.begin(), values.end());
-    if (std::span(draft_.integers).size_bytes() >= kFlushBytes) flush();
+  void defer_formatting(std::span<const std::uint64_t> values, char separator) {
+    if (!std::exchange(starts_line_, false)) pending_.text += ' ';
+    pending_.lists.push_back({pending_.text.size(), values.size(), separator});
+    pending_.integers.insert(pending_.integers.end(), values.begin(), values.end());
+    if (std::span(pending_.integers).size_bytes() >= kFlushBytes) flush();
   }
 
   void flush_if_case_is_long() {
-    if (draft_.text.size() - case_start_.value_or(0) >= kFlushBytes && !holds_case) flush();
+    if (pending_.text.size() - case_start_.value_or(0) >= kFlushBytes && !holds_case) flush();
   }
 
-  Printers printers_;
-  Draft draft_;
+  FormatterPool formatters_;
+  PendingText pending_;
   std::optional<std::size_t> case_start_;
   bool starts_line_ = true;
   io::Buffer<char> digits_;

@@ -10,9 +10,9 @@
 namespace casemill {
 namespace {
 
-constexpr std::size_t kEndless = PatternSampler::kEndless;
+constexpr std::size_t kUnlimitedLength = PatternSampler::kUnlimitedLength;
 
-std::size_t capped(std::size_t length) { return std::min(length, kEndless); }
+std::size_t capped(std::size_t length) { return std::min(length, kUnlimitedLength); }
 std::size_t less_by(std::size_t length, std::size_t amount) { return length - std::min(length, amount); }
 
 // A length for one part, such that the parts after it can still make up the whole.
@@ -32,7 +32,7 @@ class PatternSampler::Parser {
   explicit Parser(const Field& field) : field_(field), rest_(field.pattern->text()) {}
 
   Part choice() {
-    Part all{.kind = Part::Kind::kChoice, .shortest = kEndless};
+    Part all{.kind = Part::Kind::kChoice, .shortest = kUnlimitedLength};
     do {
       const Part& one = all.parts.emplace_back(sequence());
       all.shortest = std::min(all.shortest, one.shortest);
@@ -61,7 +61,7 @@ class PatternSampler::Parser {
   }
 
   Part repeated(Part once) {
-    Part repeat{.kind = Part::Kind::kRepeat, .most = kEndless};
+    Part repeat{.kind = Part::Kind::kRepeat, .most = kUnlimitedLength};
     if (accept("+")) {
       repeat.fewest = 1;
     } else if (accept("?")) {
@@ -71,7 +71,7 @@ class PatternSampler::Parser {
     }
     accept("?");
     repeat.shortest = capped(repeat.fewest * once.shortest);
-    repeat.longest = once.shortest == kEndless ? 0 : capped(repeat.most * once.longest);
+    repeat.longest = once.shortest == kUnlimitedLength ? 0 : capped(repeat.most * once.longest);
     repeat.parts.push_back(std::move(once));
     return repeat;
   }
@@ -125,7 +125,7 @@ class PatternSampler::Parser {
   Part letter() {
     const std::string text(rest_.substr(0, length_at(0)));
     rest_.remove_prefix(text.size());
-    Part part{.kind = Part::Kind::kLetter, .shortest = kEndless};
+    Part part{.kind = Part::Kind::kLetter, .shortest = kUnlimitedLength};
     if (static_cast<unsigned char>(text[0]) >= 0x80) {
       part.letters = {text};
     } else {
@@ -160,18 +160,18 @@ std::string PatternSampler::draw(std::size_t length, Random& random) const {
 }
 
 void PatternSampler::append(const Part& part, std::size_t length, Random& random, std::string& text) {
-  if (part.shortest == kEndless) return;
+  if (part.shortest == kUnlimitedLength) return;
   if (part.kind == Part::Kind::kLetter) {
     text += part.letters[random.up_to(part.letters.size() - 1)];
   } else if (part.kind == Part::Kind::kRepeat) {
     append_rounds(part, length, random, text);
   } else if (part.kind == Part::Kind::kChoice) {
-    const auto misfit = [&](const Part& one) {
+    const auto length_error = [&](const Part& one) {
       return less_by(one.shortest, length) + less_by(length, one.longest);
     };
-    const std::size_t least = misfit(*std::ranges::min_element(part.parts, {}, misfit));
+    const std::size_t least = length_error(*std::ranges::min_element(part.parts, {}, length_error));
     const Part* chosen = nullptr;
-    while (chosen == nullptr || misfit(*chosen) > least)
+    while (chosen == nullptr || length_error(*chosen) > least)
       chosen = &part.parts[random.up_to(part.parts.size() - 1)];
     append(*chosen, length, random, text);
   } else {

@@ -14,7 +14,7 @@ namespace casemill {
 class PatternSampler {
  public:
   // A length that stands for "any".
-  static constexpr std::size_t kEndless = std::size_t{1} << 31;
+  static constexpr std::size_t kUnlimitedLength = std::size_t{1} << 31;
 
   // Requires: the field has a pattern.
   explicit PatternSampler(const Field& field);
@@ -34,7 +34,7 @@ class PatternSampler {
     std::vector<Part> parts;
     std::size_t fewest = 0;  // Of a repeat's rounds.
     std::size_t most = 0;
-    std::size_t shortest = 0;  // kEndless if nothing can be drawn from it.
+    std::size_t shortest = 0;  // kUnlimitedLength if nothing can be drawn from it.
     std::size_t longest = 0;
   };
   class Parser;

@@ -19,7 +19,7 @@ Integer sampled_width(Style style, Integer low, Integer high) {
   Random random(0);
   Integer bytes = 0;
   for (int sample = 0; sample < 64; ++sample)
-    bytes += fmt::formatted_size("{} ", ValueDrawer(style, low, std::max(low, high), random).draw());
+    bytes += fmt::formatted_size("{} ", ValueSampler(style, low, std::max(low, high), random).draw());
   return bytes;
 }
 
@@ -33,21 +33,21 @@ Integer guess(const Expression& expression, std::span<const Integer> values, Int
 // Goes through each repeat once, and multiplies by its rounds.
 class Estimator {
  public:
-  Estimator(const Layout& layout, std::vector<FilePlan::Allowance> fields, const Sketch& sketch)
+  Estimator(const Layout& layout, std::vector<FilePlan::Allowance> fields, const FileSize& size)
       : layout_(layout),
-        sketch_(sketch),
+        size_(size),
         estimate_{std::move(fields)},
         lows_(layout.fields.size()),
         highs_(lows_) {}
 
-  Estimate run() && {
+  SizeEstimate run() && {
     StepPosition position;
     run_steps(std::span(layout_.steps).first(layout_.header_steps), position, *this);
-    times_ = {sketch_.cases};
+    times_ = {size_.cases};
     run_steps(layout_.steps, position, *this);
     for (const auto& [amount, limit] : layout_.totals) {
-      if (!sketch_.totals_are_free && layout_.names_only_single_numbers(amount))
-        estimate_.fits_totals &= guess(amount, highs_, 0) <= limit / std::max<Integer>(sketch_.cases, 1);
+      if (!size_.ignores_totals && layout_.names_only_single_numbers(amount))
+        estimate_.fits_totals &= guess(amount, highs_, 0) <= limit / std::max<Integer>(size_.cases, 1);
     }
     return std::move(estimate_);
   }
@@ -67,7 +67,7 @@ class Estimator {
  private:
   [[nodiscard]] Integer times_length(const Step& step) const {
     return product(times_.back(), step.ends_at_zeros
-                                      ? std::min(sketch_.length, Constructions::most_rounds(layout_, step))
+                                      ? std::min(size_.length, Constructions::most_rounds(layout_, step))
                                       : guess(step.length, highs_, kVast));
   }
 
@@ -76,18 +76,18 @@ class Estimator {
     const Field& field = layout_.fields[id];
     FilePlan::Allowance& allowance = estimate_.fields[id];
     if (id == layout_.count_field) {
-      lows_[id] = highs_[id] = allowance.cap = sketch_.cases;
+      lows_[id] = highs_[id] = allowance.cap = size_.cases;
       return;
     }
     const Integer low = std::max(
         allowance.floor, field.bounds.low ? lowest_drawn(field, guess(*field.bounds.low, lows_, 0)) : 0);
     const bool is_tied = field.is_text() && field.bounds.low && !field.bounds.low->constant();
-    allowance.ignores_high_limit = allowance.sets_a_length && sketch_.lengths_are_free && !is_tied;
+    allowance.ignores_high_limit = allowance.sets_a_length && size_.ignores_length_limits && !is_tied;
     if (allowance.sets_a_length && !is_tied) {
-      const Integer length = std::max(sketch_.length, low);
+      const Integer length = std::max(size_.length, low);
       allowance.cap = field.is_text() ? std::min(allowance.cap, length) : length;
     }
-    if (field.total && !sketch_.totals_are_free) {
+    if (field.total && !size_.ignores_totals) {
       const Integer share = *field.total / std::max<Integer>(count, 1);
       estimate_.fits_totals &= share >= (is_tied ? guess(*field.bounds.low, highs_, low) : low);
       allowance.cap = std::min(allowance.cap, std::max(share, low));
@@ -98,15 +98,15 @@ class Estimator {
     const Integer unit = power_of_ten(field.scale - drawn_decimals(field));
     lows_[id] = unit == 1 ? low : std::clamp(low, allowance.floor, allowance.cap) * unit;
     highs_[id] = unit == 1 ? high : std::clamp(high, allowance.floor, allowance.cap) * unit;
-    const Integer sixty_fourths =
-        field.is_text() ? product(64, high + 1)
-                        : sampled_width(sketch_.style, allowance.sets_a_length ? high : low, high);
-    estimate_.bytes += product(count, sixty_fourths + (field.type == FieldType::kReal ? 64 : 0)) / 64;
+    const Integer bytes_per_64 = field.is_text()
+                                     ? product(64, high + 1)
+                                     : sampled_width(size_.style, allowance.sets_a_length ? high : low, high);
+    estimate_.bytes += product(count, bytes_per_64 + (field.type == FieldType::kReal ? 64 : 0)) / 64;
   }
 
   const Layout& layout_;
-  const Sketch& sketch_;
-  Estimate estimate_;
+  const FileSize& size_;
+  SizeEstimate estimate_;
   std::vector<Integer> lows_;  // By field.
   std::vector<Integer> highs_;
   std::vector<Integer> times_{1};  // How often the file has the current step, and each repeat around it.
@@ -114,8 +114,9 @@ class Estimator {
 
 }  // namespace
 
-Estimate estimate_size(const Layout& layout, std::vector<FilePlan::Allowance> fields, const Sketch& sketch) {
-  return Estimator(layout, std::move(fields), sketch).run();
+SizeEstimate estimate_size(const Layout& layout, std::vector<FilePlan::Allowance> fields,
+                           const FileSize& size) {
+  return Estimator(layout, std::move(fields), size).run();
 }
 
 }  // namespace casemill

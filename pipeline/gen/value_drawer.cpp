@@ -29,8 +29,8 @@ std::string real_text(const Field& field, Integer units, int decimals) {
   return text;
 }
 
-ValueDrawer::ValueDrawer(Style style, Integer low, Integer high, Random& random,
-                         std::span<const std::uint64_t> traps)
+ValueSampler::ValueSampler(Style style, Integer low, Integer high, Random& random,
+                           std::span<const std::uint64_t> traps)
     : style_(style), low_(low), high_(high), random_(random) {
   if (style == Style::kLowest) choices_ = {low};
   if (style == Style::kAtLimits) choices_ = {low, low, low + 1, high - 1, high, high};
@@ -39,7 +39,7 @@ ValueDrawer::ValueDrawer(Style style, Integer low, Integer high, Random& random,
   std::erase_if(choices_, [&](Integer choice) { return !allows(choice); });
 }
 
-Integer ValueDrawer::draw() {
+Integer ValueSampler::draw() {
   constexpr Integer kSmallSpan = 9;
   if (!choices_.empty()) return choices_[random_.up_to(choices_.size() - 1)];
   switch (style_) {
@@ -53,7 +53,7 @@ Integer ValueDrawer::draw() {
   }
 }
 
-void ValueDrawer::fill(std::span<std::uint64_t> values) {
+void ValueSampler::fill(std::span<std::uint64_t> values) {
   if (style_ != Style::kRandom) {
     std::ranges::generate(values, [&] { return static_cast<std::uint64_t>(draw()); });
     return;
@@ -65,7 +65,7 @@ void ValueDrawer::fill(std::span<std::uint64_t> values) {
   random_ = random;
 }
 
-Integer ValueDrawer::near_a_power_of_two() {
+Integer ValueSampler::near_a_power_of_two() {
   int bits = 0;
   while ((Integer{2} << bits) <= high_) ++bits;
   const Integer power = Integer{1} << random_.up_to(bits);

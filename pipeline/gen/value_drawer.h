@@ -25,11 +25,11 @@ enum class Style { kRandom, kLowest, kSmall, kAnySize, kAtLimits, kEqual, kTraps
 [[nodiscard]] std::string real_text(const Field& field, Integer units, int decimals);
 
 // Draws one field's values within one case.
-class ValueDrawer {
+class ValueSampler {
  public:
   // `traps` are the rule's own, and may be empty. Requires: low <= high.
-  ValueDrawer(Style style, Integer low, Integer high, Random& random,
-              std::span<const std::uint64_t> traps = {});
+  ValueSampler(Style style, Integer low, Integer high, Random& random,
+               std::span<const std::uint64_t> traps = {});
 
   [[nodiscard]] Integer draw();
   // Requires: low >= 0.

@@ -4,8 +4,9 @@ casemill_layer(problem
   answer_section.cpp
   answer_template.cpp
   catalogue.cpp
+  custom_rules.cpp
   flat_shape.cpp
-  game_draft.cpp
+  game_builder.cpp
   game_section.cpp
   input_section.cpp
   layout.cpp
@@ -18,7 +19,6 @@ casemill_layer(problem
   step_compiler.cpp
   terminator.cpp
   toml_value.cpp
-  written_rules.cpp
 )
 target_link_libraries(casemill_problem PUBLIC casemill::expression casemill::solvers
   PRIVATE casemill::configs ${RE2_LIBRARY} tomlplusplus::tomlplusplus)

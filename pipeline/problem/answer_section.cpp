@@ -6,7 +6,7 @@
 
 #include "io/base/wording.h"
 #include "pipeline/expression/lexer.h"
-#include "pipeline/problem/game_draft.h"
+#include "pipeline/problem/game_builder.h"
 #include "solvers/rule.h"
 
 namespace casemill {
@@ -60,7 +60,7 @@ Expression compile_placeholder(std::string_view text, Winner winner, const GameS
 }
 
 // Why the game has no {count} and no winning moves, or "".
-std::string why_no_moves(const GameSpec& game) {
+std::string why_moves_are_unavailable(const GameSpec& game) {
   constexpr const char* kNoMoves = R"({count} and winning moves need "moves" under [game])";
   const auto unless_supported = [](const PieceSum& sum, bool lists_moves) {
     if (sum.view == solvers::View::kPlain && lists_moves) return std::string();
@@ -76,7 +76,7 @@ std::string why_no_moves(const GameSpec& game) {
 void check_placeholders(const TomlValue& value, const AnswerTemplate& text, const GameSpec& game) {
   const bool is_each_move = value.key() == "each_move";
   if (text.uses_move() || text.uses(Slot::kCount) || is_each_move) {
-    if (const std::string reason = why_no_moves(game); !reason.empty()) value.fail(reason);
+    if (const std::string reason = why_moves_are_unavailable(game); !reason.empty()) value.fail(reason);
   }
   if (text.uses(Slot::kGrundy) && (game.misere || game.draw || game.as<WinsGame>() != nullptr))
     value.fail(fmt::format("{} has no {{grundy}}", game.misere ? "misère play"
@@ -120,14 +120,14 @@ void load_answers(const TomlValue& answer, GameSpec& game, bool can_stream) {
     entries.push_back({*each_move, game.each_move.emplace(), Winner::kFirst});
 
   for (const Entry& entry : entries)
-    entry.text = located_in(entry.value, 0, [&] { return AnswerTemplate(entry.value.text()); });
+    entry.text = with_location(entry.value, 0, [&] { return AnswerTemplate(entry.value.text()); });
   if (can_stream && !game.prints(Slot::kExpression))
     std::get<RuleGame>(game.kind).streamed_heaps = game.position().sole_field();
   for (const Entry& entry : entries) {
     if (!game.is_streamed()) {
-      entry.text.compile(game.slot_of(Slot::kText), [&](const AnswerTemplate::Piece& piece) {
-        return located_in(entry.value, piece.offset,
-                          [&] { return compile_placeholder(piece.text, entry.winner, game); });
+      entry.text.compile(game.slot_of(Slot::kText), [&](const AnswerTemplate::Segment& segment) {
+        return with_location(entry.value, segment.offset,
+                             [&] { return compile_placeholder(segment.text, entry.winner, game); });
       });
     }
     check_placeholders(entry.value, entry.text, game);

@@ -57,44 +57,44 @@ void AnswerTemplate::append_placeholder(std::string_view text, std::size_t offse
   const auto* const known = std::ranges::find(kSlotNames, text);
   const Slot slot = text.empty() || known == kSlotNames.end() ? Slot::kExpression
                                                               : static_cast<Slot>(known - kSlotNames.begin());
-  pieces_.push_back({slot, std::string(text), offset});
+  segments_.push_back({slot, std::string(text), offset});
   used_.set(static_cast<std::size_t>(slot));
   longest_ += kLongestNumber;
 }
 
 void AnswerTemplate::compile(expression::Slot first_slot,
-                             const std::function<Expression(const Piece&)>& value_of) {
-  for (Piece& piece : pieces_) {
-    if (piece.slot == Slot::kText) continue;
-    for (const expression::Slot slot : piece.value.emplace(value_of(piece)).fields()) {
+                             const std::function<Expression(const Segment&)>& value_of) {
+  for (Segment& segment : segments_) {
+    if (segment.slot == Slot::kText) continue;
+    for (const expression::Slot slot : segment.value.emplace(value_of(segment)).fields()) {
       if (slot >= first_slot) used_.set(slot - first_slot);
     }
   }
 }
 
 void AnswerTemplate::append_text(std::string_view text) {
-  if (pieces_.empty() || pieces_.back().slot != Slot::kText) pieces_.emplace_back();
-  pieces_.back().text += text;
+  if (segments_.empty() || segments_.back().slot != Slot::kText) segments_.emplace_back();
+  segments_.back().text += text;
   longest_ += text.size();
 }
 
 // Only a list or a string can print nothing.
 bool AnswerTemplate::may_be_blank() const {
-  return std::ranges::all_of(pieces_, [](const Piece& piece) {
-    return piece.slot == Slot::kText ? io::trimmed(piece.text).empty() : piece.may_be_many();
+  return std::ranges::all_of(segments_, [](const Segment& segment) {
+    return segment.slot == Slot::kText ? io::trimmed(segment.text).empty() : segment.may_print_many_tokens();
   });
 }
 
 bool AnswerTemplate::is_one_line() const {
   std::ptrdiff_t lines = 0;
-  for (const Piece& piece : pieces_)
-    lines += piece.slot == Slot::kText ? std::ranges::count(piece.text, '\n') : 0;
+  for (const Segment& segment : segments_)
+    lines += segment.slot == Slot::kText ? std::ranges::count(segment.text, '\n') : 0;
   return lines == 1;
 }
 
 std::string_view AnswerTemplate::first_word() const {
-  if (pieces_.empty() || pieces_.front().slot != Slot::kText) return {};
-  const std::string_view text = pieces_.front().text;
+  if (segments_.empty() || segments_.front().slot != Slot::kText) return {};
+  const std::string_view text = segments_.front().text;
   const std::string_view word = io::TokenScanner(text).token(0);
   return word.end() == text.end() ? std::string_view() : word;
 }

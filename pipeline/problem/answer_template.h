@@ -22,7 +22,7 @@ class AnswerTemplate {
   // Expressions have no use for the slot of kText, so it holds who wins.
   static constexpr Slot kWinnerSlot = Slot::kText;
 
-  struct Piece {
+  struct Segment {
     Slot slot = Slot::kText;
     std::string text;        // Of a placeholder: what stands between its braces.
     std::size_t offset = 0;  // Of that, in the template.
@@ -31,7 +31,7 @@ class AnswerTemplate {
     std::optional<Expression> value;
 
     // Whether it is a placeholder that prints something other than one number, as compiled.
-    [[nodiscard]] bool may_be_many() const { return value && !value->type().parts[0].is_number(); }
+    [[nodiscard]] bool may_print_many_tokens() const { return value && !value->type().parts[0].is_number(); }
   };
 
   static constexpr std::size_t kLongest = 4096;
@@ -41,9 +41,9 @@ class AnswerTemplate {
   explicit AnswerTemplate(std::string_view text);
 
   // Gives every placeholder its value. In expressions, the Slot s is number `first_slot` + s.
-  void compile(expression::Slot first_slot, const std::function<Expression(const Piece&)>& value_of);
+  void compile(expression::Slot first_slot, const std::function<Expression(const Segment&)>& value_of);
 
-  [[nodiscard]] const std::vector<Piece>& pieces() const { return pieces_; }
+  [[nodiscard]] const std::vector<Segment>& segments() const { return segments_; }
   // Alone, or within a compiled expression.
   [[nodiscard]] bool uses(Slot slot) const { return used_[static_cast<std::size_t>(slot)]; }
   [[nodiscard]] bool uses_move() const { return (used_ >> static_cast<std::size_t>(Slot::kHeap)).any(); }
@@ -58,7 +58,7 @@ class AnswerTemplate {
   void append_text(std::string_view text);
   void append_placeholder(std::string_view text, std::size_t offset);
 
-  std::vector<Piece> pieces_;
+  std::vector<Segment> segments_;
   std::bitset<kSlotNames.size()> used_;
   std::size_t longest_ = 0;
 };

@@ -30,7 +30,7 @@ struct Condition {
   };
 
   // Where "all(... for ...)" fails: a list field, and the indices in it for which the test is false.
-  struct Culprit {
+  struct FailingIndices {
     FieldId list = 0;
     Expression indices;
   };
@@ -40,7 +40,7 @@ struct Condition {
   std::vector<FieldId> fields;  // All that it names, ascending.
 
   Expression test;  // Of a kExpression.
-  std::optional<Culprit> culprit;
+  std::optional<FailingIndices> culprit;
 
   std::vector<Expression> lists;  // Of the others. Lists of lists count as their values, in order.
   bool is_by_row = false;  // Its one list is a field with two levels, and it holds for each inner list.

@@ -6,22 +6,22 @@
 #include <set>
 
 #include "io/base/quoting.h"
-#include "pipeline/problem/game_draft.h"
+#include "pipeline/problem/game_builder.h"
 
 namespace casemill {
 namespace {
 
 using expression::Type;
 
-void choose_kind(GameDraft& draft) {
-  GameSpec& game = draft.game;
-  if (draft.table.find("wins") != nullptr) {
+void choose_kind(GameBuilder& builder) {
+  GameSpec& game = builder.game;
+  if (builder.table.find("wins") != nullptr) {
     game.kind = WinsGame{};
-    for (const TomlValue& other : draft.table.members()) {
+    for (const TomlValue& other : builder.table.members()) {
       if (other.key() != "wins" && other.key() != "each")
         other.fail(fmt::format(R"("wins" stands alone, with no "{}")", other.key()));
     }
-  } else if (const TomlValue* const rule = draft.table.find("rule")) {
+  } else if (const TomlValue* const rule = builder.table.find("rule")) {
     std::vector<std::string_view> names = names_of(solvers::rule_kinds());
     names.insert(names.end(), {"graph", "hackenbush"});
     const std::string_view name = names[rule->choice("rule", names)];
@@ -32,11 +32,11 @@ void choose_kind(GameDraft& draft) {
     } else {
       game.kind.emplace<RuleGame>().rule.kind = &solvers::rule_kind(name);
     }
-    draft.refuse_keys({"moves", "grundy", "piece"}, R"(beside "rule")");
-  } else if (draft.table.find("moves") != nullptr || draft.table.find("grundy") != nullptr) {
+    builder.reject_keys({"moves", "grundy", "piece"}, R"(beside "rule")");
+  } else if (builder.table.find("moves") != nullptr || builder.table.find("grundy") != nullptr) {
     game.kind = MovesGame{};
   } else {
-    draft.table.fail(R"([game] needs "rule", "moves", "grundy" or "wins")");
+    builder.table.fail(R"([game] needs "rule", "moves", "grundy" or "wins")");
   }
 }
 
@@ -48,23 +48,23 @@ bool takes_parameter(const GameSpec& game, std::string_view key) {
       [](const auto&) { return false; });
 }
 
-void refuse_foreign_parameters(const GameDraft& draft) {
+void reject_unused_parameters(const GameBuilder& builder) {
   for (const std::string_view key : {"set", "min", "max", "code", "edges", "root"}) {
-    const TomlValue* const given = draft.table.find(key);
-    if (given == nullptr || takes_parameter(draft.game, key)) continue;
-    const TomlValue* const rule = draft.table.find("rule");
+    const TomlValue* const given = builder.table.find(key);
+    if (given == nullptr || takes_parameter(builder.game, key)) continue;
+    const TomlValue* const rule = builder.table.find("rule");
     given->fail(rule == nullptr
                     ? fmt::format(R"("{}" is a parameter of a "rule"; moves name fields themselves)", key)
                     : fmt::format(R"(the rule "{}" has no parameter "{}")", rule->text(), key));
   }
 }
 
-void load_set(const TomlValue& set, const GameDraft& draft, RuleSpec& rule) {
+void load_set(const TomlValue& set, const GameBuilder& builder, RuleSpec& rule) {
   for (const TomlValue& amount :
        set.is_text() || set.is_integer() ? std::span(&set, 1) : std::span(set.elements())) {
     if (amount.is_text() && !amount.is_integer()) {
-      const FieldId field = rule.set_fields.emplace_back(draft.unsigned_name(amount));
-      const Type* type = &draft.game.names[field].type;
+      const FieldId field = rule.set_fields.emplace_back(builder.find_unsigned_slot(amount));
+      const Type* type = &builder.game.names[field].type;
       while (!type->parts.empty()) type = type->parts.data();
       if (!type->is_integer()) amount.fail("\"set\" cannot be a word");
     } else if (rule.set.emplace_back(amount.natural()) == 0) {
@@ -73,21 +73,21 @@ void load_set(const TomlValue& set, const GameDraft& draft, RuleSpec& rule) {
   }
 }
 
-void load_range(const TomlValue* min, const TomlValue& max, const GameDraft& draft, RuleSpec& rule) {
-  if (min != nullptr) rule.min = draft.parameter(*min);
-  rule.max = draft.parameter(max);
+void load_range(const TomlValue* min, const TomlValue& max, const GameBuilder& builder, RuleSpec& rule) {
+  if (min != nullptr) rule.min = builder.parameter(*min);
+  rule.max = builder.parameter(max);
   if (min != nullptr && !rule.min.field && rule.min.literal == 0)
     min->fail("\"min\" may not be 0: a move must take something");
   const std::uint64_t least = rule.min.field ? 1 : rule.min.literal;
   if (!rule.max.field && least > rule.max.literal) max.fail(R"("min" may not be above "max")");
 }
 
-EdgeLists load_edges(const GameDraft& draft) {
-  const TomlValue& edges = draft.table.require("edges");
+EdgeLists load_edges(const GameBuilder& builder) {
+  const TomlValue& edges = builder.table.require("edges");
   if (edges.elements().size() != 2)
     edges.fail(R"("edges" needs the two lists of their ends, as in ["u", "v"])");
   const auto load = [&](const TomlValue& list) {
-    Expression ends = draft.compile(list, Expression::value);
+    Expression ends = builder.compile(list, Expression::value);
     if (ends.type() != Type::list_of(Type::number()))
       list.fail("expected a list of integers, found " + ends.type().describe());
     return ends;
@@ -95,54 +95,54 @@ EdgeLists load_edges(const GameDraft& draft) {
   return {load(edges.elements()[0]), load(edges.elements()[1])};
 }
 
-void load_kind(GameDraft& draft, RuleGame& game) {
+void load_kind(GameBuilder& builder, RuleGame& game) {
   RuleSpec& rule = game.rule;
   game.noun = rule.kind->piece;
-  load_heaps(draft, game);
-  if (takes_parameter(draft.game, "set")) load_set(draft.table.require("set"), draft, rule);
-  if (takes_parameter(draft.game, "max"))
-    load_range(draft.table.find("min"), draft.table.require("max"), draft, rule);
-  if (!takes_parameter(draft.game, "code")) return;
-  const TomlValue& code = draft.table.require("code");
+  load_heaps(builder, game);
+  if (takes_parameter(builder.game, "set")) load_set(builder.table.require("set"), builder, rule);
+  if (takes_parameter(builder.game, "max"))
+    load_range(builder.table.find("min"), builder.table.require("max"), builder, rule);
+  if (!takes_parameter(builder.game, "code")) return;
+  const TomlValue& code = builder.table.require("code");
   rule.code = code.text();
   if (!solvers::is_octal_code(rule.code))
     code.fail(fmt::format("expected an octal code such as \"0.77\", of at most 64 digits, found {}",
                           io::quote(rule.code)));
 }
 
-void load_kind(GameDraft& draft, MovesGame& game) {
-  load_moves(draft, game);
-  load_heaps(draft, game);
+void load_kind(GameBuilder& builder, MovesGame& game) {
+  load_moves(builder, game);
+  load_heaps(builder, game);
 }
 
-void load_kind(const GameDraft& draft, WinsGame& game) {
-  game.wins = draft.compile(draft.table.require("wins"), Expression::condition);
+void load_kind(const GameBuilder& builder, WinsGame& game) {
+  game.wins = builder.compile(builder.table.require("wins"), Expression::condition);
 }
 
-void load_kind(GameDraft& draft, GraphGame& game) {
-  game.edges = load_edges(draft);
-  draft.refuse_keys({"view"}, "for a graph");
+void load_kind(GameBuilder& builder, GraphGame& game) {
+  game.edges = load_edges(builder);
+  builder.reject_keys({"view"}, "for a graph");
   PieceSum tokens;
-  load_heaps(draft, tokens);
+  load_heaps(builder, tokens);
   game.tokens = tokens.heaps;
 }
 
-void load_kind(const GameDraft& draft, HackenbushGame& game) {
-  game.edges = load_edges(draft);
-  draft.refuse_keys({"heaps", "view", "first", "letter", "copies"}, "for Hackenbush");
-  if (draft.game.misere) draft.table.require("play").fail("Hackenbush has no misère play");
-  if (const TomlValue* const root = draft.table.find("root")) {
+void load_kind(const GameBuilder& builder, HackenbushGame& game) {
+  game.edges = load_edges(builder);
+  builder.reject_keys({"heaps", "view", "first", "letter", "copies"}, "for Hackenbush");
+  if (builder.game.misere) builder.table.require("play").fail("Hackenbush has no misère play");
+  if (const TomlValue* const root = builder.table.find("root")) {
     const auto as_number = [](const auto&... arguments) { return Expression::number(arguments...); };
-    game.root = root->is_integer() ? Expression::of(root->natural()) : draft.compile(*root, as_number);
+    game.root = root->is_integer() ? Expression::of(root->natural()) : builder.compile(*root, as_number);
   }
 }
 
 // Whether the rule's parameters can travel with the cursor, and its heaps be read straight from the input.
-bool can_stream(const GameDraft& draft) {
-  const auto* const game = draft.game.as<RuleGame>();
-  return game != nullptr && !draft.game.has_many_positions &&
-         game->heaps.sole_field() >= draft.layout.header_fields &&
-         (game->rule.set_fields.empty() || !draft.table.require("set").is_array());
+bool can_stream(const GameBuilder& builder) {
+  const auto* const game = builder.game.as<RuleGame>();
+  return game != nullptr && !builder.game.has_many_positions &&
+         game->heaps.sole_field() >= builder.layout.header_fields &&
+         (game->rule.set_fields.empty() || !builder.table.require("set").is_array());
 }
 
 // The expressions that define the moves or the graph.
@@ -160,8 +160,8 @@ std::vector<Expression> rule_expressions(const GameSpec& game) {
 }
 
 // Sets GameSpec::parameters and GameSpec::fields.
-void list_fields(GameDraft& draft) {
-  GameSpec& game = draft.game;
+void list_fields(GameBuilder& builder) {
+  GameSpec& game = builder.game;
   std::set<FieldId> named;
   const auto add = [&](const Expression& expression) {
     named.insert(expression.fields().begin(), expression.fields().end());
@@ -180,11 +180,11 @@ void list_fields(GameDraft& draft) {
   add(game.position());
   std::ranges::for_each(game.each, add);
   for (const AnswerTemplate* const text : game.answers()) {
-    for (const AnswerTemplate::Piece& piece : text->pieces()) add(piece.value.value_or(Expression()));
+    for (const AnswerTemplate::Segment& segment : text->segments()) add(segment.value.value_or(Expression()));
   }
   // One field of the queries is always kept, to count them by.
-  if (draft.layout.query) named.insert(draft.layout.steps[*draft.layout.query].field);
-  game.fields.assign(named.begin(), named.lower_bound(draft.layout.fields.size()));
+  if (builder.layout.query) named.insert(builder.layout.steps[*builder.layout.query].field);
+  game.fields.assign(named.begin(), named.lower_bound(builder.layout.fields.size()));
 }
 
 void adapt_layout(const GameSpec& game, Layout& layout) {
@@ -204,20 +204,20 @@ GameSpec load_game(const TomlValue& game, const TomlValue& answer, Layout& layou
                    std::vector<ProblemWarning>& warnings) {
   game.allow_only({"rule", "heaps", "play", "view", "set", "min", "max", "code", "first", "letter", "copies",
                    "piece", "moves", "grundy", "wins", "each", "edges", "root"});
-  GameDraft draft{game, layout, warnings};
-  choose_kind(draft);
-  refuse_foreign_parameters(draft);
+  GameBuilder builder{game, layout, warnings};
+  choose_kind(builder);
+  reject_unused_parameters(builder);
   if (const TomlValue* const play = game.find("play"))
-    draft.game.misere = play->choice("play", std::array<std::string_view, 2>{"normal", "misere"}) == 1;
-  load_positions(draft);
-  std::visit([&](auto& kind) { load_kind(draft, kind); }, draft.game.kind);
-  if (const auto* const kind = draft.game.as<RuleGame>();
-      kind != nullptr && draft.game.misere && !kind->rule.kind->is_nim)
-    draft.game.kind = spell_out_rule(draft, *kind);
-  load_answers(answer, draft.game, can_stream(draft));
-  list_fields(draft);
-  adapt_layout(draft.game, layout);
-  return std::move(draft.game);
+    builder.game.misere = play->choice("play", std::array<std::string_view, 2>{"normal", "misere"}) == 1;
+  load_positions(builder);
+  std::visit([&](auto& kind) { load_kind(builder, kind); }, builder.game.kind);
+  if (const auto* const kind = builder.game.as<RuleGame>();
+      kind != nullptr && builder.game.misere && !kind->rule.kind->is_nim)
+    builder.game.kind = convert_to_moves(builder, *kind);
+  load_answers(answer, builder.game, can_stream(builder));
+  list_fields(builder);
+  adapt_layout(builder.game, layout);
+  return std::move(builder.game);
 }
 
 }  // namespace casemill

@@ -68,14 +68,14 @@ class LimitLoader {
       const auto earlier = field.decimals.value_or(Field::Decimals{0, io::kLongestInteger});
       field.decimals = {std::max<std::size_t>(pair_of(entry)[0].natural(), earlier.fewest),
                         std::min<std::size_t>(pair_of(entry)[1].natural(), earlier.most)};
-      if (field.decimals->fewest > field.decimals->most) refuse_crossing(entry);
+      if (field.decimals->fewest > field.decimals->most) reject_empty_range(entry);
     }
   }
 
-  void load_the_rest(const TomlValue& limits) {
+  void load_other_entries(const TomlValue& limits) {
     for (const TomlValue& entry : limits.members()) {
       if (entry.key() == "cases") {
-        load_bounds(entry, SingleNumbers(layout_), 0, layout_.case_bounds);
+        load_bounds(entry, ScalarScope(layout_), 0, layout_.case_bounds);
       } else if (entry.key() == "total") {
         for (const TomlValue& sum : entry.members()) load_total(sum);
       } else if (entry.key() == "letters") {
@@ -85,7 +85,7 @@ class LimitLoader {
       } else if (bounds_a_field(entry)) {
         const FieldId id = find_field(layout_, entry.key(), entry);
         Field& field = layout_.fields[id];
-        load_bounds(entry, SingleNumbers(layout_, id, field.repeats), field.bound_decimals(), field.bounds);
+        load_bounds(entry, ScalarScope(layout_, id, field.repeats), field.bound_decimals(), field.bounds);
       } else if (entry.key() == "pattern") {
         for (const TomlValue& pattern : entry.members()) load_pattern(pattern);
       } else if (entry.key() == "require") {
@@ -107,11 +107,11 @@ class LimitLoader {
 
   Field& field_for(const TomlValue& entry) { return layout_.fields[find_field(layout_, entry.key(), entry)]; }
 
-  [[noreturn]] static void refuse_crossing(const TomlValue& entry) {
+  [[noreturn]] static void reject_empty_range(const TomlValue& entry) {
     entry.fail(fmt::format("the low limit of \"{}\" is above its high limit", entry.key()));
   }
 
-  static void load_bounds(const TomlValue& entry, const SingleNumbers& scope, int decimals, Bounds& bounds) {
+  static void load_bounds(const TomlValue& entry, const ScalarScope& scope, int decimals, Bounds& bounds) {
     const auto load = [&](const TomlValue& value) -> std::optional<Expression> {
       if (value.is_text() && value.text() == "*") return {};
       return scope.load(value, decimals);
@@ -120,24 +120,23 @@ class LimitLoader {
     tighten(bounds.high, load(pair_of(entry)[1]), Op::kMin);
     const auto low = bounds.low ? bounds.low->constant() : std::nullopt;
     const auto high = bounds.high ? bounds.high->constant() : std::nullopt;
-    if (low && high && *low > *high) refuse_crossing(entry);
+    if (low && high && *low > *high) reject_empty_range(entry);
   }
 
   void load_total(const TomlValue& sum) {
     if (expression::is_name(sum.key()) && field_for(sum).type != FieldType::kReal) {
-      const Integer limit = *SingleNumbers(layout_).load(sum).constant();
+      const Integer limit = *ScalarScope(layout_).load(sum).constant();
       field_for(sum).total = std::min(field_for(sum).total.value_or(limit), limit);
       return;
     }
-    const Expression::Scope scope = whole_case(layout_);
+    const Expression::Scope scope = case_scope(layout_);
     try {
       const Expression amount = Expression::value(Expression::parse(sum.key(), scope), scope, sum.key());
       if (!amount.type().is_number())
         sum.fail(fmt::format("a total needs a number for each case, such as sum(a), but this is {}",
                              amount.type().describe()));
-      note_names(amount, layout_);
-      layout_.totals.push_back(
-          {amount, *SingleNumbers(layout_).load(sum, amount.type().decimals).constant()});
+      mark_referenced(amount, layout_);
+      layout_.totals.push_back({amount, *ScalarScope(layout_).load(sum, amount.type().decimals).constant()});
     } catch (const ExpressionError& error) {
       sum.fail(fmt::format("at column {} of {}: {}", error.offset + 1, io::quote(sum.key()), error.what()));
     }
@@ -195,7 +194,7 @@ void load_limits(const TomlValue& limits, Layout& layout, std::vector<ProblemWar
     if (field.decimals)
       field.scale = static_cast<int>(std::min<std::size_t>(field.decimals->most, kMostDecimals));
   }
-  loader.load_the_rest(limits);
+  loader.load_other_entries(limits);
   for (Field& field : layout.fields) {
     if (field.type != FieldType::kInteger || !field.bounds.low) continue;
     const auto fixed = field.bounds.low->constant();
@@ -207,7 +206,7 @@ Layout load_gen_limits(const TomlValue* gen, Layout layout, std::vector<ProblemW
   if (gen != nullptr) {
     LimitLoader loader(layout, warnings);
     loader.load_decimals(*gen);
-    loader.load_the_rest(*gen);
+    loader.load_other_entries(*gen);
   }
   if (layout.count_field) {
     const auto if_constant = [](const auto& bound) {

@@ -24,7 +24,7 @@ FieldId find_field(const Layout& layout, std::string_view name, const TomlValue&
   place.fail(io::unknown("field", name, names_of(layout.fields)));
 }
 
-Expression::Scope whole_case(const Layout& layout) {
+Expression::Scope case_scope(const Layout& layout) {
   Expression::Scope scope;
   for (FieldId id = 0; id < layout.fields.size(); ++id) {
     const Field& field = layout.fields[id];
@@ -35,25 +35,25 @@ Expression::Scope whole_case(const Layout& layout) {
   return scope;
 }
 
-void note_names(const Expression& expression, Layout& layout) {
+void mark_referenced(const Expression& expression, Layout& layout) {
   for (const FieldId field : expression.fields()) layout.fields[field].is_named = true;
 }
 
-Expression SingleNumbers::load(std::string_view text, int decimals) const {
+Expression ScalarScope::load(std::string_view text, int decimals) const {
   Syntax syntax = Expression::parse(text, scope_);
-  use_summaries(syntax);
+  rewrite_text_uses(syntax);
   Expression number = Expression::number(syntax, scope_, text, decimals);
-  note_names(number, layout_);
+  mark_referenced(number, layout_);
   return number;
 }
 
-Expression SingleNumbers::load(const TomlValue& value, int decimals) const {
+Expression ScalarScope::load(const TomlValue& value, int decimals) const {
   if (value.is_integer() && decimals == 0) return Expression::of(value.integer());
   const std::string text = value.is_integer() ? fmt::to_string(value.integer()) : value.number_or_text();
-  return located_in(value, 0, [&] { return load(std::string_view(text), decimals); });
+  return with_location(value, 0, [&] { return load(std::string_view(text), decimals); });
 }
 
-SingleNumbers::SingleNumbers(Layout& layout, std::size_t earlier, const std::vector<std::size_t>& repeats)
+ScalarScope::ScalarScope(Layout& layout, std::size_t earlier, const std::vector<std::size_t>& repeats)
     : layout_(layout) {
   for (FieldId id = 0; id < layout.fields.size(); ++id) {
     const Field& field = layout.fields[id];
@@ -73,10 +73,10 @@ SingleNumbers::SingleNumbers(Layout& layout, std::size_t earlier, const std::vec
 }
 
 // Rewrites "len(s)", "s == 'a'" and "s in ('a', 'b')" to work on Field::summary_of.
-void SingleNumbers::use_summaries(Syntax& syntax) const {
+void ScalarScope::rewrite_text_uses(Syntax& syntax) const {
   using enum Syntax::Kind;
   if (syntax.kind == kGenerator) return;  // Its own names might hide the fields'.
-  for (Syntax& part : syntax.parts) use_summaries(part);
+  for (Syntax& part : syntax.parts) rewrite_text_uses(part);
   if (syntax.parts.empty() || syntax.parts[0].kind != kName) return;
   const auto symbol =
       std::ranges::find(scope_, summary_name(syntax.parts[0].text), &expression::Symbol::name);

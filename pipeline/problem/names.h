@@ -20,10 +20,9 @@ template <class Items>
 
 // Loads a length or a bound. That may name any of the first `earlier` fields that has a single value within
 // `repeats`. Of a text field it may only take the length, or ask whether it is some word.
-class SingleNumbers {
+class ScalarScope {
  public:
-  explicit SingleNumbers(Layout& layout, std::size_t earlier = 0,
-                         const std::vector<std::size_t>& repeats = {});
+  explicit ScalarScope(Layout& layout, std::size_t earlier = 0, const std::vector<std::size_t>& repeats = {});
 
   // A TOML number, or a string with an expression, in units of 10^-decimals.
   [[nodiscard]] Expression load(const TomlValue& value, int decimals = 0) const;
@@ -31,22 +30,22 @@ class SingleNumbers {
   [[nodiscard]] Expression load(std::string_view text, int decimals = 0) const;
 
  private:
-  void use_summaries(expression::Syntax& syntax) const;
+  void rewrite_text_uses(expression::Syntax& syntax) const;
 
   Layout& layout_;
   Expression::Scope scope_;
 };
 
 // All fields of a case and of the header. Repeated ones are lists.
-[[nodiscard]] Expression::Scope whole_case(const Layout& layout);
+[[nodiscard]] Expression::Scope case_scope(const Layout& layout);
 
 // Sets Field::is_named for the fields that it names.
-void note_names(const Expression& expression, Layout& layout);
+void mark_referenced(const Expression& expression, Layout& layout);
 
 // Calls `load`, and turns its ExpressionError into an error within the string `place`, where the expression
 // starts at `offset`.
 template <class Load>
-auto located_in(const TomlValue& place, std::size_t offset, Load load) {
+auto with_location(const TomlValue& place, std::size_t offset, Load load) {
   try {
     return load();
   } catch (const ExpressionError& error) {

@@ -18,13 +18,13 @@ Pattern::Pattern(const std::string& text) : compiled_(std::make_shared<re2::RE2>
   for (char letter = ' '; letter <= '~'; ++letter) {
     if (matches({&letter, 1})) io::add_members({&letter, 1}, letters);
   }
-  free_letters_ = letters;
+  character_class_ = letters;
 }
 
 const std::string& Pattern::text() const { return compiled_->pattern(); }
 
 bool Pattern::matches(std::string_view word, const io::Kernel& kernel) const {
-  if (free_letters_ && !word.empty() && kernel.find_stranger(word, *free_letters_) == word.size())
+  if (character_class_ && !word.empty() && kernel.find_stranger(word, *character_class_) == word.size())
     return true;
   return compiled_->Match({word.data(), word.size()}, 0, word.size(), re2::RE2::ANCHOR_BOTH, nullptr, 0);
 }

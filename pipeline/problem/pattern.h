@@ -25,11 +25,11 @@ class Pattern {
                              const io::Kernel& kernel = io::available_kernels().back()) const;
   // For a pattern such as "[a-z]+": the ASCII characters in its class. Any word made of them matches, which a
   // SIMD kernel can check without RE2.
-  [[nodiscard]] const std::optional<io::AsciiSet>& free_letters() const { return free_letters_; }
+  [[nodiscard]] const std::optional<io::AsciiSet>& character_class() const { return character_class_; }
 
  private:
   std::shared_ptr<const re2::RE2> compiled_;
-  std::optional<io::AsciiSet> free_letters_;
+  std::optional<io::AsciiSet> character_class_;
 };
 
 }  // namespace casemill

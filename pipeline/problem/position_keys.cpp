@@ -6,7 +6,7 @@
 
 #include "io/base/quoting.h"
 #include "pipeline/expression/lexer.h"
-#include "pipeline/problem/game_draft.h"
+#include "pipeline/problem/game_builder.h"
 
 namespace casemill {
 namespace {
@@ -47,12 +47,12 @@ bool is_nim(const GameSpec& game) {
   return game.built_in_rule() != nullptr && game.built_in_rule()->kind->is_nim;
 }
 
-void load_view(const GameDraft& draft, PieceSum& game) {
-  const RuleSpec* const rule = draft.game.built_in_rule();
-  const TomlValue* const view = draft.table.find("view");
+void load_view(const GameBuilder& builder, PieceSum& game) {
+  const RuleSpec* const rule = builder.game.built_in_rule();
+  const TomlValue* const view = builder.table.find("view");
   if (view != nullptr) game.view = static_cast<View>(view->choice("view", kViews) + 1);
   const auto needs = [&](std::string_view key, bool is_met, std::string_view views) {
-    if (const TomlValue* const given = draft.table.find(key); given != nullptr && !is_met)
+    if (const TomlValue* const given = builder.table.find(key); given != nullptr && !is_met)
       given->fail(fmt::format(R"("{}" needs view = {})", key, views));
   };
   needs("first", game.view == View::kCoins || game.view == View::kStrip, R"("coins" or "strip")");
@@ -62,27 +62,27 @@ void load_view(const GameDraft& draft, PieceSum& game) {
 
   if (game.piece.size() > 1)
     view->fail("a view gives pieces of one number; write \"heaps\" as an expression");
-  if (const TomlValue* const first = draft.table.find("first")) game.first_square = first->natural();
-  const bool slides = game.view == View::kStairs || game.view == View::kStrip;
-  if (slides && (rule == nullptr || !rule->kind->slides))
+  if (const TomlValue* const first = builder.table.find("first")) game.first_square = first->natural();
+  const bool has_fixed_amounts = game.view == View::kStairs || game.view == View::kStrip;
+  if (has_fixed_amounts && (rule == nullptr || !rule->kind->has_fixed_amounts))
     view->fail(fmt::format("the view \"{}\" holds only for the rules {}", view->text(),
-                           fmt::join(rules_where(&solvers::RuleKind::slides), ", ")));
-  if (draft.game.misere && (slides || !is_nim(draft.game)))
+                           fmt::join(rules_where(&solvers::RuleKind::has_fixed_amounts), ", ")));
+  if (builder.game.misere && (has_fixed_amounts || !is_nim(builder.game)))
     view->fail(fmt::format("the view \"{}\" does not hold under misère play", view->text()));
-  if (game.view == View::kCopies) game.copies = draft.parameter(draft.table.require("copies"));
+  if (game.view == View::kCopies) game.copies = builder.parameter(builder.table.require("copies"));
   if (game.view == View::kRuns) {
-    const TomlValue& letter = draft.table.require("letter");
+    const TomlValue& letter = builder.table.require("letter");
     if (letter.text().size() != 1 || letter.text()[0] <= ' ')
       letter.fail("\"letter\" must be one ASCII character");
     game.letter = letter.text()[0];
   }
 }
 
-Expression compile_heaps(const TomlValue& heaps, const GameDraft& draft) {
-  const GameSpec& game = draft.game;
+Expression compile_heaps(const TomlValue& heaps, const GameBuilder& builder) {
+  const GameSpec& game = builder.game;
   if (heaps.is_integer()) return Expression::of(heaps.natural());
-  if (!expression::is_name(heaps.text())) return draft.compile(heaps, Expression::value);
-  if (draft.unsigned_name(heaps) < draft.layout.header_fields && !game.has_many_positions &&
+  if (!expression::is_name(heaps.text())) return builder.compile(heaps, Expression::value);
+  if (builder.find_unsigned_slot(heaps) < builder.layout.header_fields && !game.has_many_positions &&
       game.built_in_rule() != nullptr)
     heaps.fail("the heaps must be a field of the case, not of the header");
   return Expression::value({.kind = Syntax::Kind::kName, .text = heaps.text()}, game.names, heaps.text());
@@ -90,25 +90,25 @@ Expression compile_heaps(const TomlValue& heaps, const GameDraft& draft) {
 
 }  // namespace
 
-void load_positions(GameDraft& draft) {
-  GameSpec& game = draft.game;
-  game.names = whole_case(draft.layout);
+void load_positions(GameBuilder& builder) {
+  GameSpec& game = builder.game;
+  game.names = case_scope(builder.layout);
   for (Symbol& symbol : game.names) {
-    if (draft.layout.is_of_query(symbol.slot)) symbol.type = Type(symbol.type.parts[0]);
-    if (draft.layout.fields[symbol.slot].type == FieldType::kReal)
+    if (builder.layout.is_of_query(symbol.slot)) symbol.type = Type(symbol.type.parts[0]);
+    if (builder.layout.fields[symbol.slot].type == FieldType::kReal)
       symbol.refusal = fmt::format("\"{}\" is a real, which a game's fields may not be", symbol.name);
   }
-  const TomlValue* const each = draft.table.find("each");
-  game.has_many_positions = each != nullptr || draft.layout.query;
+  const TomlValue* const each = builder.table.find("each");
+  game.has_many_positions = each != nullptr || builder.layout.query;
   if (each == nullptr) return;
-  if (draft.layout.query) each->fail(R"(a case has either queries or "each")");
-  located_in(*each, 0, [&] { load_each(*each, game); });
+  if (builder.layout.query) each->fail(R"(a case has either queries or "each")");
+  with_location(*each, 0, [&] { load_each(*each, game); });
 }
 
-void load_heaps(GameDraft& draft, PieceSum& game) {
-  load_view(draft, game);
-  const TomlValue& heaps = draft.table.require("heaps");
-  game.heaps = compile_heaps(heaps, draft);
+void load_heaps(GameBuilder& builder, PieceSum& game) {
+  load_view(builder, game);
+  const TomlValue& heaps = builder.table.require("heaps");
+  game.heaps = compile_heaps(heaps, builder);
 
   const Type* piece = &game.heaps.type();
   std::size_t lists = 0;
@@ -120,21 +120,21 @@ void load_heaps(GameDraft& draft, PieceSum& game) {
     heaps.fail(fmt::format(R"(the view "runs" needs a word, such as {}:word)", game.heaps.text()));
   if (!is_word && !is_piece(*piece, game.piece.size())) {
     heaps.fail(fmt::format("expected a piece or a list of them, found {}; {}", game.heaps.type().describe(),
-                           describe_piece(draft.game)));
+                           describe_piece(builder.game)));
   }
   if (lists > 1) {
-    draft.warnings.push_back(
+    builder.warnings.push_back(
         {heaps.place(),
          fmt::format(
              "{} is a list of lists, and all of it is one position{}", io::quote(game.heaps.text()),
-             draft.layout.query ? "" : "; for a position in each round, give the repeat query = true")});
+             builder.layout.query ? "" : "; for a position in each round, give the repeat query = true")});
   }
 
   const expression::Node& node = game.heaps.node();
   const bool is_one_piece =
       lists == 0 || (lists == 1 && node.op == expression::Op::kList && node.operands.size() == 1);
-  if (draft.game.misere && !is_one_piece && !is_nim(draft.game))
-    draft.table.require("play").fail(
+  if (builder.game.misere && !is_one_piece && !is_nim(builder.game))
+    builder.table.require("play").fail(
         "only the rule \"nim\" has misère play on a list; any other game needs one piece");
 }
 

@@ -68,7 +68,7 @@ Syntax compose(Syntax::Kind kind, std::string text, std::vector<Syntax> parts = 
 class ConditionLoader {
  public:
   ConditionLoader(const Layout& layout, std::string_view text)
-      : layout_(layout), scope_(whole_case(layout)), text_(text), syntax_(Expression::parse(text, scope_)) {}
+      : layout_(layout), scope_(case_scope(layout)), text_(text), syntax_(Expression::parse(text, scope_)) {}
 
   Condition load() {
     const bool is_by_row = unwrap_rows();
@@ -131,7 +131,7 @@ class ConditionLoader {
   }
 
   // Python would take these, but with a meaning that lets nearly every input through.
-  void refuse_whole_lists(const Syntax& syntax, bool is_tested) const {
+  void reject_list_as_test(const Syntax& syntax, bool is_tested) const {
     using enum Syntax::Kind;
     if (syntax.kind == kGenerator && !is_tested) return;
     const bool is_logical = syntax.is(kBinary, "and") || syntax.is(kBinary, "or");
@@ -150,7 +150,7 @@ class ConditionLoader {
                         syntax.text, syntax.parts[0].text, syntax.parts[1].text));
       }
     }
-    for (const Syntax& part : syntax.parts) refuse_whole_lists(part, is_tested && is_logical);
+    for (const Syntax& part : syntax.parts) reject_list_as_test(part, is_tested && is_logical);
   }
 
   Condition load_named(const Signature& signature) {
@@ -182,8 +182,8 @@ class ConditionLoader {
 
   Condition load_expression() try {
     const Expression test = Expression::condition(syntax_, scope_, text_);
-    refuse_whole_lists(syntax_, true);
-    return {.test = test, .culprit = find_culprit()};
+    reject_list_as_test(syntax_, true);
+    return {.test = test, .culprit = compile_failing_indices()};
   } catch (const UnknownFunctionError& error) {
     // The outermost call may be a misspelt condition.
     const std::vector names = names_of(kSignatures);
@@ -211,7 +211,7 @@ class ConditionLoader {
 
   // Turns "all(a[i] > 0 for i in r)" into "[i for i in r if not a[i] > 0]". A loop over a field itself, or
   // over a zip or enumerate of one, gets a counter in place of the subscript.
-  [[nodiscard]] std::optional<Condition::Culprit> find_culprit() const try {
+  [[nodiscard]] std::optional<Condition::FailingIndices> compile_failing_indices() const try {
     using enum Syntax::Kind;
     if (!syntax_.is(kCall, "all") || syntax_.parts[0].kind != kGenerator) return {};
     Syntax loop = syntax_.parts[0];
@@ -229,7 +229,7 @@ class ConditionLoader {
       return {};
     }
     loop.parts.push_back(compose(kIf, "if", {compose(kUnary, "not", {test})}));
-    return Condition::Culprit{*list, Expression::value(loop, scope_, "")};
+    return Condition::FailingIndices{*list, Expression::value(loop, scope_, "")};
   } catch (const ExpressionError&) {
     return {};  // The search would be too large, though the condition is not.
   }
@@ -245,7 +245,7 @@ class ConditionLoader {
 void load_conditions(const TomlValue& require, Layout& layout) {
   for (const TomlValue& entry : require.elements()) {
     const Condition& condition = layout.conditions.emplace_back(
-        located_in(entry, 0, [&] { return ConditionLoader(layout, entry.text()).load(); }));
+        with_location(entry, 0, [&] { return ConditionLoader(layout, entry.text()).load(); }));
     for (const FieldId field : condition.fields) layout.fields[field].is_named = true;
   }
 }

@@ -65,9 +65,7 @@ class StepCompiler {
     place.fail_at(offset_of(part, place), cause);
   }
 
-  [[nodiscard]] SingleNumbers scope() const {
-    return SingleNumbers(layout_, layout_.fields.size(), repeats_);
-  }
+  [[nodiscard]] ScalarScope scope() const { return ScalarScope(layout_, layout_.fields.size(), repeats_); }
 
   Expression as_length(Expression length, const TomlValue& place) {
     if (const auto fixed = length.constant(); fixed && (*fixed < 0 || *fixed > UINT64_MAX))
@@ -94,7 +92,7 @@ class StepCompiler {
       field.is_array = true;
       step.kind = Kind::kList;
       const auto load = [&] { return scope().load(length); };
-      step.length = as_length(located_in(place, offset_of(length, place), load), place);
+      step.length = as_length(with_location(place, offset_of(length, place), load), place);
       suffix.remove_prefix(close + 1);
     }
     if (!expression::is_name(name) || !(suffix.empty() || suffix.starts_with(':')))
@@ -131,7 +129,7 @@ class StepCompiler {
     const Step repeat = opening_step(entry);
     steps_.push_back(repeat);
     const TomlValue* const query = entry.find("query");
-    const bool is_query = query != nullptr && query->truth();
+    const bool is_query = query != nullptr && query->boolean();
     if (is_query && (!repeats_.empty() || layout_.query))
       query->fail("a case may have one repeat of queries, which is not inside another repeat");
     if (is_query) layout_.query = opening;

@@ -164,9 +164,9 @@ class TomlValue::Converter {
       const std::string_view rest = std::string_view(source_->text).substr(value.offset_);
       value.text_ = rest.substr(0, rest.find_first_of(" \t\n,]}#"));
       value.integer_ = integer_in_real(value.text_);
-    } else if (const auto* truth = node.as_boolean()) {
-      value.type_ = Type::kTruth;
-      value.text_ = truth->get() ? "true" : "false";
+    } else if (const auto* boolean = node.as_boolean()) {
+      value.type_ = Type::kBoolean;
+      value.text_ = boolean->get() ? "true" : "false";
     } else if (const auto* array = node.as_array()) {
       value.type_ = Type::kArray;
       for (const toml::node& element : *array) value.children_.push_back(convert(element, key, depth + 1));
@@ -230,8 +230,8 @@ std::uint64_t TomlValue::natural() const {
   return static_cast<std::uint64_t>(integer());
 }
 
-bool TomlValue::truth() const {
-  expect(Type::kTruth, "true or false");
+bool TomlValue::boolean() const {
+  expect(Type::kBoolean, "true or false");
   return text_ == "true";
 }
 

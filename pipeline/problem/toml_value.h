@@ -39,7 +39,7 @@ class TomlValue {
   [[nodiscard]] const std::string& number_or_text() const;
   [[nodiscard]] Integer integer() const;
   [[nodiscard]] std::uint64_t natural() const;
-  [[nodiscard]] bool truth() const;
+  [[nodiscard]] bool boolean() const;
   // The index of its text among `words`.
   [[nodiscard]] std::size_t choice(std::string_view what, Words words) const;
   [[nodiscard]] const std::vector<TomlValue>& elements() const;
@@ -52,7 +52,7 @@ class TomlValue {
   void allow_only(std::initializer_list<std::string_view> keys) const { allow_only(Words(keys)); }
 
  private:
-  enum class Type { kText, kInteger, kReal, kTruth, kArray, kTable, kOther };
+  enum class Type { kText, kInteger, kReal, kBoolean, kArray, kTable, kOther };
   struct Source;
   class Converter;
 

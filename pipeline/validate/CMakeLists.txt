@@ -1,12 +1,12 @@
 casemill_layer(validate
-  case_review.cpp
+  chunk_validator.cpp
   column_checker.cpp
+  condition_validator.cpp
   findings.cpp
-  form_checker.cpp
+  format_checker.cpp
   input_validator.cpp
-  inspector.cpp
   limit_checker.cpp
   rewriting.cpp
-  spot_finder.cpp
+  value_locator.cpp
 )
 target_link_libraries(casemill_validate PUBLIC casemill::answers)

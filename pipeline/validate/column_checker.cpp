@@ -6,7 +6,7 @@
 namespace casemill {
 namespace {
 
-CASEMILL_VECTORISED FieldTally tally_numbers(std::span<const std::int64_t> numbers) {
+CASEMILL_VECTORISED FieldStats stats_of_numbers(std::span<const std::int64_t> numbers) {
   std::int64_t lowest = INT64_MAX;
   std::int64_t highest = INT64_MIN;
   std::uint64_t low_halves = 0;
@@ -22,8 +22,8 @@ CASEMILL_VECTORISED FieldTally tally_numbers(std::span<const std::int64_t> numbe
 }
 
 // Eight at a time, with no copy. Empty if a magnitude needs all 32 bits.
-CASEMILL_VECTORISED std::optional<FieldTally> tally_signed(std::span<const std::uint32_t> magnitudes,
-                                                           const std::uint8_t* forms) {
+CASEMILL_VECTORISED std::optional<FieldStats> stats_of_signed(std::span<const std::uint32_t> magnitudes,
+                                                              const std::uint8_t* forms) {
   std::int32_t lowest = INT32_MAX;
   std::int32_t highest = INT32_MIN;
   std::uint32_t all_bits = 0;
@@ -39,16 +39,16 @@ CASEMILL_VECTORISED std::optional<FieldTally> tally_signed(std::span<const std::
     high_halves += number >> 16;
   }
   if (all_bits > INT32_MAX) return {};
-  return FieldTally{{true, lowest, highest}, Integer{high_halves} * 0x10000 + low_halves};
+  return FieldStats{{true, lowest, highest}, Integer{high_halves} * 0x10000 + low_halves};
 }
 
-FieldTally tally_numbers(std::span<const Integer> numbers, bool wants_sum) {
-  FieldTally tally;
+FieldStats stats_of_numbers(std::span<const Integer> numbers, bool wants_sum) {
+  FieldStats stats;
   for (const Integer number : numbers) {
-    tally.coverage.add(number, number);
-    if (wants_sum) tally.sum += number;
+    stats.coverage.add(number, number);
+    if (wants_sum) stats.sum += number;
   }
-  return tally;
+  return stats;
 }
 
 bool has_allowed_decimals(const io::Tokens& tokens, const Field& field, const TokenGrid& grid) {
@@ -74,7 +74,8 @@ bool has_allowed_words(Walker& walker, const Field& field, const TokenGrid& grid
     return has_only({walker.text_of(grid.first).begin(), walker.text_of(grid.end() - 1).end()}, set);
   };
   if (!field.letters.empty() && !all_have_only(field.letter_set)) return false;
-  if (!field.pattern || (field.pattern->free_letters() && all_have_only(*field.pattern->free_letters())))
+  if (!field.pattern ||
+      (field.pattern->character_class() && all_have_only(*field.pattern->character_class())))
     return true;
   bool all_match = true;
   grid.for_each([&](std::size_t token) {
@@ -85,22 +86,22 @@ bool has_allowed_words(Walker& walker, const Field& field, const TokenGrid& grid
 
 }  // namespace
 
-std::optional<FieldTally> ColumnChecker::check(Walker& walker, FieldId id, const TokenGrid& grid,
+std::optional<FieldStats> ColumnChecker::check(Walker& walker, FieldId id, const TokenGrid& grid,
                                                FieldId round_start) try {
   const Field& field = walker.layout().fields[id];
   if (field.decimals && !has_allowed_decimals(walker.tokens(), field, grid)) return {};
   if (field.is_text() && !has_allowed_words(walker, field, grid)) return {};
 
   columns_.resize(walker.layout().fields.size());
-  FieldTally tally = tally_of(walker.tokens(), id, field, grid, round_start != SIZE_MAX);
-  Coverage& coverage = tally.coverage;
+  FieldStats stats = stats_of(walker.tokens(), id, field, grid, round_start != SIZE_MAX);
+  Coverage& coverage = stats.coverage;
   for (const Side side : {Side::kLow, Side::kHigh}) {
     const std::optional<Expression>& bound = side == Side::kLow ? field.bounds.low : field.bounds.high;
     if (!bound) continue;
     bool reaches = false;
     if (!bound->fields().empty() && bound->fields().back() >= round_start) {
       const Margin margin = margin_to(walker, id, grid, *bound, side, round_start);
-      if (margin == Margin::kMayBePassed) return {};
+      if (margin == Margin::kMayBeExceeded) return {};
       reaches = margin == Margin::kReached;
     } else {
       const Integer limit = bound->evaluate(walker.cursor().values);
@@ -109,34 +110,34 @@ std::optional<FieldTally> ColumnChecker::check(Walker& walker, FieldId id, const
     }
     (side == Side::kLow ? coverage.reaches_low : coverage.reaches_high) = reaches;
   }
-  return tally;
+  return stats;
 } catch (const EvaluationError&) {
   return {};
 }
 
-FieldTally ColumnChecker::tally_of(const io::Tokens& tokens, FieldId id, const Field& field,
+FieldStats ColumnChecker::stats_of(const io::Tokens& tokens, FieldId id, const Field& field,
                                    const TokenGrid& grid, bool keeps_numbers) {
   const bool is_real = field.type == FieldType::kReal;
-  const auto tally_in_place = [&]<class T>(std::span<const T> all) -> std::optional<FieldTally> {
+  const auto stats_in_place = [&]<class T>(std::span<const T> all) -> std::optional<FieldStats> {
     const std::span magnitudes = all.subspan(grid.first, grid.width);
     if (!field.is_signed || tokens.is_plain()) {
       const solvers::Extent extent = solvers::extent_of(magnitudes);
-      return FieldTally{{true, extent.lowest, extent.highest}, static_cast<Integer>(extent.sum)};
+      return FieldStats{{true, extent.lowest, extent.highest}, static_cast<Integer>(extent.sum)};
     }
-    if constexpr (sizeof(T) == 4) return tally_signed(magnitudes, tokens.forms() + grid.first);
+    if constexpr (sizeof(T) == 4) return stats_of_signed(magnitudes, tokens.forms() + grid.first);
     return {};
   };
   if (!keeps_numbers && field.type == FieldType::kInteger) {
-    if (const auto tally = tokens.visit(tally_in_place)) return *tally;
+    if (const auto stats = tokens.visit(stats_in_place)) return *stats;
   }
   expression::Numbers& numbers = columns_[id].numbers;
   numbers.clear();
   append_numbers(tokens, grid, field, numbers);
-  FieldTally tally =
-      numbers.is_wide() ? tally_numbers(numbers.wide(), !is_real) : tally_numbers(numbers.narrow());
-  if (!is_real) return tally;
+  FieldStats stats =
+      numbers.is_wide() ? stats_of_numbers(numbers.wide(), !is_real) : stats_of_numbers(numbers.narrow());
+  if (!is_real) return stats;
   const Integer unit = power_of_ten(kMostDecimals - field.scale);
-  return {{true, tally.coverage.lowest * unit, tally.coverage.highest * unit}};
+  return {{true, stats.coverage.lowest * unit, stats.coverage.highest * unit}};
 }
 
 ColumnChecker::Margin ColumnChecker::margin_to(Walker& walker, FieldId id, const TokenGrid& grid,
@@ -146,7 +147,7 @@ ColumnChecker::Margin ColumnChecker::margin_to(Walker& walker, FieldId id, const
   for (const FieldId named : bound.fields()) {
     if (named < round_start) continue;
     // A text's column has lengths in bytes, and expressions count characters.
-    if (fields[named].is_text()) return Margin::kMayBePassed;
+    if (fields[named].is_text()) return Margin::kMayBeExceeded;
     inputs_[named] = {&columns_[named]};
   }
   bound.evaluate({inputs_, walker.cursor().values, 0, grid.rows}, bounds_);
@@ -165,7 +166,7 @@ ColumnChecker::Margin ColumnChecker::margin_to(Walker& walker, FieldId id, const
       }
     });
   });
-  if (passes) return Margin::kMayBePassed;
+  if (passes) return Margin::kMayBeExceeded;
   return reaches ? Margin::kReached : Margin::kClear;
 }
 

@@ -18,14 +18,14 @@ class ColumnChecker {
   // turn with `round_start`, their first field, since a bound may name those before it.
   //
   // Requires: no token has an unfit form, and there are at most kLongestRun.
-  [[nodiscard]] std::optional<FieldTally> check(Walker& walker, FieldId id, const TokenGrid& grid,
+  [[nodiscard]] std::optional<FieldStats> check(Walker& walker, FieldId id, const TokenGrid& grid,
                                                 FieldId round_start = SIZE_MAX);
 
  private:
   enum class Side { kLow, kHigh };
-  enum class Margin { kMayBePassed, kReached, kClear };
+  enum class Margin { kMayBeExceeded, kReached, kClear };
 
-  [[nodiscard]] FieldTally tally_of(const io::Tokens& tokens, FieldId id, const Field& field,
+  [[nodiscard]] FieldStats stats_of(const io::Tokens& tokens, FieldId id, const Field& field,
                                     const TokenGrid& grid, bool keeps_numbers);
   // How near the values come to a bound that differs from round to round.
   [[nodiscard]] Margin margin_to(Walker& walker, FieldId id, const TokenGrid& grid, const Expression& bound,

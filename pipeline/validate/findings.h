@@ -11,7 +11,7 @@
 namespace casemill {
 
 // The ways in which an input can fall short of the strict form or of its limits.
-enum class Flaw {
+enum class Violation {
   kByteOrderMark,
   kUtf16,
   kCtrlZ,
@@ -44,13 +44,17 @@ enum class Flaw {
   kPattern,
   kDecimals,
   kAllZero,
-  kUnplayable
+  kUnsolvable
 };
 
-[[nodiscard]] constexpr bool is_cosmetic(Flaw flaw) { return flaw < Flaw::kMissingTerminator; }
-[[nodiscard]] constexpr bool is_fixable(Flaw flaw) { return flaw < Flaw::kBracketedLists; }
+[[nodiscard]] constexpr bool is_cosmetic(Violation violation) {
+  return violation < Violation::kMissingTerminator;
+}
+[[nodiscard]] constexpr bool is_fixable(Violation violation) {
+  return violation < Violation::kBracketedLists;
+}
 
-[[nodiscard]] std::string_view cause_of(Flaw flaw);
+[[nodiscard]] std::string_view description_of(Violation violation);
 
 // " (and 2 more like it)" for the first of 3 faults, and "" for an only one.
 [[nodiscard]] std::string more_like_it(std::uint64_t faults);
@@ -65,12 +69,12 @@ class Findings {
     Failure first;
     std::uint64_t count = 0;
   };
-  using Key = std::pair<Flaw, FieldId>;
+  using Key = std::pair<Violation, FieldId>;
 
   // `describe` returns a Failure, and is called only for the first of its kind.
   template <class Describe>
-  void add(Flaw flaw, FieldId field, Describe describe) {
-    Finding& finding = all[{flaw, field}];
+  void add(Violation violation, FieldId field, Describe describe) {
+    Finding& finding = all[{violation, field}];
     if (finding.count++ == 0) finding.first = describe();
   }
 

@@ -10,8 +10,8 @@
 #include "pipeline/answers/stored_answer.h"
 #include "pipeline/flow/graph.h"
 #include "pipeline/games/file_solver.h"
-#include "pipeline/validate/case_review.h"
-#include "pipeline/validate/inspector.h"
+#include "pipeline/validate/chunk_validator.h"
+#include "pipeline/validate/condition_validator.h"
 
 namespace casemill {
 namespace {
@@ -20,10 +20,10 @@ namespace {
 constexpr std::uint64_t kLinesAlwaysAdded = 200'000;
 
 struct ValidatedChunk final : Workspace {
-  Inspection inspection;
+  ChunkReport chunk_report;
   KeptCases joined;  // The case, if any, that began in an earlier chunk and ends in this one.
   SolvedChunk solved;
-  std::optional<Failure> game_fault;
+  std::optional<Failure> game_failure;
 };
 
 Audit::Row row_for(std::string name, const Bounds& bounds, int decimals = 0) {
@@ -44,59 +44,59 @@ class InputValidator::ValidatedFile final : public FileStages {
         audit_(validator.blank_audit_),
         sums_(layout_.fields.size()) {
     if (validator.solver_) file_solver_.emplace(*validator.solver_);
-    if (layout_.needs_whole_cases()) review_.emplace(validator.reading_);
+    if (layout_.needs_whole_cases()) conditions_.emplace(validator.reading_);
   }
 
   // The game is played too: to count wins, and because it has faults of its own, such as a shared square.
   void solve(Chunk& chunk) override {
     auto& work = chunk.workspace<ValidatedChunk>();
     work.joined.clear();
-    work.game_fault.reset();
+    work.game_failure.reset();
     try {
-      if (file_solver_ && is_playing_)
+      if (file_solver_ && is_solving_)
         chunk.walk(validator_.reading_,
-                   [&](Walker& walker) { file_solver_->solve_ahead(walker, work.solved); });
+                   [&](Walker& walker) { file_solver_->try_solve(walker, work.solved); });
     } catch (const Failure& failure) {
-      work.game_fault = failure;
+      work.game_failure = failure;
     }
     chunk.walk(validator_.reading_,
-               [&](Walker& walker) { inspect_chunk(walker, validator_.kept_, work.inspection); });
+               [&](Walker& walker) { validate_chunk(walker, validator_.kept_, work.chunk_report); });
   }
 
   void write(Chunk& chunk, const Locate& locate) override {
     auto& work = chunk.workspace<ValidatedChunk>();
-    Inspection& inspection = work.inspection;
+    ChunkReport& chunk_report = work.chunk_report;
     for (FieldId field = 0; field < sums_.size(); ++field) {
-      audit_.rows[1 + field].coverage.merge(inspection.tallies[field].coverage);
-      sums_[field] += inspection.tallies[field].sum;
+      audit_.rows[1 + field].coverage.merge(chunk_report.field_stats[field].coverage);
+      sums_[field] += chunk_report.field_stats[field].sum;
     }
-    join_nonzero(chunk, inspection);
-    if (review_) join_values(chunk, work);
-    if (inspection.count_token)
-      check_case_count(chunk.tokens[*inspection.count_token],
-                       io::TokenScanner(chunk.text.text).offset(*inspection.count_token),
-                       inspection.findings);
+    join_nonzero(chunk, chunk_report);
+    if (conditions_) join_values(chunk, work);
+    if (chunk_report.count_token)
+      check_case_count(chunk.tokens[*chunk_report.count_token],
+                       io::TokenScanner(chunk.text.text).offset(*chunk_report.count_token),
+                       chunk_report.findings);
     count_wins(chunk, work);
-    if (chunk.text.is_last && !chunk.failure) check_whole_file(chunk, inspection.findings);
-    merge_findings(inspection.findings, chunk.failure, locate);
+    if (chunk.text.is_last && !chunk.failure) check_whole_file(chunk, chunk_report.findings);
+    merge_findings(chunk_report.findings, chunk.failure, locate);
   }
 
   void review(Chunk& chunk) override {
     auto& work = chunk.workspace<ValidatedChunk>();
-    if (work.inspection.ends_header) review_->check_header();
-    review_->check(work.joined);
+    if (work.chunk_report.ends_header) conditions_->check_header();
+    conditions_->check(work.joined);
     work.joined.clear();
-    review_->check(work.inspection.whole_cases);
+    conditions_->check(work.chunk_report.whole_cases);
   }
 
   void finish(FileResult& result) override {
     const bool is_readable = !result.has_failed();
-    if (review_) std::ranges::move_backward(review_->finish(test_, result), audit_.rows.end());
+    if (conditions_) std::ranges::move_backward(conditions_->finish(test_, result), audit_.rows.end());
     bool is_worth_rewriting = false;
     for (auto& [key, finding] : findings_.all) {
       if (validator_.form_ == Form::kAny && is_cosmetic(key.first)) continue;
       if (is_readable) finding.first.message += more_like_it(finding.count);
-      finding.first.kind = cause_of(key.first);
+      finding.first.kind = description_of(key.first);
       result.fail(std::move(finding.first));
       is_worth_rewriting |= is_fixable(key.first);
     }
@@ -104,45 +104,45 @@ class InputValidator::ValidatedFile final : public FileStages {
       return failure.position ? std::pair(failure.position->line, failure.position->column)
                               : std::pair(UINT64_MAX, UINT64_MAX);
     });
-    if (std::string warning = check_answer_form(test_); !warning.empty())
+    if (std::string warning = check_answer_format(test_); !warning.empty())
       result.warnings.push_back(std::move(warning));
     if (!is_readable) return;
-    if (file_solver_ && is_playing_) audit_.outcomes = file_solver_->outcomes();
-    if (is_out_of_reach_)
+    if (file_solver_ && is_solving_) audit_.outcomes = file_solver_->outcomes();
+    if (is_too_large_)
       result.notes.emplace_back("a heap is out of the solver's reach, so its wins are not counted");
 
     // A few digits can claim a billion rows of no values, and such a claim is more likely the fault.
-    const bool would_swell = findings_.missing_line_ends > std::max(result.bytes, kLinesAlwaysAdded);
-    if (would_swell)
+    const bool would_grow_too_much = findings_.missing_line_ends > std::max(result.bytes, kLinesAlwaysAdded);
+    if (would_grow_too_much)
       result.notes.emplace_back("--fix leaves it alone, since it lacks more lines than it has bytes");
 
     const std::scoped_lock lock(validator_.mutex_);
     validator_.audit_.merge(audit_);
-    if (is_worth_rewriting && validator_.form_ == Form::kStrict && !would_swell &&
-        !findings_.all.contains({Flaw::kBracketedLists, 0}))
+    if (is_worth_rewriting && validator_.form_ == Form::kStrict && !would_grow_too_much &&
+        !findings_.all.contains({Violation::kBracketedLists, 0}))
       validator_.fixable_.push_back(test_);
   }
 
  private:
   void join_values(const Chunk& chunk, ValidatedChunk& work) {
-    if (chunk.entry.phase == Cursor::Phase::kInHeader) review_->add_to_header(work.inspection.header);
-    open_case_.join(work.inspection.case_parts, [&](CaseValues& whole, CaseEnd end) {
+    if (chunk.entry.phase == Cursor::Phase::kInHeader) conditions_->add_to_header(work.chunk_report.header);
+    open_case_.join(work.chunk_report.case_parts, [&](CaseValues& whole, CaseEnd end) {
       std::swap(work.joined.values, whole);
       work.joined.first = end.case_number;
       work.joined.count = 1;
     });
   }
 
-  void join_nonzero(const Chunk& chunk, Inspection& inspection) {
-    nonzero_.join(inspection.nonzero, [&](const NonzeroFields& nonzero, CaseEnd end) {
+  void join_nonzero(const Chunk& chunk, ChunkReport& chunk_report) {
+    nonzero_.join(chunk_report.nonzero, [&](const NonzeroFields& nonzero, CaseEnd end) {
       // This case precedes the chunk's own, so its finding goes first.
       Findings first;
       check_nonzero(
           layout_, nonzero, end.case_number,
           [&] { return io::TokenScanner(chunk.text.text).offset(end.last_token); }, first);
       for (auto& [key, finding] : first.all) {
-        finding.count += inspection.findings.all[key].count;
-        inspection.findings.all[key] = finding;
+        finding.count += chunk_report.findings.all[key].count;
+        chunk_report.findings.all[key] = finding;
       }
     });
   }
@@ -153,7 +153,7 @@ class InputValidator::ValidatedFile final : public FileStages {
     const Integer high = bounds.high ? bounds.high->evaluate({}) : Integer{UINT64_MAX} + 1;
     audit_.rows[0].coverage = {true, cases, cases, cases <= low, cases >= high};
     if (cases >= low && cases <= high) return;
-    findings.add(Flaw::kCaseCount, 0, [&] {
+    findings.add(Violation::kCaseCount, 0, [&] {
       return bad_data_at(offset, fmt::format("the number of cases is {}, {} the limit of {}", cases,
                                              cases < low ? "below" : "above", cases < low ? low : high));
     });
@@ -169,7 +169,7 @@ class InputValidator::ValidatedFile final : public FileStages {
       const Integer sum = sums_[field];
       audit_.rows[row++].coverage = {true, sum, sum, false, sum >= *limit};
       if (sum <= *limit) continue;
-      findings.add(Flaw::kTotal, field, [&] {
+      findings.add(Violation::kTotal, field, [&] {
         return bad_data_at(end, fmt::format("the total of {} over the file is {}, above the limit of {}",
                                             layout_.fields[field].name, sum, *limit));
       });
@@ -191,21 +191,21 @@ class InputValidator::ValidatedFile final : public FileStages {
   }
 
   void count_wins(Chunk& chunk, ValidatedChunk& work) try {
-    if (!file_solver_ || !is_playing_) return;
+    if (!file_solver_ || !is_solving_) return;
     const auto discard = [](const AnswerText&) {};
-    if (work.solved.is_abandoned)
+    if (work.solved.is_deferred)
       return chunk.walk(validator_.reading_, [&](Walker& walker) { file_solver_->solve(walker, discard); });
     file_solver_->join(work.solved, chunk.text.text, discard);
-    if (work.game_fault) throw Failure(*work.game_fault);
+    if (work.game_failure) throw Failure(*work.game_failure);
   } catch (const Failure& failure) {
-    is_playing_ = false;
-    is_out_of_reach_ = failure.severity == Severity::kJobNotDone;
-    if (is_out_of_reach_) return;
+    is_solving_ = false;
+    is_too_large_ = failure.severity == Severity::kJobNotDone;
+    if (is_too_large_) return;
     if (validator_.solver_->spec().is_streamed()) {
       chunk.failure = failure;
     } else {
       // The checks go on, since a broken limit or condition is the likely cause, and has a better place.
-      work.inspection.findings.add(Flaw::kUnplayable, 0, [&] { return failure; });
+      work.chunk_report.findings.add(Violation::kUnsolvable, 0, [&] { return failure; });
     }
   }
 
@@ -216,11 +216,11 @@ class InputValidator::ValidatedFile final : public FileStages {
   std::vector<Integer> sums_;
   CaseJoiner<NonzeroFields> nonzero_;
   CaseJoiner<CaseValues> open_case_;
-  std::optional<CaseReview> review_;
+  std::optional<ConditionValidator> conditions_;
   Findings findings_;
   std::optional<FileSolver> file_solver_;
-  std::atomic<bool> is_playing_ = true;  // Until the first position that has no answer.
-  bool is_out_of_reach_ = false;
+  std::atomic<bool> is_solving_ = true;  // Until the first position that has no answer.
+  bool is_too_large_ = false;
 };
 
 InputValidator::InputValidator(const Problem& problem, const Reading& reading, Form form)
@@ -235,7 +235,7 @@ InputValidator::InputValidator(const Problem& problem, const Reading& reading, F
       blank_audit_.rows.push_back(
           row_for("total of " + field.name, {std::nullopt, Expression::of(*field.total)}));
   }
-  std::ranges::move(CaseReview::blank_rows(layout), std::back_inserter(blank_audit_.rows));
+  std::ranges::move(ConditionValidator::blank_rows(layout), std::back_inserter(blank_audit_.rows));
   audit_ = blank_audit_;
   if (!problem.game) return;
   solver_ = CaseSolver::make(problem, CaseSolver::Detail::kWinnerOnly);

@@ -34,7 +34,7 @@ class InputValidator {
   const Form form_;
   const std::vector<FieldId> kept_;  // The fields that conditions and totals name.
   std::unique_ptr<CaseSolver> solver_;
-  Audit blank_audit_;  // Rows: the cases, the fields, their totals, then those of CaseReview.
+  Audit blank_audit_;  // Rows: the cases, the fields, their totals, then those of ConditionValidator.
 
   std::mutex mutex_;
   Audit audit_;

@@ -7,16 +7,16 @@
 
 namespace casemill {
 
-FieldTally LimitChecker::check_integer(FieldId field, Integer value, std::uint64_t index, std::size_t token) {
+FieldStats LimitChecker::check_integer(FieldId field, Integer value, std::uint64_t index, std::size_t token) {
   return {check_bounds(field, value, value, index, token), value};
 }
 
-FieldTally LimitChecker::check_real(FieldId field, const Real& value, std::uint64_t index,
+FieldStats LimitChecker::check_real(FieldId field, const Real& value, std::uint64_t index,
                                     std::size_t token) {
   const Field& declared = fields_[field];
   const auto [fewest, most] = declared.decimals.value_or(Field::Decimals{0, SIZE_MAX});
   if (value.decimals < fewest || value.decimals > most) {
-    findings_.add(Flaw::kDecimals, field, [&] {
+    findings_.add(Violation::kDecimals, field, [&] {
       const bool has_few = value.decimals < fewest;
       return walker_.failure_at(token, fmt::format("{} has {}, {} the limit of {}", subject(field, index),
                                                    io::counted(value.decimals, "decimal"),
@@ -31,42 +31,43 @@ FieldTally LimitChecker::check_real(FieldId field, const Real& value, std::uint6
   return {check_bounds(field, value.down, value.up, index, token)};
 }
 
-FieldTally LimitChecker::check_text(FieldId field, std::string_view text, std::size_t token) {
-  const FieldTally tally = check_integer(field, text.size(), 0, token);
+FieldStats LimitChecker::check_text(FieldId field, std::string_view text, std::size_t token) {
+  const FieldStats stats = check_integer(field, text.size(), 0, token);
   const Field& declared = fields_[field];
-  const std::size_t stranger =
+  const std::size_t bad_letter =
       declared.letters.empty() ? text.size() : walker_.kernel().find_stranger(text, declared.letter_set);
-  if (stranger < text.size()) {
-    findings_.add(Flaw::kLetter, field, [&] {
+  if (bad_letter < text.size()) {
+    findings_.add(Violation::kLetter, field, [&] {
       const std::string_view letter =
-          text.substr(stranger, std::max<std::size_t>(io::utf8_length(text.substr(stranger)), 1));
+          text.substr(bad_letter, std::max<std::size_t>(io::utf8_length(text.substr(bad_letter)), 1));
       Failure failure =
           walker_.failure_at(token, fmt::format("{} has the letter {}, which is not among {}", declared.name,
                                                 io::quote(letter), io::quote(declared.letters)));
-      failure.offset = failure.offset.value_or(0) + stranger;
+      failure.offset = failure.offset.value_or(0) + bad_letter;
       return failure;
     });
   }
   if (declared.pattern && !declared.pattern->matches(text, walker_.kernel())) {
-    findings_.add(Flaw::kPattern, field, [&] {
+    findings_.add(Violation::kPattern, field, [&] {
       return walker_.failure_at(token, fmt::format("{} is {}, which does not match {}", declared.name,
                                                    io::quote(text), io::printable(declared.pattern->text())));
     });
   }
-  return tally;
+  return stats;
 }
 
 Coverage LimitChecker::check_bounds(FieldId id, Integer down, Integer up, std::uint64_t index,
                                     std::size_t token) {
   const Field& field = fields_[id];
-  const auto report = [&](Flaw flaw, const Expression& bound, Integer limit) {
-    findings_.add(flaw, id, [&] {
+  const auto report = [&](Violation violation, const Expression& bound, Integer limit) {
+    findings_.add(violation, id, [&] {
       const int decimals = field.bound_decimals();
       const std::string value = down == up ? decimal_text(down, decimals) : io::quote(walker_.text_of(token));
       return walker_.failure_at(
-          token, fmt::format("{} is {}, {} the limit of {}{}", subject(id, index), value,
-                             flaw == Flaw::kBelowLimit ? "below" : "above", io::printable(bound.text()),
-                             bound.constant() ? "" : " = " + decimal_text(limit, decimals)));
+          token,
+          fmt::format("{} is {}, {} the limit of {}{}", subject(id, index), value,
+                      violation == Violation::kBelowLimit ? "below" : "above", io::printable(bound.text()),
+                      bound.constant() ? "" : " = " + decimal_text(limit, decimals)));
     });
   };
   Coverage coverage{true, down, up};
@@ -75,12 +76,12 @@ Coverage LimitChecker::check_bounds(FieldId id, Integer down, Integer up, std::u
     const Integer low = walker_.evaluate(*field.bounds.low, "limit", token);
     coverage.reaches_low = up <= low;
     is_low = down < low;
-    if (is_low) report(Flaw::kBelowLimit, *field.bounds.low, low);
+    if (is_low) report(Violation::kBelowLimit, *field.bounds.low, low);
   }
   if (field.bounds.high) {
     const Integer high = walker_.evaluate(*field.bounds.high, "limit", token);
     coverage.reaches_high = down >= high;
-    if (up > high && !is_low) report(Flaw::kAboveLimit, *field.bounds.high, high);
+    if (up > high && !is_low) report(Violation::kAboveLimit, *field.bounds.high, high);
   }
   return coverage;
 }

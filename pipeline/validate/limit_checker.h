@@ -9,12 +9,12 @@
 namespace casemill {
 
 // What one chunk's values of a field come to. A text counts as its length.
-struct FieldTally {
+struct FieldStats {
   Coverage coverage;
   Integer sum = 0;  // Of integers and lengths.
 
   [[nodiscard]] bool has_nonzero() const { return coverage.lowest != 0 || coverage.highest != 0; }
-  void merge(const FieldTally& other) {
+  void merge(const FieldStats& other) {
     coverage.merge(other.coverage);
     sum += other.sum;
   }
@@ -27,11 +27,11 @@ class LimitChecker {
   LimitChecker(Walker& walker, Findings& findings)
       : walker_(walker), fields_(walker.layout().fields), findings_(findings) {}
 
-  [[nodiscard]] FieldTally check_integer(FieldId field, Integer value, std::uint64_t index,
+  [[nodiscard]] FieldStats check_integer(FieldId field, Integer value, std::uint64_t index,
                                          std::size_t token);
-  [[nodiscard]] FieldTally check_real(FieldId field, const Real& value, std::uint64_t index,
+  [[nodiscard]] FieldStats check_real(FieldId field, const Real& value, std::uint64_t index,
                                       std::size_t token);
-  [[nodiscard]] FieldTally check_text(FieldId field, std::string_view text, std::size_t token);
+  [[nodiscard]] FieldStats check_text(FieldId field, std::string_view text, std::size_t token);
 
  private:
   [[nodiscard]] Coverage check_bounds(FieldId id, Integer down, Integer up, std::uint64_t index,

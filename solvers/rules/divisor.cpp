@@ -6,7 +6,7 @@ namespace {
 
 class Divisors final : public FactorRule<64> {
  public:
-  void for_each_move(Heap heap, Grundy target, const RemainsVisitor& visit) const override {
+  void for_each_move(Heap heap, Grundy target, const MoveResultVisitor& visit) const override {
     if (target >= value(heap)) return;
     for (const Divisor& divisor : divisors_of(heap)) {
       if (static_cast<Grundy>(divisor.prime_factors) == target && !visit({divisor.value})) return;

@@ -13,7 +13,7 @@ class Half final : public RuleWithInlineSum<Half> {
   }
 
   // Heaps of one value more than double from each to the next, so one move reaches at most one of them.
-  void for_each_move(Heap heap, Grundy target, const RemainsVisitor& visit) const override {
+  void for_each_move(Heap heap, Grundy target, const MoveResultVisitor& visit) const override {
     Count after = Count{target} * 2;
     while (after < heap - heap / 2) after = 2 * after + 1;
     if (after < heap) visit({static_cast<Heap>(after)});

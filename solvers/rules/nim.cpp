@@ -12,7 +12,7 @@ class Nim final : public Rule {
   [[nodiscard]] Grundy sum(std::span<const std::uint64_t> heaps) const override { return xor_of(heaps); }
   [[nodiscard]] std::optional<Heap> heap_with_value(Grundy value) const override { return value; }
 
-  void for_each_move(Heap heap, Grundy target, const RemainsVisitor& visit) const override {
+  void for_each_move(Heap heap, Grundy target, const MoveResultVisitor& visit) const override {
     if (target < heap) visit({target});
   }
 };
@@ -20,7 +20,8 @@ class Nim final : public Rule {
 }  // namespace
 
 RuleKind nim_rule() {
-  return {.name = "nim", .make = make_rule<Nim>, .is_nim = true, .lists_moves = true, .slides = true};
+  return {
+      .name = "nim", .make = make_rule<Nim>, .is_nim = true, .lists_moves = true, .has_fixed_amounts = true};
 }
 
 }  // namespace casemill::solvers

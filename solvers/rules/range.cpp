@@ -17,7 +17,7 @@ class Range final : public RuleWithInlineSum<Range> {
     return (heap < cycle_ ? heap : heap % static_cast<Heap>(cycle_)) / min_;
   }
 
-  void for_each_move(Heap heap, Grundy target, const RemainsVisitor& visit) const override {
+  void for_each_move(Heap heap, Grundy target, const MoveResultVisitor& visit) const override {
     for (const Interval& results : results_of(heap, target)) {
       for (Count after = results.end; after > results.begin; --after) {
         if (!visit({static_cast<Heap>(after - 1)})) return;
@@ -83,7 +83,7 @@ RuleKind range_rule() {
           .parameters = {"min", "max"},
           .make = make_rule<Range>,
           .lists_moves = true,
-          .slides = true};
+          .has_fixed_amounts = true};
 }
 
 }  // namespace casemill::solvers

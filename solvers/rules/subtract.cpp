@@ -17,7 +17,7 @@ class Subtract final : public TabulatedRule {
         amounts_(parameters.set),
         misere_(parameters.misere) {}
 
-  void for_each_move(Heap heap, Grundy target, const RemainsVisitor& visit) const override {
+  void for_each_move(Heap heap, Grundy target, const MoveResultVisitor& visit) const override {
     for (const Heap amount : amounts_) {
       if (amount > heap || (value(heap - amount) == target && !visit({heap - amount}))) return;
     }
@@ -70,7 +70,7 @@ RuleKind subtract_rule() {
           .parameters = {"set"},
           .make = make_rule<Subtract>,
           .lists_moves = true,
-          .slides = true,
+          .has_fixed_amounts = true,
           .tabulated = true,
           .costly = true};
 }

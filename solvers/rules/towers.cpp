@@ -7,7 +7,7 @@ namespace {
 
 class Towers final : public FactorRule<1> {
  public:
-  void for_each_move(Heap heap, Grundy target, const RemainsVisitor& visit) const override {
+  void for_each_move(Heap heap, Grundy target, const MoveResultVisitor& visit) const override {
     for (const Divisor& height : divisors_of(heap)) {
       const std::uint64_t towers = heap / height.value;
       const Grundy left = towers % 2 == 1 ? value_of(height) : 0;

@@ -149,14 +149,14 @@ TEST(Rules, TheLargestHeapThatIsNamedCanBeAnsweredAndTheNextCannot) {
   Heap largest = 0;
   try {
     std::ignore = make("octal", officers)->value(UINT64_MAX);
-  } catch (const solvers::UnusableHeap& unusable) {
-    largest = unusable.largest;
+  } catch (const solvers::HeapError& error) {
+    largest = error.largest;
   }
   ASSERT_GT(largest, 1000U);
   const auto fresh = make("octal", officers);
   std::ignore = fresh->value(100);
   EXPECT_EQ(fresh->value(largest), make("octal", {.code = "0.6"})->value(largest));
-  EXPECT_THROW(std::ignore = fresh->value(largest + 1), solvers::UnusableHeap);
+  EXPECT_THROW(std::ignore = fresh->value(largest + 1), solvers::HeapError);
 }
 
 TEST(Rules, ThreadsShareAGrowingTable) {

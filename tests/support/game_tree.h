@@ -19,9 +19,9 @@ struct RuleByDefinition {
   std::string toml;  // Its lines in [game].
   HeapMoves moves;   // Smallest amount first.
   std::uint64_t smallest_heap = 0;
-  bool lists_moves = false;  // Its answers can count and print winning moves.
-  bool slides = false;       // It holds under the views "stairs" and "strip".
-  std::string written;       // The same as a list of `moves`.
+  bool lists_moves = false;        // Its answers can count and print winning moves.
+  bool has_fixed_amounts = false;  // It holds under the views "stairs" and "strip".
+  std::string written;             // The same as a list of `moves`.
 };
 
 const std::vector<RuleByDefinition>& rules_by_definition();

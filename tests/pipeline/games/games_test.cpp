@@ -58,7 +58,7 @@ TEST(Games, EveryViewMatchesTheGameTree) {
     if (rule.smallest_heap == 0)
       expect_values(rule.toml + "\nview = 'coins'\nfirst = 0", all_lists(4, 0, 2),
                     coins_on_squares(rule.moves, 0));
-    if (!rule.slides) continue;
+    if (!rule.has_fixed_amounts) continue;
     expect_values(rule.toml + "\nview = 'stairs'", all_lists(4, 0, 3), staircase(rule.moves));
     expect_values(rule.toml + "\nview = 'strip'", strip_positions(), coins_on_a_strip(rule.moves));
   }
@@ -230,7 +230,7 @@ TEST(Explain, EveryPrintedMoveIsLegalAndWins) {
   for (const auto& rule : rules_by_definition()) {
     expect_explained_moves_to_win(list_problem(rule.toml), all_lists(2, rule.smallest_heap, 9),
                                   GameTree(sum_of_heaps(rule.moves)));
-    if (!rule.slides) continue;
+    if (!rule.has_fixed_amounts) continue;
     expect_explained_moves_to_win(list_problem(rule.toml + "\nview = 'coins'"), all_lists(4, 0, 2),
                                   GameTree(coins_on_squares(rule.moves, 1)));
     expect_explained_moves_to_win(list_problem(rule.toml + "\nview = 'stairs'"), all_lists(4, 0, 3),

@@ -3,8 +3,8 @@
 
 #include <random>
 
-#include "pipeline/games/recent_tables.h"
-#include "pipeline/games/written_rule.h"
+#include "pipeline/games/custom_rule.h"
+#include "pipeline/games/lru_cache.h"
 #include "tests/support/game_tree.h"
 #include "tests/support/in_process.h"
 #include "tests/support/sandbox.h"
@@ -346,28 +346,28 @@ TEST(BadRules, ATableEndsAtItsLimitOnWorkAndStaysUsable) {
   for (const std::string moves :
        {"x + 1 if x > 9", "x - t for t in range(1, x + 1)", "0 for t in range(x * 10**12 if x > 9 else x)"}) {
     const Problem problem = list_problem("moves = ['" + moves + "']");
-    const WrittenRule rule(problem.game.value(), {}, 1'000'000);
+    const CustomRule rule(problem.game.value(), {}, 1'000'000);
     solvers::Grundy value = 1;
     try {
       rule.find_values({Numbers{1'000'000}}, {&value, 1});
       ADD_FAILURE() << moves;
-    } catch (const solvers::UnusablePiece& unusable) {
-      EXPECT_EQ(unusable.cause, solvers::UnusablePiece::Cause::kOutOfReach) << moves;
-      EXPECT_THAT(unusable.pieces, ElementsAre(solvers::Piece{1'000'000}));
+    } catch (const solvers::PieceError& error) {
+      EXPECT_EQ(error.cause, solvers::PieceError::Cause::kTooLarge) << moves;
+      EXPECT_THAT(error.pieces, ElementsAre(solvers::Piece{1'000'000}));
     }
     rule.find_values({Numbers{0}}, {&value, 1});
     EXPECT_EQ(value, 0U);
   }
 }
 
-TEST(RecentTables, KeepsTheLatestWithinABoundOnCountAndBytes) {
+TEST(LruCache, KeepsTheLatestWithinABoundOnCountAndBytes) {
   struct Entry {
     int key;
     std::size_t bytes;
     [[nodiscard]] std::size_t memory() const { return bytes; }
   };
   for (const auto& [bytes, kept] : {std::pair(1 << 10, 16), std::pair(20 << 20, 3)}) {
-    RecentTables<Entry> tables;
+    LruCache<Entry> tables;
     const auto has = [&](int key) {
       return tables.find([&](const Entry& entry) { return entry.key == key; }) != nullptr;
     };

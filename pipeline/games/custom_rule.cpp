@@ -1,0 +1,174 @@
+#include "pipeline/games/custom_rule.h"
+
+#include <fmt/format.h>
+
+#include "io/base/quoting.h"
+#include "pipeline/expression/bound_expression.h"
+#include "pipeline/games/parameters.h"
+#include "pipeline/problem/layout.h"
+
+namespace casemill {
+namespace {
+
+using expression::Node;
+using expression::Op;
+using solvers::Grundy;
+using solvers::PieceError;
+using solvers::Pieces;
+using Cause = PieceError::Cause;
+
+// As many pieces as keep a formula's columns in the first-level cache.
+constexpr std::size_t kFormulaBlock = 1024;
+
+class CustomMoves final : public solvers::MoveSource {
+ public:
+  CustomMoves(const MovesGame& game, const expression::Batch& parameters) : moves_(game.moves) {
+    for (const Expression& moves : moves_) bound_.emplace_back(moves, parameters);
+  }
+
+  void list_moves(Pieces from, solvers::Work& work, const Visitor& visit) override {
+    for (std::size_t index = 0; index < bound_.size(); ++index) {
+      try {
+        if (!bound_[index].list_moves(from, work, visit)) return;
+      } catch (const EvaluationError& error) {
+        if (error.cause == EvaluationError::Cause::kTooCostly) throw PieceError(Cause::kTooLarge);
+        throw PieceError(Cause::kUndefined,
+                         fmt::format("the move {} {}", io::quote(moves_[index].text()), error.what()));
+      }
+    }
+  }
+
+ private:
+  std::span<const Expression> moves_;
+  std::vector<BoundExpression> bound_;
+};
+
+// Whether these clauses yield "x - t", where nothing else depends on x.
+bool only_subtracts(const Node& clause) {
+  const auto names_piece = [](const Node& node) {
+    return std::ranges::binary_search(node.free_slots, expression::kFirstArgument);
+  };
+  const Node& first = clause.operands[0];
+  if (clause.op != Op::kYield) return !names_piece(first) && only_subtracts(clause.operands[1]);
+  return first.op == Op::kSubtract && first.operands[0].op == Op::kVariable &&
+         names_piece(first.operands[0]) && !names_piece(first.operands[1]);
+}
+
+// The amounts that moves take, if they are the same from every heap. The rule "subtract" then has a faster
+// table, and can prove a period.
+std::optional<std::vector<solvers::Heap>> subtraction_set(const MovesGame& game,
+                                                          const expression::Batch& parameters) try {
+  if (game.grundy || !std::ranges::all_of(game.moves, only_subtracts, &Expression::node)) return {};
+  // From the largest heap, every amount can be taken.
+  constexpr std::uint64_t kHeap = INT64_MAX;
+  std::vector<solvers::Heap> set;
+  bool is_usable = true;
+  solvers::Work work = solvers::kWorkPerPiece / 64;
+  CustomMoves(game, parameters).list_moves({{&kHeap, 1}}, work, [&](const solvers::MoveBlock& block) {
+    for (std::size_t move = 0; move < block.count && is_usable; ++move)
+      is_usable = block.append_result(move, set) && set.back() < kHeap && set.size() <= kLargestSet;
+    return is_usable;
+  });
+  if (!is_usable) return {};
+  for (solvers::Heap& left : set) left = kHeap - left;
+  sort_unique(set);
+  return set;
+} catch (const PieceError&) {
+  return {};
+}
+
+// Throws EvaluationError, whose message is right only for a block of one piece.
+void evaluate_block(BoundExpression& formula, Pieces pieces, expression::Numbers& numbers,
+                    std::span<Grundy> values) {
+  formula.evaluate(pieces, numbers);
+  numbers.visit([&]<class T>(std::span<const T> results) {
+    T bits = 0;
+    for (std::size_t index = 0; index < results.size(); ++index) {
+      bits |= results[index];
+      values[index] = static_cast<Grundy>(results[index]);
+    }
+    if (bits < 0 || Integer{bits} > UINT64_MAX)
+      throw EvaluationError(fmt::format("is {}, but a value is from 0 to 2**64-1", results[0]));
+  });
+}
+
+}  // namespace
+
+CustomRule::CustomRule(const GameSpec& spec, const expression::Batch& parameters,
+                       solvers::Work work_per_piece)
+    : game_(std::get<MovesGame>(spec.kind)), is_misere_(spec.misere), parameters_(parameters) {
+  if (game_.original_rule) std::ignore = rule_parameters(*game_.original_rule, parameters);  // Checks them.
+  if (game_.moves.empty()) return;
+  if (auto set = subtraction_set(game_, parameters)) {
+    subtraction_ = solvers::rule_kind("subtract").make({.set = std::move(*set), .misere = is_misere_});
+  } else {
+    table_.emplace(std::make_unique<CustomMoves>(game_, parameters), game_.piece.size(), is_misere_,
+                   work_per_piece);
+  }
+}
+
+void CustomRule::find_by_formula(Pieces pieces, std::span<Grundy> values) const {
+  BoundExpression formula(game_.grundy.value(), parameters_);
+  expression::Numbers numbers;
+  // A block that fails is done again piece by piece, to learn which it was.
+  std::size_t retry_singly_until = 0;
+  for (std::size_t done = 0; done < values.size();) {
+    const std::size_t count = done < retry_singly_until ? 1 : std::min(kFormulaBlock, values.size() - done);
+    try {
+      evaluate_block(formula, pieces.slice(done, count), numbers, values.subspan(done));
+      done += count;
+    } catch (const EvaluationError& error) {
+      retry_singly_until = done + count;
+      if (count > 1) continue;
+      throw PieceError(
+          error.cause == EvaluationError::Cause::kTooCostly ? Cause::kTooLarge : Cause::kUndefined,
+          fmt::format("the formula {}", error.what()), {pieces[done]});
+    }
+  }
+}
+
+void CustomRule::find_by_moves(Pieces pieces, std::span<Grundy> values) const try {
+  if (table_) return table_->find_values(pieces, values);
+  std::ranges::transform(pieces.numbers, values.begin(),
+                         [&](solvers::Heap heap) { return subtraction_->value(heap); });
+} catch (const solvers::HeapError& heap) {
+  throw PieceError(Cause::kTooLarge,
+                   fmt::format("no period is proved within the limits on work and memory, and the "
+                               "largest that can be answered is {}",
+                               heap.largest),
+                   {solvers::Piece{heap.heap}});
+}
+
+bool CustomRule::for_each_move(Pieces from, Grundy target, solvers::Work& work,
+                               const MoveResultVisitor& visit) const try {
+  constexpr solvers::Work kPieceCost = 16;
+  std::vector<std::uint64_t> numbers;
+  std::vector<std::size_t> ends;  // Of each move, in pieces.
+  std::vector<Grundy> values;
+  bool is_wanted = true;
+  CustomMoves(game_, parameters_).list_moves(from, work, [&](const solvers::MoveBlock& block) {
+    numbers.clear();
+    ends.clear();
+    for (std::size_t move = 0; move < block.count; ++move) {
+      if (block.append_result(move, numbers)) ends.push_back(numbers.size() / from.width);
+    }
+    const Pieces left{numbers, from.width};
+    values.resize(left.size());
+    find_values(left, values);
+    work -= kPieceCost * std::ssize(values);
+    for (std::size_t move = 0, start = 0; move < ends.size() && is_wanted; start = ends[move++]) {
+      Grundy sum = 0;
+      for (std::size_t piece = start; piece < ends[move]; ++piece) sum ^= values[piece];
+      if (sum == target) is_wanted = visit(left.slice(start, ends[move] - start));
+    }
+    return is_wanted;
+  });
+  return is_wanted;
+} catch (PieceError& error) {
+  if (error.pieces.empty() && error.cause == Cause::kTooLarge)
+    error.reason = "it has too many moves to look through";
+  if (error.pieces.empty()) error.pieces = {from[0]};
+  throw;
+}
+
+}  // namespace casemill

@@ -1,0 +1,310 @@
+#include "pipeline/gen/case_generator.h"
+
+#include <fmt/format.h>
+
+#include "io/base/quoting.h"
+#include "pipeline/games/failures.h"
+#include "pipeline/gen/rejected_case.h"
+
+namespace casemill {
+namespace {
+
+using Part = Constructions::Part;
+
+constexpr std::size_t kListBlock = 1 << 15;
+
+std::vector<FieldId> fields_to_keep(const Problem& problem) {
+  std::vector<FieldId> of_conditions = problem.gen_layout.fields_of_whole_cases();
+  if (!problem.game || problem.game->is_streamed()) return of_conditions;
+  std::vector<FieldId> all;
+  std::ranges::set_union(of_conditions, problem.game->fields, std::back_inserter(all));
+  return all;
+}
+
+}  // namespace
+
+CaseGenerator::CaseGenerator(const Problem& problem, const CaseSolver* solver, const FilePlan& plan,
+                             Random& random, InputText& text)
+    : judged_layout_(problem.layout),
+      layout_(problem.gen_layout),
+      rule_game_(solver != nullptr ? solver->spec().as<RuleGame>() : nullptr),
+      heap_solver_(dynamic_cast<const HeapSolver*>(solver)),
+      plan_(plan),
+      random_(random),
+      text_(text),
+      kept_(fields_to_keep(problem)),
+      cursor_(layout_),
+      narrowing_(layout_),
+      constructions_(layout_, plan, cursor_.values, random),
+      sums_(layout_) {
+  for (FieldId id = 0; id < layout_.fields.size(); ++id) {
+    if (layout_.fields[id].pattern) pattern_samplers_.emplace(id, layout_.fields[id]);
+  }
+  if (const auto* const position_solver = dynamic_cast<const PositionSolver*>(solver))
+    adjuster_.emplace(layout_, *position_solver, random);
+}
+
+bool CaseGenerator::draw(const CaseRequest& attempt) try {
+  if (attempt_.case_number == 0 && attempt.case_number > 0) std::swap(header_, values_);
+  attempt_ = attempt;
+  begin_attempt();
+  draw_steps();
+  if (attempt.case_number == 0) return true;
+  if (const Field* field = sums_.missing_nonzero())
+    throw RejectedCase{fmt::format("\"{}\" has no value other than 0", field->name)};
+  if (adjuster_) {
+    const bool may_change =
+        attempt.style != Style::kEqual && attempt.style != Style::kLowest && !is_first_at_limits(attempt_);
+    return adjuster_->adjust(header_, values_, text_, attempt.wants_loss, may_change);
+  }
+  return heap_solver_ == nullptr ||
+         heap_solver_->answer(game(), part_, unused_results_) != attempt.wants_loss;
+} catch (const solvers::HeapError& error) {
+  throw RejectedCase{failure_for(*rule_game_, error).message};
+} catch (const Failure& failure) {
+  if (adjuster_ && must_be_reported(failure)) throw;
+  throw RejectedCase{failure.message};
+} catch (const EvaluationError& error) {
+  throw RejectedCase{fmt::format("a length or a limit {}", error.what())};
+}
+
+void CaseGenerator::begin_attempt() {
+  std::ranges::fill(cursor_.counts, 0);
+  narrowing_.choose(random_);
+  if (attempt_.case_number == 0 || layout_.remembered >= layout_.header_fields) cursor_.remembered.clear();
+  part_.clear();
+  game_.reset();
+  sums_.clear();
+  values_.clear();
+  if (adjuster_) adjuster_->begin_attempt(attempt_.case_number);
+  constructions_.begin_case(attempt_.figure);
+}
+
+void CaseGenerator::draw_steps() {
+  const std::span steps = layout_.steps;
+  const bool is_header = attempt_.case_number == 0;
+  text_.holds_case = is_header || layout_.needs_whole_cases() || adjuster_;
+  StepPosition position{is_header ? 0 : layout_.header_steps};
+  run_steps(steps.first(is_header ? layout_.header_steps : layout_.terminator_steps), position, *this);
+  if (is_header) return;
+  if (layout_.framing == Framing::kZero && sums_.has_only_zero_numbers())
+    throw RejectedCase{"its first line would end the input"};
+  run_steps(steps, position, *this);
+}
+
+bool CaseGenerator::on_field(const Step& step) {
+  const std::uint64_t count = step.kind == Step::Kind::kList ? length_of(step) : 1;
+  if (step.kind == Step::Kind::kList) values_.add_length(layout_, kept_, step, count);
+  if (const std::size_t depth = layout_.fields[step.field].list_depth();
+      keeps(step.field) && (depth == 0 || step.kind == Step::Kind::kList))
+    constructions_.prepare(step.field, depth > 1 ? Part::kInnerList : Part::kWhole, count, *this);
+  if (!layout_.fields[step.field].is_text()) {
+    if (count > 0) add_numbers(step, count);
+    return true;
+  }
+  for (std::uint64_t index = 0; index < count; ++index) add_text(step.field);
+  return true;
+}
+
+std::uint64_t CaseGenerator::on_repeat(const Step& repeat) {
+  std::uint64_t rounds = 0;
+  if (repeat.ends_at_zeros) {
+    const Integer most = std::min(std::max(plan_.most_rounds, attempt_.least_length_cap),
+                                  Constructions::most_rounds(layout_, repeat)) >>
+                         narrowing_.halvings_of(repeat);
+    rounds = static_cast<std::uint64_t>(
+        plan_.lengths_at_cap && attempt_.least_length_cap == 0 ? most : random_.between(0, most));
+  } else {
+    rounds = length_of(repeat);
+  }
+  values_.add_length(layout_, kept_, repeat, rounds);
+  if (rounds > 0 && !kept_.empty()) prepare_lists(repeat, rounds);
+  if (repeat.ends_at_zeros && rounds == 0) text_.add_zeros_of(repeat);
+  return rounds;
+}
+
+// Prepares the fields of a repeat whose number of values is known, now that its rounds are.
+void CaseGenerator::prepare_lists(const Step& repeat, std::uint64_t rounds) {
+  for (const Step* step = &repeat + 1; step != &layout_.steps[repeat.partner]; ++step) {
+    if (!step->reads() || !keeps(step->field) ||
+        layout_.fields[step->field].repeats.size() > repeat.depth + 1)
+      continue;
+    if (step->kind == Step::Kind::kValue) {
+      constructions_.prepare(step->field, repeat.depth == 0 ? Part::kWhole : Part::kInnerList, rounds, *this);
+    } else if (repeat.depth == 0 && repeat.has_alike_rounds) {
+      constructions_.prepare(step->field, Part::kWhole, rounds * length_of(*step), *this);
+    }
+  }
+}
+
+void CaseGenerator::on_round_end(const Step& next, std::uint64_t rounds_left) {
+  if (rounds_left == 0 && layout_.steps[next.partner].ends_at_zeros)
+    text_.add_zeros_of(layout_.steps[next.partner]);
+}
+
+std::uint64_t CaseGenerator::length_of(const Step& step) const {
+  const Integer length = step.length.evaluate(cursor_.values);
+  if (length < 0 || length > UINT64_MAX)
+    throw RejectedCase{fmt::format("the length {} is out of range", io::printable(step.length.text()))};
+  return static_cast<std::uint64_t>(length);
+}
+
+std::pair<Integer, Integer> CaseGenerator::range_of(FieldId id) const {
+  const Field& field = layout_.fields[id];
+  const FilePlan::Allowance& allowance = plan_.fields[id];
+  Integer high = allowance.sets_a_length ? std::max(allowance.cap, attempt_.least_length_cap) : allowance.cap;
+  if (field.bounds.high && !allowance.ignores_high_limit)
+    high = std::min(high, highest_drawn(field, field.bounds.high->evaluate(cursor_.values)));
+  Integer low = field.bounds.low  ? std::max(allowance.floor,
+                                             lowest_drawn(field, field.bounds.low->evaluate(cursor_.values)))
+                : field.is_text() ? allowance.floor
+                                  : std::min(allowance.floor, high);
+  constructions_.narrow(id, low, high);
+  if (low > high) throw RejectedCase{fmt::format("no value of \"{}\" is within its limits", field.name)};
+  return {low, high};
+}
+
+ValueSampler CaseGenerator::sampler_for(FieldId id) {
+  auto [low, high] = range_of(id);
+  if (const int halvings = narrowing_.halvings_of(id)) {
+    const Integer centre = std::clamp<Integer>(0, low, high);
+    low = centre - ((centre - low) >> halvings);
+    high = centre + ((high - centre) >> halvings);
+  }
+  const Style style = attempt_.style;
+  if (plan_.fields[id].sets_a_length) {
+    const bool is_at_cap = plan_.lengths_at_cap && attempt_.least_length_cap == 0;
+    const bool is_fixed = style == Style::kLowest || style == Style::kAnySize;
+    return {is_fixed && !is_at_cap ? style : Style::kRandom, is_at_cap ? high : low, high, random_};
+  }
+  const bool is_single = !layout_.fields[id].is_list();
+  if (style == Style::kRandom && is_single && !is_heaps(id) && random_.one_in(2))
+    return {Style::kAnySize, low, high, random_};
+  if (is_first_at_limits(attempt_) && style == plan_.style && is_single) return {style, high, high, random_};
+  return is_heaps(id) ? heap_sampler(low, high) : ValueSampler(style, low, high, random_);
+}
+
+FieldValue CaseGenerator::draw(FieldId id, bool in_style) {
+  if (layout_.fields[id].is_text()) return {0, draw_text(id, in_style)};
+  ValueSampler sampler = sampler_for(id);
+  const Integer number = in_style            ? sampler.draw()
+                         : random_.one_in(2) ? random_.between(sampler.low(), sampler.high())
+                                             : random_.between_any_size(sampler.low(), sampler.high());
+  set_value(id, number);
+  return {number};
+}
+
+void CaseGenerator::set_value(FieldId id, Integer number) {
+  cursor_.values[id] = at_scale(layout_.fields[id], number);
+}
+
+void CaseGenerator::add_numbers(const Step& step, std::uint64_t count) {
+  const Field& field = layout_.fields[step.field];
+  if (step.field == layout_.count_field || constructions_.is_prepared(step.field))
+    return add_given_numbers(step, count);
+  ValueSampler sampler = sampler_for(step.field);
+  bool needs_nonzero = field.needs_nonzero && cursor_.counts[step.field] == 0;
+  if (would_end_repeat(step)) {
+    const Integer number = sampler.draw();
+    return add_number(step, number != 0 ? number : sampler.high() != 0 ? sampler.high() : sampler.low());
+  }
+  if (sampler.low() >= 0 && field.type == FieldType::kInteger)
+    return add_blocks(step, count, sampler, needs_nonzero);
+  for (; count > 0; --count, needs_nonzero = false) {
+    const Integer number = sampler.draw();
+    add_number(step, number == 0 && needs_nonzero ? -1 : number);
+  }
+}
+
+void CaseGenerator::add_given_numbers(const Step& step, std::uint64_t count) {
+  const Field& field = layout_.fields[step.field];
+  const bool counts_cases = step.field == layout_.count_field;
+  if (counts_cases && plan_.passes_limits) return add_number(step, plan_.cases);
+  const auto [low, high] = range_of(step.field);
+  for (; count > 0; --count) {
+    if (!counts_cases && !constructions_.is_prepared(step.field))
+      throw RejectedCase{"the lists of a condition differ in length"};
+    const Integer number = counts_cases ? plan_.cases : constructions_.take(step.field).number;
+    if (number < low || number > high)
+      throw RejectedCase{fmt::format("the limits of \"{}\" rule out a value that it needs", field.name),
+                         {step.field}};
+    add_number(step, number);
+  }
+}
+
+// Whether 0 here would make a line of zeros where that ends a repeat.
+bool CaseGenerator::would_end_repeat(const Step& step) const {
+  if (step.kind != Step::Kind::kValue || (&step + 1)->kind == Step::Kind::kValue ||
+      !layout_.may_end_repeat(step))
+    return false;
+  for (const Step* earlier = &step - 1; earlier->reads(); --earlier) {
+    if (cursor_.values[earlier->field] != 0) return false;
+  }
+  return true;
+}
+
+void CaseGenerator::add_number(const Step& step, Integer number) {
+  const Field& field = layout_.fields[step.field];
+  if (number == 0 && would_end_repeat(step)) throw RejectedCase{"a line of zeros would end its repeat"};
+  if (field.type == FieldType::kInteger && number >= 0) {
+    block_.assign(1, static_cast<std::uint64_t>(number));
+    note_block(step.field);
+    allow_adjusting(step.field, 1);
+    return text_.add_integers(block_, step.one_per_line);
+  }
+  if (field.type == FieldType::kInteger && !field.is_signed)
+    throw RejectedCase{fmt::format("no value of \"{}\" is within its limits", field.name)};
+  set_value(step.field, number);
+  ++cursor_.counts[step.field];
+  sums_.add<Integer>(step.field, {&number, 1});
+  if (keeps(step.field)) values_.of(layout_, step.field).numbers.push_back(cursor_.values[step.field]);
+  text_.add_token(field.type == FieldType::kReal ? real_text(field, number, drawn_decimals(field))
+                                                 : fmt::to_string(number));
+  if (step.one_per_line) text_.end_line();
+}
+
+void CaseGenerator::add_blocks(const Step& step, std::uint64_t count, ValueSampler& sampler,
+                               bool needs_nonzero) {
+  while (count > 0) {
+    // The last block is never left too short to steer.
+    block_.resize(is_strip(step.field) || count < 2 * kListBlock ? count : kListBlock);
+    count -= block_.size();
+    if (is_strip(step.field)) {
+      draw_squares(sampler);
+    } else {
+      sampler.fill(block_);
+    }
+    if (is_heaps(step.field)) adjust_heaps(step.field, sampler, count == 0);
+    if (std::exchange(needs_nonzero, false) &&
+        std::ranges::all_of(block_, [](std::uint64_t value) { return value == 0; })) {
+      block_[random_.up_to(block_.size() - 1)] =
+          static_cast<std::uint64_t>(std::min<Integer>(attempt_.wants_loss ? 2 : 1, sampler.high()));
+    }
+    note_block(step.field);
+    allow_adjusting(step.field, block_.size());
+    text_.add_integers(block_, step.one_per_line);
+  }
+}
+
+// For the field's latest values, which are about to be written.
+void CaseGenerator::allow_adjusting(FieldId id, std::size_t count) {
+  if (!adjuster_ || attempt_.case_number == 0 || !adjuster_->may_change(id)) return;
+  const auto [low, high] = range_of(id);
+  adjuster_->add_run(
+      {id, values_.by_field[id].numbers.size() - count, count, text_.latest_case().size(), low, high});
+}
+
+void CaseGenerator::note_block(FieldId id) {
+  if (layout_.remembered == id)
+    for (const std::uint64_t amount : block_) cursor_.remembered.push_back(amount);
+  if (keeps(id)) {
+    expression::Numbers& kept = values_.of(layout_, id).numbers;
+    for (const std::uint64_t value : block_) kept.push_back(value);
+  }
+  sums_.add<std::uint64_t>(id, block_);
+  cursor_.values[id] = block_.back();
+  if (is_heaps(id)) add_heaps(block_, cursor_.counts[id]);
+  cursor_.counts[id] += block_.size();
+}
+
+}  // namespace casemill

@@ -1,0 +1,129 @@
+#pragma once
+
+#include <map>
+
+#include "pipeline/cases/case_values.h"
+#include "pipeline/games/heap_solver.h"
+#include "pipeline/gen/constructions.h"
+#include "pipeline/gen/field_sums.h"
+#include "pipeline/gen/input_text.h"
+#include "pipeline/gen/pattern_sampler.h"
+#include "pipeline/gen/position_adjuster.h"
+#include "pipeline/gen/range_narrowing.h"
+
+namespace casemill {
+
+// What one attempt at a case is to be like.
+struct CaseRequest {
+  std::uint64_t case_number = 0;  // 0 for the header.
+  Style style = Style::kRandom;
+  Figure figure = Figure::kAny;
+  bool wants_loss = false;
+  Integer least_length_cap = 0;  // Raised once the plan's own caps have left no valid case.
+};
+
+// Draws the values of a case within their limits, and writes them. A game whose heaps are streamed is steered
+// toward the wanted winner block by block, so a case too long to take back still has it. Any other is held,
+// and steered once it is whole.
+class CaseGenerator final : ValueSource {
+ public:
+  // Everything must outlive the drawer. `solver` may be null.
+  CaseGenerator(const Problem& problem, const CaseSolver* solver, const FilePlan& plan, Random& random,
+                InputText& text);
+
+  // Returns whether the case has the wanted winner. Checking conditions is left to the caller.
+  // Throws RejectedCase, and a Failure that must_be_reported.
+  bool draw(const CaseRequest& attempt);
+
+  [[nodiscard]] bool is_first_at_limits(const CaseRequest& attempt) const {
+    return plan_.style == Style::kAtLimits && attempt.case_number == 1;
+  }
+  [[nodiscard]] RangeNarrowing& narrowing() { return narrowing_; }
+
+  // Of the latest attempt.
+  [[nodiscard]] const FieldSums& sums() const { return sums_; }
+  [[nodiscard]] const CaseValues& values() const { return values_; }
+  [[nodiscard]] const CaseValues& header() const { return attempt_.case_number == 0 ? values_ : header_; }
+
+  // ---- For run_steps
+  bool on_field(const Step& step);
+  void on_line_end() { text_.end_line(); }
+  [[nodiscard]] std::uint64_t on_repeat(const Step& repeat);
+  void on_round_end(const Step& next, std::uint64_t rounds_left);
+
+ private:
+  // ---- case_drawer.cpp
+  [[nodiscard]] ValueSampler sampler_for(FieldId id) override;
+  [[nodiscard]] FieldValue draw(FieldId id, bool in_style) override;
+  [[nodiscard]] std::vector<expression::Batch::Input> earlier_values() const override {
+    return inputs_of(layout_, header(), values_);
+  }
+
+  void begin_attempt();
+  void draw_steps();
+  void prepare_lists(const Step& repeat, std::uint64_t rounds);
+  [[nodiscard]] std::uint64_t length_of(const Step& step) const;
+  [[nodiscard]] std::pair<Integer, Integer> range_of(FieldId id) const;
+  [[nodiscard]] bool keeps(FieldId id) const { return std::ranges::binary_search(kept_, id); }
+
+  void add_numbers(const Step& step, std::uint64_t count);
+  void add_given_numbers(const Step& step, std::uint64_t count);
+  void add_blocks(const Step& step, std::uint64_t count, ValueSampler& sampler, bool needs_nonzero);
+  void add_number(const Step& step, Integer number);
+  void note_block(FieldId id);
+  void allow_adjusting(FieldId id, std::size_t count);
+  [[nodiscard]] bool would_end_repeat(const Step& step) const;
+  void set_value(FieldId id, Integer number);
+
+  // ---- case_drawer_text.cpp
+  void add_text(FieldId id);
+  [[nodiscard]] bool allows_length(FieldId id, std::string_view text) const;
+  [[nodiscard]] bool fits_letters_and_pattern(FieldId id, std::string_view text) const;
+  [[nodiscard]] std::string draw_text(FieldId id, bool in_style);
+  [[nodiscard]] std::string draw_letters(std::string_view letters, std::size_t length, bool in_style);
+
+  // ---- case_drawer_heaps.cpp
+  [[nodiscard]] const BoundGame& game();
+  [[nodiscard]] bool is_heaps(FieldId id) const {
+    return heap_solver_ != nullptr && heap_solver_->heaps() == id;
+  }
+  [[nodiscard]] bool is_misere_trap() const {
+    return attempt_.style == Style::kTraps && heap_solver_->spec().misere;
+  }
+  [[nodiscard]] ValueSampler heap_sampler(Integer low, Integer high);
+  [[nodiscard]] bool is_strip(FieldId id) const {
+    return rule_game_ != nullptr && rule_game_->view == solvers::View::kStrip &&
+           rule_game_->heaps.sole_field() == id;
+  }
+  void draw_squares(ValueSampler& sampler);
+  void adjust_heaps(FieldId id, ValueSampler& sampler, bool is_last_block);
+  void add_heaps(std::span<const std::uint64_t> numbers, std::uint64_t index);
+
+  const Layout& judged_layout_;  // Without the limits of [gen].
+  const Layout& layout_;
+  const RuleGame* rule_game_;      // Null for any other kind of game.
+  const HeapSolver* heap_solver_;  // Null for any other game, which has `adjuster_`.
+  const FilePlan& plan_;
+  Random& random_;
+  InputText& text_;
+  const std::vector<FieldId> kept_;  // The fields that conditions or steering need. Ascending.
+  std::map<FieldId, PatternSampler> pattern_samplers_;
+
+  CaseRequest attempt_;
+  Cursor cursor_;
+  RangeNarrowing narrowing_;
+  Constructions constructions_;
+  FieldSums sums_;
+  CaseValues header_;
+  CaseValues values_;
+  std::vector<std::uint64_t> block_;
+
+  CasePart part_;
+  std::optional<BoundGame> game_;
+  std::vector<std::uint64_t> traps_;
+  Integer traps_limit_ = -1;  // The high limit for which `traps_` were found.
+  CaseResults unused_results_;
+  std::optional<PositionAdjuster> adjuster_;
+};
+
+}  // namespace casemill

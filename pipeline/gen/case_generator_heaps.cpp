@@ -1,0 +1,50 @@
+// What a game asks of its heaps.
+#include "pipeline/gen/case_generator.h"
+#include "pipeline/gen/heap_adjuster.h"
+#include "pipeline/gen/rejected_case.h"
+
+namespace casemill {
+
+const BoundGame& CaseGenerator::game() { return game_ ? *game_ : game_.emplace(heap_solver_->bind(cursor_)); }
+
+ValueSampler CaseGenerator::heap_sampler(Integer low, Integer high) {
+  const Style style = attempt_.style;
+  if (is_misere_trap()) return {style, low, high, random_, std::array<std::uint64_t, 1>{1}};
+  if (style != Style::kTraps || heap_solver_->stores_cases()) return {style, low, high, random_};
+  if (game().owner || traps_limit_ != high) {
+    traps_limit_ = high;
+    traps_ = game().rule->traps(static_cast<std::uint64_t>(high));
+  }
+  return {style, low, high, random_, traps_};
+}
+
+void CaseGenerator::draw_squares(ValueSampler& sampler) {
+  if (sampler.high() - sampler.low() + 1 < block_.size())
+    throw RejectedCase{"there are more coins than squares"};
+  // Steering needs the rule, whose parameters may be yet to come.
+  const bool can_adjust =
+      heap_solver_ != nullptr && std::max({layout_.remembered, rule_game_->rule.min.field,
+                                           rule_game_->rule.max.field}) < heap_solver_->heaps();
+  draw_strip(can_adjust ? game() : BoundGame{}, block_, can_adjust && attempt_.wants_loss, sampler, random_);
+}
+
+void CaseGenerator::adjust_heaps(FieldId id, ValueSampler& sampler, bool is_last_block) {
+  if (is_misere_trap()) {
+    // All ones, or all but one: the two places where misère play departs from normal play.
+    if (is_last_block && !attempt_.wants_loss && random_.one_in(2))
+      block_.back() = static_cast<std::uint64_t>(random_.between(sampler.low(), sampler.high()));
+  } else if (attempt_.wants_loss && !heap_solver_->stores_cases() && attempt_.style != Style::kEqual &&
+             attempt_.style != Style::kLowest && !plan_.fields[id].sets_a_length) {
+    adjust_to_loss(game(), block_, cursor_.counts[id], part_.tally.sum, sampler, random_);
+  }
+}
+
+void CaseGenerator::add_heaps(std::span<const std::uint64_t> numbers, std::uint64_t index) {
+  if (heap_solver_->stores_cases()) {
+    part_.numbers.insert(part_.numbers.end(), numbers.begin(), numbers.end());
+  } else {
+    fold(game(), numbers, index, part_.tally);
+  }
+}
+
+}  // namespace casemill

@@ -1,0 +1,71 @@
+// Words and lines.
+#include <fmt/format.h>
+
+#include "io/base/quoting.h"
+#include "pipeline/gen/case_generator.h"
+#include "pipeline/gen/rejected_case.h"
+
+namespace casemill {
+
+void CaseGenerator::add_text(FieldId id) {
+  const bool is_prepared = constructions_.is_prepared(id);
+  const std::string text = is_prepared ? constructions_.take(id).text : draw_text(id, true);
+  if (is_prepared && !(allows_length(id, text) && fits_letters_and_pattern(id, text)))
+    throw RejectedCase{
+        fmt::format("the limits of \"{}\" rule out a value that it needs", layout_.fields[id].name)};
+  if (is_heaps(id))
+    solvers::for_each_run(text, rule_game_->letter,
+                          [&](const solvers::ViewedHeap& run) { add_heaps(std::span(&run.size, 1), 0); });
+  cursor_.values[id] = layout_.fields[id].summary_of(text);
+  if (keeps(id)) values_.of(layout_, id).add_text(text);
+  sums_.add<std::size_t>(id, std::array{text.size()});
+  text_.add_token(text);
+}
+
+// The plan's cap is not insisted on, since a pattern may have gaps in its lengths.
+bool CaseGenerator::allows_length(FieldId id, std::string_view text) const {
+  const auto& high = layout_.fields[id].bounds.high;
+  return text.size() >= range_of(id).first &&
+         (!high || plan_.fields[id].ignores_high_limit || text.size() <= high->evaluate(cursor_.values));
+}
+
+bool CaseGenerator::fits_letters_and_pattern(FieldId id, std::string_view text) const {
+  const auto fits = [&](const Field& field) {
+    return (field.letters.empty() || io::find_stranger_bytewise(text, field.letter_set) == text.size()) &&
+           (!field.pattern || field.pattern->matches(text));
+  };
+  return fits(layout_.fields[id]) && fits(judged_layout_.fields[id]);
+}
+
+std::string CaseGenerator::draw_text(FieldId id, bool in_style) {
+  constexpr int kMostTries = 50;
+  const Field& field = layout_.fields[id];
+  const auto sampler = pattern_samplers_.find(id);
+  for (int tries = 0; tries < kMostTries; ++tries) {
+    ValueSampler lengths = sampler_for(id);
+    const auto length =
+        static_cast<std::size_t>(in_style ? lengths.draw() : random_.between(lengths.low(), lengths.high()));
+    std::string text = sampler == pattern_samplers_.end() ? draw_letters(field.letters, length, in_style)
+                                                          : sampler->second.draw(length, random_);
+    cursor_.values[id] = layout_.fields[id].summary_of(text);
+    if (!field.pattern) return text;
+    if (fits_letters_and_pattern(id, text) && allows_length(id, text)) return text;
+    in_style = false;
+  }
+  throw RejectedCase{fmt::format("no text was found for \"{}\" that matches {} and is within its limits",
+                                 field.name, io::printable(field.pattern->text()))};
+}
+
+std::string CaseGenerator::draw_letters(std::string_view letters, std::size_t length, bool in_style) {
+  // A favourite letter gives long runs.
+  const char favourite = letters[random_.up_to(letters.size() - 1)];
+  const Style style = in_style ? attempt_.style : Style::kRandom;
+  const std::uint64_t stray_one_in = style == Style::kEqual ? UINT64_MAX : style == Style::kTraps ? 8 : 1;
+  std::string text(length, favourite);
+  for (char& letter : text) {
+    if (random_.one_in(stray_one_in)) letter = letters[random_.up_to(letters.size() - 1)];
+  }
+  return text;
+}
+
+}  // namespace casemill
