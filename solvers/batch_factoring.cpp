@@ -1,6 +1,6 @@
-// Each prime up to the fourth root is divided out wholly. That leaves at most three prime factors, and if
-// there are three, the least is at most the cube root. So each prime from there to the cube root is divided
-// out once, and what is left is 1, a prime, or a product of two primes. No step branches on a value.
+// Every prime up to the fourth root is divided out completely. That leaves at most three prime factors, and
+// if there are three, the smallest is at most the cube root. So every remaining prime up to the cube root is
+// divided out once, which leaves 1, a prime, or a product of two primes. No step branches on a value.
 #include "solvers/batch_factoring.h"
 
 #include <algorithm>
@@ -19,15 +19,15 @@ namespace {
 constexpr std::size_t kDividedAtOnce = 64;
 constexpr std::size_t kTestedAtOnce = 16;
 
-// An odd d divides n exactly when n * d^-1 mod 2^32 is at most 2^32 / d, and then that is the quotient.
+// An odd d divides n if and only if n * d^-1 mod 2^32 is at most 2^32 / d. That product is then the quotient.
 struct PrimePower {
   std::uint32_t inverse = 0;
   std::uint32_t largest_quotient = 0;
   std::uint32_t exponent = 0;
 };
 
-// What to divide odd values of up to `bits` bits by, in turn and once each. A prime's exponents are
-// ..., 4, 2, 1, which add up to any number.
+// Returns the prime powers to try, once each and in order, on odd values of up to `bits` bits. Each prime's
+// exponents are ..., 4, 2, 1, so they can add up to any multiplicity.
 std::vector<PrimePower> plan_divisions(int bits) {
   const std::uint64_t end = std::uint64_t{1} << bits;
   std::vector<PrimePower> plan;
@@ -66,16 +66,16 @@ CASEMILL_WIDELY_VECTORISED void divide_out(std::span<const PrimePower> powers,
   }
 }
 
-// A remainder of a * b, between about -n/2 and n/2. It is exact for factors below 2^40, since a fused
-// multiplication recovers what rounding took from the product.
+// Returns a * b modulo n, between about -n/2 and n/2. It is exact for factors below 2^40, because a fused
+// multiply-add recovers the rounding error of the product.
 double multiply_modulo(double a, double b, double n, double reciprocal) {
-  constexpr double kRounder = 0x1.8p52;  // A sum this large has no fraction.
+  constexpr double kRounder = 0x1.8p52;  // Adding this rounds a double to an integer.
   const double product = a * b;
   const double quotient = std::fma(product, reciprocal, kRounder) - kRounder;
   return std::fma(-quotient, n, product) + std::fma(a, b, -product);
 }
 
-// No composite below 2^32 is a strong probable prime to all three (Jaeschke, 1993).
+// No composite below 2^32 is a strong probable prime to all three bases (Jaeschke, 1993).
 constexpr std::array<double, 3> kBases{2, 7, 61};
 
 using Lanes = std::array<double, kTestedAtOnce>;
@@ -93,7 +93,7 @@ CASEMILL_WIDELY_VECTORISED Powers raise_bases(const Exponents& exponents, const 
   for (std::uint64_t bit = std::bit_floor(std::ranges::max(exponents)); bit != 0; bit /= 2) {
     for (std::size_t base = 0; base < kBases.size(); ++base) {
       const double factor = kBases[base];
-#pragma GCC unroll 0  // Or it is unrolled first, and then not vectorised.
+#pragma GCC unroll 0  // If GCC unrolls this loop first, it does not vectorise it.
       for (std::size_t lane = 0; lane < kTestedAtOnce; ++lane) {
         const double power = powers[base][lane];
         powers[base][lane] = multiply_modulo(power, power * ((exponents[lane] & bit) != 0 ? factor : 1),
@@ -104,7 +104,7 @@ CASEMILL_WIDELY_VECTORISED Powers raise_bases(const Exponents& exponents, const 
   return powers;
 }
 
-// Squares each power `times` times, but leaves one at -1 that gets there or that starts at 1.
+// Squares each power `times` times. A power that starts at 1, or that reaches -1, ends as -1.
 CASEMILL_WIDELY_VECTORISED void square_to_minus_one(Powers& __restrict powers, int times,
                                                     const Moduli& moduli) {
   for (Lanes& of_base : powers) {
@@ -139,7 +139,7 @@ CASEMILL_WIDELY_VECTORISED std::array<bool, kTestedAtOnce> are_prime(const std::
     moduli.reciprocals[lane] = 1 / moduli.values[lane];
   }
   Powers powers = raise_bases(odd_parts, moduli);
-  // A lane may go on past its own s, since no odd n gives -1 there.
+  // A lane may be squared more often than its own s, because no odd n gives -1 after that.
   square_to_minus_one(powers, most_twos - 1, moduli);
   std::array<bool, kTestedAtOnce> passed;
   passed.fill(true);
@@ -166,7 +166,7 @@ void count_prime_factors(std::span<const std::uint32_t> values, std::span<const 
   for (std::size_t first = 0; first < values.size(); first += kDividedAtOnce)
     divide_out(divisions, &rests[first], &found[first]);
 
-  // A rest that is too large to look up gets a wrong count here, and the right one after its prime test.
+  // A cofactor too large for the table gets a wrong count here. The primality test below corrects it.
   for (std::size_t place = 0; place < values.size(); ++place) {
     const std::size_t looked_up = std::min<std::size_t>(rests[place], known.size() - 1);
     counts[place] = static_cast<std::uint8_t>(found[place] + known[looked_up]);

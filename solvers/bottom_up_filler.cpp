@@ -10,25 +10,25 @@ namespace {
 
 using Cell = PieceStore::Cell;
 
-// A batch aims at this many places, which stay in the second-level cache.
+// The preferred number of places in a batch. This many fit in the L2 cache.
 constexpr std::size_t kUsualPlaces = 1 << 13;
 constexpr std::size_t kMostPlaces = 1 << 23;
 constexpr std::size_t kLargestBatch = 512;
 constexpr std::uint64_t kFirstCells = 1024;
 constexpr std::uint64_t kSkipsAlwaysAllowed = 256;
 
-// In steps of work.
+// These costs are in units of Work.
 constexpr Work kRunCost = 30;
 constexpr Work kCellCost = 4;
 constexpr Work kMemoEntryCost = 60;
 constexpr Work kFailureCost = 20'000;
 
-// Each move leaves `parts` pieces. `kParts` repeats that number at compile time, unless it is 0.
-// A table with many moves spends most of its time here.
+// Marks the values of moves that each leave `parts` pieces. If `kParts` is not 0, it equals `parts`. This is
+// the hot loop for games with many moves.
 template <std::size_t kParts>
 void mark_moves(const Cell* cells, const PieceStore::Place* places, std::size_t moves, std::size_t parts,
                 std::size_t stride, Mex::Marker mark, BottomUpFiller::MoveSummary& summary) {
-  // The XOR of a move's cells. Their OR, which shows whether all are values, goes into `marks`.
+  // Returns the XOR of a move's cells. Their OR goes into `marks`, and shows whether any cell is special.
   const auto value_of = [&](std::size_t move, Cell& marks) {
     Cell value = 0;
     for (std::size_t part = 0; part < (kParts != 0 ? kParts : parts); ++part) {
@@ -38,8 +38,8 @@ void mark_moves(const Cell* cells, const PieceStore::Place* places, std::size_t 
     }
     return value;
   };
-  // A group is read before it is marked, since a processor may hold up a load until it knows where every
-  // earlier store goes.
+  // Load a whole group before marking it, because the CPU may stall a load until it knows the addresses of
+  // all earlier stores.
   std::size_t move = 0;
   for (std::array<Cell, 4> group; move + group.size() <= moves; move += group.size()) {
     Cell marks = 0;
@@ -110,7 +110,7 @@ void BottomUpFiller::step(Work& work) {
                                         std::min(2 * batch_size_, kLargestBatch));
 }
 
-// The first side doubles as the sweep gets there, so a sweep that is given up has taken little memory.
+// The first side doubles as the filler reaches its end, so an abandoned fill has used little memory.
 void BottomUpFiller::grow_box(Work& work) {
   Piece sides = target_;
   const std::uint64_t layer = std::reduce(sides.begin() + 1, sides.begin() + width_, 1ULL, std::multiplies());
@@ -146,7 +146,7 @@ bool BottomUpFiller::list_batch(Work& work) try {
   mex_.begin();
   source_.list_moves({batch_numbers_, width_}, work, [&](const MoveBlock& block) {
     add_block(block);
-    // A piece that is alone has many moves. Marked at once, they never leave the first-level cache.
+    // A batch of one piece has many moves. Mark them now, while they are still in the L1 cache.
     if (batch_.size() == 1) {
       mark(runs_);
       runs_.clear();
@@ -184,7 +184,7 @@ void BottomUpFiller::add_block(const MoveBlock& block) {
   }
 }
 
-// By origin, with a counting sort.
+// Sorts the runs by their piece, with a counting sort.
 void BottomUpFiller::sort_runs() {
   run_ends_.assign(batch_.size(), 0);
   for (const Run& run : runs_) ++run_ends_[run.origin];
@@ -201,7 +201,7 @@ void BottomUpFiller::mark(std::span<const Run> runs) {
   }
 }
 
-// Once all its moves are marked.
+// Requires: all the moves of the piece have been marked.
 void BottomUpFiller::store_value(Place place) {
   ++(summary_.lacks_a_value ? skipped_ : filled_);
   if (!summary_.lacks_a_value) store_.cells()[place] = mex_.finish(summary_.has_moves);

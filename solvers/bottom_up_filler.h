@@ -5,30 +5,29 @@
 
 namespace casemill::solvers {
 
-// Fills a store's box in order, which suits games whose moves lead downward. Moves are listed for many pieces
-// at once, and looked up without hashing. It is speculation: a piece whose moves are undefined, or lead to an
-// unknown value, is passed over, since no position may ever reach it.
+// Fills the array of a PieceStore in order, which suits games whose moves lead to smaller pieces. It lists
+// the moves of many pieces at once, and needs no hashing. A piece is skipped if its moves are undefined or
+// lead to an unknown value, because no position may ever reach that piece.
 class BottomUpFiller {
  public:
   static constexpr std::uint64_t kMostCells = std::uint64_t{1} << 24;
 
-  // What the moves of one piece have shown so far.
   struct MoveSummary {
     bool has_moves = false;
     bool lacks_a_value = false;
   };
 
-  // All must outlive the sweep.
+  // The arguments must outlive the filler.
   BottomUpFiller(MoveSource& source, PieceStore& store, Mex& mex, std::size_t width)
       : source_(source), store_(store), mex_(mex), width_(width) {}
 
-  // Makes the box that is aimed at cover this piece too, unless that would be too large.
+  // Extends the target box to include this piece, unless the box would become too large.
   void extend_target(const Piece& piece);
 
-  // False once the aim is reached, or most pieces turn out to be passed over.
+  // Returns false once the target box is full, or if most pieces are being skipped.
   [[nodiscard]] bool is_worthwhile() const;
 
-  // Does the next pieces, or makes room for them. Requires: is_worthwhile().
+  // Computes the next batch of pieces, or grows the box. Requires: is_worthwhile().
   void step(Work& work);
 
  private:
@@ -43,11 +42,11 @@ class BottomUpFiller {
     std::uint32_t stride = 0;
   };
 
-  // Whether every side but the first is as aimed at, so that growing only appends.
+  // Returns whether every side but the first has its target length, so that growing the box only appends.
   [[nodiscard]] bool has_target_shape() const;
   void grow_box(Work& work);
   void choose_batch();
-  // Returns false if some piece's moves are undefined, or too many.
+  // Returns false if a piece's moves are undefined, or if there are too many moves.
   [[nodiscard]] bool list_batch(Work& work);
   void add_block(const MoveBlock& block);
   void sort_runs();
@@ -59,9 +58,9 @@ class BottomUpFiller {
   Mex& mex_;
   const std::size_t width_;
 
-  Piece target_{};  // The sides that the box is to grow to.
+  Piece target_{};  // The side lengths that the box should grow to.
   Place next_ = PieceStore::kFirstPlace;
-  Place retry_singly_until_ = 0;  // A batch that failed is done again piece by piece.
+  Place retry_singly_until_ = 0;  // A failed batch is retried one piece at a time, up to here.
   std::size_t batch_size_ = 1;
   std::uint64_t filled_ = 0;
   std::uint64_t skipped_ = 0;
@@ -70,11 +69,11 @@ class BottomUpFiller {
   std::vector<std::uint64_t> batch_numbers_;
   std::vector<Place> places_;
   std::size_t places_used_ = 0;
-  std::size_t places_listed_ = 0;  // With those that have been marked already.
+  std::size_t places_listed_ = 0;  // Includes the places that have already been marked.
   MoveSummary summary_;
   std::vector<Run> runs_;
   std::vector<Run> sorted_runs_;
-  std::vector<std::uint32_t> run_ends_;  // For each piece of the batch.
+  std::vector<std::uint32_t> run_ends_;  // For each piece of the batch, the end of its runs.
 };
 
 }  // namespace casemill::solvers

@@ -11,7 +11,7 @@
 
 namespace casemill::solvers {
 
-// A rule whose values count prime factors: every odd one, and 2 at most `kMostTwos` times.
+// A rule in which a heap's value is its number of prime factors, counting 2 at most `kMostTwos` times.
 template <int kMostTwos>
 class FactorRule : public Rule {
  public:
@@ -27,7 +27,7 @@ class FactorRule : public Rule {
   }
 
  private:
-  // The first table fits the second-level cache and is quick to build; the next waits until it is needed.
+  // The small table fits in the L2 cache and is quick to build. The medium table is built on first use.
   static constexpr Heap kSmall = 1 << 17;
   static constexpr Heap kMedium = 1 << 20;
 
@@ -42,7 +42,7 @@ class FactorRule : public Rule {
   }
   static const std::uint8_t* small_values() { return table<kSmall>(); }
 
-  // Here and in sum_of, a heap of 0 wraps round, so one comparison also sends it to large_value.
+  // Here and in sum_of, `heap - 1` wraps around for 0, so the same comparison sends 0 to large_value.
   static Grundy any_value(Heap heap) {
     return heap - 1 < kSmall - 1 ? small_values()[heap] : large_value(heap);
   }
@@ -65,7 +65,7 @@ class FactorRule : public Rule {
     return total;
   }
 
-  // Heaps of 32 bits that no table holds are gathered, and factored together.
+  // Collects the 32-bit heaps that are too large for the tables, and factors them in batches.
   template <class T>
   [[gnu::noinline]] static Grundy sum_of_any_size(std::span<const T> heaps) {
     Grundy total = 0;
@@ -90,7 +90,7 @@ class FactorRule : public Rule {
       return total;
     }
     std::array<std::uint8_t, kFactoringBatch> counts;
-    // The larger table would save a few prime tests, but building it doubles the time of a tiny run.
+    // The medium table would save a few primality tests, but building it doubles the time of a tiny run.
     count_prime_factors(heaps, {small_values(), kSmall}, counts);
     for (std::size_t place = 0; place < heaps.size(); ++place)
       total ^= value_of({heaps[place], counts[place]});

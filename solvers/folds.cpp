@@ -12,12 +12,12 @@ namespace {
 
 using Bits = std::uint64_t __attribute__((vector_size(32)));
 
-// Counts, for each of a vector's 256 bits, the vectors that have it. A tree of carry-save adders keeps
-// the low four bits of every count as bit planes, so only each sixteenth vector is spread into bytes.
+// For each of the 256 bit positions, counts the vectors that have that bit set. Carry-save adders keep the
+// low four bits of each count as bit planes, so the byte counters are updated only once per 16 vectors.
 class ColumnCounter {
  public:
   static constexpr std::size_t kRoundBytes = 16 * sizeof(Bits);
-  static constexpr std::size_t kMostRounds = 255;  // A byte then still holds its count.
+  static constexpr std::size_t kMostRounds = 255;  // More rounds would overflow a byte counter.
 
   void add_round(const char* bytes) {
     const Bits sixteens = carry_out<3>(bytes);
@@ -39,7 +39,7 @@ class ColumnCounter {
  private:
   static constexpr std::uint64_t kLowBits = 0x0101'0101'0101'0101;
 
-  // Adds 2^(level + 1) vectors into the planes up to `level`, and returns what they carry out.
+  // Adds 2^(level + 1) vectors into the planes up to `level`, and returns the carry.
   template <int level>
   Bits carry_out(const char* bytes) {
     Bits first;

@@ -9,7 +9,7 @@
 
 namespace casemill::solvers {
 
-// Element b counts the values that have bit b.
+// Element b is the number of values that have bit b set.
 using BitCounts = std::array<std::uint64_t, 64>;
 
 struct Extent {
@@ -21,11 +21,11 @@ struct Extent {
 template <class T>
 [[nodiscard]] std::uint64_t xor_of(std::span<const T> values);
 
-// The XOR of values[0], values[2], values[4], ...
+// Returns the XOR of values[0], values[2], values[4], ...
 template <class T>
 [[nodiscard]] std::uint64_t xor_of_alternate(std::span<const T> values);
 
-// The XOR of `first + i` over the i for which values[i] is odd.
+// Returns the XOR of `first + i` over every i for which values[i] is odd.
 template <class T>
 [[nodiscard]] std::uint64_t xor_of_odd_places(std::span<const T> values, std::uint64_t first);
 

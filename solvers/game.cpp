@@ -27,7 +27,7 @@ void fold_plain(const Game& game, std::span<const T> heaps, PartialSum& tally) {
   if (game.misere && !tally.has_larger) {
     const Extent extent = extent_of(heaps);
     tally.has_larger = extent.highest > 1;
-    tally.ones += static_cast<std::uint64_t>(extent.sum);  // Unused once a heap is larger.
+    tally.ones += static_cast<std::uint64_t>(extent.sum);  // Meaningless if has_larger.
   }
 }
 
@@ -60,8 +60,8 @@ std::vector<ViewedHeap> strip_gaps(std::span<const std::uint64_t> coins, std::ui
   if (const auto twin = std::ranges::adjacent_find(squares); twin != squares.end()) {
     throw HeapError(HeapError::Cause::kSharedSquare, *twin);
   }
-  // An odd coin out, the leftmost, pairs with a wall just before the first square. If that square is 0, the
-  // wall's number wraps round, and the gap still comes out right.
+  // With an odd number of coins, the leftmost is paired with a wall just before the first square. If that
+  // square is 0, the wall's number wraps around, and the gap is still correct.
   if (squares.size() % 2 == 1) squares.insert(squares.begin(), first_square - 1);
   std::vector<ViewedHeap> gaps;
   for (std::size_t i = 0; i < squares.size(); i += 2) {
@@ -103,19 +103,19 @@ void fold(const Game& game, std::span<const T> numbers, std::uint64_t index, Par
 }
 
 Outcome outcome_from(const Game& game, const PartialSum& tally) {
-  // With no heap above 1 every move is forced to be "take a one", and misère play inverts the result.
+  // If no heap is above 1, every move takes a heap of 1, so misère play inverts the result.
   if (game.misere && !tally.has_larger) {
     const bool wins = tally.ones % 2 == 0;
     return {wins, tally.sum, wins ? tally.ones : 0};
   }
-  // Otherwise misère play wins from the same heaps as normal play, by one move in each.
+  // Otherwise misère play has the same winner as normal play, and a winning move in the same heaps.
   const bool wins = tally.sum != 0;
   return {wins, tally.sum, wins && tally.bits ? (*tally.bits)[top_bit(tally.sum)] : 0};
 }
 
 template <class T>
 Outcome solve_list(const Game& game, std::span<const T> numbers) {
-  // With the whole list at hand, two passes are quicker than counting every bit.
+  // When the whole list is available, two passes are faster than counting every bit.
   Game uncounted = game;
   uncounted.counts_moves = false;
   PartialSum tally;

@@ -26,7 +26,7 @@ Graph::Graph(std::span<const std::uint64_t> from, std::span<const std::uint64_t>
   in_.build(count, heads, tails);
 }
 
-// A counting sort. Filling from the back keeps the edges in order, and turns each end into a start.
+// A counting sort. Filling from the back keeps the edges in order, and turns each end offset into a start.
 void Graph::Adjacency::build(std::size_t vertices, std::span<const Vertex> owners,
                              std::span<const Vertex> others) {
   starts.assign(vertices + 1, 0);

@@ -8,14 +8,13 @@
 
 namespace casemill::solvers {
 
-// A list of edges whose vertices may have any labels. Inside, they are numbered from 0. It is built in linear
-// time and never changes.
+// An immutable graph, built in linear time. Vertices may have any labels, and are renumbered from 0.
 class Graph {
  public:
   using Vertex = std::uint32_t;
-  using Edge = std::uint32_t;  // Its place in the list.
+  using Edge = std::uint32_t;  // An index into the list of edges.
 
-  // An edge, from one of its ends.
+  // An edge as seen from one of its ends.
   struct Link {
     Edge edge = 0;
     Vertex other = 0;
@@ -23,19 +22,19 @@ class Graph {
 
   static constexpr std::size_t kMostEdges = std::size_t{1} << 29;
 
-  // Requires: both are equally long, and at most kMostEdges.
+  // Requires: `from` and `to` have the same length, which is at most kMostEdges.
   Graph(std::span<const std::uint64_t> from, std::span<const std::uint64_t> to);
 
-  // Some may have no edge.
+  // The count may include vertices that have no edge.
   [[nodiscard]] std::size_t vertices() const { return out_.starts.size() - 1; }
   [[nodiscard]] std::size_t edges() const { return out_.links.size(); }
-  // Empty only for a label that has no edge.
+  // May return nothing for a label that has no edge.
   [[nodiscard]] std::optional<Vertex> find(std::uint64_t label) const;
   [[nodiscard]] std::uint64_t label(Vertex vertex) const {
     return labels_.empty() ? vertex : labels_[vertex];
   }
 
-  // In the order of the list.
+  // These return the edges in their input order.
   [[nodiscard]] std::span<const Link> leaving(Vertex vertex) const { return out_.of(vertex); }
   [[nodiscard]] std::span<const Link> entering(Vertex vertex) const { return in_.of(vertex); }
 
@@ -52,7 +51,7 @@ class Graph {
     }
   };
 
-  // Both are empty where labels are small enough to be their own numbers.
+  // Both are empty if the labels are small enough to be used as vertex numbers.
   std::vector<std::uint64_t> labels_;
   std::unordered_map<std::uint64_t, Vertex> numbers_;
   Adjacency out_;

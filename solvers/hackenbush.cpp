@@ -13,7 +13,7 @@ Hackenbush::Hackenbush(const Graph& graph, std::uint64_t root, std::optional<Edg
   if (const auto ground = graph.find(root)) search_from(*ground, cut);
 }
 
-// Depth first. It backtracks through each vertex's parent, so it needs no stack.
+// A depth-first search that backtracks through each vertex's parent, so it needs no stack.
 void Hackenbush::search_from(Vertex root, std::optional<Edge> cut) {
   const auto enter = [&](Vertex vertex, Graph::Link parent) {
     visited_.push_back(vertex);
@@ -78,7 +78,7 @@ std::size_t Hackenbush::fused_edges() const {
   return count;
 }
 
-// Hands down the value that each subtree would need for the whole to be 0.
+// Passes down from the root the value that each subtree must have for the whole graph to have the value 0.
 std::vector<bool> Hackenbush::winning_bridges() const {
   std::vector<bool> wins(roles_.size());
   std::vector<std::optional<Grundy>> needed(vertices_.size());

@@ -7,15 +7,15 @@
 
 namespace casemill::solvers {
 
-// Green Hackenbush: a move cuts an edge of an undirected graph, and what loses its way to the root falls.
-// Edges that never had a way there count for nothing.
+// Green Hackenbush: a move cuts an edge of an undirected graph, and removes whatever is no longer connected
+// to the root. Edges that were never connected to the root are ignored.
 //
-// A bridge under a part of value v is worth v + 1 (the colon principle). A cycle may be fused into one
-// vertex, where each of its edges is a loop worth 1 (the fusion principle). Both are applied in one
-// depth-first pass, in linear time and with no recursion.
+// A bridge that supports a subgraph of value v has the value v + 1 (the colon principle). A cycle can be
+// fused into one vertex, and each of its edges becomes a loop of value 1 (the fusion principle). One
+// iterative depth-first search applies both principles in linear time.
 class Hackenbush {
  public:
-  // What hangs on one bridge that leaves the root's fused vertex.
+  // A bridge that leaves the root's fused vertex, and the value of the bridge with all that it supports.
   struct Branch {
     Graph::Edge edge = 0;
     Grundy value = 0;
@@ -25,12 +25,12 @@ class Hackenbush {
   Hackenbush(const Graph& graph, std::uint64_t root, std::optional<Graph::Edge> cut = {});
 
   [[nodiscard]] Grundy value() const { return visited_.empty() ? 0 : vertices_[visited_[0]].value; }
-  // In the order of their edges. The value is their XOR, and 1 more for an odd number of fused_edges().
+  // Returns the branches in edge order. value() is the XOR of their values and of fused_edges() % 2.
   [[nodiscard]] std::vector<Branch> branches() const;
   [[nodiscard]] std::size_t fused_edges() const;
 
-  // Visits the edges whose cutting wins, in order, until `visit` returns false. All bridges together take
-  // linear time, but so does each edge on a cycle. Returns false if those took more than `most_steps`.
+  // Visits the winning cuts in edge order, until `visit` returns false. The bridges take linear time in
+  // total, but each edge on a cycle takes linear time too. Returns false if those edges exceed `most_steps`.
   [[nodiscard]] bool for_each_winning_cut(std::uint64_t most_steps,
                                           const std::function<bool(Graph::Edge)>& visit) const;
 
@@ -38,11 +38,11 @@ class Hackenbush {
   enum class Role : std::uint8_t { kUnreached, kOnCycle, kBridge };
 
   struct Visit {
-    std::uint32_t order = 0;   // From 1.
-    std::uint32_t lowest = 0;  // The least order that an edge from its subtree leads back to.
+    std::uint32_t order = 0;   // The preorder number, from 1.
+    std::uint32_t lowest = 0;  // The lowest `order` that a back edge from the subtree reaches.
     std::uint32_t links_done = 0;
     Graph::Link parent;
-    std::uint32_t value = 0;  // Of its subtree, with the edges that lead back from there.
+    std::uint32_t value = 0;  // The Grundy value of the subtree, including its back edges.
   };
 
   void search_from(Graph::Vertex root, std::optional<Graph::Edge> cut);
@@ -52,8 +52,8 @@ class Hackenbush {
   const Graph& graph_;
   std::uint64_t root_;
   std::vector<Visit> vertices_;
-  std::vector<Graph::Vertex> visited_;  // Each after its parent.
-  std::vector<Role> roles_;             // By edge.
+  std::vector<Graph::Vertex> visited_;  // In preorder.
+  std::vector<Role> roles_;             // Indexed by edge.
 };
 
 }  // namespace casemill::solvers

@@ -6,7 +6,7 @@
 
 namespace casemill::solvers {
 
-// Finds one piece's value after another from the values of their moves, with no clearing between them.
+// Computes the minimum excludant of one set after another. Timestamps avoid clearing between the sets.
 class Mex {
  public:
   // Under misère play a piece with no move has the value 1, so that 0 still means a loss.
@@ -14,11 +14,11 @@ class Mex {
 
   void begin() { ++stamp_; }
 
-  // A copy that a loop can keep in registers. It lasts until `finish`.
+  // Marks a value as present. A loop can keep this struct in registers. It is valid until `finish`.
   struct Marker {
     std::uint64_t* stamps;
     std::uint64_t stamp;
-    // Requires: `value` is an XOR of values that `finish` has given.
+    // Requires: `value` is an XOR of values that `finish` has returned.
     void operator()(std::uint32_t value) const { stamps[value] = stamp; }
   };
   [[nodiscard]] Marker marker() { return {stamps_.data(), stamp_}; }
@@ -26,7 +26,7 @@ class Mex {
   [[nodiscard]] std::uint32_t finish(bool has_moves) {
     std::uint32_t value = has_moves ? 0 : value_without_moves_;
     while (stamps_[value] == stamp_) ++value;
-    // Room for any XOR, and one more that is never marked.
+    // Make room for any XOR of results, plus one entry that is never marked.
     if (value + 1 >= stamps_.size()) stamps_.resize(std::bit_ceil(value + 1) + 1);
     return value;
   }

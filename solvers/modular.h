@@ -4,14 +4,14 @@
 
 namespace casemill::solvers {
 
-// The inverse of an odd number modulo 2^64. Each Newton step doubles the five correct bits.
+// Returns the inverse of an odd number modulo 2^64. The guess has 5 correct bits, and each step doubles that.
 constexpr std::uint64_t inverse_of(std::uint64_t odd) {
   std::uint64_t inverse = (3 * odd) ^ 2;
   for (int step = 0; step < 4; ++step) inverse *= 2 - odd * inverse;
   return inverse;
 }
 
-// Arithmetic modulo an odd n > 1 without division. A residue x is held as x * 2^64 mod n.
+// Arithmetic modulo an odd n > 1 without division. A residue x is stored as x * 2^64 mod n.
 class Montgomery {
  public:
   explicit Montgomery(std::uint64_t n) : n_(n), inverse_(inverse_of(n)), one_(-n % n) {}
@@ -24,7 +24,7 @@ class Montgomery {
 
   [[nodiscard]] std::uint64_t add(std::uint64_t a, std::uint64_t b) const { return subtract(a, n_ - b); }
 
-  // a * b - less. The subtraction adds no delay, since it is done while the product is being reduced.
+  // Returns a * b - less. The subtraction adds no latency, because it overlaps the product's reduction.
   [[nodiscard]] std::uint64_t multiply(std::uint64_t a, std::uint64_t b, std::uint64_t less = 0) const {
     const Wide product = Wide{a} * b;
     const std::uint64_t quotient = static_cast<std::uint64_t>(product) * inverse_;
@@ -35,7 +35,7 @@ class Montgomery {
  private:
   using Wide = unsigned __int128;
 
-  // By a mask, since a branch here would be missed half of the time.
+  // Uses a mask, because a branch here would be mispredicted half of the time.
   [[nodiscard]] std::uint64_t subtract(std::uint64_t a, std::uint64_t b) const {
     return a - b + (n_ & -static_cast<std::uint64_t>(a < b));
   }

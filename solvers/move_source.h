@@ -1,6 +1,7 @@
 #pragma once
 
-// Games that are given by their moves. A position is a sum of pieces, and a piece is a few natural numbers.
+// Types for games that are defined by their moves. A position is a sum of pieces, and a piece is a tuple of
+// natural numbers. The length of the tuple is the game's width.
 
 #include <array>
 #include <cstdint>
@@ -17,7 +18,7 @@ inline constexpr std::size_t kWidestPiece = 4;
 // The numbers past the game's width are 0.
 using Piece = std::array<std::uint64_t, kWidestPiece>;
 
-// Pieces of one width, one after another.
+// A view of pieces of the same width, stored one after another.
 struct Pieces {
   std::span<const std::uint64_t> numbers;
   std::size_t width = 1;
@@ -33,16 +34,16 @@ struct Pieces {
   }
 };
 
-// Consecutive moves, by column. "[t, x - t] for t in (1, 2)" from x = 5 has the columns {1, 2} and {4, 3}.
-// Where moves differ in how many pieces they leave, there is one piece's worth of columns, and `ends`.
+// Consecutive moves, stored by column. "[t, x - t] for t in (1, 2)" from x = 5 has the columns {1, 2} and {4,
+// 3}. If moves leave different numbers of pieces, each row is one piece, and `ends` groups rows into moves.
 struct MoveBlock {
   std::size_t count = 0;
-  std::span<const std::int64_t> origins;  // The piece that each move is from, or one for all. Never descends.
+  std::span<const std::int64_t> origins;  // Each move's source piece, or one entry for all. Sorted.
   std::span<const std::int64_t* const> columns;
-  std::span<const std::size_t> ends;  // Where each move's pieces end in the columns.
+  std::span<const std::size_t> ends;  // For each move, the row just past its last piece.
 
-  // Appends the numbers of the pieces that a move leaves. If one is negative, it appends none and returns
-  // false: that is no move.
+  // Appends the numbers of the pieces that a move leaves. A move that leaves a negative number is illegal,
+  // and then this appends nothing and returns false.
   bool append_result(std::size_t move, std::vector<std::uint64_t>& numbers) const {
     const std::size_t before = numbers.size();
     const std::size_t first = ends.empty() ? move : move == 0 ? 0 : ends[move - 1];
@@ -58,7 +59,7 @@ struct MoveBlock {
   }
 };
 
-// Thrown for a piece whose value cannot be given.
+// Thrown when a piece's value cannot be computed.
 struct PieceError : std::exception {
   enum class Cause { kUndefined, kCycle, kTooLarge };
 
@@ -66,23 +67,23 @@ struct PieceError : std::exception {
       : cause(why), reason(std::move(words)), pieces(std::move(which)) {}
 
   Cause cause;
-  std::string reason;         // For the message. A source gives one with kUndefined.
-  std::vector<Piece> pieces;  // The one at fault, or the cycle from its first piece on.
+  std::string reason;         // Part of the error message. Always set with kUndefined.
+  std::vector<Piece> pieces;  // The piece that failed or, with kCycle, the pieces of the cycle.
 };
 
-// Steps of work that are left, at about half a nanosecond each.
+// An amount of work, in steps of about half a nanosecond.
 using Work = std::int64_t;
 
-// Lists a game's moves. One thread at a time.
+// Lists a game's moves. Not thread-safe.
 class MoveSource {
  public:
-  // Returns false to stop the listing. The block lasts for the call.
+  // Returns false to stop the listing. The block is valid only during the call.
   using Visitor = std::function<bool(const MoveBlock&)>;
 
   virtual ~MoveSource() = default;
 
-  // One piece's moves come in their order, but those of several may be mixed.
-  // Throws PieceError, with no piece: kUndefined, or kTooLarge once `work` runs out.
+  // Each piece's moves are listed in order, but the moves of different pieces may be interleaved. Throws
+  // PieceError with empty `pieces`: kUndefined, or kTooLarge when `work` runs out.
   virtual void list_moves(Pieces from, Work& work, const Visitor& visit) = 0;
 };
 

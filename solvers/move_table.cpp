@@ -10,13 +10,13 @@ namespace {
 using Cause = PieceError::Cause;
 using Cell = PieceStore::Cell;
 
-// The sweep gets this many steps for each of the search's.
+// The filler gets this many steps for each step of the search.
 constexpr Work kFillerShare = 16;
-// In steps of work.
+// These costs are in units of Work.
 constexpr Work kLookupCost = 30;
 constexpr Work kStackCost = 200;
 
-// A piece may have endless moves, so the search turns to the missing values once it knows this many.
+// A piece may have endless moves, so stop listing them once this many lead to unknown values.
 constexpr std::size_t kMostMissing = 4096;
 constexpr std::size_t kDeepestStack = MoveTable::kLargestMemo;
 constexpr std::size_t kCachedErrors = 16;
@@ -44,7 +44,7 @@ void MoveTable::find_values(Pieces pieces, std::span<Grundy> values) const {
     compute(pieces[done]);
 }
 
-// Returns how many come before the first that is unknown.
+// Copies known values up to the first unknown piece, and returns how many were copied.
 std::size_t MoveTable::read_known(Pieces pieces, std::span<Grundy> values) const {
   const std::span box = std::as_const(store_).cells().subspan(PieceStore::kFirstPlace);
   for (std::size_t index = 0; index < values.size(); ++index) {
@@ -73,9 +73,9 @@ void MoveTable::compute(const Piece& piece) const {
   } catch (PieceError& error) {
     if (error.pieces.empty()) error.pieces = {error.cause == Cause::kUndefined ? stack_.back().piece : piece};
     unwind();
-    // Or the next piece, which may be an easy one, would wait while the sweep caught up with its share.
+    // Reset the counters, or the next piece, which may be easy, would wait for the filler to use its share.
     filler_work_ = search_work_ = 0;
-    // What a hopeless search has left would crowd out the pieces of other files.
+    // The entries left by a failed search would leave no room for the pieces of other files.
     if (store_.memo_size() > kLargestMemo / 2) store_.clear_memo();
     memory_ = store_.memory();
     if (cached_errors_.size() == kCachedErrors) cached_errors_.pop_back();
@@ -87,8 +87,8 @@ void MoveTable::compute(const Piece& piece) const {
   }
 }
 
-// A file that has one hopeless piece has many, and each thread would spend seconds on its own. So a piece
-// of about the size of one that was out of reach, or larger, gets only a short try.
+// A file with one piece that is too large usually has many, and each thread would spend seconds on one. So a
+// piece gets a much lower limit if it is about as large as a piece that has already failed, or larger.
 Work MoveTable::work_limit_for(const Piece& piece) const {
   const auto is_as_large = [&](const CachedError& cached) {
     const bool is_past_any_box = std::ranges::max(piece) >= BottomUpFiller::kMostCells;
@@ -115,7 +115,7 @@ void MoveTable::run_both_methods(Work work) const {
   }
 }
 
-// Gives the piece on top of the stack its value, or stacks the pieces that it waits for.
+// Computes the value of the piece on top of the stack, or pushes the pieces that it depends on.
 void MoveTable::search_step(Work& work) const {
   const Piece piece = stack_.back().piece;
   if (store_.find(piece) < PieceStore::kUnknown) return stack_.pop_back();
@@ -130,7 +130,7 @@ void MoveTable::search_step(Work& work) const {
   }
   stack_.back().is_in_progress = true;
   store_.set(piece, PieceStore::kInProgress);
-  // The smallest goes on top. Where moves lead downward, its own are then mostly known.
+  // Put the smallest piece on top. If moves lead to smaller pieces, its own moves are then mostly known.
   std::ranges::sort(missing_, std::greater());
   missing_.erase(std::ranges::unique(missing_).begin(), missing_.end());
   for (const Piece& next : missing_) {
@@ -141,7 +141,7 @@ void MoveTable::search_step(Work& work) const {
   work -= kStackCost * std::ssize(missing_);
 }
 
-// Marks the moves' values, and notes the pieces that have none yet. Returns whether to go on.
+// Marks the moves' values, and adds unknown pieces to `missing_`. Returns whether to list more moves.
 bool MoveTable::mark_moves(const MoveBlock& block, bool& has_moves, Work& work) const {
   for (std::size_t move = 0; move < block.count; ++move) {
     remains_.clear();

@@ -10,36 +10,36 @@
 
 namespace casemill::solvers {
 
-// Some seconds of one core.
+// A few seconds on one core.
 inline constexpr Work kWorkPerPiece = 12'000'000'000;
 
-// The Grundy values of a game that is given by its moves, worked out as far as they are asked for.
+// Computes and caches the Grundy values of a game that is defined by its moves.
 //
-// Two methods race for each missing value, and share what they find. A depth-first search visits only what
-// the piece can reach, wherever its moves lead, and finds the faults. A BottomUpFiller is some tens of times
-// as fast for each piece, but does all the smaller ones. So the sweep wins for "x - 1" from 10^7 and the
-// search for "x // 2" from 10^18, and no problem file has to choose.
+// Two methods take turns on each missing value, and share their results. A depth-first search visits only the
+// reachable pieces, wherever the moves lead, and detects errors. A BottomUpFiller is tens of times faster per
+// piece, but computes all smaller pieces. So the filler suits "x - 1" from 10^7, the search suits "x // 2"
+// from 10^18, and the problem file need not choose.
 //
-// Threads: calls may overlap. Readers share a lock, and one thread at a time adds values.
+// Thread-safe. Readers share a lock, and one thread at a time adds values.
 class MoveTable {
  public:
   static constexpr std::size_t kLargestMemo = std::size_t{1} << 21;
 
-  // Misère play requires that every move leaves one piece. See Mex for its values.
+  // With `misere`, every move must leave exactly one piece. See Mex for the values under misère play.
   MoveTable(std::unique_ptr<MoveSource> source, std::size_t width, bool misere,
             Work work_per_piece = kWorkPerPiece);
 
-  // Throws PieceError for the first piece that has no value. The table stays usable.
+  // Throws PieceError for the first piece that has no value. The table remains usable afterwards.
   void find_values(Pieces pieces, std::span<Grundy> values) const;
 
   [[nodiscard]] std::size_t memory() const { return memory_; }
-  // Not while a call to find_values is under way.
+  // Must not be called while find_values is running.
   [[nodiscard]] Work work_done() const { return search_work_ + filler_work_; }
 
  private:
   struct StackEntry {
     Piece piece;
-    bool is_in_progress = false;  // Its moves have been listed, and it waits for those above it on the stack.
+    bool is_in_progress = false;  // Its moves are listed, and it waits for the entries above it.
   };
   struct CachedError {
     Piece asked;
@@ -68,8 +68,7 @@ class MoveTable {
   mutable std::deque<StackEntry> stack_;
   mutable std::vector<Piece> missing_;
   mutable std::vector<std::uint64_t> remains_;
-  mutable std::vector<CachedError>
-      cached_errors_;  // The latest, since finding a fault again can take seconds.
+  mutable std::vector<CachedError> cached_errors_;  // Finding an error again can take seconds.
 };
 
 }  // namespace casemill::solvers

@@ -15,7 +15,7 @@ constexpr auto kFibonacci = [] {
 }();
 static_assert(kFibonacci.back() > Wide{1} << 127);
 
-// Calls `use` with the index of each term, from the largest.
+// Calls `use` with the index of each Zeckendorf term of n, largest first.
 template <class Use>
 void for_each_term(Wide n, Use use) {
   for (auto index = std::ranges::upper_bound(kFibonacci, n) - kFibonacci.begin(); n > 0;) {
@@ -25,7 +25,7 @@ void for_each_term(Wide n, Use use) {
   }
 }
 
-// For numbers of kBits bits. With F = 2^(kBits / 2), the nim product F * F is F + F / 2.
+// Multiplies nimbers of kBits bits. With F = 2^(kBits / 2), the nim product F * F is F + F / 2.
 template <int kBits, class Halves>
 std::uint64_t multiply_by_halves(std::uint64_t a, std::uint64_t b, Halves multiply) {
   constexpr int kHalf = kBits / 2;
@@ -64,7 +64,7 @@ std::uint64_t multiply_from_bytes(std::uint64_t a, std::uint64_t b) {
 
 std::uint64_t square_root(Wide n) {
   if (n == 0) return 0;
-  // A step of Newton's method never ends below the root, and from this guess it ends within one or two.
+  // A Newton step never ends below the root, and from this guess it ends at most two above.
   auto root = static_cast<Wide>(std::sqrt(static_cast<double>(n)));
   root = std::min<Wide>((root + n / root) / 2, UINT64_MAX);
   while (root * root > n) --root;
@@ -78,7 +78,7 @@ std::vector<Wide> zeckendorf_terms(Wide n) {
   return terms;
 }
 
-// Moving each Zeckendorf term of n - 1 up by one place gives one less than the result.
+// Replacing each Zeckendorf term of n - 1 with the next Fibonacci number gives the result minus 1.
 Wide floor_times_phi(Wide n) {
   if (n == 0) return 0;
   Wide shifted = 0;

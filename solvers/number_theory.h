@@ -1,6 +1,6 @@
 #pragma once
 
-// Exact functions that games' formulas are written in. Calls may overlap.
+// Exact integer functions that the formulas of games can call. All are thread-safe.
 
 #include <cstdint>
 #include <vector>
@@ -9,16 +9,16 @@ namespace casemill::solvers {
 
 using Wide = unsigned __int128;
 
-// Rounded down.
+// Rounds down.
 [[nodiscard]] std::uint64_t square_root(Wide n);
 
-// The Fibonacci numbers, no two of them neighbours, whose sum is n. Ascending. Requires: n <= 2^127.
+// Returns the non-consecutive Fibonacci numbers whose sum is n, ascending. Requires: n <= 2^127.
 [[nodiscard]] std::vector<Wide> zeckendorf_terms(Wide n);
 
-// n times the golden ratio, rounded down. Requires: n <= 2^127.
+// Returns n times the golden ratio, rounded down. Requires: n <= 2^127.
 [[nodiscard]] Wide floor_times_phi(Wide n);
 
-// The product in Conway's field of nimbers, whose sum is XOR. Some tens of table lookups.
+// Returns the product in Conway's field of nimbers, where addition is XOR. Takes tens of table lookups.
 [[nodiscard]] std::uint64_t nim_product(std::uint64_t a, std::uint64_t b);
 
 }  // namespace casemill::solvers

@@ -9,9 +9,9 @@
 
 namespace casemill::solvers {
 
-// The shortest period that the values follow to their end, from as early as they do, for which
-// `is_enough(period)` holds. Takes linear time: the Z-algorithm on the reversed values gives, for every
-// shift, how far back from the end it holds.
+// Returns the shortest period that holds to the end of `values` and satisfies `is_enough`, with its earliest
+// start. Takes linear time: for each shift, the Z-algorithm on the reversed values finds how far back it
+// holds.
 template <class Value, class IsEnough>
 [[nodiscard]] std::optional<Period> find_period(std::span<const Value> values, IsEnough is_enough) {
   const std::size_t known = values.size();

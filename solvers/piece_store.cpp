@@ -10,9 +10,9 @@ namespace {
 
 using Place = PieceStore::Place;
 
-// Places are worked out one axis at a time, so that each loop is vectorised. Until the last axis, a piece
-// outside the box has the top bit, and one with a negative number the next bit too. The last axis turns those
-// marks into kOutside or kNegative.
+// Places are computed one axis at a time, so that each loop is vectorised. Before the last axis, a piece
+// outside the box has kLeftBox set, and a piece with a negative number also has kIsNegative. The last axis
+// converts these flags to kOutside or kNegative.
 constexpr Place kLeftBox = 1U << 31;
 constexpr Place kIsNegative = 1U << 30;
 
@@ -29,7 +29,7 @@ CASEMILL_VECTORISED void add_axis(const std::int64_t* __restrict numbers, std::s
   }
 }
 
-// The same for a piece of one number, in a third of the time.
+// A special case of add_axis for pieces of one number, which is three times as fast.
 CASEMILL_WIDELY_VECTORISED void place_numbers(const std::int64_t* __restrict numbers, std::size_t count,
                                               Place side, Place* __restrict places) {
   for (std::size_t row = 0; row < count; ++row) {

@@ -7,17 +7,17 @@
 
 namespace casemill::solvers {
 
-// The values of pieces: in an array for those in a box that starts at 0, and in a hash map for the others.
-// The box lies in lexicographic order, so growing its first side only appends to it.
+// Stores the values of pieces. Pieces in a box with a corner at 0 are kept in an array, and the others in a
+// hash map. The array is in lexicographic order, so growing the box's first side only appends to the array.
 class PieceStore {
  public:
-  // A value, or one of the marks.
+  // A Grundy value, or one of the special values below.
   using Cell = std::uint32_t;
   static constexpr Cell kNoMove = 1U << 29;
   static constexpr Cell kUnknown = 1U << 30;
-  static constexpr Cell kInProgress = kUnknown | 1U << 31;  // Its value waits for others.
+  static constexpr Cell kInProgress = kUnknown | 1U << 31;  // Waits for the values of other pieces.
 
-  // Two cells precede the box, so that any piece at all has a place to be looked up without a branch.
+  // An index into cells(). Two special cells precede the box, so any piece can be looked up without a branch.
   using Place = std::uint32_t;
   static constexpr Place kOutside = 0;
   static constexpr Place kNegative = 1;
@@ -37,10 +37,10 @@ class PieceStore {
   [[nodiscard]] std::span<const Cell> cells() const { return cells_; }
   // Requires: kFirstPlace <= place < cells().size().
   [[nodiscard]] Piece piece_at(Place place) const;
-  // The places of `count` pieces, each from one row of a piece's worth of columns.
+  // Computes the places of `count` pieces. `columns` has one column for each number of a piece.
   void find_places(const std::int64_t* const* columns, std::size_t count, Place* places) const;
 
-  // Takes time for each cell and each entry of the map. Requires: no side shrinks.
+  // Takes time linear in the cells and in the hash map's entries. Requires: no side shrinks.
   void grow_box(const Piece& sides);
 
   [[nodiscard]] std::size_t memo_size() const { return memo_.size(); }

@@ -26,8 +26,8 @@ int jacobi(std::uint64_t a, std::uint64_t n) {
   return n == 1 ? sign : 0;
 }
 
-// The least P from 3 for which (P^2 - 4 / n) is -1. Empty if the search shows n to be composite.
-// Requires: n is odd and above 5.
+// Returns the least P >= 3 for which the Jacobi symbol (P^2 - 4 / n) is -1, or nothing if the search shows
+// that n is composite. Requires: n is odd and above 5.
 std::optional<std::uint64_t> lucas_parameter(std::uint64_t n) {
   constexpr std::uint64_t kSquareCheckAt = 12;
   for (std::uint64_t p = 3;; ++p) {
@@ -35,14 +35,14 @@ std::optional<std::uint64_t> lucas_parameter(std::uint64_t n) {
     if (symbol == -1) return p;
     if (symbol == 0) return {};
     if (p != kSquareCheckAt) continue;
-    // A square has no such P.
+    // A perfect square has no such P, so the loop would not end.
     const std::uint64_t root = square_root(n);
     if (root * root == n) return {};
   }
 }
 
-// Each test takes its exponent a bit at a time, from the highest. Neither branches on a bit, which would be
-// missed half of the time.
+// Both tests process their exponent one bit at a time, from the highest. Neither branches on a bit, because
+// that branch would be mispredicted half of the time.
 
 // The strong probable-prime test to base 2, where multiplying by the base is an addition.
 class BaseTwoTest {
@@ -87,7 +87,7 @@ class LucasTest {
   [[nodiscard]] std::uint64_t exponent() const { return (ring_.modulus() + 1) >> twos_; }
 
   void take_bit(int place) {
-    // The term to be squared is at an odd index just if this bit differs from the one before.
+    // The term to square has an odd index if and only if this bit differs from the previous bit.
     const std::uint64_t differs = -(((exponent() ^ (exponent() >> 1)) >> place) & 1);
     const std::uint64_t half_way = at_even_ ^ ((at_even_ ^ at_odd_) & differs);
     at_odd_ = ring_.multiply(at_even_, at_odd_, p_);
@@ -95,7 +95,7 @@ class LucasTest {
   }
 
   [[nodiscard]] bool passes() const {
-    // With d the exponent, U(d) is 0 just if P V(d) = 2 V(d + 1).
+    // With d the exponent, U(d) is 0 if and only if P V(d) = 2 V(d + 1).
     const bool is_at_two = at_odd_ == two_ || at_odd_ == ring_.modulus() - two_;
     if (is_at_two && ring_.multiply(p_, at_odd_) == ring_.add(at_even_, at_even_)) return true;
     std::uint64_t term = at_odd_;
@@ -123,7 +123,7 @@ bool is_prime(std::uint64_t n) {
   const Montgomery ring(n);
   BaseTwoTest base_two(ring);
   LucasTest lucas(ring, *p);
-  // In step, since each alone would leave the processor waiting for its products.
+  // Interleave the two tests, so that each hides the latency of the other's multiplications.
   for (int place = 63 - std::countl_zero(base_two.exponent() | lucas.exponent()); place >= 0; --place) {
     base_two.take_bit(place);
     lucas.take_bit(place);
@@ -142,7 +142,7 @@ std::uint64_t find_divisor(std::uint64_t n) {
     std::uint64_t slow = 2;
     std::uint64_t fast = 2;
     std::uint64_t divisor = 1;
-    // The gcd is taken once a batch. A batch that finds all of n is walked again a step at a time.
+    // Take the gcd once per batch. If the gcd is n itself, repeat that batch one step at a time.
     for (int batch = 32; divisor == 1;) {
       const std::array start{slow, fast};
       std::uint64_t product = ring.one();

@@ -4,13 +4,13 @@
 
 namespace casemill::solvers {
 
-// Exact for every 64-bit value: the Baillie-PSW test, which no composite below 2^64 passes.
+// The Baillie-PSW test. It is exact here, because no composite below 2^64 passes it.
 //
 // Time:    O(log n) multiplications.
 // Threads: keeps no state.
 [[nodiscard]] bool is_prime(std::uint64_t n);
 
-// A divisor of n other than 1 and n, by Pollard's rho.
+// Returns a divisor of n other than 1 and n, found by Pollard's rho.
 //
 // Requires: n is odd and composite.
 // Time:     about n^(1/4) multiplications.

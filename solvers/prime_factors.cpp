@@ -13,7 +13,7 @@
 namespace casemill::solvers {
 namespace {
 
-// An odd p divides n exactly when n * p^-1 mod 2^64 is at most 2^64 / p, and then that is the quotient.
+// An odd p divides n if and only if n * p^-1 mod 2^64 is at most 2^64 / p. That product is then the quotient.
 struct SmallPrime {
   std::uint64_t inverse = 0;
   std::uint64_t largest_quotient = 0;
@@ -31,14 +31,13 @@ constexpr auto kSmallPrimes = [] {
 }();
 static_assert(kSmallPrimes.back().inverse != 0);
 
-// A primality test costs about as much as screening the primes up to here.
+// A primality test costs about as much as trial division by the primes up to this bound.
 constexpr std::uint64_t kScreenedBeforeTesting = 1 << 14;
 
-// At least the cube root of n, rounded down, and at most a little more. std::cbrt takes several times as
-// long.
+// Returns a close upper bound on the integer cube root of n. std::cbrt takes several times as long.
 std::uint64_t cube_root_bound(std::uint64_t n) {
-  constexpr std::uint64_t kLargestCubeRoot = 2'642'245;  // Of any 64-bit number.
-  // The bits of a double are nearly its logarithm, which gives a guess. A Newton step never lands too low.
+  constexpr std::uint64_t kLargestCubeRoot = 2'642'245;  // For any 64-bit number.
+  // A double's bits approximate its logarithm, which gives a first guess. A Newton step never ends too low.
   constexpr auto kOne = std::bit_cast<std::uint64_t>(1.0);
   const auto cube = static_cast<double>(n);
   const auto guess = std::bit_cast<double>((std::bit_cast<std::uint64_t>(cube) - kOne) / 3 + kOne);
@@ -89,7 +88,7 @@ int count_prime_factors(std::uint64_t n) {
 
 std::vector<std::uint8_t> tabulate_prime_factor_counts(std::size_t size) {
   std::vector<std::uint8_t> counts(size);
-  // First the odd numbers, each from some prime that divides it, then the even ones from their halves.
+  // Sieve one prime factor of each odd number. The count for n is then 1 more than for n over that factor.
   std::vector<std::uint16_t> factor(size / 2);
   for (std::size_t p = 3; p * p < size; p += 2) {
     if (factor[p / 2] != 0) continue;
@@ -124,7 +123,7 @@ std::vector<Divisor> divisors_of(std::uint64_t n) {
   std::vector<Divisor> divisors(1);
   std::size_t newest = 0;
   for (std::size_t i = 0; i < primes.size(); ++i) {
-    // A repeated prime extends only the divisors that its previous copy made.
+    // A repeated prime multiplies only the divisors that its previous copy added.
     const std::size_t from = i > 0 && primes[i] == primes[i - 1] ? newest : 0;
     newest = divisors.size();
     for (std::size_t j = from; j < newest; ++j) {

@@ -18,10 +18,10 @@ using Grundy = std::uint64_t;
 // A position can have more than 2^64 winning moves.
 using Count = unsigned __int128;
 
-// Tables are indexed in this order. kNeither is a draw.
+// Arrays are indexed by these values, so their order matters. kNeither is a draw.
 enum class Winner : std::uint8_t { kSecond, kFirst, kNeither };
 
-// What a move leaves of a heap: `copies` heaps of `size`, and one of `other` unless that is 0.
+// What a move leaves of a heap: `copies` heaps of `size`, plus a heap of `other` if that is not 0.
 struct MoveResult {
   Heap size = 0;
   std::uint64_t copies = 1;
@@ -32,7 +32,7 @@ struct MoveResult {
 // Returns false to stop the enumeration.
 using MoveResultVisitor = std::function<bool(const MoveResult&)>;
 
-// Thrown for a number that has no value in the game at hand.
+// Thrown for a number that has no Grundy value in the current game.
 struct HeapError : std::exception {
   enum class Cause { kEmpty, kTooLarge, kSharedSquare, kSquareTooLow, kSquareOverflow };
 
@@ -40,7 +40,7 @@ struct HeapError : std::exception {
 
   Cause cause;
   Heap heap;
-  Heap largest;  // With kTooLarge: the largest heap that can be answered.
+  Heap largest;  // With kTooLarge, the largest heap that can be answered.
 };
 
 // From heap `start` on, the values repeat every `length` heaps.
@@ -50,25 +50,25 @@ struct Period {
   bool operator==(const Period&) const = default;
 };
 
-// How one heap may be played, under normal play.
+// The moves and Grundy values of a single heap, under normal play.
 //
 // Threads: every member may be called concurrently.
-// Errors:  members that take a heap throw HeapError if it has no value.
+// Errors:  members that take a heap throw HeapError if the heap has no value.
 class Rule {
  public:
   virtual ~Rule() = default;
 
   [[nodiscard]] virtual Grundy value(Heap heap) const = 0;
 
-  // The XOR of the heaps' values. Throws for the first heap that has none.
+  // Returns the XOR of the heaps' values.
   [[nodiscard]] virtual Grundy sum(std::span<const std::uint32_t> heaps) const = 0;
   [[nodiscard]] virtual Grundy sum(std::span<const std::uint64_t> heaps) const = 0;
 
-  // Visits moves from `heap` to a position of value `target`. A rule whose kind `lists_moves` visits all
-  // of them, smallest amount taken first; any other visits at least one if there is one.
+  // Visits the moves from `heap` to a position of value `target`. With RuleKind::lists_moves, visits all of
+  // them, smallest amount first. Otherwise visits at least one, if any exists.
   virtual void for_each_move(Heap heap, Grundy target, const MoveResultVisitor& visit) const = 0;
 
-  // Requires: the kind `lists_moves`.
+  // Requires: RuleKind::lists_moves.
   [[nodiscard]] virtual Count count_moves(Heap heap, Grundy target) const {
     Count moves = 0;
     for_each_move(heap, target, [&](const MoveResult&) {
@@ -78,16 +78,16 @@ class Rule {
     return moves;
   }
 
-  // Some heap of that value, where a formula gives one.
+  // Returns some heap that has this value, if the rule has a formula for one.
   [[nodiscard]] virtual std::optional<Heap> heap_with_value(Grundy /*value*/) const { return {}; }
 
-  // Heaps up to `largest` on which careless solutions of this rule go wrong.
+  // Returns heaps up to `largest` on which careless solutions often fail. gen puts them in its "traps" file.
   [[nodiscard]] virtual std::vector<Heap> traps(Heap /*largest*/) const { return {}; }
 
-  // The period proved by the work done so far.
+  // Returns the period, if the values computed so far prove one.
   [[nodiscard]] virtual std::optional<Period> period() const { return {}; }
 
-  // Bytes held in tables.
+  // Returns the size of the rule's tables in bytes.
   [[nodiscard]] virtual std::size_t memory() const { return 0; }
 };
 
@@ -110,7 +110,7 @@ class RuleWithInlineSum : public Rule {
   }
 };
 
-// Elementary steps that one rule may spend on its table: some seconds of one core.
+// The number of elementary steps that a rule may spend on its table: a few seconds on one core.
 inline constexpr std::uint64_t kDefaultWorkLimit = 4'000'000'000;
 
 struct RuleParameters {
@@ -123,25 +123,25 @@ struct RuleParameters {
   bool operator==(const RuleParameters&) const = default;
 };
 
-// True for "0." or "4." followed by up to 64 octal digits. The leading 0 may be left out.
+// Returns true for "0.", "4." or "." followed by 1 to 64 octal digits.
 [[nodiscard]] bool is_octal_code(std::string_view code);
 
-// What is known of a rule before its parameters are.
+// The properties of a built-in rule that do not depend on its parameters.
 struct RuleKind {
   std::string_view name;
   std::vector<std::string_view> parameters;
   std::unique_ptr<Rule> (*make)(const RuleParameters&) = nullptr;
   std::string_view piece = "heap";
   Heap smallest_heap = 0;
-  bool is_nim = false;             // A heap is its own value, and misère play is solved.
-  bool lists_moves = false;        // A move only lowers a heap, and all moves can be enumerated.
-  bool has_fixed_amounts = false;  // Legal amounts do not depend on the heap, so a raise can be undone.
-  bool tabulated = false;          // Making the rule again would repeat work.
+  bool is_nim = false;             // A heap's value is its size, and misère play is supported.
+  bool lists_moves = false;        // Moves never split a heap, and all of them can be listed.
+  bool has_fixed_amounts = false;  // The legal amounts do not depend on the heap's size.
+  bool tabulated = false;          // The rule builds a table, so it is worth caching.
   bool costly = false;             // One value can take microseconds or more.
 };
 
 [[nodiscard]] std::span<const RuleKind> rule_kinds();
-// Requires: there is one of that name.
+// Requires: a rule of that name exists.
 [[nodiscard]] inline const RuleKind& rule_kind(std::string_view name) {
   return *std::ranges::find(rule_kinds(), name, &RuleKind::name);
 }

@@ -15,7 +15,7 @@ constexpr std::uint32_t kLanes = 8;
 constexpr std::uint32_t kShort = 4 * kLanes;
 constexpr Lanes kPlaces{0, 1, 2, 3, 4, 5, 6, 7};
 
-// A list of at most kShort numbers, padded with zeros. Requires: kShort numbers are readable.
+// Loads a list of at most kShort numbers, padded with zeros. Requires: kShort numbers are readable.
 std::array<Lanes, 4> load_short(const std::uint32_t* numbers, std::uint32_t size) {
   std::array<Lanes, 4> list;
   for (std::size_t part = 0; part < list.size(); ++part) {
@@ -58,7 +58,7 @@ bool has_short_form(const Game& game) {
          (game.view == View::kPlain || (game.view == View::kCoins && game.first_square < INT32_MAX - kShort));
 }
 
-// Solves lists from `next` on while they are short, and returns the first that is not.
+// Solves lists from `next` on while they are short, and returns the index of the first unsolved list.
 CASEMILL_VECTORISED std::size_t solve_while_short(Game game, std::span<const std::uint32_t> numbers,
                                                   std::span<const Slice> lists, std::size_t next,
                                                   Outcome* outcomes) {

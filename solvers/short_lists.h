@@ -13,11 +13,11 @@ struct Slice {
   std::uint32_t size = 0;
 };
 
-// Solves many lists, as solve_list would. Short lists of Nim take a fixed number of vector steps each,
-// since a loop of unpredictable length costs more in missed branches than in work.
+// Calls solve_list for many lists. Short Nim lists take a fixed number of SIMD steps, because the
+// mispredicted branches of a loop of varying length would cost more than the work.
 //
-// Requires: outcomes.size() >= lists.size(), and what solve_list requires.
-// Returns:  the number of lists solved, which is all unless one holds a heap that has no value.
+// Requires: outcomes.size() >= lists.size(), and the preconditions of solve_list.
+// Returns:  the number of lists solved. It stops at a list with a heap that has no value.
 template <class T>
 [[nodiscard]] std::size_t solve_lists(const Game& game, std::span<const T> numbers,
                                       std::span<const Slice> lists, std::span<Outcome> outcomes);

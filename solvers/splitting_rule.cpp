@@ -10,20 +10,20 @@ namespace {
 
 using Value = TabulatedRule::Value;
 
-// Splits marked one by one before searching. Most rare values turn up among them.
+// This many splits are marked directly before any search. They produce most of the rare values.
 constexpr std::size_t kMarkedSplits = 768;
 constexpr std::size_t kBatch = 64;
 static_assert(kBatch <= kMarkedSplits, "a batch may read only values from before it");
 constexpr std::size_t kSearchBlock = 512;
-// A vector search gets through about this many splits in the time that marking one takes.
+// The SIMD search checks about this many splits in the time that it takes to mark one.
 constexpr std::size_t kSearchSpeedUp = 8;
 
-// The smaller part of a split of `total` is at most this.
+// Returns the largest size of the smaller part in a split of `total`.
 std::size_t last_part(std::size_t total, bool unequal) {
   return (unequal && total > 0 ? total - 1 : total) / 2;
 }
 
-// The Walsh-Hadamard transform of the histogram gives, for every mask, rare heaps minus common ones.
+// For every mask, the Walsh-Hadamard transform of the histogram gives rare heaps minus common heaps.
 unsigned sparsest_mask(std::span<const Value> values, std::size_t bound) {
   std::vector<std::int64_t> excess(bound);
   for (const Value value : values) ++excess[value];
@@ -38,7 +38,7 @@ unsigned sparsest_mask(std::span<const Value> values, std::size_t bound) {
   return static_cast<unsigned>(std::ranges::min_element(excess) - excess.begin());
 }
 
-// The end of the first block of i below `count` with left[i] ^ right[i] == wanted, or 0 if none has it.
+// Searches for an i below `count` with left[i] ^ right[i] == wanted. Returns the end of its block, or 0.
 CASEMILL_VECTORISED std::size_t find_pair(const Value* left, const Value* right, std::size_t count,
                                           Value wanted) {
   for (std::size_t start = 0; start < count; start += kSearchBlock) {
@@ -53,7 +53,7 @@ CASEMILL_VECTORISED std::size_t find_pair(const Value* left, const Value* right,
 
 }  // namespace
 
-// One stretch of the table, filled under one mask.
+// Fills one range of the table, using one mask.
 class SplittingRule::Filler {
  public:
   Filler(const Moves& moves, std::span<Value> values, std::size_t known, std::int64_t& work)
@@ -68,7 +68,7 @@ class SplittingRule::Filler {
     }
   }
 
-  // False if the value does not fit.
+  // Returns false if the heap's value does not fit in a Value.
   bool fill(std::size_t heap) {
     if (heap >= batch_end_) mark_batch(heap);
     std::ranges::fill(seen_, 0);
@@ -110,9 +110,9 @@ class SplittingRule::Filler {
     }
   }
 
-  // Marks, for kBatch heaps at once, most of the first kMarkedSplits splits and those with a rare part up to
-  // `batched_up_to_`. Their other parts are known already and lie side by side, whereas heap by heap each
-  // would be a cache miss.
+  // For kBatch heaps at once, marks most of the first kMarkedSplits splits, and the splits with a rare part
+  // up to `batched_up_to_`. The other parts of those splits are already known and adjacent in memory.
+  // Handling one heap at a time would miss the cache on each split.
   void mark_batch(std::size_t heap) {
     batch_end_ = heap + kBatch;
     batch_width_ = seen_.size();
@@ -145,9 +145,9 @@ class SplittingRule::Filler {
     for (std::size_t i = 0; i < kBatch; ++i) seen[i * width + (rare.value ^ others[i])] = 1;
   }
 
-  // Marks the first splits of `total`, and those with a rare part, where the batch has not.
+  // Marks the first splits of `total` and the splits with a rare part, except those that mark_batch covered.
   void mark_splits(std::size_t total) {
-    // Locals, because a store to a byte could alias any member.
+    // Use locals, because a store to a byte could alias any member.
     std::uint8_t* const seen = seen_.data();
     const Value* const values = values_.data();
     const std::size_t marked = std::min(last_part(total, moves_.unequal), kMarkedSplits);
@@ -165,7 +165,7 @@ class SplittingRule::Filler {
     work_ -= static_cast<std::int64_t>(marked) + (last - rare_.begin());
   }
 
-  // Whether some split past the first kMarkedSplits has that value.
+  // Returns whether some split after the first kMarkedSplits has the value `wanted`.
   bool is_reached(std::size_t heap, Value wanted) {
     return std::ranges::any_of(splitting_takes_, [&](std::size_t take) {
       const std::size_t total = heap - std::min(take, heap);
@@ -182,7 +182,7 @@ class SplittingRule::Filler {
 
   const Moves& moves_;
   std::span<Value> values_;
-  std::vector<Value> reversed_;  // So that both parts of successive splits are read forwards.
+  std::vector<Value> reversed_;  // Lets the search read both parts of a split forwards.
   std::int64_t& work_;
   std::vector<std::size_t> splitting_takes_;
   std::vector<std::uint8_t> seen_;  // Its size is a power of two above every value.
@@ -202,14 +202,14 @@ std::size_t SplittingRule::extend(std::span<Value> values, std::size_t from, std
 }
 
 void SplittingRule::for_each_move(Heap heap, Grundy target, const MoveResultVisitor& visit) const {
-  std::ignore = value(heap);  // Proves the period, if this heap needs it.
+  std::ignore = value(heap);  // Proves the period, if this heap needs one.
   const auto cycle = period();
   for (Heap take = 0; take < moves_.digits.size() && take <= heap; ++take) {
     const std::uint8_t digit = moves_.digits[take];
     const Heap rest = heap - take;
     if ((digit & (rest == 0 ? kNothing : kOneHeap)) != 0 && value(rest) == target && !visit({rest})) return;
     if ((digit & kTwoHeaps) == 0) continue;
-    // Past one period, further splits only repeat the values of earlier ones.
+    // After one period, further splits only repeat the values of earlier splits.
     const Heap last =
         std::min<Heap>(last_part(rest, moves_.unequal), cycle ? cycle->start + cycle->length : rest);
     for (Heap part = 1; part <= last; ++part) {

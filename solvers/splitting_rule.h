@@ -6,13 +6,13 @@
 
 namespace casemill::solvers {
 
-// A game in which a move takes some amount from a heap and may split the rest in two, tabulated by the
-// sparse-space method.
+// A game in which a move takes some amount from a heap and may split the rest in two. Its table is built by
+// the sparse-space method.
 //
-// Under a bit mask, a value is rare if its masked bits have even parity. Two common values XOR to a rare
-// one, so a common value can only come from a split with one rare part, and in many games few heaps are
-// rare. Those splits are tried in full; the others are searched only for the rare values still missing.
-// Any mask gives exact values, so the mask is simply the one that has made the fewest heaps rare so far.
+// Given a bit mask, a value is "rare" if its masked bits have even parity, and "common" otherwise. The XOR of
+// two common values is rare, so a common value can only come from a split with one rare part. In many games
+// few heaps are rare, so all such splits are tried. The other splits are searched only for the rare values
+// that are still missing. Any mask gives exact values, so the mask with the fewest rare heaps so far is used.
 class SplittingRule : public TabulatedRule {
  public:
   void for_each_move(Heap heap, Grundy target, const MoveResultVisitor& visit) const final;
@@ -24,7 +24,7 @@ class SplittingRule : public TabulatedRule {
   static constexpr std::uint8_t kTwoHeaps = 4;
 
   struct Moves {
-    std::vector<std::uint8_t> digits;  // By the amount taken, from 0.
+    std::vector<std::uint8_t> digits;  // Indexed by the amount taken, from 0.
     bool unequal = false;              // The two heaps must differ.
   };
 

@@ -14,7 +14,7 @@ std::optional<Period> TabulatedRule::period() const {
 Grundy TabulatedRule::value_past_table(Heap heap) const {
   if (!periodic_) {
     const std::scoped_lock lock(growing_);
-    // Where the reach is known beforehand, a heap past it is refused without doing the work first.
+    // If the table's final size is known, reject a larger heap without building the table first.
     const bool is_past_limit = limits_.work == kNoWorkLimit && heap >= limits_.values;
     if (is_past_limit) throw HeapError(HeapError::Cause::kTooLarge, heap, limits_.values - 1);
     while (heap >= known_ && !periodic_ && !exhausted_) grow();
@@ -26,7 +26,7 @@ Grundy TabulatedRule::value_past_table(Heap heap) const {
 
 void TabulatedRule::grow() const {
   const std::size_t known = known_;
-  // Looking for a period takes a pass over the table, so steps are longer where there may be one.
+  // Looking for a period scans the whole table, so take larger steps if a period is possible.
   const std::size_t step = known / (limits_.values_for_proof > limits_.values ? 32 : 4) + 64;
   const std::size_t goal = std::min(known + step, limits_.values);
   if (goal > capacity_) {

@@ -9,9 +9,9 @@
 
 namespace casemill::solvers {
 
-// A rule whose values are worked out from heap 0 upwards, as far as they are asked for, until a period
-// is proved or a limit on size or work is reached. The table grows by a fixed schedule, so its reach does
-// not depend on the order of the questions. Reading a known value takes no lock.
+// A rule whose values are computed from heap 0 upwards, on demand, until a period is proved or a limit on
+// size or work is reached. The table grows in fixed steps, so the largest heap that it can answer does not
+// depend on the order of the calls. Reading a known value takes no lock.
 class TabulatedRule : public RuleWithInlineSum<TabulatedRule> {
  public:
   using Value = std::uint16_t;
@@ -24,23 +24,23 @@ class TabulatedRule : public RuleWithInlineSum<TabulatedRule> {
   [[nodiscard]] std::size_t memory() const final { return memory_; }
 
  protected:
-  // For a game with no test for periods, whose table is known to be affordable up to its full size.
+  // For a game that has no periodicity test, and whose full table is known to be affordable.
   static constexpr std::uint64_t kNoWorkLimit = INT64_MAX;
 
   struct Limits {
     std::size_t values = 0;
     std::uint64_t work = 0;
-    // No period can be proved from fewer values.
+    // The fewest values from which a period can be proved.
     Heap values_for_proof = 0;
   };
 
   explicit TabulatedRule(Limits limits) : limits_(limits) {}
 
-  // Fills values[from] and on, taking what it spends from `work`. It stops early when that runs out or a
-  // value does not fit, and returns how many values are then known. Called by one thread at a time.
+  // Fills `values` from index `from` on, and subtracts the cost from `work`. Stops early if `work` runs out
+  // or a value does not fit. Returns how many values are then known. Calls never overlap.
   virtual std::size_t extend(std::span<Value> values, std::size_t from, std::int64_t& work) const = 0;
 
-  // Whether `known` values that follow `period` to their end prove that it holds for ever.
+  // Returns whether the period is proved, given that it holds to the end of the first `known` values.
   [[nodiscard]] virtual bool proves(Period period, std::size_t known) const = 0;
 
  private:
@@ -56,7 +56,7 @@ class TabulatedRule : public RuleWithInlineSum<TabulatedRule> {
   mutable Period period_;
 
   mutable std::mutex growing_;
-  // Outgrown buffers stay, because readers may still be in them. That at most doubles the memory.
+  // Old buffers are kept because other threads may still be reading them. This at most doubles the memory.
   mutable std::vector<std::unique_ptr<Value[]>> buffers_;
   mutable std::size_t capacity_ = 0;
   mutable std::int64_t work_left_ = static_cast<std::int64_t>(limits_.work);

@@ -9,7 +9,7 @@ namespace {
 
 using Vertex = Graph::Vertex;
 
-// Both passes work back from the dead ends, and count down each vertex's moves that are still in doubt.
+// Both passes work backwards from the vertices with no moves, and count down each vertex's unsolved moves.
 struct RetrogradeQueue {
   explicit RetrogradeQueue(const Graph& graph) : unsolved_moves(graph.vertices()) {
     solved.reserve(graph.vertices());
@@ -45,7 +45,7 @@ bool TokenGame::find_values() {
   return solved.size() == graph_.vertices();
 }
 
-// One move to a loss wins, and nothing but moves to wins loses. What is never settled is a draw.
+// A vertex wins if some move leads to a loss, and loses if every move leads to a win. The rest are draws.
 void TokenGame::find_winners() {
   winners_.assign(graph_.vertices(), Winner::kNeither);
   auto [unsolved_moves, solved] = RetrogradeQueue(graph_);
@@ -80,7 +80,7 @@ std::vector<std::uint64_t> TokenGame::successors(std::uint64_t vertex) const {
   return labels;
 }
 
-// Every vertex without a value has a move to another, so following such moves must come round.
+// Every vertex without a value has a move to another such vertex, so following those moves finds a cycle.
 std::vector<std::uint64_t> TokenGame::cycle_reached_from(std::uint64_t vertex) const {
   std::vector<std::uint64_t> path;
   std::vector<bool> is_passed(graph_.vertices());

@@ -7,17 +7,17 @@
 
 namespace casemill::solvers {
 
-// Solves every vertex when it is made, in linear time and with no recursion. Vertices are given by label, and
-// one that has no edge is a dead end. Calls may overlap.
+// The constructor solves every vertex, in linear time and without recursion. Members take vertex labels, and
+// a label with no edges has no moves. Thread-safe.
 class TokenGame {
  public:
   TokenGame(Graph graph, bool misere);
 
-  // Empty if a cycle can be reached from there. See Mex for the values of misère play.
+  // Returns nothing if the vertex can reach a cycle. See Mex for the values under misère play.
   [[nodiscard]] std::optional<Grundy> value(std::uint64_t vertex) const;
-  // Of one token alone. Endless play is a draw.
+  // Returns the winner with a single token on this vertex. Endless play is a draw.
   [[nodiscard]] Winner winner(std::uint64_t vertex) const;
-  // In the order of the edges.
+  // Returns the successors in edge order.
   [[nodiscard]] std::vector<std::uint64_t> successors(std::uint64_t vertex) const;
   // Requires: the vertex has no value.
   [[nodiscard]] std::vector<std::uint64_t> cycle_reached_from(std::uint64_t vertex) const;
@@ -34,7 +34,7 @@ class TokenGame {
   Graph graph_;
   bool misere_;
   std::vector<std::uint32_t> values_;
-  std::vector<Winner> winners_;  // Only where there is a cycle.
+  std::vector<Winner> winners_;  // Computed only if the graph has a cycle.
 };
 
 }  // namespace casemill::solvers

@@ -1,6 +1,6 @@
-// An odd p divides n exactly when n * p^-1 mod 2^64 is at most 2^64 / p. For p above 256 the top sixteen
-// bits of that product nearly settle the question, and they take seven 16-bit multiplications, which a
-// vector unit does for 16 or 32 primes at once. The few primes that pass this screen are then divided.
+// An odd p divides n if and only if n * p^-1 mod 2^64 is at most 2^64 / p. For p above 256, the top 16 bits
+// of that product rule out almost every prime. They take seven 16-bit multiplications, which SIMD does for 16
+// or 32 primes at once. Only the few primes that pass this screen are tested by division.
 #include "solvers/trial_division.h"
 
 #include <algorithm>
@@ -17,14 +17,14 @@ namespace casemill::solvers {
 namespace {
 
 constexpr std::size_t kBlockPrimes = 256;
-// The screen leaves out the lower columns of the product, whose carries add less than this.
+// The screen omits the low columns of the product, whose carries add up to less than this.
 constexpr std::uint16_t kLostCarry = 6;
 
 struct alignas(64) InverseBlock {
   std::array<std::array<std::uint16_t, kBlockPrimes>, 4> limbs;
 };
 
-// Primes in blocks. The last block is filled up with copies of the last prime.
+// Primes in blocks. The last block is padded with copies of the last prime.
 struct PrimeTable {
   std::vector<InverseBlock> inverses;
   std::vector<std::uint32_t> firsts;
@@ -85,7 +85,7 @@ CASEMILL_WIDELY_VECTORISED std::uint64_t search(const PrimeTable& table,
     }
     const auto bound = static_cast<std::uint16_t>((1U << 16) / table.firsts[block] + kLostCarry);
     if (least > bound) continue;
-    // As bytes, the primes that passed can be found by memchr.
+    // Store the results as bytes, so that memchr can find the primes that passed.
     std::array<char, kBlockPrimes> flags;
     for (std::size_t i = 0; i < kBlockPrimes; ++i) flags[i] = tops[i] <= bound ? 1 : 0;
     const std::string_view passed(flags.data(), flags.size());

@@ -12,7 +12,7 @@ namespace {
 // An answer is quoted from its start, unless more than this many bytes precede the difference.
 constexpr std::size_t kQuotedLead = 24;
 
-// Where the game itself prints what may be a no-break space, the stored answer's are text too.
+// If the game's answers may contain a no-break space, those in the stored answer must not become spaces.
 io::Leniency leniency_for(const GameSpec& game, const Comparison& comparison) {
   const auto prints_one = [](const AnswerTemplate* lines) {
     return std::ranges::any_of(lines->segments(), [](const auto& segment) {
@@ -24,7 +24,7 @@ io::Leniency leniency_for(const GameSpec& game, const Comparison& comparison) {
   return keeps_them && !comparison.is_exact ? io::Leniency::kEncoding : leniency_for_stored(comparison);
 }
 
-// What the stored file has: `lead` still agreed, and `rest` is empty if the file ends there.
+// Quotes the stored answer. `lead` is the part that matched, and `rest` is empty at the end of the file.
 std::string describe_stored(std::string_view lead, std::string_view rest) {
   if (!rest.empty()) return io::quote(std::string(lead).append(rest));
   return (lead.empty() ? "" : io::quote(lead) + " and then ") + "the end of the answer file";
@@ -48,7 +48,7 @@ void AnswerComparer::compare(const AnswerText& answers) {
     const std::string_view answer = answers.text_of(index);
     const std::string_view rest(difference, answer.end());
     note(answers.first_case() + index, answer, answer.size() - rest.size());
-    // Both go on at their next answers, so that one wrong case does not make all later ones differ.
+    // Skip both readers to the next answer, so that one wrong case does not make all later cases differ.
     ours.consume(rest.size());
     delimiter_.skip_answer(stored_, answers.first_case() + index, comparison_, rest);
   }

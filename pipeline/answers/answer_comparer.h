@@ -9,12 +9,12 @@
 
 namespace casemill {
 
-// Compares a stored answer file with the solver's answers as they come, and keeps count of the cases that
-// differ. One thread at a time. Every member throws io::SystemError.
+// Compares a stored answer file with the solver's answers as they arrive, and counts the cases that differ.
+// Not thread-safe. Every member throws io::SystemError.
 class AnswerComparer {
  public:
   struct Difference {
-    std::uint64_t case_number = 0;  // 0 if the stored file only goes on too long.
+    std::uint64_t case_number = 0;  // 0 if the only difference is extra text at the end of the file.
     std::string description;
   };
 
@@ -23,12 +23,11 @@ class AnswerComparer {
 
   void compare(const AnswerText& answers);
 
-  // The first difference, with a count of the rest. If there is none only thanks to leniency, `result` gets a
-  // warning.
+  // Returns the first difference and how many more follow. Warns in `result` if the match needed leniency.
   [[nodiscard]] std::optional<Difference> finish(FileResult& result);
 
  private:
-  // For a case whose answer differs after its first `agreed` bytes.
+  // Records a case whose answer differs after its first `agreed` bytes.
   void note(std::uint64_t case_number, std::string_view answer, std::size_t agreed);
 
   const std::string stored_name_;

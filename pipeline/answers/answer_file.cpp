@@ -12,7 +12,7 @@ void commit_answer(io::StagedOutput& answer, const std::string& path, const Writ
                    FileResult& result) {
   if (answer.commit_if_absent()) return;
   if (policy.replaces) {
-    if (!io::status_of(path)) return answer.commit();  // Over a dangling link.
+    if (!io::status_of(path)) return answer.commit();  // The path is a dangling link.
     if (compare_outputs(answer.file().read_from(0), io::File::open(path), {.is_exact = true}))
       return answer.commit();
   } else {

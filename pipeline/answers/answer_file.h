@@ -12,15 +12,14 @@ struct WritePolicy {
   bool replaces = false;  // An existing answer is replaced if its bytes differ.
   bool resumes = false;   // Inputs that have an answer are skipped.
   bool durable = false;
-  Comparison comparison;  // By which an existing answer agrees, unless it is to be replaced.
+  Comparison comparison;  // Used on an existing answer when `replaces` is false.
 
   [[nodiscard]] bool skips(const std::string& answer) const { return resumes && io::is_regular_file(answer); }
 };
 
-// Gives a finished answer its name. An existing answer that agrees is left untouched. One that differs is
-// replaced if the policy says so, and otherwise kept and recorded in `result`.
-//
-// Throws: io::SystemError.
+// Moves a finished answer to `path`. An existing answer that matches is left untouched. If the existing
+// answer differs, it is replaced when the policy allows, and otherwise kept and reported in `result`. Throws
+// io::SystemError.
 void commit_answer(io::StagedOutput& answer, const std::string& path, const WritePolicy& policy,
                    FileResult& result);
 

@@ -9,7 +9,7 @@ namespace {
 
 std::uint64_t count_tokens(std::string_view text) { return io::OutputReader(text).skip_tokens(UINT64_MAX); }
 
-// How many tokens a template always prints, or nothing if that varies.
+// Returns how many tokens a template prints, or nothing if the number varies.
 std::optional<std::size_t> tokens_printed_by(const AnswerTemplate& lines) {
   if (lines.uses(AnswerTemplate::Slot::kPosition) ||
       std::ranges::any_of(lines.segments(), &AnswerTemplate::Segment::may_print_many_tokens))
@@ -20,7 +20,7 @@ std::optional<std::size_t> tokens_printed_by(const AnswerTemplate& lines) {
   return count_tokens(example);
 }
 
-// Skips at least one line, and then up to the next with text for which `stops` holds.
+// Skips one line, and then further lines until `stops` is true at a non-blank line.
 template <class Stops>
 void skip_lines_until(io::OutputReader& output, Stops stops) {
   do {

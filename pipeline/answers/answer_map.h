@@ -1,6 +1,6 @@
 #pragma once
 
-// Which part of an output answers which case. All of this throws io::SystemError.
+// Maps parts of an output to the cases that they answer. Every function throws io::SystemError.
 
 #include <cstdint>
 #include <map>
@@ -11,54 +11,53 @@
 
 namespace casemill {
 
-// How one case's answer is told from the next.
+// Finds where one case's answer ends and the next begins.
 struct AnswerDelimiter {
   enum class Kind {
-    kLabels,           // Each starts with its "Case #k:".
-    kLines,            // Each has `size` lines with text.
-    kOpeningWords,     // Each starts with one of `words`, and none of its later lines does.
-    kTokens,           // Each has as many tokens as the solver's answer, whoever wins.
-    kSolverLineCount,  // For want of anything better: each is taken to have as many lines as the solver's.
+    kLabels,           // Each answer starts with "Case #k:".
+    kLines,            // Each answer has `size` non-blank lines.
+    kOpeningWords,     // An answer's first line, and no other, starts with one of `words`.
+    kTokens,           // Each answer has the same number of tokens, whoever wins.
+    kSolverLineCount,  // The fallback: each answer is assumed to have as many lines as the solver's.
   };
 
   Kind kind = Kind::kLines;
   std::uint64_t size = 1;
   std::array<std::string_view, 2> words;
 
-  // For what a game prints. The game must outlive the division.
+  // Chooses the best delimiter for a game's answers. The game must outlive the delimiter.
   [[nodiscard]] static AnswerDelimiter of(const GameSpec& game, const Comparison& comparison);
 
-  // Moves `output` from within the answer to `case_number` to the next one. For a game, `solver_rest` is the
-  // solver's own answer from that place on. Otherwise `output` must stand at the answer's start.
+  // Advances `output` to the answer after that of `case_number`. For a game, `output` may be inside an
+  // answer, and `solver_rest` is the rest of the solver's answer. Otherwise it must be at an answer's start.
   void skip_answer(io::OutputReader& output, std::uint64_t case_number, const Comparison& comparison = {},
                    std::string_view solver_rest = "") const;
 };
 
-// Where each case's answer starts in a whole output, if the output shows it: every case has a label, or there
-// are just enough lines for the cases. It keeps only the places that it has been asked for, and reads on from
-// the nearest. One thread at a time.
+// Finds the offset of each case's answer in an output. This works if every case has a label, or if the number
+// of lines fits the number of cases. Offsets are found on demand and cached. Not thread-safe.
 class AnswerMap {
  public:
   enum class Lines { kOneACase, kEvenlyMany };
 
-  // Reads `output` once, as it is. `cases` may be 0 for unknown, and then only labels tell.
+  // Reads `output` once. `cases` is 0 if the number is unknown, and then only labels are used.
   AnswerMap(io::File output, std::uint64_t cases, Lines lines = Lines::kOneACase);
 
   [[nodiscard]] bool is_known() const { return delimiter_.has_value(); }
   [[nodiscard]] bool has_labels() const {
     return delimiter_ && delimiter_->kind == AnswerDelimiter::Kind::kLabels;
   }
-  // Those with text.
+  // The number of non-blank lines.
   [[nodiscard]] std::uint64_t lines() const { return lines_; }
 
-  // Both require is_known(). Cases count from 1, and the one past the last starts at the end.
+  // Both require is_known(). Cases count from 1. The case after the last starts at the end of the output.
   [[nodiscard]] std::uint64_t start_of(std::uint64_t case_number);
   [[nodiscard]] std::uint64_t case_at(std::uint64_t offset);
 
  private:
-  using Place = std::pair<std::uint64_t, std::uint64_t>;  // A case, and where its answer starts.
+  using Place = std::pair<std::uint64_t, std::uint64_t>;  // A case number and its answer's offset.
 
-  // Goes on from `place` to the last case that is within both limits.
+  // Advances from `place` to the last case that exceeds neither limit.
   Place advance(Place place, std::uint64_t last_case, std::uint64_t last_offset);
 
   io::File output_;

@@ -1,6 +1,6 @@
 #pragma once
 
-// The "Case #k:" or "Case k:" with which many problems start each answer.
+// Handles the "Case #k:" or "Case k:" label with which many problems start each answer.
 
 #include <cstdint>
 #include <optional>
@@ -11,14 +11,14 @@
 namespace casemill {
 
 struct CaseLabel {
-  std::size_t begin = 0;  // Of its number.
+  std::size_t begin = 0;  // The offsets of the case number in the line.
   std::size_t end = 0;
   std::uint64_t number = 0;
 };
 
 [[nodiscard]] std::optional<CaseLabel> case_label_of(std::string_view line);
 
-// Whether the reader stands at that case's label. Consumes nothing.
+// Returns whether the next line starts with the label of `case_number`. Consumes nothing.
 [[nodiscard]] bool is_at_label(io::OutputReader& output, std::uint64_t case_number);
 
 struct ByteRange {

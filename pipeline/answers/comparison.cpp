@@ -10,10 +10,10 @@ namespace {
 
 using io::OutputReader;
 
-// Two such blocks and their squeezed copies stay in the second-level cache.
+// Two blocks of this size and their squeezed copies fit in the L2 cache.
 constexpr std::size_t kLargestBlock = 1 << 14;
 constexpr std::size_t kSmallestBlock = 2 * io::kSqueezedStep;
-// Texts whose numbers all differ a little would otherwise try the quick ways in vain for every token.
+// If every number differs slightly, the fast paths always fail, so they are not retried at every token.
 constexpr int kTokensBetweenTries = 32;
 
 std::string_view next_block(OutputReader& reader, std::size_t size) {
@@ -26,7 +26,7 @@ std::size_t common_prefix(std::string_view a, std::string_view b) {
   return std::ranges::mismatch(a, b).in1 - a.begin();
 }
 
-// Skips what is the same byte for byte. With `stays_between_tokens`, only up to the last space in that.
+// Skips the common prefix. With `stays_between_tokens`, stops after the last whitespace in that prefix.
 void skip_identical(OutputReader& expected, OutputReader& found, bool stays_between_tokens) {
   for (std::size_t same = kLargestBlock, skipped = 1; same == kLargestBlock && skipped > 0;) {
     const std::string_view ours = next_block(expected, kLargestBlock);
@@ -41,14 +41,14 @@ bool equals_ignoring_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, io::to_lower, io::to_lower);
 }
 
-// What a reader holds of a token that is too long to be seen whole, and whether it goes on after that.
+// Returns the next piece of a token that is too long to buffer, and whether more of the token follows.
 std::pair<std::string_view, bool> piece_of_token(OutputReader& reader) {
   const std::string_view text = next_block(reader, OutputReader::kLongestPiece + 1);
   const std::string_view token(text.begin(), std::ranges::find_if(text, io::is_space));
   return {token.substr(0, OutputReader::kLongestPiece), token.size() > OutputReader::kLongestPiece};
 }
 
-// Under an exact comparison, with some of the line before the difference.
+// Quotes the next token or, for an exact comparison, the part of the line around the difference.
 std::string quote_difference(OutputReader& reader, bool is_exact) {
   std::string text(is_exact ? reader.look_back() : "");
   text.erase(0, text.rfind('\n') + 1);
@@ -74,8 +74,8 @@ bool Comparer::skip_matching(OutputReader& expected, OutputReader& found) {
   }
 }
 
-// Skips what differs only in spacing, or in letter case where that is ignored.
-// Blocks start small, since the next difference may be near, and grow while all goes well.
+// Skips text that differs only in spacing, or in letter case if case is ignored. Blocks start small because
+// the next difference may be near, and double while they match.
 void Comparer::skip_spacing_differences(OutputReader& expected, OutputReader& found) {
   const auto squeeze = [&](io::SqueezedText& squeezed, OutputReader& reader, std::size_t size) {
     const std::span copy = squeezed.squeeze(next_block(reader, size), io::available_kernels().front());
@@ -96,7 +96,7 @@ void Comparer::skip_spacing_differences(OutputReader& expected, OutputReader& fo
   }
 }
 
-// False at the end of `expected`, or at a difference.
+// Returns false at a difference, or at the end of `expected`.
 bool Comparer::skip_token(OutputReader& expected, OutputReader& found) const {
   const std::string_view ours = expected.peek_token();
   const std::string_view theirs = found.peek_token();
@@ -106,7 +106,7 @@ bool Comparer::skip_token(OutputReader& expected, OutputReader& found) const {
     found.consume(theirs.size());
     return true;
   }
-  // A piece of a long token is no number of its own, so no tolerance applies.
+  // The tolerance does not apply here, because a piece of a long token is not a whole number.
   for (bool goes_on = true; goes_on;) {
     const auto [our_piece, ours_goes_on] = piece_of_token(expected);
     const auto [their_piece, theirs_goes_on] = piece_of_token(found);

@@ -1,6 +1,6 @@
 #pragma once
 
-// The one way in which outputs are compared. All of it takes bounded memory, and throws io::SystemError.
+// Compares outputs in bounded memory. Every function throws io::SystemError.
 
 #include <cstdint>
 #include <optional>
@@ -13,7 +13,7 @@
 
 namespace casemill {
 
-// When two outputs count as the same. By default, token for token.
+// The options that decide whether two outputs match. By default, their tokens must be equal.
 struct Comparison {
   bool ignores_case = false;
   bool is_exact = false;
@@ -23,17 +23,15 @@ struct Comparison {
   bool operator==(const Comparison&) const = default;
 };
 
-// Moves two readers along for as long as they agree. Reusable. One thread at a time.
-//
-// Identical bytes go at the speed of memcmp, text that differs only in spacing or letter case through the
-// vector kernel, and the rest token by token.
+// Advances two readers while they match. Reusable, but not thread-safe. Identical bytes are compared by
+// memcmp, text that differs only in spacing or letter case by a SIMD kernel, and the rest token by token.
 class Comparer {
  public:
   // `comparison` must outlive the comparer.
   explicit Comparer(const Comparison& comparison) : comparison_(comparison) {}
 
-  // Returns whether all of `expected` agreed. If not, both stand at the tokens or bytes that differ.
-  // Requires: neither stands inside a token.
+  // Returns whether all of `expected` matched. If not, the readers stop at the tokens or bytes that differ.
+  // Requires: neither reader is inside a token.
   [[nodiscard]] bool skip_matching(io::OutputReader& expected, io::OutputReader& found);
 
  private:
@@ -46,13 +44,13 @@ class Comparer {
 };
 
 struct Mismatch {
-  std::string description;  // Expected against found.
+  std::string description;  // "expected X, found Y".
   std::uint64_t expected_offset = 0;
   std::uint64_t found_offset = 0;
-  bool found_ended = false;  // What was found is only a start of what was expected.
+  bool found_ended = false;  // The output is a proper prefix of the expected output.
 };
 
-// The first difference between two outputs, from where they stand.
+// Returns the first difference between two outputs, reading from their current positions.
 [[nodiscard]] std::optional<Mismatch> compare_outputs(io::OutputReader& expected, io::OutputReader& found,
                                                       const Comparison& comparison);
 [[nodiscard]] std::optional<Mismatch> compare_outputs(io::File expected, io::File found,

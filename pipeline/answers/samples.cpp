@@ -11,7 +11,7 @@
 namespace casemill {
 namespace {
 
-// Both sides come from the problem file, so both are read leniently.
+// Both texts come from the problem file, so both are read leniently.
 void expect_same_tokens(const Sample& sample, std::string_view solved) {
   io::OutputReader ours(io::File::in_memory(solved, "a sample"), io::Leniency::kEncodingAndSpaces);
   io::OutputReader theirs(io::File::in_memory(sample.output.value_or(""), "a sample"),

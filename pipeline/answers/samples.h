@@ -4,8 +4,8 @@
 
 namespace casemill {
 
-// Reads each sample's input, and solves it if the problem has a game. A game's formula is checked first.
-// Throws ProblemError for the first fault.
+// Checks the game's formula, if any. Then parses each sample and, if there is a game, checks its output.
+// Throws ProblemError for the first error.
 void check_samples(const Problem& problem);
 
 }  // namespace casemill

@@ -17,14 +17,14 @@ std::string plain_stem(const io::TestFile& file) {
   return name.ends_with(".in") ? name.substr(0, name.size() - 3) : name;
 }
 
-// "secret-1" for data/secret/1.in.
+// Returns "secret-1" for data/secret/1.in.
 std::string stem_with_folder(const io::TestFile& file, io::PathIdentities& identities) {
   const auto [above, stem] = io::split_path(plain_stem(file));
   const std::string folder = identities.real_folder(io::split_path(file.input.name).folder);
   return io::join_path(above, io::split_path(folder).name + '-' + stem);
 }
 
-// "a" for "a-case12" with the mark "-case". Empty if `text` does not end in the mark and a number.
+// Returns "a" for the mark "-case" and the text "a-case12", or "" if the text has no such suffix.
 std::string before_numbered(std::string_view mark, std::string_view text) {
   const std::string_view rest = text.substr(0, text.find_last_not_of(io::kDigits) + 1);
   return rest.size() < text.size() && rest.ends_with(mark)
@@ -32,12 +32,12 @@ std::string before_numbered(std::string_view mark, std::string_view text) {
              : "";
 }
 
-// An input after which a saved case may be named.
+// The folder of an input from which a saved case may have come.
 struct Origin {
   std::string real_folder;
   std::string relative_folder;
 
-  // Its cases are saved under the end of its own path. How much of that depends on the paths that were given.
+  // Cases are saved under a suffix of the input's path. The suffix depends on the paths that were given.
   [[nodiscard]] bool may_save_in(const std::string& subfolder) const {
     return subfolder.empty() || subfolder == relative_folder || real_folder.ends_with('/' + subfolder);
   }
@@ -51,8 +51,8 @@ void write_whole(const std::string& path, const SavedFailures::Contents& content
 
 }  // namespace
 
-// A saved case is known by three things: it is named as one, the input that it is named after lies in another
-// folder, and it lies just where that input's cases would be saved.
+// A file counts as a saved case if it is named like one, the input that it is named after is in another
+// folder, and the file is where that input's cases would be saved.
 std::vector<std::string> SavedFailures::set_apart(const std::string& directory,
                                                   std::vector<io::TestFile>& files) {
   if (!io::existing_folder(directory)) return {};
@@ -97,7 +97,7 @@ SavedFailures::SavedFailures(const std::string& directory, std::span<const io::T
     const std::string path = io::join_path(directory, stem) + std::string(kCaseMark);
     return claims_.try_write(path, "a saved case") && stems_.emplace(file.input.name, path).second;
   };
-  // Plain stems go first, so that no input loses its own to another's second choice.
+  // Assign plain stems first, so that one input's fallback name never takes another input's plain name.
   for (const io::TestFile& file : files) take(file, plain_stem(file));
   std::unordered_map<std::string, int> uses;
   for (const io::TestFile& file : files) {

@@ -12,7 +12,7 @@ struct SolvingWorkspace final : Workspace {
   SolvedChunk solved;
 };
 
-// Solves one file's chunks, and passes its answers on in order.
+// Solves one file's chunks, and passes the answers to `deliver` in order.
 class SolvingFile : public FileStages {
  public:
   SolvingFile(const Reading& reading, const CaseSolver& solver)
@@ -46,7 +46,7 @@ class StreamedFile final : public SolvingFile {
   StreamedFile(const Reading& reading, const CaseSolver& solver, const TextSink& consume)
       : SolvingFile(reading, solver), buffer_(consume) {}
 
-  // Whoever feeds a pipe may be waiting for these answers.
+  // Flushes after each chunk of a pipe, because the process that feeds the pipe may be waiting for answers.
   void write(Chunk& chunk, const Locate& locate) override {
     SolvingFile::write(chunk, locate);
     if (!chunk.text.window) buffer_.flush();
@@ -73,7 +73,7 @@ class WrittenFile final : public SolvingFile {
   }
 
  private:
-  // An answer that will be kept in any case is only read, so its directory need not be writable.
+  // An existing answer that will not be replaced is only read, so its directory need not be writable.
   void open() {
     if (output_ || comparer_) return;
     if (!policy_.replaces && io::status_of(path_)) {
@@ -160,7 +160,7 @@ Stages::Needs solving_needs(const Reading& reading, const CaseSolver& solver) {
   Stages::Needs needs{
       .reading = reading,
       .may_be_costly = !game.is_streamed() || game.built_in_rule()->kind->costly || game.each_move};
-  // A case takes at least two bytes of input, so a chunk's answers then fit, unless they list moves.
+  // A case has at least two bytes, so this keeps a chunk's answers within the limit unless they list moves.
   needs.largest_chunk = std::min(
       needs.largest_chunk, 2 * kMostAnswerBytesPerChunk / std::max(game.win.longest(), game.lose.longest()));
   return needs;

@@ -10,7 +10,7 @@
 namespace casemill {
 namespace {
 
-// Consumes the run of spaces, or else of other bytes, at which `reader` stands. `take` gets it in pieces.
+// Consumes a run of whitespace, or of other bytes if `of_spaces` is false, and passes it to `take` in pieces.
 template <class Take>
 void take_run(io::OutputReader& reader, bool of_spaces, Take take) {
   for (std::string_view text = reader.peek(1); !text.empty(); text = reader.peek(1)) {
@@ -22,7 +22,7 @@ void take_run(io::OutputReader& reader, bool of_spaces, Take take) {
   }
 }
 
-// Replaces `gap` by the next one, less what does not count.
+// Reads the next run of whitespace into `gap`, leaving out what `spacing` ignores.
 void read_gap(io::OutputReader& reader, Spacing spacing, std::string& gap) {
   const std::string_view ignored = spacing == Spacing::kButForLineEnds  ? " \t\r"
                                    : spacing == Spacing::kButForReturns ? "\r"

@@ -7,18 +7,18 @@
 
 namespace casemill {
 
-// How much of the space between tokens a judge looks at.
+// Which differences in whitespace a checker ignores.
 enum class Spacing {
   kFree,
-  kButForLineEnds,  // Hydro's default: not spaces at the end of a line, nor blank lines at the very end.
-  kButForReturns,   // Hydro's strict: not a CR at the end of a line, nor whether the last line has an end.
+  kButForLineEnds,  // Hydro's default: ignores trailing spaces, and blank lines at the end.
+  kButForReturns,   // Hydro's strict mode: ignores a CR at a line's end, and a missing final newline.
   kExact,           // Kattis's space_change_sensitive.
 };
 
-// The first gap that differs, in words. Empty if none does.
+// Describes the first difference in the whitespace between tokens, or returns nothing if there is none.
 //
-// Requires: the two have the same number of tokens.
-// Memory:   that of the longest gap.
+// Requires: both outputs have the same number of tokens.
+// Memory:   proportional to the longest run of whitespace.
 [[nodiscard]] std::optional<std::string> compare_spacing(io::OutputReader& expected, io::OutputReader& found,
                                                          Spacing spacing);
 

@@ -53,7 +53,7 @@ StoredComparison compare_with_stored(const io::File& output, const io::File& sto
   const io::Leniency leniency = leniency_for_stored(comparison);
   const std::optional<Mismatch> mismatch = compare(leniency);
   if (!mismatch) return {.warning = oddity.empty() ? "" : leniency_warning(stored.name(), oddity)};
-  // What looked like an editor's doing may be the answer's own text, and then the output has it too.
+  // The bytes that leniency changed may really belong to the answer, so compare again without leniency.
   if (!oddity.empty() && !compare(io::Leniency::kNone)) return {};
 
   const std::uint64_t in_output = line_at(

@@ -1,7 +1,7 @@
 #pragma once
 
-// An answer that is already on disk. It may have been through an editor, so it is read leniently. All of this
-// throws io::SystemError.
+// Reads answer files from disk. An editor may have changed a file's encoding or spaces, so it is read
+// leniently. Functions throw io::SystemError unless noted.
 
 #include <optional>
 #include <string>
@@ -19,26 +19,26 @@ void report_missing_answer(const io::TestFile& file, FileResult& result);
   return comparison.is_exact ? io::Leniency::kNone : io::Leniency::kEncodingAndSpaces;
 }
 
-// Says that the answer holds something that a judge would not overlook. See io::OutputReader::oddity.
+// Warns that an answer contains something that a judge would reject. See io::OutputReader::oddity.
 [[nodiscard]] std::string leniency_warning(const std::string& answer_name, std::string_view oddity);
 
 struct StoredComparison {
   std::optional<Mismatch> mismatch;
-  std::string lines;    // Where the mismatch is: "on line 3".
-  std::string warning;  // Empty unless the two agree only thanks to leniency.
+  std::string lines;    // The location of the mismatch, such as "on line 3".
+  std::string warning;  // Set if the two match only because the answer was read leniently.
 };
 
 enum class Expected { kStoredAnswer, kOutput };
 
-// Compares a program's output, taken as it is, with a stored answer. Both are read from their starts.
+// Compares a program's unmodified output with a stored answer. Reads both files from the start.
 [[nodiscard]] StoredComparison compare_with_stored(const io::File& output, const io::File& stored,
                                                    const Comparison& comparison, Expected expected);
 
-// Whether a file holds no token.
+// Returns whether a file has no tokens.
 [[nodiscard]] bool is_blank(const io::File& file, io::Leniency leniency = io::Leniency::kNone);
 
-// A warning if the test's stored answer is not plain text with LF line ends and a final newline, on which a
-// judge that compares bytes would insist. Empty if it is, or if there is none. Reads it once.
+// Returns a warning if the test has a stored answer that is not plain text with LF line ends and a final
+// newline, which a judge that compares bytes requires. Returns "" otherwise. A read error becomes a warning.
 [[nodiscard]] std::string check_answer_format(const io::TestFile& test);
 
 }  // namespace casemill

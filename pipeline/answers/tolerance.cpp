@@ -24,14 +24,14 @@ std::string_view without_plus(std::string_view number) {
   return number.starts_with('+') && !number.starts_with("+-") ? number.substr(1) : number;
 }
 
-// NaN if it is no number, or too large or small for a double.
+// Returns NaN if the token is not a number, or is outside the range of a double.
 double to_double(std::string_view token) {
   const double value = io::to_number<double>(without_plus(token)).value_or(NAN);
   return std::isfinite(value) ? value : NAN;
 }
 
 std::optional<Decimal> to_decimal(std::string_view token) {
-  constexpr std::int64_t kLargestExponent = std::int64_t{1} << 60;  // Two can still be added.
+  constexpr std::int64_t kLargestExponent = std::int64_t{1} << 60;  // The sum of two cannot overflow.
   Decimal number;
   if (const std::size_t mark = token.find_first_of("eE"); mark != std::string_view::npos) {
     const auto exponent = io::to_number<std::int64_t>(without_plus(token.substr(mark + 1)));
@@ -50,8 +50,8 @@ std::optional<Decimal> to_decimal(std::string_view token) {
   return is_negative ? -number : number;
 }
 
-// Adds from the largest exponent down. It stops once the rest is too small to matter, so 1 - 1e-999999999
-// needs no long number.
+// Adds the terms from the largest exponent down, and stops once the rest cannot change the sign. So 1 -
+// 1e-999999999 needs no huge integer.
 bool sum_is_negative(std::array<Decimal, 3> terms) {
   std::int64_t most_digits = 0;
   for (const Decimal& term : terms)
@@ -89,7 +89,7 @@ bool Tolerance::allows(std::string_view expected, std::string_view found) const 
   const double error = std::abs(wanted - given);
   const double share = relative_.rounded * std::abs(wanted);
   const double bound = std::isnan(share) ? share : std::max(absolute_.rounded, share);
-  // Several times what rounding can have moved the two by. With a NaN or an infinity, neither test holds.
+  // A generous bound on the rounding error. With a NaN or an infinity, both comparisons below are false.
   const double rounding_error = 1e-15 * (std::abs(wanted) + std::abs(given) + bound) + 1e-300;
   if (error + rounding_error < bound) return true;
   if (error - rounding_error > bound) return false;

@@ -5,18 +5,17 @@
 
 namespace casemill {
 
-// How far a number may be from the expected one: by an absolute error, or by a relative one times the
-// expected value. This is decided on the decimals as they are written, so an error of exactly that much
-// passes, and no digit is lost to rounding.
+// The allowed error of a number: either absolute, or relative to the expected value. The comparison is exact
+// on the decimal digits as written, so an error equal to the tolerance passes.
 class Tolerance {
  public:
-  // Both throw std::invalid_argument for a text that is not a decimal number of at least 0.
+  // Both constructors throw std::invalid_argument unless the texts are non-negative decimal numbers.
   Tolerance(const std::string& absolute, const std::string& relative)
       : absolute_(absolute), relative_(relative) {}
   explicit Tolerance(const std::string& either) : Tolerance(either, either) {}
 
-  // False unless both are numbers such as "-12", "+.5" or "1e-400". Takes doubles where they leave no doubt,
-  // and otherwise time quadratic in the digits. Calls may overlap.
+  // Returns false if either text is not a number such as "-12", "+.5" or "1e-400". Uses doubles when rounding
+  // cannot change the result, and big integers otherwise. Thread-safe.
   [[nodiscard]] bool allows(std::string_view expected, std::string_view found) const;
 
   bool operator==(const Tolerance&) const = default;
@@ -27,7 +26,7 @@ class Tolerance {
     bool operator==(const Bound& other) const { return text == other.text; }
 
     std::string text;
-    double rounded;  // NaN if no double is near it.
+    double rounded;  // NaN if the bound is outside the range of a double.
   };
 
   Bound absolute_;

@@ -8,8 +8,8 @@
 
 namespace casemill {
 
-// Writes in whole blocks. A write call costs as much as copying tens of kilobytes, and the kernel takes a
-// block that is aligned in the file nearly twice as fast as a ragged one. Only flush() writes the rest.
+// Buffers text and writes it in whole blocks; call flush() to write the remainder. A write call costs as much
+// as copying tens of kilobytes, and the kernel writes aligned blocks nearly twice as fast.
 class WriteBuffer {
  public:
   explicit WriteBuffer(TextSink write) : write_(std::move(write)) {}
@@ -26,7 +26,7 @@ class WriteBuffer {
 
   void flush() {
     if (pending_.empty()) return;
-    // Emptied first, so that a write that fails is not tried again.
+    // Empty the buffer first, so that a failed write is not repeated.
     std::string block = std::exchange(pending_, {});
     write_(block);
     block.clear();

@@ -11,7 +11,7 @@ namespace {
 
 using Slot = AnswerTemplate::Slot;
 
-// A fixed answer up to this long is copied as one block of this size, which takes no branch.
+// A constant answer up to this long is copied as one block of this size, which needs no branch.
 constexpr std::size_t kFixedBlock = 32;
 constexpr std::size_t kLongestHeap = 21;  // Twenty digits and a space.
 constexpr std::size_t kLongestAnswer = std::size_t{1} << 30;
@@ -95,7 +95,7 @@ void AnswerText::append(std::string_view text) {
   check_size();
 }
 
-// The ends of the answers are held in 32 bits, so the whole text must stay below 4 GiB.
+// Offsets are stored in 32 bits, so the whole text must stay below 4 GiB.
 void AnswerText::check_size() const {
   if (size_ > capacity_) throw BufferFull();
   if (size_ - end_of(cases_) > kLongestAnswer || size_ > 3 * kLongestAnswer)

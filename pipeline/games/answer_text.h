@@ -13,10 +13,10 @@ namespace casemill {
 // The printed answers of consecutive cases.
 class AnswerText {
  public:
-  // Thrown once the text has outgrown its room.
+  // Thrown when the text exceeds the capacity given to reset().
   struct BufferFull {};
 
-  // Starts afresh, keeping the memory.
+  // Clears the text but keeps its memory.
   void reset(std::uint64_t first_case, std::size_t capacity = SIZE_MAX) {
     capacity_ = capacity;
     first_case_ = first_case;
@@ -24,11 +24,11 @@ class AnswerText {
     cases_ = 0;
   }
 
-  // Prints whole cases whose answers name no move.
+  // Prints the answers of whole cases. Requires: the answers contain no move.
   void add_cases(const GameSpec& game, std::span<const solvers::Outcome> outcomes);
 
-  // These two print part of the next case's answer. They throw BufferFull, and Failure once that one answer
-  // passes 1 GiB. `move` is a move among `heaps`, if `lines` names one. `lines` must hold no expression.
+  // These two append to the current case's answer. They throw BufferFull, or Failure if one answer exceeds 1
+  // GiB. If `lines` prints a move, `move` is a move in `heaps`. Requires: `lines` has no expression.
   void add_lines(const AnswerTemplate& lines, const solvers::Outcome& outcome,
                  const solvers::Move* move = nullptr, std::span<const solvers::ViewedHeap> heaps = {});
   void append(std::string_view text);
@@ -37,7 +37,7 @@ class AnswerText {
   [[nodiscard]] std::uint64_t first_case() const { return first_case_; }
   [[nodiscard]] std::size_t cases() const { return cases_; }
   [[nodiscard]] std::uint64_t next_case() const { return first_case_ + cases_; }
-  // Whole cases only.
+  // Leaves out a case that has not ended yet.
   [[nodiscard]] std::string_view text() const { return {text_.data(), end_of(cases_)}; }
   [[nodiscard]] std::string_view text_of(std::size_t index) const {
     return {text_.data() + end_of(index), end_of(index + 1) - end_of(index)};

@@ -12,24 +12,22 @@
 
 namespace casemill {
 
-// No more answers than this are held for one chunk, apart from the one that is being printed.
+// The most answer text that is buffered for one chunk, not counting the answer that is being printed.
 inline constexpr std::size_t kMostAnswerBytesPerChunk = std::size_t{16} << 20;
 
-// What is known of a case, or of the part of it that lies in one chunk.
+// The data collected for a case, or for the part of a case that lies in one chunk.
 struct CasePart {
   solvers::PartialSum tally;
-  // What has not been folded into the tally.
-  std::vector<std::uint64_t> numbers;  // For a HeapSolver.
-  CaseValues values;                   // For a PositionSolver.
+  std::vector<std::uint64_t> numbers;  // Heaps that a HeapSolver could not add to `tally`.
+  CaseValues values;                   // Fields that a PositionSolver has stored.
 
   void append(const CasePart& later);
   void clear();
 };
 
-// What solving some cases gives.
 struct CaseResults {
   AnswerText answers;
-  Audit::Outcomes outcomes;  // Complete only if the solver prints nothing.
+  Audit::Outcomes outcomes;  // Complete only with Detail::kWinnerOnly.
 
   void count(solvers::Winner winner) {
     using enum solvers::Winner;
@@ -37,24 +35,24 @@ struct CaseResults {
   }
 };
 
-// One chunk's share of the answers. Reusable.
+// The result of solving one chunk. Reusable.
 struct SolvedChunk {
-  CaseResults results;  // Of the cases that it holds whole.
+  CaseResults results;  // For the cases that lie entirely in this chunk.
   CaseParts<CasePart> parts;
-  Cursor earlier_case;       // At the end of a case that began earlier and ends here.
-  bool is_deferred = false;  // It could not be solved out of turn. See FileSolver.
+  Cursor earlier_case;       // The cursor at the end of the case that began in an earlier chunk.
+  bool is_deferred = false;  // The chunk must be solved again in file order. See FileSolver::try_solve.
 
-  // Before a walk that starts at `entry`.
+  // Prepares for a walk that starts at `entry`.
   void reset(const Cursor& entry, std::size_t capacity);
 };
 
-// Decides a problem's cases. It holds the game's tables, so one solver serves all files and threads.
+// Solves a problem's cases. Thread-safe, so that all files and threads can share the game's tables.
 class CaseSolver {
  public:
   enum class Detail { kAnswers, kWinnerOnly };
 
+  // `shared_tables` is an optional solver of the same problem, whose tables the new solver shares.
   // Requires: the problem has a game, and outlives the solver.
-  // With `sibling`, a solver of the same problem, the two share their tables.
   [[nodiscard]] static std::unique_ptr<CaseSolver> make(const Problem& problem,
                                                         Detail detail = Detail::kAnswers,
                                                         const CaseSolver* shared_tables = nullptr);
@@ -63,16 +61,16 @@ class CaseSolver {
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] const GameSpec& spec() const { return spec_; }
   [[nodiscard]] bool prints() const { return detail_ == Detail::kAnswers; }
-  // Whether it needs more of the header than the cursor has.
+  // Returns whether the solver needs header values that the cursor does not carry.
   [[nodiscard]] virtual bool stores_header() const = 0;
 
-  // Walks a chunk and solves the cases that it holds whole. `header` is added to while the walk is in it.
-  // `flush`, unless null, is called between cases when many answers have piled up, and must take them.
-  // Throws AnswerText::BufferFull, or Failure, and then `solved` holds everything before the failing case.
+  // Solves the cases that lie entirely in the walker's chunk, and adds any header values to `header`. The
+  // optional `flush` is called between cases when the answers grow long, and must take them out of `solved`.
+  // Throws AnswerText::BufferFull or Failure. After a Failure, `solved` holds all the earlier cases.
   virtual void solve(Walker& walker, CaseValues& header, SolvedChunk& solved,
                      const std::function<void()>& flush) const = 0;
 
-  // For a case that was joined from parts, and ended at `cursor`. Throws Failure, with no place.
+  // Solves a case that spans several chunks and ends at `cursor`. Throws Failure without a location.
   virtual void decide(const CaseValues& header, const Cursor& cursor, CasePart& whole,
                       CaseResults& results) const = 0;
 

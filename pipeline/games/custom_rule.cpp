@@ -17,7 +17,7 @@ using solvers::PieceError;
 using solvers::Pieces;
 using Cause = PieceError::Cause;
 
-// As many pieces as keep a formula's columns in the first-level cache.
+// With this many pieces, a formula's columns fit in the L1 cache.
 constexpr std::size_t kFormulaBlock = 1024;
 
 class CustomMoves final : public solvers::MoveSource {
@@ -43,7 +43,7 @@ class CustomMoves final : public solvers::MoveSource {
   std::vector<BoundExpression> bound_;
 };
 
-// Whether these clauses yield "x - t", where nothing else depends on x.
+// Returns whether a move has the form "x - t", where neither t nor any clause depends on x.
 bool only_subtracts(const Node& clause) {
   const auto names_piece = [](const Node& node) {
     return std::ranges::binary_search(node.free_slots, expression::kFirstArgument);
@@ -54,12 +54,12 @@ bool only_subtracts(const Node& clause) {
          names_piece(first.operands[0]) && !names_piece(first.operands[1]);
 }
 
-// The amounts that moves take, if they are the same from every heap. The rule "subtract" then has a faster
-// table, and can prove a period.
+// Returns the amounts that a move may take, if they are the same for every heap. Such a game is solved by the
+// rule "subtract", which is faster and can prove a period.
 std::optional<std::vector<solvers::Heap>> subtraction_set(const MovesGame& game,
                                                           const expression::Batch& parameters) try {
   if (game.grundy || !std::ranges::all_of(game.moves, only_subtracts, &Expression::node)) return {};
-  // From the largest heap, every amount can be taken.
+  // List the moves from the largest heap, since every amount can be taken from it.
   constexpr std::uint64_t kHeap = INT64_MAX;
   std::vector<solvers::Heap> set;
   bool is_usable = true;
@@ -77,7 +77,7 @@ std::optional<std::vector<solvers::Heap>> subtraction_set(const MovesGame& game,
   return {};
 }
 
-// Throws EvaluationError, whose message is right only for a block of one piece.
+// Throws EvaluationError. Its message is accurate only if the block has a single piece.
 void evaluate_block(BoundExpression& formula, Pieces pieces, expression::Numbers& numbers,
                     std::span<Grundy> values) {
   formula.evaluate(pieces, numbers);
@@ -97,7 +97,7 @@ void evaluate_block(BoundExpression& formula, Pieces pieces, expression::Numbers
 CustomRule::CustomRule(const GameSpec& spec, const expression::Batch& parameters,
                        solvers::Work work_per_piece)
     : game_(std::get<MovesGame>(spec.kind)), is_misere_(spec.misere), parameters_(parameters) {
-  if (game_.original_rule) std::ignore = rule_parameters(*game_.original_rule, parameters);  // Checks them.
+  if (game_.original_rule) std::ignore = rule_parameters(*game_.original_rule, parameters);  // Validates.
   if (game_.moves.empty()) return;
   if (auto set = subtraction_set(game_, parameters)) {
     subtraction_ = solvers::rule_kind("subtract").make({.set = std::move(*set), .misere = is_misere_});
@@ -110,7 +110,7 @@ CustomRule::CustomRule(const GameSpec& spec, const expression::Batch& parameters
 void CustomRule::find_by_formula(Pieces pieces, std::span<Grundy> values) const {
   BoundExpression formula(game_.grundy.value(), parameters_);
   expression::Numbers numbers;
-  // A block that fails is done again piece by piece, to learn which it was.
+  // After a block fails, evaluate its pieces one at a time to find the piece that failed.
   std::size_t retry_singly_until = 0;
   for (std::size_t done = 0; done < values.size();) {
     const std::size_t count = done < retry_singly_until ? 1 : std::min(kFormulaBlock, values.size() - done);
@@ -143,7 +143,7 @@ bool CustomRule::for_each_move(Pieces from, Grundy target, solvers::Work& work,
                                const MoveResultVisitor& visit) const try {
   constexpr solvers::Work kPieceCost = 16;
   std::vector<std::uint64_t> numbers;
-  std::vector<std::size_t> ends;  // Of each move, in pieces.
+  std::vector<std::size_t> ends;  // For each move, the index just past its last piece.
   std::vector<Grundy> values;
   bool is_wanted = true;
   CustomMoves(game_, parameters_).list_moves(from, work, [&](const solvers::MoveBlock& block) {

@@ -11,7 +11,7 @@ namespace casemill {
 
 struct PositionResult {
   solvers::Winner winner = solvers::Winner::kSecond;
-  solvers::Grundy grundy = 0;  // Where the game has such values.
+  solvers::Grundy grundy = 0;  // Meaningful only if the game has Grundy values.
 
   [[nodiscard]] static PositionResult of(solvers::Grundy value) {
     return {value != 0 ? solvers::Winner::kFirst : solvers::Winner::kSecond, value};
@@ -19,25 +19,25 @@ struct PositionResult {
 };
 
 struct WinningMove {
-  std::size_t heap = 0;   // The index of the piece that it is made in.
-  solvers::Pieces after;  // What it leaves of that one.
+  std::size_t heap = 0;   // The index of the piece that the move changes.
+  solvers::Pieces after;  // What the move leaves of that piece.
 };
 
-// A decided position with its rule at hand, to find its moves or explain it. Every member throws Failure.
+// A solved position, which can list its winning moves and explain its result. Every member throws Failure.
 class SolvedPosition {
  public:
-  // Returns false to stop. The move lasts for the call.
+  // Returns false to stop. The move is valid only during the call.
   using MoveVisitor = std::function<bool(const WinningMove&)>;
 
   virtual ~SolvedPosition() = default;
 
-  // For a person, in whole lines.
+  // Returns lines of text for the user.
   [[nodiscard]] virtual std::string explain() const = 0;
 
-  // ---- These require a game whose answers may name moves, and a position that is won.
-  // Its heaps, tokens or edges.
+  // The members below require a winning position, in a game whose answers may print moves.
+  // Returns the position's heaps, tokens or edges.
   [[nodiscard]] virtual solvers::Pieces pieces() const { return {}; }
-  // Lowest heap first, and then in the rule's order.
+  // Visits the moves in the order of their heaps, and then in the rule's order.
   virtual void for_each_winning_move(const MoveVisitor& /*visit*/) const {}
   [[nodiscard]] virtual solvers::Count count_winning_moves() const {
     solvers::Count moves = 0;
@@ -49,22 +49,21 @@ class SolvedPosition {
   }
 };
 
-// One way to decide positions: by a built-in rule, by moves or a formula, on a graph, and so on. It keeps
-// its tables. Calls may overlap.
+// Solves positions of one kind of game, and caches the tables that it builds. Thread-safe.
 class GameEngine {
  public:
-  // The position lasts for the call.
+  // The position is valid only during the call.
   using OnSolved = std::function<void(std::size_t row, const SolvedPosition&)>;
 
   virtual ~GameEngine() = default;
 
-  // Decides each row. `inspect`, unless null, is called for each in turn once that is decided.
-  // Throws Failure, with no place, if any row has a fault.
+  // Solves each row of `positions`, and calls the optional `on_solved` after each row. Throws Failure without
+  // a location if any row is invalid.
   virtual void solve_batch(const expression::Batch& positions, std::span<PositionResult> position_results,
                            const OnSolved& on_solved) const = 0;
 };
 
-// Each overload is defined in its own file in families/.
+// Each overload is defined in its own file in engines/. The arguments must outlive the engine.
 [[nodiscard]] std::unique_ptr<GameEngine> make_engine(const GameSpec& spec, const RuleGame& game);
 [[nodiscard]] std::unique_ptr<GameEngine> make_engine(const GameSpec& spec, const MovesGame& game);
 [[nodiscard]] std::unique_ptr<GameEngine> make_engine(const GameSpec& spec, const WinsGame& game);

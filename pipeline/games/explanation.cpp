@@ -33,10 +33,10 @@ std::string shortened_answer(std::string_view answer) {
   return text;
 }
 
-// Thrown to end a walk at the end of the wanted case.
+// Thrown to stop the walk at the end of the requested case.
 struct CaseCollected {};
 
-// A case may be far larger than memory, and it takes two passes to find a winning move. So it is spooled.
+// Spools a case to disk, because the case may not fit in memory and finding a winning move takes two passes.
 class HeapCollector final : CaseVisitor {
  public:
   HeapCollector(const HeapSolver& solver, std::uint64_t wanted)
@@ -84,7 +84,7 @@ class HeapCollector final : CaseVisitor {
 
   void for_each_heap(const std::function<void(const ViewedHeap&)>& visit) const {
     const solvers::View view = solver_.rule_game().view;
-    std::vector<std::uint64_t> held;  // A run's size until its place comes, or a strip's coins to be sorted.
+    std::vector<std::uint64_t> held;  // A run's size until its place is read, or all the coins of a strip.
     std::uint64_t index = 0;
     values_.for_each([&](std::uint64_t value) {
       if (view == solvers::View::kStrip || (view == solvers::View::kRuns && held.empty())) {
@@ -101,8 +101,8 @@ class HeapCollector final : CaseVisitor {
 
   const HeapSolver& solver_;
   const std::uint64_t wanted_;
-  const Cursor* cursor_ = nullptr;   // Of the walk under way.
-  io::Spool<std::uint64_t> values_;  // The numbers, or each run's size and place.
+  const Cursor* cursor_ = nullptr;   // The cursor of the current walk.
+  io::Spool<std::uint64_t> values_;  // The case's numbers, or the size and place of each run.
   std::uint64_t letters_ = 0;
   BoundGame game_;
 };
@@ -176,7 +176,7 @@ std::string explain_with(const Solver& solver, io::File input, const Reading& re
   std::string answer;
   std::uint64_t cases = 0;
 
-  // The real solver gives the answer and finds the faults. A second walk collects the case's numbers.
+  // The normal solver finds the answer and any errors. A second walk collects the case's numbers.
   walk_serially(std::move(input), reading, [&](Walker& walker) {
     Cursor cursor = walker.cursor();
     try {
@@ -186,7 +186,7 @@ std::string explain_with(const Solver& solver, io::File input, const Reading& re
           answer = shortened_answer(answers.text_of(case_number - answers.first_case()));
       });
     } catch (const Failure&) {
-      if (answer.empty()) throw;  // A fault after the wanted case does not matter.
+      if (answer.empty()) throw;  // Ignore an error after the requested case.
     }
     try {
       Walker again(reading, walker.chunk(), walker.tokens(), cursor);

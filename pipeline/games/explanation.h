@@ -7,9 +7,8 @@
 
 namespace casemill {
 
-// Why one case has its answer, as text for a person: its heaps and their values, their XOR, the winner and
-// a winning move. Only the input up to that case is read. `position` chooses among a case's queries, or the
-// values of `each`.
+// Explains one case's answer to the user: its heaps, their Grundy values, their XOR, the winner and a winning
+// move. Reads the input only up to that case. `position` selects a query, or a value of `each`.
 //
 // Requires: the problem has a game.
 // Throws:   Failure and io::Error.

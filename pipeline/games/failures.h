@@ -1,6 +1,6 @@
 #pragma once
 
-// Why a position has no answer, in words. The failures have no place until they are given one.
+// Builds the failures for positions that cannot be solved. The caller adds their location.
 
 #include <string>
 
@@ -10,7 +10,7 @@
 
 namespace casemill {
 
-// The Failure::kind of a fault in the problem file, which drawing another input would only hide.
+// The Failure::kind of an error in the game's rules. Generating another input would only hide such an error.
 inline constexpr std::string_view kRulesFailure = "the game's rules are at fault";
 
 inline constexpr const char* kSquaresOverflow = "the squares' numbers run past 18446744073709551615";
@@ -20,12 +20,12 @@ inline constexpr const char* kSquaresOverflow = "the squares' numbers run past 1
 [[nodiscard]] Failure rules_failure(std::string message);
 [[nodiscard]] Failure failure_for(const RuleGame& game, const solvers::HeapError& error);
 [[nodiscard]] Failure failure_for(const PieceSum& game, const solvers::PieceError& error);
-// Throws Failure unless that many can be printed.
+// Throws Failure if there are too many winning moves to print.
 void check_move_count(solvers::Count winning_moves);
 
 void locate_in_case(Failure& failure, std::uint64_t case_number, std::size_t offset);
 
-// Expression::evaluate, but it throws Failure. `role` says what the expression is for, as in "heaps".
+// Calls Expression::evaluate and converts its errors to Failure. `role` names the expression, as in "heaps".
 void evaluate(std::string_view role, const Expression& expression, const expression::Batch& batch,
               expression::Values& result);
 

@@ -31,7 +31,7 @@ void FileSolver::join(const SolvedChunk& solved, std::string_view text, const De
 
 void FileSolver::solve(Walker& walker, const Deliver& deliver) {
   const auto flush = [&] {
-    // Taken out first, so that nothing is passed on twice if this throws.
+    // Move the answers out first, so that none is delivered twice if join() throws.
     SolvedChunk done = std::exchange(solved_, {});
     AnswerText& answers = done.results.answers;
     const std::uint64_t next_case = answers.next_case();

@@ -7,27 +7,26 @@
 
 namespace casemill {
 
-// Solves one file: answers the cases that span chunks, and puts all answers in order.
+// Solves one file. Joins the cases that span chunks, and delivers all answers in order.
 class FileSolver {
  public:
   using Deliver = std::function<void(const AnswerText&)>;
 
   explicit FileSolver(const CaseSolver& solver) : solver_(solver), has_header_(!solver.stores_header()) {}
 
-  // For chunks in any order and at once. It abandons one whose answers are too long to hold, or that needs a
-  // header which is yet to be read.
-  // Throws Failure, and then `solved` holds everything before the failing case.
+  // Solves a chunk out of order. Thread-safe. Sets `is_deferred` if the answers are too long to buffer, or if
+  // the header has not been read yet. After throwing Failure, `solved` holds all the earlier cases.
   void try_solve(Walker& walker, SolvedChunk& solved);
 
-  // Each chunk goes in turn through one of these two. Both throw Failure, with an offset, once the answers
-  // before it are delivered.
+  // Pass each chunk, in file order, to either join() or solve(). On a bad case, both deliver the earlier
+  // answers and then throw Failure with an offset.
 
-  // For a chunk that has been solved ahead, and not abandoned. `text` is the chunk's.
+  // Delivers the answers of a chunk that try_solve did not defer. `text` is the chunk's text.
   void join(const SolvedChunk& solved, std::string_view text, const Deliver& deliver);
-  // Solves the chunk now, and delivers its answers as they pile up, however long they are.
+  // Solves a chunk and delivers its answers in pieces, so they may be of any length.
   void solve(Walker& walker, const Deliver& deliver);
 
-  // Requires: the solver prints nothing.
+  // Requires: the solver has Detail::kWinnerOnly.
   [[nodiscard]] const Audit::Outcomes& outcomes() const { return joined_.outcomes; }
 
  private:
@@ -35,11 +34,11 @@ class FileSolver {
   CaseValues header_;
   std::atomic<bool> has_header_;  // Once this is set, header_ does not change.
   CaseJoiner<CasePart> joiner_;
-  CaseResults joined_;  // The answer of the latest joined case, and the outcomes of all cases.
+  CaseResults joined_;  // The last joined case's answer, and the outcomes of all cases.
   SolvedChunk solved_;
 };
 
-// Passes the answers to a whole input to `write`, in pieces. Throws as walk_serially does.
+// Solves a whole input on this thread, and passes the answers to `write`. Throws as walk_serially does.
 void solve_serially(io::File input, const Reading& reading, const CaseSolver& solver, const TextSink& write);
 
 }  // namespace casemill

@@ -14,7 +14,7 @@ using solvers::PieceError;
 using solvers::Pieces;
 
 struct CheckBudget {
-  std::array<std::uint64_t, solvers::kWidestPiece> side;  // By the width of a piece.
+  std::array<std::uint64_t, solvers::kWidestPiece> side;  // Indexed by a piece's width minus 1.
   solvers::Work work;
 };
 constexpr CheckBudget kAtLoad{{1024, 40, 12, 6}, 20'000'000};
@@ -51,8 +51,8 @@ class FormulaCheck {
     return compared;
   }
 
-  // Returns false if the formula or the moves give some piece no value. That is no fault, since perhaps no
-  // position reaches it.
+  // Returns false if the formula or the moves are undefined for some piece. That is not an error, because no
+  // position may ever reach the piece.
   bool compare(Pieces pieces) try {
     std::vector<Grundy> by_formula(pieces.size());
     std::vector<Grundy> by_moves(pieces.size());
@@ -71,7 +71,7 @@ class FormulaCheck {
   const MovesGame& game_;
   const CheckBudget& budget_;
   const CustomRule rule_;
-  bool is_too_costly_ = false;  // The formula is past its limit, and each further piece would take seconds.
+  bool is_too_costly_ = false;  // The formula hit its work limit, so each further piece would take seconds.
 };
 
 }  // namespace

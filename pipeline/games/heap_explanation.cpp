@@ -27,7 +27,7 @@ std::string describe_heap_move(const std::string& subject, solvers::Heap size, c
                      remains.size, remains.other);
 }
 
-// For example "slide a coin from square 5 to 2".
+// Returns a description such as "slide a coin from square 5 to 2".
 std::string describe_move(const PieceSum& game, const ViewedHeap& heap, const MoveResult& remains) {
   const bool stays_whole = remains.copies == 1 && remains.other == 0;
   const solvers::Heap taken = heap.size - remains.size * remains.copies - remains.other;

@@ -6,17 +6,17 @@
 
 namespace casemill {
 
-// How the input's numbers become heaps, in whole lines.
+// Describes how the view turns the input's numbers into heaps, in lines of text. Returns "" for no view.
 [[nodiscard]] std::string describe_view(const PieceSum& game);
 
-// "tower 3", "2 coins on square 5".
+// Returns a name such as "tower 3" or "2 coins on square 5".
 [[nodiscard]] std::string name_heap(const PieceSum& game, const solvers::ViewedHeap& heap);
 
-// Visits a position's heaps, and may be called again.
+// A callback that visits a position's heaps. It may be called more than once.
 using HeapSource = std::function<void(const std::function<void(const solvers::ViewedHeap&)>&)>;
 
-// For a built-in rule: the heaps and their values, their XOR, the winner and a winning move. No heap is held.
-// Throws Failure, with no place.
+// Explains a position of a built-in rule: the heaps, their values, their XOR, the winner and a winning move.
+// Uses constant memory. Throws Failure without a location.
 [[nodiscard]] std::string explain_heaps(const RuleGame& spec, const solvers::Game& game,
                                         const HeapSource& for_each_heap);
 

@@ -16,7 +16,7 @@ HeapSolver::HeapSolver(const Problem& problem, Detail detail, const HeapSolver* 
   const RuleSpec& rule = rule_game_.rule;
   const bool prints_moves = prints() && spec_.prints_moves();
   game_ = {.kind = rule.kind,
-           // Runs are turned into plain heaps as their word is read.
+           // Runs are converted to plain heaps when their word is read.
            .view = rule_game_.view == View::kRuns ? View::kPlain : rule_game_.view,
            .misere = spec_.misere,
            .counts_moves = prints() && (spec_.prints(AnswerTemplate::Slot::kCount) || spec_.each_move),
@@ -28,7 +28,7 @@ HeapSolver::HeapSolver(const Problem& problem, Detail detail, const HeapSolver* 
         shared_tables != nullptr ? shared_tables->shared_rule_ : rule.kind->make(parameters(Cursor(layout_)));
   game_.rule = shared_rule_.get();
 
-  // Heaps cannot be folded as they are read if a parameter may still be to come.
+  // Heaps cannot be added up as they are read if a parameter comes later in the case.
   const auto is_late = [&](std::optional<FieldId> field) {
     return field && *field >= layout_.header_fields &&
            (*field >= heaps_ || !layout_.fields[*field].repeats.empty());
@@ -60,7 +60,7 @@ BoundGame HeapSolver::bind(const Cursor& cursor) const {
 std::shared_ptr<const solvers::Rule> HeapSolver::rule_for(const Cursor& cursor) const {
   const solvers::RuleKind& kind = *game_.kind;
   if (!kind.tabulated) return kind.make(parameters(cursor));
-  // The later chunks of a case hold copies of its set, and a copy is recognised without reading the amounts.
+  // All chunks of a case share one copy of its set, so a cache hit needs no comparison of the amounts.
   const SharedList& set = cursor.remembered;
   if (set.is_shared()) {
     const std::scoped_lock lock(cache_mutex_);

@@ -7,33 +7,33 @@
 
 namespace casemill {
 
-// A problem's game with one case's parameters.
+// A game with the parameters of one case filled in.
 struct BoundGame : solvers::Game {
-  std::shared_ptr<const solvers::Rule> owner;  // Null for a rule that every case shares.
+  std::shared_ptr<const solvers::Rule> owner;  // Null if all cases share one rule.
 };
 
-// For a built-in rule on one field's numbers. It solves them straight from the tokens, and keeps none where a
-// tally of fixed size is enough.
+// Solves a built-in rule whose heaps are the numbers of one field. It works directly on the tokens, and
+// stores no heaps when a solvers::PartialSum is enough.
 class HeapSolver final : public CaseSolver {
  public:
-  // Requires: the game has streamed_heaps.
+  // Requires: GameSpec::is_streamed().
   explicit HeapSolver(const Problem& problem, Detail detail = Detail::kAnswers,
                       const HeapSolver* shared_tables = nullptr);
 
   [[nodiscard]] const RuleGame& rule_game() const { return rule_game_; }
   [[nodiscard]] FieldId heaps() const { return heaps_; }
-  // Whether a case must be kept whole, because no summary of its parts is enough.
+  // Returns whether a case's heaps must be stored, because a PartialSum is not enough to answer it.
   [[nodiscard]] bool stores_cases() const { return stores_cases_; }
-  // Whether solvers::solve_lists can answer flat cases, with no parameter to read.
+  // Returns whether solvers::solve_lists can answer flat cases. That needs a rule with fixed parameters.
   [[nodiscard]] bool solves_in_bulk() const { return solves_in_bulk_; }
 
-  // Requires: the cursor has passed the case's parameters.
-  // Throws:   Failure, with no place, for parameters that no game has. Framing does not check them, so a
-  //           later chunk can meet them before the one that holds them has failed.
+  // Requires: the cursor is past the case's parameters.
+  // Throws:   Failure without a location, for invalid parameters. A later chunk of a case can get here
+  //           before the chunk that holds the parameters has reported them.
   [[nodiscard]] BoundGame bind(const Cursor& cursor) const;
 
-  // Prints a whole case's answer, unless only the winner is wanted, and returns whether the first player
-  // wins. Throws Failure, with no place.
+  // Returns whether the first player wins a whole case, and prints its answer if prints() is true. Throws
+  // Failure without a location.
   bool answer(const solvers::Game& game, const CasePart& whole, CaseResults& results) const;
 
   [[nodiscard]] bool stores_header() const override { return false; }
@@ -48,7 +48,7 @@ class HeapSolver final : public CaseSolver {
   struct CachedRule {
     solvers::RuleParameters parameters;
     std::shared_ptr<const solvers::Rule> rule;
-    SharedList read_from;  // The latest long set to give these parameters.
+    SharedList read_from;  // The last long set that gave these parameters.
 
     [[nodiscard]] std::size_t memory() const {
       return rule->memory() + (2 * parameters.set.size() + read_from.size()) * sizeof(solvers::Heap);

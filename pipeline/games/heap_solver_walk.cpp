@@ -1,4 +1,4 @@
-// Solves heaps as a walker finds them.
+// Solves heaps as the walker reads them.
 #include <array>
 
 #include "pipeline/games/failures.h"
@@ -70,7 +70,7 @@ class HeapVisitor final : public CaseVisitor {
 
   std::size_t on_plain_cases(std::span<const solvers::Slice> lists) override {
     const FieldId place = solver_.heaps() - walker_.layout().header_fields;
-    // Where the heap is one of a case's single tokens, a list of that alone replaces the case's list.
+    // If the heap is one of a case's single tokens, use a list of that one token in place of the case's list.
     if (const std::uint32_t singles = walker_.layout().flat->singles; place < singles) {
       for (std::size_t i = 0; i < lists.size(); ++i)
         single_heaps_[i] = {static_cast<std::uint32_t>(lists[i].first - singles + place), 1};
@@ -112,7 +112,7 @@ class HeapVisitor final : public CaseVisitor {
     try {
       fold(game(), numbers, index, solved_.parts.current().tally);
     } catch (const HeapError&) {
-      // Once more, one by one, to learn which it was.
+      // Fold the numbers again one at a time, to find the number that failed.
       for (std::size_t i = 0; i < numbers.size(); ++i) {
         try {
           fold(game(), numbers.subspan(i, 1), index + i, solved_.parts.current().tally);

@@ -5,12 +5,12 @@
 
 namespace casemill {
 
-// The tables that were used last, of a game whose parameters change from case to case. It keeps few enough
-// that memory stays bounded. An Entry has memory(), which may grow. One thread at a time.
+// A least-recently-used cache of tables, for games whose parameters change from case to case. Bounded in
+// entries and in bytes. Entry must have a memory() member, whose result may grow. Not thread-safe.
 template <class Entry>
 class LruCache {
  public:
-  // Null if there is none.
+  // Returns null if no entry matches.
   template <class IsWanted>
   [[nodiscard]] Entry* find(IsWanted is_wanted) {
     const auto found = std::ranges::find_if(entries_, is_wanted);
@@ -32,7 +32,7 @@ class LruCache {
   static constexpr std::size_t kMostEntries = 16;
   static constexpr std::size_t kMostBytes = std::size_t{48} << 20;
 
-  std::list<Entry> entries_;  // Latest first.
+  std::list<Entry> entries_;  // Most recently used first.
 };
 
 }  // namespace casemill

@@ -18,7 +18,7 @@ CASEMILL_VECTORISED bool has_negative(std::span<const std::int64_t> numbers) {
   return bits < 0;
 }
 
-// `letters` counts those of earlier words.
+// `letters` is the total length of the earlier words.
 void add_runs(const Item& words, char letter, std::uint64_t& letters,
               std::vector<solvers::ViewedHeap>& runs) {
   if (words.depth + 1 < words.values->ends.size()) {

@@ -1,17 +1,17 @@
 #pragma once
 
-// From the values of expressions to the numbers that solvers take. All of this throws Failure, with no place,
-// for a number that is not from 0 to 2^64-1.
+// Converts the values of expressions to the unsigned numbers that the solvers take. Everything here throws
+// Failure without a location if a number is negative or above 2^64-1.
 
 #include "pipeline/problem/game_spec.h"
 #include "solvers/move_source.h"
 
 namespace casemill {
 
-// The numbers within consecutive items, whose values must outlive this.
+// All the numbers in some consecutive items. The items' values must outlive this object.
 class Naturals {
  public:
-  // `what` is for the message, as in "a heap".
+  // `what` names a number in error messages, as in "a heap".
   Naturals(const expression::Item& first, std::size_t items, std::string_view what);
   // Evaluates `expression`, which gives one item for each row of `batch`. `key` is its key in the problem
   // file.
@@ -37,14 +37,14 @@ class Naturals {
   expression::Values evaluated_;
   expression::Item first_;
   std::size_t offset_ = 0;
-  std::vector<std::uint64_t> copy_;  // Only where they are not stored in 64 bits.
+  std::vector<std::uint64_t> copy_;  // Used only if the values are not already stored in 64 bits.
   std::span<const std::uint64_t> numbers_;
 };
 
-// In the batch's first row.
+// Returns the parameter's value in the batch's first row.
 [[nodiscard]] std::uint64_t value_of(const Parameter& parameter, const expression::Batch& positions);
 
-// What `heaps` gives in each row of a batch, which must outlive this.
+// The value of `heaps` in each row of a batch. The batch must outlive this object.
 class Heaps {
  public:
   Heaps(const PieceSum& game, const expression::Batch& positions)
@@ -52,11 +52,11 @@ class Heaps {
         positions_(positions),
         numbers_("heaps", game.heaps, positions, game.piece.size() > 1 ? "a number of a piece" : "a heap") {}
 
-  // As they stand, whatever the view.
+  // Returns the numbers without applying the view.
   [[nodiscard]] solvers::Pieces pieces(std::size_t first_row, std::size_t rows = 1) const {
     return {numbers_.within(first_row, rows), game_.piece.size()};
   }
-  // Requires: a piece is one number. Throws solvers::HeapError too.
+  // Applies the view. Requires: a piece is one number. Also throws solvers::HeapError.
   [[nodiscard]] std::vector<solvers::ViewedHeap> viewed(std::size_t row) const;
 
  private:
@@ -65,7 +65,7 @@ class Heaps {
   Naturals numbers_;
 };
 
-// What `edges` gives in one row.
+// The value of `edges` in a batch of one row.
 class Edges {
  public:
   Edges(const EdgeLists& edges, const expression::Batch& position);

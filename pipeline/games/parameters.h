@@ -7,13 +7,13 @@
 
 namespace casemill {
 
-// A copy of the values that decide the rule of one position.
+// A copy of the values that one position's rule depends on.
 class Parameters {
  public:
-  // From the batch's first row.
+  // Copies the values from the batch's first row.
   Parameters(const GameSpec& game, const expression::Batch& positions);
 
-  // It has one row, and lasts as long as this does, moved or not.
+  // Returns a batch of one row. It stays valid as long as this object exists, even if the object is moved.
   [[nodiscard]] expression::Batch batch() const { return {.inputs = inputs_}; }
   [[nodiscard]] bool matches(const expression::Batch& positions) const;
   [[nodiscard]] std::size_t memory() const;
@@ -24,10 +24,9 @@ class Parameters {
   std::vector<expression::Batch::Input> inputs_;
 };
 
-// How many rows, from the first on, have the same parameters. Requires: the batch has a row.
+// Counts the leading rows that have the same parameters as the first. Requires: the batch is not empty.
 [[nodiscard]] std::size_t count_rows_with_same_rule(const GameSpec& game, const expression::Batch& positions);
 
-// Puts a set of amounts in the form that solvers::RuleParameters requires.
 void sort_unique(std::vector<solvers::Heap>& set);
 
 // Sorts the set and returns the parameters. Throws Failure if they are invalid.
@@ -36,14 +35,14 @@ void sort_unique(std::vector<solvers::Heap>& set);
 [[nodiscard]] solvers::RuleParameters rule_parameters(const RuleSpec& rule,
                                                       const expression::Batch& positions);
 
-// Finds the Rule for each position, among the recent ones or anew. A Rule has memory(), and is made from the
-// game and a batch of its parameters, which outlives it. Calls may overlap.
+// Caches a Rule for each recent set of parameters. Thread-safe. A Rule must have memory(), and a constructor
+// that takes the game and a batch of parameters. The batch outlives the Rule.
 template <class Rule>
 class RuleCache {
  public:
   explicit RuleCache(const GameSpec& game) : game_(game) {}
 
-  // Calls `use(rule, first, count)` for each run of rows that have one rule.
+  // Calls `use(rule, first, count)` for each run of consecutive rows that share a rule.
   template <class Use>
   void for_each_run(const expression::Batch& positions, Use use) const {
     for (std::size_t first = 0, count = 0; first < positions.rows; first += count) {
@@ -71,7 +70,7 @@ class RuleCache {
     const auto is_wanted = [&](const Entry& entry) { return entry.bound->parameters.matches(positions); };
     std::unique_lock lock(mutex_);
     if (const Entry* const known = recent_.find(is_wanted)) return *known;
-    // A graph can take long to build, and other threads must not wait to build theirs.
+    // Building a graph can be slow, so let other threads build theirs at the same time.
     lock.unlock();
     Entry made{std::make_shared<const BoundRule>(game_, positions)};
     lock.lock();

@@ -11,7 +11,7 @@ using expression::Values;
 using solvers::Pieces;
 using solvers::Winner;
 
-// Adds one row: a list of pieces, or else just one. A piece of several numbers is a list of them.
+// Appends one row that holds a piece, or a list of pieces. A piece of several numbers is itself a list.
 void add_pieces(std::initializer_list<Pieces> runs, bool is_list, std::size_t width, Values& values) {
   values.ends.resize((is_list ? 1 : 0) + (width > 1 ? 1 : 0));
   std::size_t count = 0;
@@ -24,7 +24,7 @@ void add_pieces(std::initializer_list<Pieces> runs, bool is_list, std::size_t wi
     values.add_list(values.ends.size() - 1, width);
 }
 
-// Numbers a game's templates: win, lose, draw and each_move.
+// Returns 0 for win, 1 for lose, 2 for draw and 3 for each_move.
 std::size_t index_of(const GameSpec& game, const AnswerTemplate& lines) {
   if (&lines == &game.win) return 0;
   if (&lines == &game.lose) return 1;
@@ -51,7 +51,7 @@ void PositionPrinter::print(const Batch& positions) {
 }
 
 void PositionPrinter::end_case(std::size_t positions) {
-  // Where each position has a line of its own, a case with no position prints nothing.
+  // If each position has its own line, a case with no positions prints nothing.
   if (positions > 0 || !game_.join.ends_with('\n')) answers_.append("\n");
   answers_.end_case();
 }
@@ -86,7 +86,7 @@ void PositionPrinter::add_first_move(PositionResult result, const SolvedPosition
 void PositionPrinter::add_move(solvers::Count count, Pieces pieces, const WinningMove* move) {
   column(Slot::kCount).numbers.push_back(static_cast<Integer>(count));
   if (!game_.prints_moves()) return;
-  // With no move the columns still need a row, which nothing prints.
+  // Without a move, the columns still need a row. That row is never printed.
   static constexpr solvers::Piece kZeros{};
   const std::size_t width = game_.piece_width();
   const Pieces blank{std::span(kZeros).first(width), width};
@@ -174,7 +174,7 @@ void PositionPrinter::print_answers(const Batch& positions) {
   }
 }
 
-// Without its closing newline.
+// Leaves out the template's final newline.
 void PositionPrinter::print_line(const AnswerTemplate& lines, std::size_t row) {
   const std::span segments = lines.segments();
   for (std::size_t index = 0; index + 1 < segments.size(); ++index) {
@@ -183,7 +183,7 @@ void PositionPrinter::print_line(const AnswerTemplate& lines, std::size_t row) {
       continue;
     }
     text_.clear();
-    // The value comes in a list of one. See AnswerTemplate::Piece::value.
+    // The value is wrapped in a list of one element. See AnswerTemplate::Segment::value.
     write_value(expression::Item{&placeholders_[index_of(game_, lines)][index], 0, row}[0],
                 segments[index].value->type().parts[0], text_);
     answers_.append(text_);

@@ -10,12 +10,12 @@ namespace {
 
 using expression::Batch;
 
-// A batch is large enough to hide the cost of setting it up, and small enough for the second-level cache.
+// A batch is large enough to amortise its setup, and small enough for the L2 cache.
 constexpr std::size_t kCasesPerBatch = 1024;
 constexpr std::size_t kNumbersPerBatch = 1 << 14;
 constexpr std::size_t kPositionsPerBatch = 1 << 14;
 
-// The list of heaps, if their XOR alone gives the answer and the rule is known before any case begins.
+// Returns the heaps' field if their XOR alone gives the answer, and the rule depends only on the header.
 std::optional<FieldId> field_to_fold(const Layout& layout, const GameSpec& game, bool prints) {
   const auto* const sum = game.as<PieceSum>();
   const auto heaps =
@@ -33,7 +33,7 @@ std::optional<FieldId> field_to_fold(const Layout& layout, const GameSpec& game,
   return heaps;
 }
 
-// Stands in for a family where the one position's decision is known.
+// An engine for a single position whose result is already known.
 class KnownResult final : public GameEngine {
  public:
   explicit KnownResult(PositionResult result) : result_(result) {}
@@ -49,7 +49,6 @@ class KnownResult final : public GameEngine {
 
 }  // namespace
 
-// Answers whole cases.
 class PositionSolver::BatchSolver {
  public:
   BatchSolver(const PositionSolver& solver, const GameEngine& engine, const CaseValues& header,
@@ -61,7 +60,7 @@ class PositionSolver::BatchSolver {
         results_(results),
         printer_(game_, engine, results.answers) {}
 
-  // `after_each`, unless null, is called between cases. Throws Failure, with no place: see finished().
+  // Calls the optional `after_each` between cases. Throws Failure without a location; see finished().
   void solve_batch(const CaseValues& cases, std::size_t count,
                    const std::function<void()>& after_each = nullptr) {
     finished_ = 0;
@@ -75,12 +74,12 @@ class PositionSolver::BatchSolver {
     }
   }
 
-  // How many of the latest cases have been answered.
+  // Returns how many cases the last solve_batch answered.
   [[nodiscard]] std::size_t finished() const { return finished_; }
 
  private:
-  // A batch does not say which row has failed, and its rows share one limit on work. So one that fails is
-  // played again in parts: many small ones, since each failure may take seconds.
+  // A failed batch does not tell which row failed, and its rows share one work limit. So the batch is solved
+  // again in parts. There are many small parts, because each failure may take seconds.
   void solve_in_parts(const Positions& positions, const Batch& rows, std::size_t part_size) {
     constexpr std::size_t kParts = 128;
     for (std::size_t first = 0; first < rows.rows; first += part_size) {
@@ -118,7 +117,7 @@ class PositionSolver::BatchSolver {
   std::size_t finished_ = 0;
 };
 
-// Gathers a chunk's whole cases into batches.
+// Collects the cases that lie entirely in one chunk into batches.
 class PositionSolver::Visitor final : public KeepingVisitor {
  public:
   Visitor(const PositionSolver& solver, Walker& walker, CaseValues& header, SolvedChunk& solved,
@@ -134,7 +133,7 @@ class PositionSolver::Visitor final : public KeepingVisitor {
     try {
       walker().walk(*this);
     } catch (const Failure&) {
-      solve_pending();  // A fault among them comes first.
+      solve_pending();  // An error in an earlier case is reported first.
       throw;
     }
     solve_pending();
@@ -168,7 +167,7 @@ class PositionSolver::Visitor final : public KeepingVisitor {
       solve_pending();
   }
 
-  // Whatever happens, none is left waiting.
+  // Leaves no case pending, even if it throws.
   void solve_pending() {
     try {
       batch_solver_.solve_batch(pending_.values, std::exchange(pending_.count, 0), [&] {
@@ -190,7 +189,7 @@ class PositionSolver::Visitor final : public KeepingVisitor {
   const std::function<void()>& flush_;
   BatchSolver batch_solver_;
   KeptCases pending_;
-  std::vector<std::size_t> last_tokens_;  // Of each waiting case.
+  std::vector<std::size_t> last_tokens_;  // One for each pending case.
 };
 
 PositionSolver::PositionSolver(const Problem& problem, Detail detail, const PositionSolver* shared_tables)
@@ -224,7 +223,7 @@ PositionResult PositionSolver::solve_part(const CaseValues& header, CasePart& pa
   return result;
 }
 
-// Heaps with a fault stay, so that it is found at the end of the case, wherever the chunks were cut.
+// On an error the heaps stay stored, so the error is reported at the end of the case wherever chunks end.
 void PositionSolver::fold(const CaseValues& header, CasePart& part) const try {
   if (!folded_) return;
   part.tally.sum ^= solve_part(header, part).grundy;

@@ -5,8 +5,8 @@
 
 namespace casemill {
 
-// Keeps the fields that a game names until their case ends, and has the game's Family play many positions at
-// once.
+// Stores the fields that a game uses until their case ends, and passes the positions to a GameEngine in
+// batches.
 class PositionSolver final : public CaseSolver {
  public:
   explicit PositionSolver(const Problem& problem, Detail detail = Detail::kAnswers,
@@ -24,13 +24,13 @@ class PositionSolver final : public CaseSolver {
   class BatchSolver;
   class Visitor;
 
-  // Plays the heaps that a part has kept, as if they were a whole position. Throws Failure.
+  // Solves the heaps stored in `part` as if they were a whole position. Throws Failure.
   [[nodiscard]] PositionResult solve_part(const CaseValues& header, CasePart& part) const;
   void fold(const CaseValues& header, CasePart& part) const;
 
   std::shared_ptr<const GameEngine> engine_;
-  // A list of heaps of which only the XOR matters. Where it spans chunks, each folds its own part, so a long
-  // case takes all threads and little memory.
+  // Set if only the XOR of this list's Grundy values matters. Each chunk then reduces its own part of the
+  // list, so a long case uses all threads and little memory.
   std::optional<FieldId> folded_;
 };
 

@@ -5,11 +5,11 @@
 
 namespace casemill {
 
-// The positions of some kept cases, as the rows of a batch with a game's slots.
+// Presents the positions of some stored cases as the rows of a batch. See GameSpec for the slots.
 class Positions {
  public:
-  // Where a case has many positions: those of case `first` alone. Otherwise one for each of `count` cases.
-  // Everything must outlive this. Throws Failure, with no place.
+  // If a case has many positions, the rows are the positions of case `first`. Otherwise each of `count` cases
+  // is one row. The arguments must outlive this object. Throws Failure without a location.
   Positions(const Layout& layout, const GameSpec& game, const CaseValues& header, const CaseValues& cases,
             std::size_t first = 0, std::size_t count = 1);
   Positions(const Positions&) = delete;
@@ -17,7 +17,7 @@ class Positions {
 
   [[nodiscard]] expression::Batch batch() const { return {.inputs = inputs_, .rows = rows_}; }
 
-  // "query 3", "h = 12". Requires: a case has many positions.
+  // Returns a name such as "query 3" or "h = 12". Requires: a case has many positions.
   [[nodiscard]] std::string name_of(std::size_t row) const;
 
  private:

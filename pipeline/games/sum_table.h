@@ -8,8 +8,8 @@
 
 namespace casemill {
 
-// A position's parts with their values, and the XOR, for a person. A long one shows its ends and the part of
-// the winning move, and sums up what lies between.
+// A table for the user of a position's parts, their Grundy values and their XOR. A long table shows only its
+// first rows, its last rows and the row of the winning move, and summarises the rest.
 class SumTable {
  public:
   struct Label {
@@ -17,15 +17,15 @@ class SumTable {
     std::string size;
   };
 
-  // `heading` stands above the sizes.
+  // `heading` is the title of the column of sizes.
   SumTable(std::string heading, std::uint64_t parts) : heading_(std::move(heading)), parts_(parts) {}
 
-  // The next part, of which there are `copies`. `label` is called only if it is shown.
+  // Adds `copies` copies of the next part. Calls `label` only if the row is shown.
   void add(solvers::Grundy value, std::uint64_t copies, bool has_the_move,
            const std::function<Label()>& label);
 
   [[nodiscard]] std::string text() const;
-  // Who wins under normal play, as a line.
+  // Returns a line that says who wins under normal play.
   [[nodiscard]] std::string conclusion() const;
 
  private:
@@ -40,11 +40,10 @@ class SumTable {
   std::uint64_t added_ = 0;
   solvers::Grundy sum_ = 0;
   std::vector<Row> rows_;
-  std::uint64_t hidden_ = 0;  // Parts since the last row.
+  std::uint64_t hidden_ = 0;  // The number of parts left out since the last row.
   solvers::Grundy hidden_sum_ = 0;
 };
 
-// "Winning move: ...", as a line, or "" if `move` is.
 [[nodiscard]] inline std::string winning_move_line(const std::string& move) {
   return move.empty() ? "" : "Winning move: " + move + ".\n";
 }

@@ -26,10 +26,10 @@ using solvers::Pieces;
 using Column = std::vector<std::optional<Grundy>>;
 
 constexpr std::size_t kLossesShown = 40;
-// A period counts as seen once it has come round this often, over at least half of the table.
+// An unproved period is reported if it repeats this often and covers at least half of the table.
 constexpr std::size_t kRoundsToSee = 3;
 
-// A word is taken as it stands, and a list needs no brackets.
+// Parses a value of --with. A word needs no quotes, and a list needs no brackets.
 void evaluate_as(const expression::Type& type, std::string text, expression::Values& values) {
   if (type.kind == expression::Type::Kind::kText) {
     values.ends.resize(1);
@@ -89,8 +89,8 @@ class GivenParameters {
   std::vector<Batch::Input> inputs_;
 };
 
-// Tries all pieces at once, and after a fault one by one. A piece at which the rule is undefined gets no
-// value, and the first such fault is returned.
+// Computes all pieces at once, or one at a time after an error. A piece for which the rule is undefined gets
+// no value. Returns the first such error.
 template <class Find>
 std::optional<PieceError> fill(Pieces pieces, Column& column, Find find) {
   constexpr std::size_t kMostErrors = 1 << 14;

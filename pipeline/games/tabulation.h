@@ -8,11 +8,11 @@
 
 namespace casemill {
 
-// The values of all pieces whose numbers are at most `upto`. Where the game has moves they decide, and any
-// formula is compared with them. `settings` give the rule's parameters, each as "FIELD=VALUE".
+// Computes the Grundy values of all pieces whose numbers are at most `upto`. If the game has moves, the
+// values come from the moves, and any formula is checked against them. Each setting is "FIELD=VALUE".
 //
 // Requires: the problem has a game.
-// Throws:   Failure, with no place, and io::Error.
+// Throws:   Failure without a location, and io::Error.
 [[nodiscard]] GrundyTable tabulate(const Problem& problem, std::uint64_t upto,
                                    std::span<const std::string> settings);
 

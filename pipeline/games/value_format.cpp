@@ -10,7 +10,7 @@ namespace {
 using expression::Item;
 using expression::Type;
 
-// As it would be written in an expression, but shortened.
+// Formats a value in the syntax of expressions. A long list is shortened.
 std::string literal_of(const Item& value, const Type& type) {
   constexpr std::size_t kLongest = 60;
   std::string text;

@@ -123,7 +123,7 @@ std::uint64_t CaseGenerator::on_repeat(const Step& repeat) {
   return rounds;
 }
 
-// Prepares the fields of a repeat whose number of values is known, now that its rounds are.
+// Prepares each list in a repeat whose length is known once the number of rounds is.
 void CaseGenerator::prepare_lists(const Step& repeat, std::uint64_t rounds) {
   for (const Step* step = &repeat + 1; step != &layout_.steps[repeat.partner]; ++step) {
     if (!step->reads() || !keeps(step->field) ||
@@ -232,7 +232,7 @@ void CaseGenerator::add_given_numbers(const Step& step, std::uint64_t count) {
   }
 }
 
-// Whether 0 here would make a line of zeros where that ends a repeat.
+// Returns whether a 0 here would complete the line of zeros that ends a repeat.
 bool CaseGenerator::would_end_repeat(const Step& step) const {
   if (step.kind != Step::Kind::kValue || (&step + 1)->kind == Step::Kind::kValue ||
       !layout_.may_end_repeat(step))
@@ -266,7 +266,7 @@ void CaseGenerator::add_number(const Step& step, Integer number) {
 void CaseGenerator::add_blocks(const Step& step, std::uint64_t count, ValueSampler& sampler,
                                bool needs_nonzero) {
   while (count > 0) {
-    // The last block is never left too short to steer.
+    // Make the last block long enough to be adjusted.
     block_.resize(is_strip(step.field) || count < 2 * kListBlock ? count : kListBlock);
     count -= block_.size();
     if (is_strip(step.field)) {
@@ -286,7 +286,7 @@ void CaseGenerator::add_blocks(const Step& step, std::uint64_t count, ValueSampl
   }
 }
 
-// For the field's latest values, which are about to be written.
+// Lets `adjuster_` change the field's last `count` values. Call this before writing them.
 void CaseGenerator::allow_adjusting(FieldId id, std::size_t count) {
   if (!adjuster_ || attempt_.case_number == 0 || !adjuster_->may_change(id)) return;
   const auto [low, high] = range_of(id);

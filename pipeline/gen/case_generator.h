@@ -13,26 +13,26 @@
 
 namespace casemill {
 
-// What one attempt at a case is to be like.
+// The settings for one attempt to generate a case.
 struct CaseRequest {
   std::uint64_t case_number = 0;  // 0 for the header.
   Style style = Style::kRandom;
   Figure figure = Figure::kAny;
   bool wants_loss = false;
-  Integer least_length_cap = 0;  // Raised once the plan's own caps have left no valid case.
+  Integer least_length_cap = 0;  // Raised when the plan's own caps allow no valid case.
 };
 
-// Draws the values of a case within their limits, and writes them. A game whose heaps are streamed is steered
-// toward the wanted winner block by block, so a case too long to take back still has it. Any other is held,
-// and steered once it is whole.
+// Generates the values of a case within their limits, and writes them. Streamed heaps are adjusted toward the
+// wanted winner block by block, which works even for a case too long to roll back. For any other game, the
+// case is buffered and adjusted once it is complete.
 class CaseGenerator final : ValueSource {
  public:
-  // Everything must outlive the drawer. `solver` may be null.
+  // The arguments must outlive the generator. `solver` is null if the problem has no game.
   CaseGenerator(const Problem& problem, const CaseSolver* solver, const FilePlan& plan, Random& random,
                 InputText& text);
 
-  // Returns whether the case has the wanted winner. Checking conditions is left to the caller.
-  // Throws RejectedCase, and a Failure that must_be_reported.
+  // Generates a case, and returns whether it has the wanted winner. The caller checks the conditions. Throws
+  // RejectedCase, or a Failure for which must_be_reported is true.
   bool draw(const CaseRequest& attempt);
 
   [[nodiscard]] bool is_first_at_limits(const CaseRequest& attempt) const {
@@ -40,7 +40,7 @@ class CaseGenerator final : ValueSource {
   }
   [[nodiscard]] RangeNarrowing& narrowing() { return narrowing_; }
 
-  // Of the latest attempt.
+  // These describe the last attempt.
   [[nodiscard]] const FieldSums& sums() const { return sums_; }
   [[nodiscard]] const CaseValues& values() const { return values_; }
   [[nodiscard]] const CaseValues& header() const { return attempt_.case_number == 0 ? values_ : header_; }
@@ -52,7 +52,7 @@ class CaseGenerator final : ValueSource {
   void on_round_end(const Step& next, std::uint64_t rounds_left);
 
  private:
-  // ---- case_drawer.cpp
+  // ---- case_generator.cpp
   [[nodiscard]] ValueSampler sampler_for(FieldId id) override;
   [[nodiscard]] FieldValue draw(FieldId id, bool in_style) override;
   [[nodiscard]] std::vector<expression::Batch::Input> earlier_values() const override {
@@ -75,14 +75,14 @@ class CaseGenerator final : ValueSource {
   [[nodiscard]] bool would_end_repeat(const Step& step) const;
   void set_value(FieldId id, Integer number);
 
-  // ---- case_drawer_text.cpp
+  // ---- case_generator_text.cpp
   void add_text(FieldId id);
   [[nodiscard]] bool allows_length(FieldId id, std::string_view text) const;
   [[nodiscard]] bool fits_letters_and_pattern(FieldId id, std::string_view text) const;
   [[nodiscard]] std::string draw_text(FieldId id, bool in_style);
   [[nodiscard]] std::string draw_letters(std::string_view letters, std::size_t length, bool in_style);
 
-  // ---- case_drawer_heaps.cpp
+  // ---- case_generator_heaps.cpp
   [[nodiscard]] const BoundGame& game();
   [[nodiscard]] bool is_heaps(FieldId id) const {
     return heap_solver_ != nullptr && heap_solver_->heaps() == id;
@@ -99,14 +99,14 @@ class CaseGenerator final : ValueSource {
   void adjust_heaps(FieldId id, ValueSampler& sampler, bool is_last_block);
   void add_heaps(std::span<const std::uint64_t> numbers, std::uint64_t index);
 
-  const Layout& judged_layout_;  // Without the limits of [gen].
+  const Layout& judged_layout_;  // The layout without the limits of [gen].
   const Layout& layout_;
   const RuleGame* rule_game_;      // Null for any other kind of game.
-  const HeapSolver* heap_solver_;  // Null for any other game, which has `adjuster_`.
+  const HeapSolver* heap_solver_;  // Null unless the heaps are streamed. Other games use `adjuster_`.
   const FilePlan& plan_;
   Random& random_;
   InputText& text_;
-  const std::vector<FieldId> kept_;  // The fields that conditions or steering need. Ascending.
+  const std::vector<FieldId> kept_;  // The fields that conditions or `adjuster_` need, ascending.
   std::map<FieldId, PatternSampler> pattern_samplers_;
 
   CaseRequest attempt_;
@@ -121,7 +121,7 @@ class CaseGenerator final : ValueSource {
   CasePart part_;
   std::optional<BoundGame> game_;
   std::vector<std::uint64_t> traps_;
-  Integer traps_limit_ = -1;  // The high limit for which `traps_` were found.
+  Integer traps_limit_ = -1;  // The high limit for which `traps_` was computed.
   CaseResults unused_results_;
   std::optional<PositionAdjuster> adjuster_;
 };

@@ -1,4 +1,4 @@
-// What a game asks of its heaps.
+// Generates the heaps of a built-in rule.
 #include "pipeline/gen/case_generator.h"
 #include "pipeline/gen/heap_adjuster.h"
 #include "pipeline/gen/rejected_case.h"
@@ -21,7 +21,7 @@ ValueSampler CaseGenerator::heap_sampler(Integer low, Integer high) {
 void CaseGenerator::draw_squares(ValueSampler& sampler) {
   if (sampler.high() - sampler.low() + 1 < block_.size())
     throw RejectedCase{"there are more coins than squares"};
-  // Steering needs the rule, whose parameters may be yet to come.
+  // Adjusting needs the rule, whose parameters may come later in the case.
   const bool can_adjust =
       heap_solver_ != nullptr && std::max({layout_.remembered, rule_game_->rule.min.field,
                                            rule_game_->rule.max.field}) < heap_solver_->heaps();
@@ -30,7 +30,7 @@ void CaseGenerator::draw_squares(ValueSampler& sampler) {
 
 void CaseGenerator::adjust_heaps(FieldId id, ValueSampler& sampler, bool is_last_block) {
   if (is_misere_trap()) {
-    // All ones, or all but one: the two places where misère play departs from normal play.
+    // Misère play differs from normal play when all heaps are 1, or all heaps but one are.
     if (is_last_block && !attempt_.wants_loss && random_.one_in(2))
       block_.back() = static_cast<std::uint64_t>(random_.between(sampler.low(), sampler.high()));
   } else if (attempt_.wants_loss && !heap_solver_->stores_cases() && attempt_.style != Style::kEqual &&

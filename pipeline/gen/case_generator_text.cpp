@@ -1,4 +1,4 @@
-// Words and lines.
+// Generates words and lines.
 #include <fmt/format.h>
 
 #include "io/base/quoting.h"
@@ -22,7 +22,7 @@ void CaseGenerator::add_text(FieldId id) {
   text_.add_token(text);
 }
 
-// The plan's cap is not insisted on, since a pattern may have gaps in its lengths.
+// Ignores the plan's cap, because a pattern may not allow any length below it.
 bool CaseGenerator::allows_length(FieldId id, std::string_view text) const {
   const auto& high = layout_.fields[id].bounds.high;
   return text.size() >= range_of(id).first &&
@@ -57,7 +57,7 @@ std::string CaseGenerator::draw_text(FieldId id, bool in_style) {
 }
 
 std::string CaseGenerator::draw_letters(std::string_view letters, std::size_t length, bool in_style) {
-  // A favourite letter gives long runs.
+  // Favouring one letter produces long runs.
   const char favourite = letters[random_.up_to(letters.size() - 1)];
   const Style style = in_style ? attempt_.style : Style::kRandom;
   const std::uint64_t stray_one_in = style == Style::kEqual ? UINT64_MAX : style == Style::kTraps ? 8 : 1;

@@ -23,7 +23,7 @@ bool mentions(const std::optional<Expression>& bound, FieldId field) {
                      fields};
 }
 
-// The n of a test such as "1 <= len(x) <= n", for a field of that repeat.
+// Returns n for a test such as "1 <= len(x) <= n", where x is a field of the repeat.
 Integer most_rounds_in(const expression::Node& test, const Layout& layout, const Step& repeat) {
   using expression::Op;
   const auto& operands = test.operands;
@@ -108,7 +108,7 @@ void Constructions::add_condition(const Condition& condition) {
   constraints.is_acyclic |= kind == Kind::kAcyclic;
   constraints.is_simple |= kind == Kind::kSimple;
   constraints.has_distinct_edges = group->is_distinct;
-  // A bound such as v = ["u+1", "n"] gives every edge its direction.
+  // A bound such as v = ["u+1", "n"] fixes the direction of every edge.
   std::ranges::sort(group->fields);
   const Bounds& later = layout_.fields[group->fields[1]].bounds;
   constraints.ascends = mentions(later.low, group->fields[0]);
@@ -131,8 +131,8 @@ bool Constructions::is_known(const Expression& expression, FieldId before) const
          (expression.fields().empty() || expression.fields().back() < before);
 }
 
-// The vertices that the condition names, or else all that the bounds of the job's fields allow. Empty if that
-// depends on a field from `before` on.
+// Returns the condition's range of vertices, or else the range that the bounds of the group's fields allow.
+// Returns nothing if the range depends on the field `before` or a later field.
 std::optional<Constructions::Range> Constructions::range_of(const ListGroup& group, FieldId before) const {
   if (group.vertices) {
     if (!is_known(*group.vertices, before) || !is_known(group.first, before)) return {};
@@ -170,7 +170,7 @@ void Constructions::narrow(FieldId field, Integer& low, Integer& high) const {
   }
 }
 
-// For the field that counts the vertices, by the most edges that there may be.
+// Lowers the largest number of vertices to suit the largest allowed number of edges.
 void Constructions::narrow_vertices(const ListGroup& group, Integer& high) const {
   const auto& bound = layout_.fields[*group.count].bounds.high;
   const FilePlan::Allowance& allowance = plan_.fields[*group.count];
@@ -207,7 +207,7 @@ void Constructions::prepare(FieldId field, Part part, std::size_t count, ValueSo
       group->order != nullptr || figure_ == Figure::kSorted || figure_ == Figure::kReversed;
   if (!is_sorted || with_dependencies(group->fields).size() > 1) return;
   const bool descends = group->order != nullptr ? group->order->descends() : figure_ == Figure::kReversed;
-  // The order is reversed, since a prepared list is taken from its end.
+  // Sort in reverse, because values are taken from the back.
   const auto precedes = [&](const auto& a, const auto& b) { return descends ? a < b : b < a; };
   std::ranges::sort(numbers, precedes);
   std::ranges::sort(texts, precedes);
@@ -217,7 +217,7 @@ void Constructions::prepare_graph(const ListGroup& group, std::size_t edges) {
   const auto vertices = range_of(group, group.fields[0]);
   if (!vertices || vertices->size > UINT64_MAX) return;
   if (edges < group.graph->fewest_edges(vertices->size) || edges > group.graph->most_edges(vertices->size)) {
-    // Chance may still do, where loops are allowed, and otherwise the check says which condition fails.
+    // Fall back to random values. They may do if loops are allowed; otherwise the check names the condition.
     return;
   }
   for (const auto& [from, to] :
@@ -227,7 +227,7 @@ void Constructions::prepare_graph(const ListGroup& group, std::size_t edges) {
   }
 }
 
-// Where the tuples fill much of what their bounds allow, drawing again until one is new would take too long.
+// Handles tuples that use up much of their range, where redrawing until a tuple is new would be too slow.
 bool Constructions::prepare_dense_tuples(const ListGroup& group, std::size_t count, ValueSource& source) {
   const auto is_free = [&](FieldId field) {
     return !layout_.fields[field].is_text() && with_dependencies({field}).size() == 1;
@@ -251,7 +251,7 @@ bool Constructions::prepare_dense_tuples(const ListGroup& group, std::size_t cou
 
 void Constructions::prepare_tuples(const ListGroup& group, std::size_t count, ValueSource& source) {
   const std::vector<FieldId> fields = with_dependencies(group.fields);
-  std::unordered_set<std::uint64_t> taken;  // Hashes. Two tuples that share one only cost another draw.
+  std::unordered_set<std::uint64_t> taken;  // Hashes of tuples. A collision only costs another draw.
   std::vector<FieldValue> tuple(layout_.fields.size());
   const auto draw_new = [&](bool in_style) {
     for (const FieldId field : fields) tuple[field] = source.draw(field, in_style);

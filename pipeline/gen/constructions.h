@@ -10,55 +10,55 @@
 
 namespace casemill {
 
-// One value of any field. A real counts units of its last drawn decimal.
+// One value of a field of any type. A real is counted in units of its last generated decimal.
 struct FieldValue {
   Integer number = 0;
   std::string text;
 };
 
-// Where a construction gets single values.
+// Supplies single random values to Constructions.
 class ValueSource {
  public:
   virtual ~ValueSource() = default;
 
-  // For a field's numbers, or its lengths, as its bounds now stand.
+  // Returns a sampler for a field's numbers, or for a text field's lengths, within its current bounds.
   [[nodiscard]] virtual ValueSampler sampler_for(FieldId field) = 0;
-  // Sets what later bounds see of the field, too. Without `in_style`, any value may come.
+  // Draws a value, and records it for the bounds of later fields. Ignores the file's Style unless `in_style`.
   [[nodiscard]] virtual FieldValue draw(FieldId field, bool in_style) = 0;
-  // Of the header, and of the case so far.
+  // Returns the values of the header and of the case so far.
   [[nodiscard]] virtual std::vector<expression::Batch::Input> earlier_values() const = 0;
 };
 
-// Builds whole lists that meet the named conditions, where chance would not. It does its best: the case is
-// checked afterwards in any event. Every member may throw RejectedCase and EvaluationError.
+// Builds lists that satisfy conditions such as permutation(p) or tree(n, u, v), which random values do not.
+// The caller still checks the case. Every member may throw RejectedCase or EvaluationError.
 class Constructions {
  public:
-  // Whether some condition of the layout is on lists that can have that figure.
+  // Returns whether the layout has a condition on lists that can be built in this shape.
   [[nodiscard]] static bool has_figure(const Layout& layout, Figure figure);
 
-  // For a repeat that ends at zeros, as far as a condition such as "len(x) <= 100" says.
+  // Returns the bound that a condition such as "len(x) <= 100" puts on a repeat that ends at zeros.
   [[nodiscard]] static Integer most_rounds(const Layout& layout, const Step& until);
 
-  // Everything must outlive it. `values` are the latest single numbers, by field.
+  // The arguments must outlive this object. `values` holds the last value of each field.
   Constructions(const Layout& layout, const FilePlan& plan, const std::vector<Integer>& values,
                 Random& random);
 
   void begin_case(Figure figure);
 
-  // Keeps a field that counts vertices, edges or distinct values to what can be built.
+  // Narrows the range of a field that counts vertices, edges or distinct values to what can be built.
   void narrow(FieldId field, Integer& low, Integer& high) const;
 
-  // Before the first of a field's `count` values in this case, or in one of its inner lists.
+  // Call prepare() before generating the `count` values of a whole field, or of one of its inner lists.
   enum class Part { kWhole, kInnerList };
   void prepare(FieldId field, Part part, std::size_t count, ValueSource& source);
   [[nodiscard]] bool is_prepared(FieldId field) const { return !prepared_[field].empty(); }
   [[nodiscard]] FieldValue take(FieldId field);
 
  private:
-  // What the conditions ask of some lists, which are built together.
+  // Lists that are built together, and what the conditions require of them.
   struct ListGroup {
-    std::vector<FieldId> fields;   // As the first condition names them.
-    std::optional<FieldId> count;  // The field that is their length, if one is.
+    std::vector<FieldId> fields;   // In the order of the first condition's arguments.
+    std::optional<FieldId> count;  // The field that gives the lists' length, if any.
     std::optional<GraphConstraints> graph;
     std::optional<Expression> vertices;
     Expression first;
@@ -67,9 +67,9 @@ class Constructions {
     bool is_of_parents = false;
     const Condition* order = nullptr;
     Part part = Part::kWhole;
-    std::string single_letters;            // Each must occur exactly once.
-    std::vector<const Condition*> tests;   // Of the form all(... for ...).
-    std::size_t too_many_rows = SIZE_MAX;  // A number of rows at which mending has failed.
+    std::string single_letters;            // Letters that must occur exactly once.
+    std::vector<const Condition*> tests;   // Conditions of the form all(... for ...).
+    std::size_t too_many_rows = SIZE_MAX;  // A row count at which prepare_by_retrying gave up.
   };
   struct Range {
     Integer first = 0;
@@ -85,10 +85,10 @@ class Constructions {
   [[nodiscard]] bool prepare_dense_tuples(const ListGroup& group, std::size_t count, ValueSource& source);
   void prepare_tuples(const ListGroup& group, std::size_t count, ValueSource& source);
   void add_prepared(FieldId field, FieldValue value);
-  // The fields, and those of their rounds that their bounds depend on. Ascending.
+  // Returns `fields` plus the fields of the same repeat that their bounds depend on, ascending.
   [[nodiscard]] std::vector<FieldId> with_dependencies(const std::vector<FieldId>& fields) const;
 
-  // ---- constructions_mending.cpp
+  // ---- constructions_retry.cpp
   void add_row_test(const Condition& condition);
   void prepare_by_retrying(ListGroup& group, std::size_t count, ValueSource& source);
   [[nodiscard]] std::vector<std::size_t> failing_rows(const ListGroup& group,
@@ -103,14 +103,14 @@ class Constructions {
   std::vector<ListGroup> groups_;
   Figure figure_ = Figure::kRandom;
 
-  // A list is taken from its end.
+  // The values are stored in reverse, and taken from the back.
   struct Prepared {
     std::vector<Integer> numbers;
     std::vector<std::string> texts;
 
     [[nodiscard]] bool empty() const { return numbers.empty() && texts.empty(); }
   };
-  std::vector<Prepared> prepared_;  // By field.
+  std::vector<Prepared> prepared_;  // Indexed by field.
 };
 
 }  // namespace casemill

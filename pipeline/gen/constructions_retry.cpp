@@ -1,4 +1,4 @@
-// Lists that are drawn freely, and then changed where they break a condition.
+// Draws lists at random, and then redraws the values that violate a condition.
 #include <algorithm>
 #include <numeric>
 
@@ -7,7 +7,7 @@
 
 namespace casemill {
 
-// The condition's last list is mended, with those in the same repeat. All else that it names comes before.
+// The condition's last list is redrawn together with the lists of its repeat. Other fields must come earlier.
 void Constructions::add_row_test(const Condition& condition) {
   const FieldId last = condition.fields.back();
   if (layout_.fields[last].list_depth() != 1) return;
@@ -31,8 +31,8 @@ void Constructions::add_row_test(const Condition& condition) {
   group->tests.push_back(&condition);
 }
 
-// Each pass draws again the rows that fail, so if one in k holds by chance, n rows take about k ln n passes.
-// Where that is too many, nothing is prepared, and the check of the case will say which condition fails.
+// Each pass redraws the failing rows. If one row in k passes by chance, n rows need about k ln n passes. If
+// that is too many, nothing is prepared, and the check of the case reports the failing condition.
 void Constructions::prepare_by_retrying(ListGroup& group, std::size_t count, ValueSource& source) {
   constexpr int kPassesInStyle = 3;
   constexpr int kPassesToShowProgress = 10;
@@ -86,7 +86,7 @@ std::vector<std::size_t> Constructions::failing_rows(const ListGroup& group,
   return rows;
 }
 
-// Takes the letters out wherever chance has put them, and then puts each in one place.
+// Removes every occurrence of the letters that must occur once, and then puts each in one random place.
 void Constructions::place_single_letters(const ListGroup& group) {
   const Field& field = layout_.fields[group.fields[0]];
   std::vector<char*> places;

@@ -1,5 +1,5 @@
-// Random numbers would keep mispredicting any branch on their length. So a batch is first printed at a fixed
-// width, side by side, and each is then copied from its first digit that is not a leading zero.
+// Branches on the length of random numbers are mispredicted often. So a batch is first printed at a fixed
+// width with SIMD, and then each number is copied without its leading zeros.
 #include "pipeline/gen/decimal_digits.h"
 
 #include <fmt/compile.h>
@@ -18,11 +18,11 @@ namespace {
 
 constexpr std::size_t kPrintedAtOnce = 256;
 
-// The text of one number is twelve digits and the separator, in four words.
+// A padded number is twelve digits and the separator, stored in four 32-bit words.
 constexpr std::size_t kPaddedDigits = 12;
 constexpr std::size_t kPaddedWords = 4;
 
-// With the highest first in memory. Each step halves every group at once. Requires: number < 10'000.
+// Returns four ASCII digits, the most significant first in memory. Requires: number < 10'000.
 std::uint32_t four_digits(std::uint32_t number) {
   static_assert(std::endian::native == std::endian::little);
   const std::uint32_t hundreds = number * 5243 >> 19;
@@ -31,7 +31,7 @@ std::uint32_t four_digits(std::uint32_t number) {
   return tens | (twos - 10 * tens) << 8 | 0x3030'3030;
 }
 
-// Requires: no number has more than 32 bits.
+// Requires: every number fits in 32 bits.
 CASEMILL_VECTORISED void print_padded(std::span<const std::uint64_t> numbers, std::uint32_t separator,
                                       std::uint32_t* __restrict words, std::uint32_t* __restrict lengths) {
   for (std::size_t place = 0; place < numbers.size(); ++place) {
@@ -47,7 +47,7 @@ CASEMILL_VECTORISED void print_padded(std::span<const std::uint64_t> numbers, st
   }
 }
 
-// A separator follows each number.
+// Writes a separator after every number.
 char* put_batch(char* out, std::span<const std::uint64_t> numbers, char separator) {
   if (std::reduce(numbers.begin(), numbers.end(), std::uint64_t{0}, std::bit_or{}) > UINT32_MAX) {
     for (const std::uint64_t number : numbers) {
@@ -56,7 +56,7 @@ char* put_batch(char* out, std::span<const std::uint64_t> numbers, char separato
     }
     return out;
   }
-  std::array<std::uint32_t, (kPrintedAtOnce + 1) * kPaddedWords> words;  // The last copy reads past its own.
+  std::array<std::uint32_t, (kPrintedAtOnce + 1) * kPaddedWords> words;  // The last copy reads extra.
   std::array<std::uint32_t, kPrintedAtOnce> lengths;
   print_padded(numbers, static_cast<std::uint8_t>(separator), words.data(), lengths.data());
   constexpr std::size_t kPaddedBytes = kPaddedWords * sizeof words[0];

@@ -5,10 +5,10 @@
 
 namespace casemill {
 
-// The room that put_decimals needs for each number, which is more than it may use.
+// The buffer space that put_decimals needs for each number. It writes past the end of the digits.
 inline constexpr std::size_t kDecimalRoom = 32;
 
-// Prints the numbers with the separator between, and returns the end of the last. Requires: at least one.
+// Prints the numbers with `separator` between them, and returns the end. Requires: `numbers` is not empty.
 char* put_decimals(char* out, std::span<const std::uint64_t> numbers, char separator);
 
 }  // namespace casemill

@@ -8,15 +8,15 @@
 
 namespace casemill {
 
-// What a case or a file has drawn, as far as the limits on whole fields need it. A word counts as its length.
+// Tracks the `total` and `nonzero` limits over the values of a case or a file. A word counts as its length.
 class FieldSums {
  public:
-  // The layout must outlive the sums.
+  // The layout must outlive this object.
   explicit FieldSums(const Layout& layout) : layout_(&layout), fields_(layout.fields.size()) {}
 
   void clear() { std::ranges::fill(fields_, Sum{}); }
 
-  // Takes constant time for a field that has no total and has had a value other than 0.
+  // Takes constant time if the field has no total and already has a nonzero value.
   template <class T>
   void add(FieldId field, std::span<const T> values) {
     Sum& sum = fields_[field];
@@ -35,7 +35,7 @@ class FieldSums {
            nullptr;
   }
 
-  // Each is null if there is none.
+  // These return the first field that violates its limit, or null.
   [[nodiscard]] const Field* missing_nonzero() const {
     return find([](const Field& field, const Sum& sum) { return field.needs_nonzero && !sum.has_nonzero; });
   }

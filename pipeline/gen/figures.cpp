@@ -9,7 +9,7 @@
 namespace casemill {
 namespace {
 
-// Numbers the pairs of different vertices that a graph may have as edges.
+// Numbers the pairs of distinct vertices that can be edges.
 class PairSpace {
  public:
   PairSpace(std::uint64_t vertices, const GraphConstraints& constraints)
@@ -21,7 +21,7 @@ class PairSpace {
   [[nodiscard]] Integer size() const {
     return Integer{vertices_} * (Integer{vertices_} - 1) / (is_ordered_ ? 1 : 2);
   }
-  // Requires: the first end is the lower.
+  // Requires: edge.first < edge.second.
   [[nodiscard]] std::uint64_t number_of(Edge edge) const {
     return (edge.second * (edge.second - 1) / 2 + edge.first) * (is_ordered_ ? 2 : 1);
   }
@@ -98,7 +98,7 @@ Integer GraphConstraints::most_edges(Integer vertices) const {
 
 std::vector<Edge> draw_graph(std::uint64_t vertices, std::size_t edges, const GraphConstraints& constraints,
                              Figure figure, Random& random) {
-  // No more than these can have an edge. They are given their labels at the end.
+  // At most this many vertices can have an edge. Their labels are chosen at the end.
   const std::uint64_t used = std::min<std::uint64_t>(vertices, 2 * edges + 2);
   std::vector<Edge> graph;
   if (constraints.is_connected || constraints.is_forest || is_tree_shape(figure)) {
@@ -112,7 +112,7 @@ std::vector<Edge> draw_graph(std::uint64_t vertices, std::size_t edges, const Gr
   random.shuffle(graph);
 
   std::vector<std::uint64_t> labels = draw_distinct(used, vertices, random);
-  // Solutions start from the first vertex, and a tree is deepest from its root.
+  // Give the root the lowest label, because solutions start there and the tree is deepest from its root.
   if (is_tree_shape(figure) && !labels.empty()) std::swap(labels[0], *std::ranges::min_element(labels));
   const bool keeps_direction =
       constraints.is_acyclic || (constraints.has_distinct_edges && PairSpace(used, constraints).is_ordered());

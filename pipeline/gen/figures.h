@@ -1,6 +1,6 @@
 #pragma once
 
-// Lists, trees and graphs in the shapes that break solutions. All numbers count from 0.
+// Generates lists, trees and graphs in the shapes that break solutions. All numbers count from 0.
 
 #include <utility>
 #include <vector>
@@ -15,11 +15,11 @@ enum class Figure { kRandom, kPath, kStar, kCaterpillar, kBinary, kSorted, kReve
   return figure >= Figure::kPath && figure <= Figure::kBinary;
 }
 
-// `count` different numbers below `space`, in random order. Requires: count <= space.
+// Returns `count` distinct numbers below `space`, in random order. Requires: count <= space.
 [[nodiscard]] std::vector<std::uint64_t> draw_distinct(std::size_t count, std::uint64_t space,
                                                        Random& random);
 
-// The parent of a vertex above 0, which is a lower one. Figures that are not trees' give a random tree.
+// Returns a parent below `vertex`, which must be above 0. For a non-tree figure, the parent is random.
 [[nodiscard]] std::size_t draw_parent(std::size_t vertex, std::size_t vertices, Figure figure,
                                       Random& random);
 
@@ -29,8 +29,8 @@ struct GraphConstraints {
   bool is_acyclic = false;  // As a directed graph.
   bool is_loopless = false;
   bool is_simple = false;
-  bool has_distinct_edges = false;  // As ordered pairs.
-  bool ascends = false;             // Every edge's first end is its lower.
+  bool has_distinct_edges = false;  // (u, v) and (v, u) count as different edges.
+  bool ascends = false;             // Every edge goes from a lower vertex to a higher one.
   bool descends = false;
 
   [[nodiscard]] Integer fewest_edges(Integer vertices) const {
@@ -41,7 +41,7 @@ struct GraphConstraints {
 
 using Edge = std::pair<std::uint64_t, std::uint64_t>;
 
-// With its labels and its edges shuffled. Requires: the needs allow that many edges.
+// Returns a graph with shuffled labels and edges. Requires: the constraints allow that many edges.
 [[nodiscard]] std::vector<Edge> draw_graph(std::uint64_t vertices, std::size_t edges,
                                            const GraphConstraints& constraints, Figure figure,
                                            Random& random);

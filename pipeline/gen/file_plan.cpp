@@ -19,11 +19,11 @@ struct Profile {
   std::string_view name;
   Style style;
   FileShape shape;
-  // With any but kAny and kRandom, the profile is only for problems whose conditions can take that figure.
+  // Except with kAny and kRandom, the profile is used only if the problem's conditions allow this figure.
   Figure figure = Figure::kAny;
 };
 
-// Ordered so that any number of files from the start is a useful set.
+// Ordered so that every prefix is a useful set of tests.
 constexpr std::array<Profile, 16> kProfiles{
     {{"random", Style::kRandom, FileShape::kUsual},
      {"smallest", Style::kLowest, FileShape::kSmallest},
@@ -42,7 +42,7 @@ constexpr std::array<Profile, 16> kProfiles{
      {"most-cases", Style::kRandom, FileShape::kMostCases},
      {"mixed-sizes", Style::kAnySize, FileShape::kUsual}}};
 
-// Where the limits allow more than anyone would want by default.
+// Default sizes, for problems whose limits allow impractically large files.
 constexpr Integer kUsualBytes = 2 << 20;
 constexpr Integer kLargestBytes = 64 << 20;
 constexpr Integer kUsualCases = 100;
@@ -58,7 +58,7 @@ class Planner {
     const Bounds& bounds = layout_.case_bounds;
     fewest_cases_ = bounds.low ? std::max<Integer>(bounds.low->evaluate({}), 1) : 1;
     most_cases_ = bounds.high ? bounds.high->evaluate({}) : kVast;
-    // Lists of one number would all have the same winner, so a total is not spread thinner than this.
+    // Lists of one number would all have the same winner, so leave enough of each total for short lists.
     for (FieldId id = 0; problem.game && id < base_.size(); ++id) {
       const auto total = layout_.fields[id].total;
       if (total && base_[id].sets_a_length)
@@ -120,7 +120,7 @@ class Planner {
         throw io::Error(
             fmt::format("gen can make no text for \"{}\" from its pattern; give it a plainer one under [gen]",
                         field.name));
-      // A few short words, such as the kinds of query, have no say in the size of a case.
+      // Short words, such as the names of queries, do not affect the size of a case.
       const bool is_keyword = sampler.longest() <= kLongestKeyword && !field.total;
       return {!is_keyword, std::max<Integer>(lengths.floor, sampler.shortest()),
               std::min<Integer>(lengths.cap, sampler.longest())};
@@ -130,7 +130,7 @@ class Planner {
     return {sets_a_length(id), floor_of(id), largest};
   }
 
-  // Whether it has a say in a case's size: through a list, a repeat, a text, a graph's vertices or a total.
+  // Returns whether a field affects a case's size, through a list, repeat, text, vertex count or total.
   [[nodiscard]] bool sets_a_length(FieldId id) const {
     const auto bounds_a_text = [&](const Field& field) {
       return field.is_text() && field.bounds.mentions(id);
@@ -190,7 +190,7 @@ class Planner {
     return estimate_size(layout_, base_, size);
   }
 
-  // Raises one quantity of the sketch as far as the totals and `bytes` allow.
+  // Sets one member of `size` to the largest value from `low` to `high` that the totals and `bytes` allow.
   void maximise(FileSize& size, Integer FileSize::*quantity, Integer low, Integer high, Integer bytes) const {
     const auto steps = std::views::iota(std::int64_t{0},
                                         static_cast<std::int64_t>(std::clamp<Integer>(high - low, 0, kVast)));
@@ -208,7 +208,7 @@ class Planner {
     if (shape != FileShape::kMostCases || most == kVast)
       most = std::min(
           most, std::max(shape == FileShape::kMostCases ? 10 * kUsualCases : kUsualCases, fewest_cases_));
-    // One case that is won and one that is lost, unless a total would then keep both from being the longest.
+    // Use two cases, one won and one lost, unless a total would prevent both from having the largest size.
     const bool has_total =
         !layout_.totals.empty() ||
         std::ranges::any_of(layout_.fields, [](const Field& field) { return field.total.has_value(); });
@@ -222,7 +222,7 @@ class Planner {
              shape == FileShape::kMostCases ? std::max(kUsualBytes, 4 * estimate_of(size).bytes) : bytes);
   }
 
-  // Gives up one limit after another, until the file is about as large as was asked.
+  // Exceeds one limit after another until the file has about the requested size.
   void fit_size(FileSize& size, Integer bytes) const {
     const auto is_reached = [&] { return estimate_of(size).bytes * 10 >= bytes * 9; };
     const bool count_is_free = !request_.cases && layout_.framing != Framing::kFixed;
@@ -256,7 +256,7 @@ class Planner {
 }  // namespace
 
 FilePlan plan_pack(const Problem& problem, const PackRequest& pack) {
-  // A pack chooses its own number of cases, so that needs no high limit.
+  // A pack chooses its own number of cases, so the problem needs no high limit on cases.
   GenRequest request;
   if (problem.gen_layout.framing == Framing::kCount && !problem.gen_layout.case_bounds.high)
     request.cases = 1;
@@ -265,7 +265,7 @@ FilePlan plan_pack(const Problem& problem, const PackRequest& pack) {
 
 std::vector<FilePlan> plan_files(const Problem& problem, const GenRequest& request) {
   const Planner planner(problem, request);
-  // A size leaves no choice of shape, so the profiles that are only a shape drop out.
+  // --size fixes the size of every file, so skip the profiles that differ only in size.
   std::vector<std::pair<std::string_view, FilePlan>> kinds;
   for (const Profile& profile : kProfiles) {
     const bool is_only_shape = profile.shape != FileShape::kUsual && profile.shape != FileShape::kShortCases;
@@ -282,7 +282,7 @@ std::vector<FilePlan> plan_files(const Problem& problem, const GenRequest& reque
   const std::size_t digits = std::max<std::size_t>(std::to_string(files).size(), 2);
   std::vector<FilePlan> plans;
   for (std::uint64_t number = 1; number <= files; ++number) {
-    // Further files take turns at the first kind and the last.
+    // Extra files alternate between the first profile and the last.
     const auto& [name, kind] =
         kinds[number <= kinds.size() ? number - 1 : (number / 2 % 2) * (kinds.size() - 1)];
     FilePlan& plan = plans.emplace_back(kind);

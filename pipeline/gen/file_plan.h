@@ -14,12 +14,12 @@ struct GenRequest {
   std::uint64_t seed = 1;
   std::optional<std::uint64_t> files;
   std::optional<std::uint64_t> cases;
-  std::optional<std::uint64_t> bytes;  // About this much a file.
+  std::optional<std::uint64_t> bytes;  // The approximate size of each file.
 };
 
-// The shape of one file, fixed before any value is drawn.
+// The settings of one file, which are fixed before any value is generated.
 struct FilePlan {
-  // What a field may be, beside its own limits.
+  // The range that the plan gives a field, in addition to the field's own limits.
   struct Allowance {
     bool sets_a_length = false;
     Integer floor = 0;
@@ -27,29 +27,29 @@ struct FilePlan {
     bool ignores_high_limit = false;
   };
 
-  std::string name;  // Says what the file holds.
+  std::string name;  // Describes the contents, as in "01-random".
   std::uint64_t seed = 0;
   std::uint64_t number = 0;
   Style style = Style::kRandom;
   Figure figure = Figure::kAny;
   bool lengths_at_cap = false;
-  Integer most_rounds = 0;  // Of a repeat that ends at zeros.
+  Integer most_rounds = 0;  // For a repeat that ends at zeros.
   std::uint64_t cases = 0;
   std::vector<Allowance> fields;
   std::uint64_t estimated_bytes = 0;
-  bool passes_limits = false;  // Because the request could not be met within them.
+  bool passes_limits = false;  // The request could be met only by exceeding the limits.
 };
 
-// Throws io::Error, naming the limit, if the problem lacks one that is needed.
+// Throws io::Error if the problem lacks a limit that gen needs. The message names the limit.
 [[nodiscard]] std::vector<FilePlan> plan_files(const Problem& problem, const GenRequest& request);
 
 struct PackRequest {
-  Integer longest = 0;     // Of any list or text, unless its limits want more.
-  Integer most_bytes = 0;  // Lists are shorter where even the fewest cases would take more.
-  Integer pack_bytes = 0;  // Further cases are added up to about this.
+  Integer longest = 0;     // The longest list or text, unless its low limit is higher.
+  Integer most_bytes = 0;  // Lists are shortened if the fewest cases would exceed this size.
+  Integer pack_bytes = 0;  // Cases are added up to about this size.
 };
 
-// A file within the limits, with as many cases as fit. It has yet to get its seed and its style.
+// Plans a file within the limits that has as many cases as fit. The caller sets its seed and its style.
 // Throws as plan_files does.
 [[nodiscard]] FilePlan plan_pack(const Problem& problem, const PackRequest& pack);
 

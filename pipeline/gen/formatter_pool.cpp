@@ -37,7 +37,7 @@ void FormatterPool::take(PendingText& pending) {
     if (worker.written.valid()) worker.written.get();
     std::swap(pending, worker.pending);
     auto work = [this, &worker, before = latest_]() mutable {
-      // Taken out, or each future would keep all those before it alive.
+      // Move the future out of the lambda, or each future would keep all earlier ones alive.
       const std::shared_future<void> earlier = std::move(before);
       const std::string_view text = print(worker.pending, worker.printed);
       if (earlier.valid()) earlier.get();

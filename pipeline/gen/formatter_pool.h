@@ -10,17 +10,17 @@
 
 namespace casemill {
 
-// A piece of an input, in which some lists are still integers.
+// A piece of an input in which some lists have not been formatted yet.
 struct PendingText {
   struct List {
-    std::size_t offset = 0;  // Where in `text` it belongs.
-    std::size_t size = 0;    // Above 0.
+    std::size_t offset = 0;  // Where the list goes in `text`.
+    std::size_t size = 0;    // Never 0.
     char separator = ' ';
   };
 
   std::string text;
   std::vector<List> lists;
-  std::vector<std::uint64_t> integers;  // Of all the lists, in order.
+  std::vector<std::uint64_t> integers;  // The values of all the lists, in order.
 
   void clear() {
     text.clear();
@@ -29,12 +29,12 @@ struct PendingText {
   }
 };
 
-// Threads that print drafts side by side, and write them in order. Printing and writing take several times as
-// long as drawing. Where no thread can start, a later call does the work. Both members throw what `write`
-// threw for an earlier draft.
+// Formats pieces of an input in parallel and writes them in order, because formatting and writing take
+// several times as long as generating. If a thread cannot start, a later call does its work. take() and
+// finish() rethrow any exception from an earlier call to `write`.
 class FormatterPool {
  public:
-  // With no threads, a draft is written at once. `write` must outlive this object.
+  // With no threads, take() writes immediately. `write` must outlive this object.
   FormatterPool(const TextSink& write, std::size_t threads) : write_(write), workers_(threads) {}
   FormatterPool(const FormatterPool&) = delete;
   FormatterPool& operator=(const FormatterPool&) = delete;
@@ -42,10 +42,10 @@ class FormatterPool {
 
   [[nodiscard]] bool have_threads() const { return !workers_.empty(); }
 
-  // Leaves the draft empty. Requires: it has no lists, unless have_threads().
+  // Queues `pending` and clears it. Requires: have_threads(), or `pending` has no lists.
   void take(PendingText& pending);
 
-  // Only once this has returned is everything written.
+  // Waits until everything has been written.
   void finish() const;
 
  private:

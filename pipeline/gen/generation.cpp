@@ -35,7 +35,7 @@ std::vector<std::string> write_inputs(const Problem& problem, const CaseSolver* 
                            [&](std::size_t index) { return plans[index].estimated_bytes; });
 
   constexpr std::uint64_t kLeastBytesPerThread = 4 << 20;
-  constexpr int kMostFormatters = 8;  // More would only wait for the drawing.
+  constexpr int kMostFormatters = 8;  // More threads would only wait for the generator.
   std::uint64_t all_bytes = 0;
   for (const FilePlan& plan : plans) all_bytes += plan.estimated_bytes;
 
@@ -44,7 +44,7 @@ std::vector<std::string> write_inputs(const Problem& problem, const CaseSolver* 
     io::TestFile& file = files[largest_first[turn]];
     io::StagedOutput output(file.input.path);
     const FilePlan& plan = plans[largest_first[turn]];
-    // A file that is more than one core's share gets the other cores' help.
+    // A file that is larger than one core's share of the work gets extra threads for formatting.
     const bool is_large = plan.estimated_bytes > std::max(all_bytes / jobs, kLeastBytesPerThread);
     const std::string why_smaller = generate_input(
         problem, solver.get(), plan, [&](std::string_view text) { output.append(text); },

@@ -10,13 +10,13 @@
 
 namespace casemill {
 
-// Where the planned files and their answers go.
+// Returns the paths of the planned inputs and their answers.
 [[nodiscard]] std::vector<io::TestFile> name_files(std::span<const FilePlan> plans,
                                                    const std::string& directory);
 
-// Writes the inputs, several at once, and fills in their status. Each replaces any file of its name, and
-// takes that file's answer away first. Returns warnings. Throws io::Error.
-// `sibling` is null without a game, and otherwise lends its tables.
+// Writes the inputs in parallel, fills in their status, and returns any warnings. An existing input is
+// replaced, after its old answer is removed. `shared_tables` is null if there is no game; see
+// CaseSolver::make. Throws io::Error.
 std::vector<std::string> write_inputs(const Problem& problem, const CaseSolver* shared_tables,
                                       std::span<const FilePlan> plans, std::span<io::TestFile> files,
                                       int jobs);

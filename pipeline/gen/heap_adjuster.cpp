@@ -24,7 +24,7 @@ class HeapAdjuster {
         random_(random),
         excess_(before ^ value_of(numbers, 0)) {}
 
-  // Some number has the top bit of the excess, and changing that one can bring the excess down.
+  // Some heap's value has the top bit of `excess_`, and changing that heap can lower `excess_`.
   void run() {
     for (std::size_t step = 0; step < std::min<std::size_t>(kMostSteps, 16 * numbers_.size()) && excess_ != 0;
          ++step) {
@@ -51,7 +51,7 @@ class HeapAdjuster {
 
   std::size_t pick_heap() {
     const std::size_t start = random_.up_to(numbers_.size() - 1);
-    // Sometimes any number at all, in case every culprit's new value would break the limits.
+    // Sometimes pick any heap, in case the new value of every such heap would be out of range.
     const std::size_t scanned = random_.one_in(4) ? 0 : std::min(numbers_.size(), kLongestScan);
     for (std::size_t i = 0; i < scanned; ++i) {
       const std::size_t at = (start + i) % numbers_.size();
@@ -77,7 +77,7 @@ class HeapAdjuster {
   std::uint64_t index_;
   ValueSampler& sampler_;
   Random& random_;
-  Grundy excess_;  // The value of the position so far, which is to become 0.
+  Grundy excess_;  // The Grundy value of the position so far. The goal is 0.
 };
 
 }  // namespace
@@ -89,7 +89,7 @@ void adjust_to_loss(const solvers::Game& game, std::span<std::uint64_t> numbers,
 
 void draw_strip(const solvers::Game& game, std::span<std::uint64_t> squares, bool lost, ValueSampler& sampler,
                 Random& random) {
-  // Sorted draws with repeats become distinct when each is moved up by its rank.
+  // Adding its rank to each sorted value makes the values distinct.
   sampler.fill(squares);
   std::ranges::sort(squares);
   const auto last_start = static_cast<std::uint64_t>(sampler.high() - squares.size() + 1);

@@ -11,20 +11,20 @@ namespace casemill {
 namespace {
 
 constexpr int kMostAttempts = 300;
-// After this many, values of any size are drawn, since some games are lost only for small heaps.
+// Later attempts use values of any size, because some games are lost only with small heaps.
 constexpr int kAttemptsInStyle = 24;
-// After so many cases in a row with the wrong winner, any will do. The limits may allow only one, as with a
-// single heap of Nim.
+// After this many consecutive cases with the wrong winner, any winner is accepted. The limits may allow only
+// one winner, as with a single heap of Nim.
 constexpr int kMissesBeforeGivingUp = 20;
-// The search for the wanted winner ends once it has drawn this much text.
+// The search for the wanted winner stops after discarding this much text.
 constexpr std::size_t kMostWastedBytes = 4 << 20;
 
-// Where conditions keep failing, ranges are squeezed after every so many attempts, or after each long one.
+// While conditions keep failing, ranges are narrowed after this many attempts, or after each long attempt.
 constexpr int kAttemptsPerNarrowing = 6;
 constexpr std::size_t kLongAttempt = 1 << 14;
 constexpr std::size_t kMostBytesPerValidCase = 128 << 20;
 
-// A case is drawn, checked and played, and drawn again if it breaks a condition or has the wrong winner.
+// Generates each case repeatedly until it satisfies the conditions and has the wanted winner.
 class InputGenerator {
  public:
   InputGenerator(const Problem& problem, const CaseSolver* solver, const FilePlan& plan,
@@ -41,7 +41,7 @@ class InputGenerator {
     if (layout_.header_steps > 0) add_case();
     text_.add_lines(layout_.opening(plan_.cases));
     for (std::uint64_t index = 0; index < plan_.cases; ++index) {
-      // Each pair of cases has one of each, in random order. Files of one case take turns.
+      // Each pair of cases has a win and a loss, in random order. Files with a single case alternate.
       attempt_.wants_loss = plan_.cases == 1 ? plan_.number % 2 == 1
                             : index % 2 == 0 ? random_.one_in(2)
                                              : !attempt_.wants_loss;
@@ -67,8 +67,8 @@ class InputGenerator {
   void add_case() {
     std::string reason;
     while (!search(reason)) {
-      // The plan may hold every length at 0, where a case would be the terminator or lack a value that it
-      // needs. A condition may need longer lists still.
+      // The plan may cap every length at 0, which makes a case look like the terminator or leaves it without
+      // a required value. So raise the cap, and raise it further if there are conditions.
       Integer& cap = attempt_.least_length_cap;
       if (!text_.can_roll_back() || cap >= (layout_.needs_whole_cases() ? 1024 : 2)) {
         throw io::Error(fmt::format("cannot make a valid {} for {}: {}",
@@ -79,9 +79,9 @@ class InputGenerator {
     }
   }
 
-  // Returns whether it added a valid case, with either winner. If not, `reason` holds the last fault.
+  // Returns whether a valid case was added, whoever wins it. If not, `reason` holds the last error.
   bool search(std::string& reason) {
-    std::optional<Candidate> fallback;  // It has the wrong winner.
+    std::optional<Candidate> fallback;  // A valid case with the wrong winner.
     int& misses = misses_in_a_row_[attempt_.wants_loss ? 1 : 0];
     // The smallest case and the first case at the limits are wanted whoever wins them.
     const bool any_winner = plan_.style == Style::kLowest || generator_.is_first_at_limits(attempt_) ||
@@ -118,7 +118,7 @@ class InputGenerator {
 
   void begin_attempt(int tries, bool lacks_valid_case) {
     attempt_.style = tries < kAttemptsInStyle ? plan_.style : Style::kAnySize;
-    // A figure may be what breaks a condition, as when two sorted permutations must differ.
+    // The figure may be what violates a condition, as when two sorted permutations must differ.
     const bool drops_figure = tries > 0 && lacks_valid_case && plan_.figure != Figure::kAny;
     attempt_.figure = drops_figure ? Figure::kRandom : plan_.figure;
     text_.begin_case();
@@ -144,7 +144,7 @@ class InputGenerator {
     for (std::size_t total = 0; total < amounts.size(); ++total) totals_[total] += amounts[total];
   }
 
-  // With the checks that `validate` makes. A case may use an equal share of what is left of each total.
+  // Runs the same checks as `validate`. A case may use an equal share of what remains of each total.
   void check_whole_case() {
     if (!layout_.needs_whole_cases()) return;
     const bool is_header = attempt_.case_number == 0;
@@ -173,7 +173,7 @@ class InputGenerator {
     }
   }
 
-  static constexpr Integer kLargestAmount = Integer{1} << 86;  // Its sum over all cases cannot overflow.
+  static constexpr Integer kLargestAmount = Integer{1} << 86;  // Sums of these cannot overflow.
 
   const Layout& layout_;
   const FilePlan& plan_;
@@ -182,11 +182,11 @@ class InputGenerator {
   CaseGenerator generator_;
 
   CaseRequest attempt_;
-  std::array<int, 2> misses_in_a_row_{};  // For wins, then losses.
-  std::string why_smaller_;               // The first failure that made a case smaller than was planned.
+  std::array<int, 2> misses_in_a_row_{};  // For wanted wins, then for wanted losses.
+  std::string why_smaller_;               // The first error that made a case smaller than planned.
   FieldSums file_sums_;
-  std::vector<Integer> totals_;   // So far, of the layout's.
-  std::vector<Integer> amounts_;  // The latest case's part of each.
+  std::vector<Integer> totals_;   // The running sum for each of the layout's totals.
+  std::vector<Integer> amounts_;  // What the last case adds to each total.
 };
 
 }  // namespace

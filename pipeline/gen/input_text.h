@@ -13,17 +13,17 @@
 
 namespace casemill {
 
-// An input as it is written, in the strict form. The latest case can be taken back, until it grows so long
-// that part of it is passed on.
+// Writes an input in the strict form. The last case can be rolled back, unless it has grown so long that part
+// of it has been flushed.
 class InputText {
  public:
   static constexpr std::size_t kFlushBytes = 1 << 20;
 
-  // With `formatting_threads`, those call `write`, one at a time.
+  // With `formatting_threads`, those threads call `write`, one at a time.
   explicit InputText(const TextSink& write, std::size_t formatting_threads = 0)
       : formatters_(write, formatting_threads) {}
 
-  // While it is set, a case stays here however long it is.
+  // While this is true, the current case is never flushed, however long it is.
   bool holds_case = false;
 
   void begin_case() {
@@ -37,12 +37,12 @@ class InputText {
   }
   void roll_back() { pending_.text.resize(*case_start_); }
 
-  // For the text that latest_case() gives.
+  // Replaces the text that latest_case() returns.
   void replace_case(std::string_view text) { pending_.text.replace(*case_start_, std::string::npos, text); }
 
   void add_lines(std::string_view lines) { pending_.text += lines; }
 
-  // An empty one, which only a line field can be, takes no space before it.
+  // An empty token, which only a line field can produce, gets no space before it.
   void add_token(std::string_view token) {
     if (!std::exchange(starts_line_, false) && !token.empty()) pending_.text += ' ';
     pending_.text += token;
@@ -52,7 +52,7 @@ class InputText {
   // Requires: !values.empty().
   void add_integers(std::span<const std::uint64_t> values, bool one_per_line) {
     const char separator = one_per_line ? '\n' : ' ';
-    // The length of the text decides nothing once the case can no longer be taken back.
+    // Formatting can be deferred once rollback is impossible, because the text's length no longer matters.
     if (formatters_.have_threads() && !can_roll_back()) {
       defer_formatting(values, separator);
     } else {
@@ -62,7 +62,7 @@ class InputText {
     if (one_per_line) end_line();
   }
 
-  // The line that ends a repeat.
+  // Writes the line of zeros that ends a repeat.
   void add_zeros_of(const Step& repeat) {
     for (const Step* step = &repeat + 1; step->kind == Step::Kind::kValue; ++step) add_token("0");
     end_line();
@@ -78,7 +78,7 @@ class InputText {
     if (pending_.text.size() >= kFlushBytes) flush();
   }
 
-  // Only once this has returned is everything written.
+  // Writes all remaining text, and waits until it has been written.
   void finish() {
     flush();
     formatters_.finish();

@@ -15,7 +15,7 @@ constexpr std::size_t kUnlimitedLength = PatternSampler::kUnlimitedLength;
 std::size_t capped(std::size_t length) { return std::min(length, kUnlimitedLength); }
 std::size_t less_by(std::size_t length, std::size_t amount) { return length - std::min(length, amount); }
 
-// A length for one part, such that the parts after it can still make up the whole.
+// Chooses a length for one part, such that the later parts can still make up the total.
 std::size_t share_of(std::size_t whole, std::pair<std::size_t, std::size_t> own,
                      std::pair<std::size_t, std::size_t> later, Random& random) {
   const std::size_t low =
@@ -26,7 +26,7 @@ std::size_t share_of(std::size_t whole, std::pair<std::size_t, std::size_t> own,
 
 }  // namespace
 
-// RE2 has accepted the text, so its brackets match and its nesting is modest.
+// RE2 has already accepted the pattern, so its brackets are balanced and its nesting is bounded.
 class PatternSampler::Parser {
  public:
   explicit Parser(const Field& field) : field_(field), rest_(field.pattern->text()) {}
@@ -76,7 +76,7 @@ class PatternSampler::Parser {
     return repeat;
   }
 
-  // "{2}", "{2,}" or "{2,5}". Any other brace is a letter.
+  // Parses "{2}", "{2,}" or "{2,5}". Any other brace is a literal character.
   bool read_counts(Part& repeat) {
     const std::size_t close = rest_.find_first_not_of("0123456789,", 1);
     if (!rest_.starts_with('{') || close == std::string_view::npos || rest_[close] != '}' ||
@@ -95,7 +95,7 @@ class PatternSampler::Parser {
 
   Part atom() {
     if (!accept("(")) return letter();
-    // The flags or the name of a group.
+    // Skip a group's flags or name.
     if (rest_.starts_with('?')) {
       const std::size_t end = std::min(rest_.find_first_of(":>)"), rest_.size() - 1);
       rest_.remove_prefix(rest_[end] == ')' ? end : end + 1);
@@ -105,7 +105,7 @@ class PatternSampler::Parser {
     return group;
   }
 
-  // The length of the character, escape or class that starts at `at`.
+  // Returns the length of the character, escape or class that starts at `at`.
   [[nodiscard]] std::size_t length_at(std::size_t at) const {
     const std::string_view text = rest_.substr(at);
     const auto through = [&](std::string_view end) {

@@ -8,12 +8,11 @@
 
 namespace casemill {
 
-// Draws texts from a field's pattern. RE2 does not show its parse, so this reads groups, choices and repeats
-// itself, and asks RE2 which printable characters each class holds. It may misread a rare construct, so its
-// texts must be matched before they are used.
+// Generates strings that match a field's pattern. RE2 does not expose its syntax tree, so this class parses
+// groups, alternatives and repetitions itself, and asks RE2 which printable characters each class contains.
+// It may misparse rare syntax, so the caller must check each string against the pattern.
 class PatternSampler {
  public:
-  // A length that stands for "any".
   static constexpr std::size_t kUnlimitedLength = std::size_t{1} << 31;
 
   // Requires: the field has a pattern.
@@ -22,7 +21,7 @@ class PatternSampler {
   [[nodiscard]] std::size_t shortest() const { return root_.shortest; }
   [[nodiscard]] std::size_t longest() const { return root_.longest; }
 
-  // Of that length, if the pattern readily allows.
+  // Returns a string of the given length, or of a nearby length if the pattern makes that hard.
   [[nodiscard]] std::string draw(std::size_t length, Random& random) const;
 
  private:
@@ -32,9 +31,9 @@ class PatternSampler {
     Kind kind = Kind::kSequence;
     std::vector<std::string> letters;
     std::vector<Part> parts;
-    std::size_t fewest = 0;  // Of a repeat's rounds.
+    std::size_t fewest = 0;  // The bounds on the number of repetitions.
     std::size_t most = 0;
-    std::size_t shortest = 0;  // kUnlimitedLength if nothing can be drawn from it.
+    std::size_t shortest = 0;  // kUnlimitedLength if this part can produce no string.
     std::size_t longest = 0;
   };
   class Parser;

@@ -15,14 +15,14 @@ namespace {
 
 using expression::Batch;
 
-// Playing a position costs a unit of work for each of its numbers, and this many more.
+// Solving a position costs one unit of work for each of its numbers, plus this overhead.
 constexpr std::int64_t kWorkPerSolve = 64;
-// All attempts at a case may together play it about this often, and one query a tenth as often.
+// How many times a case may be solved, over all its attempts. A query gets a tenth of this.
 constexpr std::int64_t kSolvesPerCase = 400;
 constexpr std::int64_t kLeastWorkPerCase = 1 << 17;
 constexpr int kMostFailuresInARow = 80;
 
-// Whether a field's values can change and leave the rest of the case as valid as it was, conditions apart.
+// Returns whether a field's values can change without affecting any length, bound or total.
 bool is_free(const Layout& layout, FieldId id) {
   const Field& field = layout.fields[id];
   return id >= layout.header_fields && field.type == FieldType::kInteger && !field.total &&
@@ -32,7 +32,7 @@ bool is_free(const Layout& layout, FieldId id) {
          std::ranges::none_of(layout.fields, [&](const Field& other) { return other.bounds.mentions(id); });
 }
 
-// Whether it is on a line whose zeros would end the cases or a repeat.
+// Returns whether the field is on a line that ends the input or a repeat if it is all zeros.
 bool may_end_input(const Layout& layout, FieldId id) {
   const Step& step = layout.step_of(id);
   return &step < layout.steps.data() + layout.terminator_steps ||
@@ -56,7 +56,7 @@ class PositionAdjuster::Search {
         values_(values),
         work_left_(owner.work_left_) {}
 
-  // Returns whether the position is as wanted. It changes only the values of `runs`.
+  // Changes values within `runs`, and returns whether the position then has the wanted winner.
   bool adjust(const Batch& position, std::span<const Run> runs, bool wants_loss) {
     const std::int64_t cost = cost_of(position);
     Integer distance = distance_of(position);
@@ -85,7 +85,7 @@ class PositionAdjuster::Search {
     return true;
   }
 
-  // Parameters that stay as they are cost less, since they are only compared with those of the latest table.
+  // Parameters that do not change cost less, because they are only compared with those of a cached table.
   [[nodiscard]] std::int64_t cost_of(const Batch& position) const {
     std::size_t cost = kWorkPerSolve;
     for (const FieldId field : game_.fields) {
@@ -115,7 +115,7 @@ class PositionAdjuster::Search {
   }
 
  private:
-  // A drawn game counts as a loss.
+  // A draw counts as a loss.
   [[nodiscard]] Integer distance_of(const Batch& position) {
     PositionResult result;
     owner_.solver_.engine().solve_batch(position, {&result, 1}, nullptr);
@@ -129,7 +129,7 @@ class PositionAdjuster::Search {
     }
   }
 
-  // Empty for numbers that make no position, as when two coins share a square.
+  // Returns nothing if the position is invalid, as when two coins share a square.
   [[nodiscard]] std::optional<Integer> try_distance_of(const Batch& position) try {
     return distance_of(position);
   } catch (const Failure& failure) {
@@ -169,20 +169,20 @@ class PositionAdjuster::Search {
   CaseValues& values_;
   std::int64_t& work_left_;
   expression::Values scratch_;
-  std::map<std::pair<std::size_t, std::size_t>, Integer> changes_;  // By a run's offset, and an index in it.
+  std::map<std::pair<std::size_t, std::size_t>, Integer> changes_;  // Keyed by run offset and token index.
 };
 
 PositionAdjuster::PositionAdjuster(const Layout& layout, const PositionSolver& solver, Random& random)
     : layout_(layout),
       solver_(solver),
       random_(random),
-      // An edge takes far longer to play than a heap.
+      // An edge takes far longer to solve than a heap.
       most_solves_(solver.spec().as<HackenbushGame>() != nullptr ? kSolvesPerCase / 32 : kSolvesPerCase),
       solves_(most_solves_) {
   const GameSpec& game = solver.spec();
   if (const auto* const kind = game.as<WinsGame>()) distance_ = kind->wins.distance_from_false();
   for (const FieldId field : game.fields) {
-    // A new parameter needs a new table, but Hackenbush has nothing else to change.
+    // Changing a parameter needs a new table, so only Hackenbush does it, having nothing else to change.
     const bool is_parameter = std::ranges::binary_search(game.parameters, field);
     is_free_[field] = is_free(layout, field) && game.each.empty() &&
                       (!layout.query || layout.is_of_query(field)) &&
@@ -192,7 +192,7 @@ PositionAdjuster::PositionAdjuster(const Layout& layout, const PositionSolver& s
 
 void PositionAdjuster::add_run(const Run& run) {
   if (!layout_.query || layout_.fields[run.field].list_depth() > 1) return runs_.push_back(run);
-  // Queries of one number each are drawn as one list.
+  // Queries of one number each are generated as a single list, so split the list.
   for (std::size_t query = 0; query < run.count; ++query)
     runs_.push_back({run.field, run.first + query, 1, run.offset, run.low, run.high, query});
 }
@@ -210,7 +210,7 @@ bool PositionAdjuster::adjust(const CaseValues& header, CaseValues& values, Inpu
       work_left_ = std::max(kLeastWorkPerCase, solves_ * search.cost_of(batch));
     const bool had_work = work_left_ > 0 && !runs_.empty();
     has_wanted_winner = search.adjust(batch, runs_, wants_loss);
-    // Where large cases cannot be steered, less and less is spent on trying.
+    // Halve the budget each time that a large case cannot be adjusted.
     if (had_work && wants_loss && search.cost_of(batch) * solves_ > kLeastWorkPerCase)
       solves_ = has_wanted_winner ? most_solves_ : std::max<std::int64_t>(solves_ / 2, 1);
   } else if (batch.rows > 0) {

@@ -8,29 +8,29 @@
 
 namespace casemill {
 
-// Whether a failure to play a drawn case must end the job. Drawing again would silently make tests that avoid
-// what the game cannot answer.
+// Returns whether a failure to solve a generated case must stop gen. Generating another case instead would
+// silently produce tests that avoid the positions that the game cannot answer.
 [[nodiscard]] bool must_be_reported(const Failure& failure);
 
-// Gives a drawn case the wanted winner by changing a few of its numbers, knowing nothing of the game's rules.
+// Changes a few numbers of a generated case so that it has the wanted winner, without knowing the rules.
 //
-// A position's distance from a loss is its Grundy value, or for `wins` how far apart the sides of "a != b"
-// are. Most heaps and sides move in step with some number of the input, so adding that distance to a number,
-// or its highest bit, often brings it down. A change that does is kept.
+// A position's distance from a loss is its Grundy value or, for `wins = "a != b"`, the difference of the two
+// sides. That distance often changes linearly with some number of the input. So the search adds or subtracts
+// the distance, or its highest bit, and keeps each change that reduces the distance.
 class PositionAdjuster {
  public:
   // Consecutive values of a field that may be changed.
   struct Run {
     FieldId field = 0;
-    std::size_t first = 0;  // Among the field's numbers in the case.
+    std::size_t first = 0;  // An index into the field's numbers in the case.
     std::size_t count = 0;
-    std::size_t offset = 0;  // In the case's text: of the first, or of the space before it.
+    std::size_t offset = 0;  // The offset in the case's text of the first value, or of the space before it.
     Integer low = 0;
     Integer high = 0;
-    std::size_t skipped = 0;  // Tokens between that offset and the first.
+    std::size_t skipped = 0;  // The number of tokens between `offset` and the first value.
   };
 
-  // Everything must outlive this.
+  // The arguments must outlive this object.
   PositionAdjuster(const Layout& layout, const PositionSolver& solver, Random& random);
 
   [[nodiscard]] bool may_change(FieldId field) const { return is_free_[field]; }
@@ -38,11 +38,11 @@ class PositionAdjuster {
     runs_.clear();
     is_new_case_ |= std::exchange(case_number_, case_number) != case_number;
   }
-  // In the order of the text.
+  // Add the runs in the order in which they appear in the text.
   void add_run(const Run& run);
 
-  // Returns whether the case has the wanted winner. A case of queries always has, and half of its queries are
-  // steered toward a loss. The work is bounded. Throws Failure.
+  // Returns whether the case has the wanted winner. For a case with queries, aims to make half of them losses
+  // and returns true. The work is bounded. Throws Failure.
   bool adjust(const CaseValues& header, CaseValues& values, InputText& text, bool wants_loss,
               bool may_change);
 
@@ -52,11 +52,11 @@ class PositionAdjuster {
   const Layout& layout_;
   const PositionSolver& solver_;
   Random& random_;
-  std::optional<Expression> distance_;  // Of `wins`.
+  std::optional<Expression> distance_;  // Set only for a WinsGame.
   std::bitset<kMostFields> is_free_;
   const std::int64_t most_solves_;
 
-  std::int64_t solves_;  // How often the next case may be played.
+  std::int64_t solves_;  // How many times the next case may be solved.
   std::uint64_t case_number_ = 0;
   bool is_new_case_ = true;
   std::int64_t work_left_ = 0;

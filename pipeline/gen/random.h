@@ -7,11 +7,11 @@
 
 namespace casemill {
 
-// SplitMix64. The standard distributions differ between libraries, and a seed must give the same bytes
-// everywhere, so the draws are ours too.
+// A SplitMix64 generator with its own distributions. The standard distributions differ between libraries, and
+// a seed must give the same bytes on every machine.
 class Random {
  public:
-  // Different streams of one seed are unrelated.
+  // Different streams of the same seed are independent.
   explicit Random(std::uint64_t seed, std::uint64_t stream = 0) : state_(seed) {
     state_ = next() ^ stream;
     state_ = next();
@@ -24,7 +24,7 @@ class Random {
     return bits ^ (bits >> 31);
   }
 
-  // From 0 to `most`.
+  // Returns a uniform value from 0 to `most`, inclusive.
   std::uint64_t up_to(std::uint64_t most) {
     const std::uint64_t bits = next();
     return static_cast<std::uint64_t>((static_cast<unsigned __int128>(bits) * most + bits) >> 64);
@@ -46,7 +46,7 @@ class Random {
     return one_in(2) ? low + half : high - half;
   }
 
-  // Every number of binary digits above `low` is as likely as any other.
+  // Returns a value whose distance from `low` has a uniformly random number of bits.
   Integer between_any_size(Integer low, Integer high) {
     int bits = 0;
     while (((high - low) >> bits) != 0) ++bits;

@@ -33,8 +33,8 @@ void RangeNarrowing::loosen() {
 
 void RangeNarrowing::reset() { std::ranges::fill(levels_, 0); }
 
-// Narrowing one field may be just what breaks the condition, so each is often left alone. A length is not,
-// beyond the first levels, since attempts at full size would take nearly all the time.
+// Narrowing a field may be what violates the condition, so each field is often left at its full range. Past
+// the first levels, lengths are always narrowed, because full-size attempts would take nearly all the time.
 void RangeNarrowing::choose(Random& random) {
   constexpr int kLengthSlack = 3;
   for (std::size_t index = 0; index < levels_.size(); ++index) {

@@ -8,21 +8,21 @@
 
 namespace casemill {
 
-// How far ranges are narrowed toward 0 so that conditions come to hold by chance. Short lists and small
-// values meet most conditions more easily, and are cheaper to try. Only the fields at fault are narrowed,
-// with the lengths of their lists.
+// Narrows the ranges of fields toward 0 when conditions keep failing. Short lists and small values satisfy
+// most conditions more often, and are cheaper to try. Only the fields of the failing condition and the
+// lengths of their lists are narrowed.
 class RangeNarrowing {
  public:
-  // The layout must outlive it.
+  // The layout must outlive this object.
   explicit RangeNarrowing(const Layout& layout)
       : layout_(layout), levels_(2 * layout.fields.size()), halvings_(levels_), is_length_(levels_.size()) {}
 
   void tighten(const RejectedCase& cause);
-  // After a success at the first try.
+  // Call this when the first attempt at a case succeeds.
   void loosen();
   void reset();
 
-  // Chooses the halvings for the next attempt. It draws nothing unless something is narrowed.
+  // Chooses how many times each range is halved in the next attempt.
   void choose(Random& random);
   [[nodiscard]] int halvings_of(FieldId field) const { return halvings_[field]; }
   [[nodiscard]] int halvings_of(const Step& until) const {
@@ -31,7 +31,7 @@ class RangeNarrowing {
 
  private:
   const Layout& layout_;
-  // By field, and then by the first field of each repeat that ends at zeros.
+  // Indexed by field. A second half holds the repeats that end at zeros, indexed by their first field.
   std::vector<int> levels_;
   std::vector<int> halvings_;
   std::vector<bool> is_length_;

@@ -7,10 +7,10 @@
 
 namespace casemill {
 
-// Thrown when an attempt at a case cannot be completed.
+// Thrown when an attempt to generate a case fails.
 struct RejectedCase {
   std::string reason;
-  std::vector<FieldId> fields;  // That had a part in it, if they are known.
+  std::vector<FieldId> fields;  // The fields that caused the failure, if known.
 };
 
 }  // namespace casemill

@@ -14,7 +14,7 @@ Integer product(Integer a, Integer b) {
   return std::min(std::clamp<Integer>(a, 0, kVast) * std::clamp<Integer>(b, 0, kVast), kVast);
 }
 
-// The bytes that 64 values take, with their separators.
+// Returns the total width of 64 sample values, including their separators.
 Integer sampled_width(Style style, Integer low, Integer high) {
   Random random(0);
   Integer bytes = 0;
@@ -23,14 +23,14 @@ Integer sampled_width(Style style, Integer low, Integer high) {
   return bytes;
 }
 
-// The extremes of different fields need not go together, so an expression may have no value for them.
+// Returns `otherwise` on an error, since the extremes of different fields may never occur together.
 Integer guess(const Expression& expression, std::span<const Integer> values, Integer otherwise) try {
   return expression.evaluate(values);
 } catch (const EvaluationError&) {
   return otherwise;
 }
 
-// Goes through each repeat once, and multiplies by its rounds.
+// Visits the body of each repeat once, and multiplies by the number of rounds.
 class Estimator {
  public:
   Estimator(const Layout& layout, std::vector<FilePlan::Allowance> fields, const FileSize& size)
@@ -71,7 +71,7 @@ class Estimator {
                                       : guess(step.length, highs_, kVast));
   }
 
-  // Caps a field of which the file has up to `count` values, and adds its bytes.
+  // Caps a field that has up to `count` values in the file, and adds its bytes to the estimate.
   void add_field(FieldId id, Integer count) {
     const Field& field = layout_.fields[id];
     FilePlan::Allowance& allowance = estimate_.fields[id];
@@ -107,9 +107,9 @@ class Estimator {
   const Layout& layout_;
   const FileSize& size_;
   SizeEstimate estimate_;
-  std::vector<Integer> lows_;  // By field.
+  std::vector<Integer> lows_;  // Indexed by field.
   std::vector<Integer> highs_;
-  std::vector<Integer> times_{1};  // How often the file has the current step, and each repeat around it.
+  std::vector<Integer> times_{1};  // How often the current step runs in the file, for each level of nesting.
 };
 
 }  // namespace

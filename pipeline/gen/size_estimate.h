@@ -1,6 +1,6 @@
 #pragma once
 
-// From a rough idea of a file to what each field may be, and to the bytes that this would take.
+// Estimates the bytes of a file, and the cap on each field, from its number of cases and its list length.
 
 #include <vector>
 
@@ -8,24 +8,24 @@
 
 namespace casemill {
 
-// More than any file holds, of anything.
+// Larger than any count or size in a real file.
 inline constexpr Integer kVast = Integer{1} << 50;
 
 struct FileSize {
   Style style = Style::kRandom;
   Integer cases = 1;
-  Integer length = 0;  // The cap on every field that sets a length.
+  Integer length = 0;  // The cap on every field that determines a length.
   bool ignores_totals = false;
   bool ignores_length_limits = false;
 };
 
 struct SizeEstimate {
   std::vector<FilePlan::Allowance> fields;
-  Integer bytes = 0;  // With every length at its cap.
+  Integer bytes = 0;  // Assumes that every length is at its cap.
   bool fits_totals = true;
 };
 
-// `fields` have their floors, and caps that hold for any sketch.
+// `fields` holds each field's floor, and a cap that applies whatever the file's size.
 [[nodiscard]] SizeEstimate estimate_size(const Layout& layout, std::vector<FilePlan::Allowance> fields,
                                          const FileSize& size);
 

@@ -60,7 +60,7 @@ void ValueSampler::fill(std::span<std::uint64_t> values) {
   }
   const auto low = static_cast<std::uint64_t>(low_);
   const auto span = static_cast<std::uint64_t>(high_ - low_);
-  Random random = random_;  // A local, which the stores cannot alias.
+  Random random = random_;  // A local copy, which the stores below cannot alias.
   for (std::uint64_t& value : values) value = low + random.up_to(span);
   random_ = random;
 }

@@ -8,26 +8,26 @@
 
 namespace casemill {
 
-// How a file's values are chosen.
+// The distribution of a file's values. Traps are values on which careless solutions often fail.
 enum class Style { kRandom, kLowest, kSmall, kAnySize, kAtLimits, kEqual, kTraps };
 
-// A real is drawn as a whole number of units of its last decimal. Any other field has none.
+// A real is generated as an integer count of 10^-drawn_decimals. Returns 0 for other types.
 [[nodiscard]] int drawn_decimals(const Field& field);
-// From those units to the ones that expressions count.
+// Converts a generated value to the units that expressions use.
 [[nodiscard]] inline Integer at_scale(const Field& field, Integer drawn) {
   return drawn * power_of_ten(field.scale - drawn_decimals(field));
 }
-// A bound's value in those units, rounded inward.
+// These convert a bound to the generated units, rounding toward the inside of the range.
 [[nodiscard]] Integer lowest_drawn(const Field& field, Integer bound);
 [[nodiscard]] Integer highest_drawn(const Field& field, Integer bound);
 
-// In the strict form, from units of 10^-decimals.
+// Formats `units` * 10^-decimals in the strict form.
 [[nodiscard]] std::string real_text(const Field& field, Integer units, int decimals);
 
-// Draws one field's values within one case.
+// Draws the values of one field within one case.
 class ValueSampler {
  public:
-  // `traps` are the rule's own, and may be empty. Requires: low <= high.
+  // `traps` come from Rule::traps, and may be empty. Requires: low <= high.
   ValueSampler(Style style, Integer low, Integer high, Random& random,
                std::span<const std::uint64_t> traps = {});
 
@@ -46,7 +46,7 @@ class ValueSampler {
   Integer low_;
   Integer high_;
   Random& random_;
-  std::vector<Integer> choices_;  // If not empty, every value is one of these.
+  std::vector<Integer> choices_;  // If not empty, every value is drawn from this list.
 };
 
 }  // namespace casemill

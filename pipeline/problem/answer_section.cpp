@@ -1,4 +1,4 @@
-// Loads [answer], and refuses the placeholders that a game has no value for.
+// Loads [answer], and rejects placeholders that the game cannot supply.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -17,7 +17,7 @@ using expression::Type;
 using Slot = AnswerTemplate::Slot;
 using solvers::Winner;
 
-// No expression can spell this name, so it hides no field.
+// This is not a valid identifier, so it cannot shadow a field.
 constexpr std::string_view kWinnerName = "the winner";
 
 Expression::Scope scope_of_answers(const GameSpec& game) {
@@ -36,7 +36,7 @@ Expression::Scope scope_of_answers(const GameSpec& game) {
   return scope;
 }
 
-// Compiles "[text] if `winner` wins else []", for Piece::value. Throws ExpressionError.
+// Compiles "[text] if `winner` wins else []" for Segment::value. Throws ExpressionError.
 Expression compile_placeholder(std::string_view text, Winner winner, const GameSpec& game) {
   Expression::Scope scope = scope_of_answers(game);
   const std::vector names = names_of(std::views::reverse(scope));
@@ -59,7 +59,7 @@ Expression compile_placeholder(std::string_view text, Winner winner, const GameS
       text);
 }
 
-// Why the game has no {count} and no winning moves, or "".
+// Returns the reason why the game cannot print {count} or winning moves, or "" if it can.
 std::string why_moves_are_unavailable(const GameSpec& game) {
   constexpr const char* kNoMoves = R"({count} and winning moves need "moves" under [game])";
   const auto unless_supported = [](const PieceSum& sum, bool lists_moves) {

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t kLongestNumber = 40;
 
-// The brace that closes the one at `open`, past any sets and strings within.
+// Finds the brace that closes the one at `open`, skipping nested sets and strings.
 std::size_t closing_brace(std::string_view text, std::size_t open) {
   std::size_t depth = 0;
   char quote = 0;
@@ -78,7 +78,7 @@ void AnswerTemplate::append_text(std::string_view text) {
   longest_ += text.size();
 }
 
-// Only a list or a string can print nothing.
+// A placeholder can be blank only if its value is a list or a string.
 bool AnswerTemplate::may_be_blank() const {
   return std::ranges::all_of(segments_, [](const Segment& segment) {
     return segment.slot == Slot::kText ? io::trimmed(segment.text).empty() : segment.may_print_many_tokens();

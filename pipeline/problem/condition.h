@@ -20,7 +20,7 @@ struct Condition {
     kNonincreasing,
     kOnce,
     kParents,
-    // Of edges, from here on.
+    // The remaining kinds are conditions on edges.
     kLoopless,
     kSimple,
     kTree,
@@ -29,7 +29,7 @@ struct Condition {
     kAcyclic,
   };
 
-  // Where "all(... for ...)" fails: a list field, and the indices in it for which the test is false.
+  // For "all(... for ...)": the list field, and an expression that gives the indices at which the test fails.
   struct FailingIndices {
     FieldId list = 0;
     Expression indices;
@@ -37,16 +37,16 @@ struct Condition {
 
   Kind kind = Kind::kExpression;
   std::string text;
-  std::vector<FieldId> fields;  // All that it names, ascending.
+  std::vector<FieldId> fields;  // Every field that the condition refers to, ascending.
 
-  Expression test;  // Of a kExpression.
+  Expression test;  // Used by kExpression.
   std::optional<FailingIndices> culprit;
 
-  std::vector<Expression> lists;  // Of the others. Lists of lists count as their values, in order.
-  bool is_by_row = false;  // Its one list is a field with two levels, and it holds for each inner list.
-  std::string letters;     // Of a kOnce.
-  std::optional<Expression> vertices;    // How many there are.
-  Expression first = Expression::of(1);  // The lowest vertex, or value of a permutation.
+  std::vector<Expression> lists;         // The arguments of the other kinds. Nested lists are flattened.
+  bool is_by_row = false;                // The condition applies to each inner list of a two-level field.
+  std::string letters;                   // Used by kOnce.
+  std::optional<Expression> vertices;    // The number of vertices.
+  Expression first = Expression::of(1);  // The lowest vertex, or a permutation's lowest value.
 
   [[nodiscard]] bool is_of_edges() const { return kind >= Kind::kLoopless; }
   [[nodiscard]] bool is_an_order() const { return kind >= Kind::kIncreasing && kind <= Kind::kNonincreasing; }

@@ -1,4 +1,4 @@
-// Loads the rules that a problem file writes out: `piece`, `moves` and `grundy`.
+// Loads a game that the problem file defines with `piece`, `moves` and `grundy`.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -37,7 +37,7 @@ Expression::Scope scope_of_rules(const GameSpec& spec, const MovesGame& game) {
   return scope;
 }
 
-// These two throw ExpressionError.
+// add_moves and set_formula throw ExpressionError.
 void add_moves(std::string_view text, const GameSpec& spec, MovesGame& game) {
   const Expression::Scope scope = scope_of_rules(spec, game);
   const Expression moves =
@@ -86,8 +86,8 @@ void load_moves(const GameBuilder& builder, MovesGame& game) {
   }
 }
 
-// Each formula is 0 for a heap that is lost under misère play, and otherwise 1. `subtract` has no formula, so
-// it is solved from its moves.
+// Each formula gives 0 for a heap that is lost under misère play, and 1 otherwise. `subtract` has no formula,
+// so it is solved from its moves.
 MovesGame convert_to_moves(const GameBuilder& builder, const RuleGame& original) {
   const GameSpec& spec = builder.game;
   const TomlValue& play = builder.table.require("play");

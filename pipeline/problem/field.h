@@ -10,7 +10,7 @@
 
 namespace casemill {
 
-// Either end may be unknown.
+// A field's limits. Either limit may be missing.
 struct Bounds {
   std::optional<Expression> low;
   std::optional<Expression> high;
@@ -22,9 +22,9 @@ struct Bounds {
 
 enum class FieldType { kInteger, kReal, kWord, kLine };
 
-// Fields are numbered in the order in which they are read.
+// A named value of the input. A FieldId numbers the fields in the order in which they are read.
 struct Field {
-  // How many digits may follow a real's point.
+  // How many digits may follow the decimal point of a real.
   struct Decimals {
     std::size_t fewest = 0;
     std::size_t most = 0;
@@ -32,26 +32,26 @@ struct Field {
 
   std::string name;
   FieldType type = FieldType::kInteger;
-  bool is_array = false;  // Written with a length, as in a[n].
-  // The repeats around it, outermost first, by the step that opens each.
+  bool is_array = false;  // The field is declared with a length, as in a[n].
+  // The enclosing repeats, outermost first. Each is the index of a kRepeat step.
   std::vector<std::size_t> repeats;
-  bool is_named = false;  // By a length, a bound, a condition or a total.
+  bool is_named = false;  // A length, bound, condition or total refers to the field.
 
-  Bounds bounds;  // Of a text: its length in bytes. Of a real: in units of 10^-kMostDecimals.
+  Bounds bounds;  // For text, the length in bytes. For a real, in units of 10^-kMostDecimals.
   bool is_signed = false;
   std::optional<Integer> total;
   bool needs_nonzero = false;
 
   std::optional<Decimals> decimals;
-  int scale = 0;  // Expressions count a real in units of 10^-scale.
+  int scale = 0;  // Expressions see a real as an integer count of 10^-scale.
 
   std::string letters;
-  io::AsciiSet letter_set{};  // The same letters, as the kernels take them.
+  io::AsciiSet letter_set{};  // `letters`, in the form that the SIMD kernels take.
   std::optional<Pattern> pattern;
-  std::vector<std::string> keywords;  // The words that lengths and bounds compare it with.
+  std::vector<std::string> keywords;  // The words that lengths and bounds compare this field with.
 
-  // Lengths and bounds see a text as one number. Its low bits are the length in characters, and the bits from
-  // kKeywordShift on say which keyword the text is, counting from 1, or 0 for none.
+  // Lengths and bounds see a text value as one number, its summary. The low bits hold the length in
+  // characters. The bits from kKeywordShift up hold the text's index in `keywords` plus 1, or else 0.
   static constexpr int kKeywordShift = 32;
   [[nodiscard]] Integer summary_of(std::string_view text) const {
     const auto keyword = std::ranges::find(keywords, text);
@@ -62,13 +62,12 @@ struct Field {
   [[nodiscard]] bool is_text() const { return type == FieldType::kWord || type == FieldType::kLine; }
   [[nodiscard]] bool is_list() const { return list_depth() > 0; }
   [[nodiscard]] std::size_t list_depth() const { return repeats.size() + (is_array ? 1 : 0); }
-  // The decimals of its bounds.
   [[nodiscard]] int bound_decimals() const { return type == FieldType::kReal ? kMostDecimals : 0; }
-  // Whether a place inside `outer_repeats` can name this field and mean one value.
+  // Returns whether this field has a single value when it is referred to from inside `outer_repeats`.
   [[nodiscard]] bool is_single_within(const std::vector<std::size_t>& outer_repeats) const {
     return !is_array && std::ranges::mismatch(repeats, outer_repeats).in1 == repeats.end();
   }
-  // If not, an empty line is passed over, like a blank line anywhere else.
+  // If this is false, the reader skips empty lines, as it does elsewhere.
   [[nodiscard]] bool may_be_empty_line() const {
     return type == FieldType::kLine && bounds.low && bounds.low->constant().value_or(1) <= 0;
   }

@@ -6,10 +6,10 @@
 namespace casemill {
 namespace {
 
-// Keeps a flat length's arithmetic within 64 bits.
+// Keeps the arithmetic on a flat case's length within 64 bits.
 constexpr Integer kLargestFlatFactor = 1 << 20;
 
-// Puts a list's length into the shape. False unless it is linear in one number of the case.
+// Stores a list's length in `shape`. Returns false unless the length is linear in one number of the case.
 bool add_flat_length(const Expression& length, const Layout& layout, FlatShape& shape) {
   if (!length.polynomial()) return false;
   for (const auto& [factor, fields] : length.polynomial()->terms) {

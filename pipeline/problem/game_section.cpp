@@ -1,4 +1,4 @@
-// Loads [game], and refuses the combinations whose mathematics does not hold.
+// Loads [game], and rejects combinations of keys that the solvers would answer incorrectly.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -137,7 +137,7 @@ void load_kind(const GameBuilder& builder, HackenbushGame& game) {
   }
 }
 
-// Whether the rule's parameters can travel with the cursor, and its heaps be read straight from the input.
+// Returns whether the heaps can be solved as they are read, with the rule's parameters kept in the cursor.
 bool can_stream(const GameBuilder& builder) {
   const auto* const game = builder.game.as<RuleGame>();
   return game != nullptr && !builder.game.has_many_positions &&
@@ -182,7 +182,7 @@ void list_fields(GameBuilder& builder) {
   for (const AnswerTemplate* const text : game.answers()) {
     for (const AnswerTemplate::Segment& segment : text->segments()) add(segment.value.value_or(Expression()));
   }
-  // One field of the queries is always kept, to count them by.
+  // Always store one field of the queries, so that the queries can be counted.
   if (builder.layout.query) named.insert(builder.layout.steps[*builder.layout.query].field);
   game.fields.assign(named.begin(), named.lower_bound(builder.layout.fields.size()));
 }
@@ -193,7 +193,7 @@ void adapt_layout(const GameSpec& game, Layout& layout) {
   if (!game.is_streamed()) return;
   const auto& streamed = std::get<RuleGame>(game.kind);
   if (!streamed.rule.set_fields.empty()) layout.remembered = streamed.rule.set_fields[0];
-  // A bracketed list has no length to read before its values.
+  // Bracketed input has only a list's values, with no length or parameter before them.
   if (streamed.streamed_heaps == 0U || !game.parameters.empty() || streamed.copies.field)
     layout.accepts_brackets = false;
 }

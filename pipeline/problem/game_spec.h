@@ -1,6 +1,6 @@
 #pragma once
 
-// A problem's [game] and [answer].
+// The [game] and [answer] sections of a problem.
 
 #include <algorithm>
 #include <array>
@@ -14,7 +14,7 @@
 
 namespace casemill {
 
-// A number that is fixed by the problem, or read with each case.
+// A number that is either a constant of the problem or the value of a field.
 struct Parameter {
   std::uint64_t literal = 1;
   std::optional<FieldId> field;
@@ -151,7 +151,7 @@ struct GameSpec {
   [[nodiscard]] bool prints(AnswerTemplate::Slot slot) const {
     return std::ranges::any_of(answers(), [&](const AnswerTemplate* lines) { return lines->uses(slot); });
   }
-  // Whether every case's answer has a token.
+  // Returns whether the answer of every case has at least one token.
   [[nodiscard]] bool always_prints() const {
     return !has_many_positions && !win.may_be_blank() && !lose.may_be_blank() &&
            !(draw && draw->may_be_blank());

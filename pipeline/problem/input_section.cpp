@@ -1,4 +1,4 @@
-// Loads [input]: how a file divides into cases.
+// Loads [input], which says how a file is divided into cases.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -23,7 +23,7 @@ void load_framing(const TomlValue& cases, Layout& layout) {
     if (layout.fixed_cases == 0) cases.fail("a fixed number of cases must be at least 1");
     return;
   }
-  // In the order of Framing, and then the header's fields.
+  // The first four names are in the order of Framing. The header's fields follow.
   std::vector<std::string_view> names{"count", "single", "eof", "zero"};
   const std::size_t framings = names.size();
   for (const Field& field : layout.fields) names.emplace_back(field.name);

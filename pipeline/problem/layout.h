@@ -1,6 +1,7 @@
 #pragma once
 
-// What a problem's input looks like: its fields, their limits, and the steps that read its header and a case.
+// Describes a problem's input: its fields, their limits, and the steps that read the header and a case. A
+// "round" is one iteration of a repeat.
 
 #include <cstdint>
 #include <optional>
@@ -29,34 +30,34 @@ struct Step {
 
   Kind kind = Kind::kLineEnd;
   FieldId field = 0;
-  Expression length;          // Of a list, or how often to repeat.
-  bool one_per_line = false;  // Of a list.
-  std::size_t partner = 0;    // For a kNext, its kRepeat. For a kRepeat or a kExit, its kNext.
+  Expression length;          // The length of a list, or the number of rounds of a repeat.
+  bool one_per_line = false;  // Each value of the list is on its own line.
+  std::size_t partner = 0;    // The index of a kNext's kRepeat, or of a kRepeat's or kExit's kNext.
 
-  // ---- Of a kRepeat
-  std::size_t depth = 0;  // The repeats around it.
+  // ---- Used by kRepeat
+  std::size_t depth = 0;  // The number of enclosing repeats.
   bool ends_at_zeros = false;
-  bool has_alike_rounds = false;  // In one run of the repeat, every round has the same tokens and lines.
+  bool has_alike_rounds = false;  // Within one run of the repeat, all rounds have the same shape.
 
   [[nodiscard]] bool reads() const { return kind == Kind::kValue || kind == Kind::kList; }
 };
 
-// A case that is some single tokens and then at most one list, of length scale * token[length_at] + offset.
-// Framing hops over such cases without running the steps.
+// A flat case is some single tokens and then at most one list, of length scale * token[length_at] + offset.
+// The reader can skip such a case without running the steps.
 struct FlatShape {
-  std::uint32_t singles = 0;  // They are the case's first fields.
+  std::uint32_t singles = 0;  // The number of single tokens, which are the case's first fields.
   std::uint32_t length_at = 0;
   std::int64_t scale = 0;
   std::int64_t offset = 0;
-  // Bit i is set if token i starts a line, up to the list's first token. Empty if every case has an empty
-  // line, or there are too many singles for the bits.
+  // Bit i is set if token i starts a line, up to the list's first token. Empty if the case contains an empty
+  // line, or has 64 or more single tokens.
   std::optional<std::uint64_t> breaks;
 };
 
-// A limit on an expression's sum over the cases of a file.
+// A limit on the sum of an expression over all cases of a file.
 struct Total {
   Expression amount;
-  Integer limit = 0;  // In the amount's units.
+  Integer limit = 0;  // In the units of `amount`.
 };
 
 enum class Framing { kCount, kFixed, kEndOfFile, kZero };
@@ -64,36 +65,36 @@ enum class Framing { kCount, kFixed, kEndOfFile, kZero };
 struct Layout {
   Framing framing = Framing::kCount;
   std::uint64_t fixed_cases = 1;
-  // Under kCount: the header's field that counts the cases. Without one, the count has a line of its own.
+  // With kCount, the header field that holds the number of cases. If empty, the number has its own line.
   std::optional<FieldId> count_field;
   Bounds case_bounds;
 
-  // In both lists, those of the header come first.
+  // In both vectors, the header's entries come first.
   std::vector<Field> fields;
   std::vector<Step> steps;
   std::size_t header_fields = 0;
   std::size_t header_steps = 0;
 
-  std::optional<FieldId> opening_line;  // A line field before which a case may read nothing.
+  std::optional<FieldId> opening_line;  // A line field that may be the first thing that a case reads.
   std::optional<FlatShape> flat;
   bool accepts_brackets = false;
 
-  // Under kZero: where the steps that read the terminator end, and its text.
+  // With kZero, the index just past the steps that read the terminator, and the terminator's text.
   std::size_t terminator_steps = 0;
   std::string terminator;
 
-  // A list that later steps depend on as a whole, and so travels with the cursor: a game's set.
+  // A game's `set` field. The cursor carries its whole list, because later chunks of the case need it.
   std::optional<FieldId> remembered;
 
-  // The step that opens the repeat whose rounds are each a position of the game.
+  // The kRepeat step whose rounds are queries. Each query is a position of the game.
   std::optional<std::size_t> query;
 
   std::vector<Condition> conditions;
-  std::vector<Total> totals;  // Apart from those of single fields.
+  std::vector<Total> totals;  // Totals of expressions. See also Field::total.
 
-  // The step that reads the field.
+  // Returns the step that reads the field.
   [[nodiscard]] const Step& step_of(FieldId field) const;
-  // The step whose length says how many values a list has, in its innermost lists.
+  // Returns the step that holds the length of a list, or of its innermost lists if it is nested.
   [[nodiscard]] const Step& counter_of(FieldId list) const {
     return fields[list].is_array || fields[list].repeats.empty() ? step_of(list)
                                                                  : steps[fields[list].repeats.back()];
@@ -101,28 +102,28 @@ struct Layout {
   [[nodiscard]] bool is_of_query(FieldId field) const {
     return !fields[field].repeats.empty() && fields[field].repeats[0] == query;
   }
-  // Whether a step that reads is on the line whose zeros end a repeat.
+  // Returns whether a reading step is on the line that ends a repeat when it is all zeros.
   [[nodiscard]] bool may_end_repeat(const Step& step) const;
   [[nodiscard]] bool has_text() const;
   [[nodiscard]] bool has_lines() const;
   [[nodiscard]] bool has_count_line() const { return framing == Framing::kCount && !count_field; }
-  // For an expression on whole cases: whether it can be evaluated as a length can.
+  // Returns whether an expression refers to no list and no text, so it can be evaluated like a length.
   [[nodiscard]] bool names_only_single_numbers(const Expression& expression) const;
   [[nodiscard]] bool is_of_header(const Condition& condition) const {
     return condition.fields.back() < header_fields;
   }
-  // Whether leaving cases out would change what the others mean, or not be allowed.
+  // Returns whether removing cases would make the input invalid or change the meaning of the other cases.
   [[nodiscard]] bool needs_all_cases() const {
     return framing == Framing::kFixed || (count_field && fields[*count_field].is_named);
   }
-  // What stands between the header and `cases` cases, and after them, to make a whole input.
+  // To build an input of `cases` cases, put opening() between the header and the cases, and closing() last.
   [[nodiscard]] std::string opening(std::uint64_t cases) const;
   [[nodiscard]] const std::string& closing() const { return terminator; }
-  // The empty lines that precede the first token of every case, unless it may open with a line.
+  // Returns the empty lines that precede every case's first token, or "" if `opening_line` is set.
   [[nodiscard]] std::string leading_line_ends() const;
-  // Conditions and totals are evaluated once a case has been read to its end.
+  // Conditions and totals can be evaluated only after a whole case has been read.
   [[nodiscard]] bool needs_whole_cases() const { return !conditions.empty() || !totals.empty(); }
-  // The fields that those name, ascending.
+  // Returns the fields that conditions and totals refer to, ascending.
   [[nodiscard]] std::vector<FieldId> fields_of_whole_cases() const;
 };
 

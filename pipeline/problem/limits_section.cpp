@@ -1,4 +1,4 @@
-// Loads [limits] into a layout's fields, and [gen], which is written in the same way.
+// Loads [limits] and [gen], which have the same syntax, into a layout's fields.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -17,7 +17,7 @@ namespace {
 using expression::Node;
 using expression::Op;
 
-// "n-1" does not make a field signed, but "-n" and the name of a signed field do.
+// A low limit of "n-1" does not make a field signed, but "-n" or the name of a signed field does.
 bool may_be_negative(const Node& low, const Layout& layout) {
   if (low.op == Op::kVariable)
     return low.value < expression::kFirstLocal && layout.fields[static_cast<FieldId>(low.value)].is_signed;
@@ -35,12 +35,12 @@ std::span<const TomlValue, 2> pair_of(const TomlValue& value) {
   return std::span(value.elements()).first<2>();
 }
 
-// Makes `bound` the stricter of the two.
+// Sets `bound` to the stricter of `bound` and `other`.
 void tighten(std::optional<Expression>& bound, const std::optional<Expression>& other, Op stricter) {
   if (other) bound = bound ? Expression::extreme(stricter, *bound, *other) : other;
 }
 
-// The part that looks like a range, such as the "a-z" in "a-z0", or "".
+// Returns the part of an alphabet that looks like a range, such as "a-z" in "a-z0", or "" if there is none.
 std::string_view apparent_range(std::string_view letters) {
   for (std::size_t at = 0; at + 3 <= letters.size(); ++at) {
     for (const std::string_view kind : {"az", "AZ", "09"}) {
@@ -52,12 +52,12 @@ std::string_view apparent_range(std::string_view letters) {
   return {};
 }
 
-// Each entry narrows what the layout allows already.
+// Each entry can only narrow the limits that the layout already has.
 class LimitLoader {
  public:
   LimitLoader(Layout& layout, std::vector<ProblemWarning>& warnings) : layout_(layout), warnings_(warnings) {}
 
-  // Before the rest, since expressions count a real by its decimals.
+  // Call this first, because the type of a real in an expression depends on its decimals.
   void load_decimals(const TomlValue& limits) {
     const TomlValue* const table = limits.find("decimals");
     if (table == nullptr || bounds_a_field(*table)) return;
@@ -99,7 +99,7 @@ class LimitLoader {
   }
 
  private:
-  // A field may be called "pattern" or "decimals", and then a table tells the two meanings apart.
+  // A field may be named "pattern" or "decimals". Then a table is the setting, and an array is its limits.
   [[nodiscard]] bool bounds_a_field(const TomlValue& entry) const {
     return std::ranges::count(layout_.fields, entry.key(), &Field::name) > 0 &&
            !(entry.is_table() && (entry.key() == "pattern" || entry.key() == "decimals"));

@@ -13,7 +13,7 @@ using expression::Type;
 
 namespace {
 
-// The name in scope of a text field's Field::summary_of. No expression can spell it, so it hides nothing.
+// The name of a text field's summary (see Field::summary_of). It is not an identifier, so it shadows nothing.
 std::string summary_name(const std::string& field) { return "len(" + field + ")"; }
 
 }  // namespace
@@ -75,7 +75,7 @@ ScalarScope::ScalarScope(Layout& layout, std::size_t earlier, const std::vector<
 // Rewrites "len(s)", "s == 'a'" and "s in ('a', 'b')" to work on Field::summary_of.
 void ScalarScope::rewrite_text_uses(Syntax& syntax) const {
   using enum Syntax::Kind;
-  if (syntax.kind == kGenerator) return;  // Its own names might hide the fields'.
+  if (syntax.kind == kGenerator) return;  // Its loop variables may shadow fields.
   for (Syntax& part : syntax.parts) rewrite_text_uses(part);
   if (syntax.parts.empty() || syntax.parts[0].kind != kName) return;
   const auto symbol =

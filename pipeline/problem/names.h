@@ -1,6 +1,6 @@
 #pragma once
 
-// What the names in a problem file's expressions mean. Errors are ProblemErrors unless noted.
+// Resolves the names in a problem file's expressions. Functions throw ProblemError unless noted.
 
 #include "pipeline/problem/layout.h"
 #include "pipeline/problem/toml_value.h"
@@ -15,16 +15,16 @@ template <class Items>
   return names;
 }
 
-// The field of that name, or an error at `place` with the nearest one.
+// Returns the field called `name`, or fails at `place` and suggests the nearest name.
 [[nodiscard]] FieldId find_field(const Layout& layout, std::string_view name, const TomlValue& place);
 
-// Loads a length or a bound. That may name any of the first `earlier` fields that has a single value within
-// `repeats`. Of a text field it may only take the length, or ask whether it is some word.
+// Compiles a length or a bound. The expression may refer to any of the first `earlier` fields that has a
+// single value within `repeats`. A text field may only be passed to len() or compared with literal words.
 class ScalarScope {
  public:
   explicit ScalarScope(Layout& layout, std::size_t earlier = 0, const std::vector<std::size_t>& repeats = {});
 
-  // A TOML number, or a string with an expression, in units of 10^-decimals.
+  // Compiles a TOML number, or a string that holds an expression. The result is in units of 10^-decimals.
   [[nodiscard]] Expression load(const TomlValue& value, int decimals = 0) const;
   // Throws ExpressionError.
   [[nodiscard]] Expression load(std::string_view text, int decimals = 0) const;
@@ -36,14 +36,14 @@ class ScalarScope {
   Expression::Scope scope_;
 };
 
-// All fields of a case and of the header. Repeated ones are lists.
+// Returns a scope with every field of the header and of a case. Repeated fields are lists.
 [[nodiscard]] Expression::Scope case_scope(const Layout& layout);
 
-// Sets Field::is_named for the fields that it names.
+// Sets Field::is_named for each field that the expression refers to.
 void mark_referenced(const Expression& expression, Layout& layout);
 
-// Calls `load`, and turns its ExpressionError into an error within the string `place`, where the expression
-// starts at `offset`.
+// Calls `load`, and converts an ExpressionError to a ProblemError inside the string `place`. The expression
+// starts at `offset` in that string.
 template <class Load>
 auto with_location(const TomlValue& place, std::size_t offset, Load load) {
   try {

@@ -13,18 +13,18 @@ class RE2;
 
 namespace casemill {
 
-// A regular expression in RE2's syntax. Copies are cheap, and calls may overlap.
+// A regular expression in RE2's syntax. Cheap to copy, and thread-safe.
 class Pattern {
  public:
   // Throws std::invalid_argument, with a message for the user.
   explicit Pattern(const std::string& text);
 
   [[nodiscard]] const std::string& text() const;
-  // Whether all of `word` matches. Takes linear time.
+  // Returns whether the whole of `word` matches. Takes linear time.
   [[nodiscard]] bool matches(std::string_view word,
                              const io::Kernel& kernel = io::available_kernels().back()) const;
-  // For a pattern such as "[a-z]+": the ASCII characters in its class. Any word made of them matches, which a
-  // SIMD kernel can check without RE2.
+  // For a pattern such as "[a-z]+", the ASCII characters of its class. Any word made of these characters
+  // matches, and a SIMD kernel can check that without RE2.
   [[nodiscard]] const std::optional<io::AsciiSet>& character_class() const { return character_class_; }
 
  private:

@@ -1,4 +1,4 @@
-// Loads the keys of [game] that say what a position is.
+// Loads the keys of [game] that define a position.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -24,7 +24,7 @@ void collect_names(const Syntax& target, std::vector<Syntax>& names) {
   for (const Syntax& part : target.parts) collect_names(part, names);
 }
 
-// "a, b in pairs" gives a the values "[a for a, b in pairs]", and b likewise.
+// For "a, b in pairs", the values of a are "[a for a, b in pairs]", and likewise for b.
 void load_each(const TomlValue& each, GameSpec& game) {
   const Expression::Scope of_case = game.names;
   const Syntax loop = Expression::parse(each.text(), of_case, expression::Grammar::kLoop);

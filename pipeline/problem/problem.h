@@ -16,7 +16,7 @@ struct Sample {
   std::string place;  // "file:line:column".
 };
 
-// Something in a problem file that is allowed, but is unlikely to be meant.
+// Reports something in a problem file that is allowed, but is probably a mistake.
 struct ProblemWarning {
   std::string place;  // "file:line:column".
   std::string message;
@@ -28,19 +28,17 @@ struct Problem {
   Layout layout;
   std::optional<GameSpec> game;
   std::vector<Sample> samples;
-  Layout gen_layout;  // The same fields and steps, within the limits of [gen] too.
+  Layout gen_layout;  // `layout` with the limits of [gen] applied too.
   std::vector<ProblemWarning> warnings;
 };
 
-// A fault in a problem file.
 struct ProblemError : io::LocatedError {
   using LocatedError::LocatedError;
 };
 
 inline constexpr std::size_t kLargestProblemFile = std::size_t{1} << 20;
 
-// Reads a problem's TOML. `source` names it in errors. Samples are not run here.
-// Throws ProblemError.
+// Parses a problem file without checking its samples. `source` names the file in errors. Throws ProblemError.
 [[nodiscard]] Problem parse_problem(std::string text, const std::string& source);
 
 }  // namespace casemill

@@ -22,7 +22,7 @@ struct Signature {
   ConditionKind kind;
   std::string_view usage;
   bool counts_vertices = false;
-  std::size_t lists = 1;  // 0 for any number.
+  std::size_t lists = 1;  // 0 means any number of lists.
   bool takes_first = false;
 };
 
@@ -93,7 +93,7 @@ class ConditionLoader {
   }
 
  private:
-  // Turns "all(distinct(r) for r in a)" into "distinct(a)", and returns whether it did.
+  // Rewrites "all(distinct(r) for r in a)" as "distinct(a)". Returns false if the condition has another form.
   bool unwrap_rows() {
     if (!syntax_.is(Syntax::Kind::kCall, "all") || syntax_.parts.size() != 1) return false;
     const Syntax& loop = syntax_.parts[0];
@@ -130,7 +130,7 @@ class ConditionLoader {
     return condition;
   }
 
-  // Python would take these, but with a meaning that lets nearly every input through.
+  // Rejects a list used as a test, and a comparison of whole lists. Both would accept almost any input.
   void reject_list_as_test(const Syntax& syntax, bool is_tested) const {
     using enum Syntax::Kind;
     if (syntax.kind == kGenerator && !is_tested) return;
@@ -197,7 +197,7 @@ class ConditionLoader {
     return field - layout_.fields.begin();
   }
 
-  // The last "a[...]" whose list is a field.
+  // Returns the last "a[...]" in which a is a field, or null.
   [[nodiscard]] const Syntax* last_subscript(const Syntax& syntax) const {
     const Syntax* last =
         syntax.kind == Syntax::Kind::kIndex && list_named(syntax.parts[0]) ? &syntax : nullptr;
@@ -209,8 +209,8 @@ class ConditionLoader {
     return last;
   }
 
-  // Turns "all(a[i] > 0 for i in r)" into "[i for i in r if not a[i] > 0]". A loop over a field itself, or
-  // over a zip or enumerate of one, gets a counter in place of the subscript.
+  // Rewrites "all(a[i] > 0 for i in r)" as "[i for i in r if not a[i] > 0]". A loop directly over a field, or
+  // over a zip or enumerate of a field, gets a counter in place of the subscript.
   [[nodiscard]] std::optional<Condition::FailingIndices> compile_failing_indices() const try {
     using enum Syntax::Kind;
     if (!syntax_.is(kCall, "all") || syntax_.parts[0].kind != kGenerator) return {};
@@ -231,7 +231,7 @@ class ConditionLoader {
     loop.parts.push_back(compose(kIf, "if", {compose(kUnary, "not", {test})}));
     return Condition::FailingIndices{*list, Expression::value(loop, scope_, "")};
   } catch (const ExpressionError&) {
-    return {};  // The search would be too large, though the condition is not.
+    return {};  // The rewritten expression exceeds a size limit that the condition itself meets.
   }
 
   const Layout& layout_;

@@ -1,4 +1,4 @@
-// Compiles the lines of [input] to read steps.
+// Compiles the lines of [input] into the steps that read them.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -19,7 +19,7 @@ using Kind = Step::Kind;
 // In the order of FieldType, after kInteger.
 constexpr std::array<std::string_view, 3> kTypes{"real", "word", "line"};
 
-// Splits at separators outside brackets, so that "a[n - 1]" is one field.
+// Splits at whitespace outside brackets, so that "a[n - 1]" is one field.
 std::vector<std::string_view> split_fields(std::string_view line) {
   std::vector<std::string_view> fields;
   io::TokenScanner tokens(line);
@@ -40,7 +40,7 @@ class StepCompiler {
  public:
   explicit StepCompiler(Layout& layout) : layout_(layout), steps_(layout.steps) {}
 
-  // Like add_field and add_repeat, it returns whether its steps are sure to read something.
+  // add_entry, add_field and add_repeat return whether their steps always read at least one token.
   bool add_entry(const TomlValue& entry) {
     if (entry.is_table()) return add_repeat(entry);
     bool reads = false;
@@ -57,7 +57,7 @@ class StepCompiler {
   }
 
  private:
-  // `part` lies within the text of `place`.
+  // Requires: `part` is a view into the text of `place`.
   static std::size_t offset_of(std::string_view part, const TomlValue& place) {
     return part.data() - place.text().data();
   }
@@ -147,7 +147,7 @@ class StepCompiler {
 
     const Step& only = steps_[opening + 1];
     if (steps_.size() == opening + 3 && only.kind == Kind::kValue && !layout_.fields[only.field].is_text()) {
-      // One number a line is a list like any other, and takes the same fast path.
+      // A repeat of one number per line is compiled as a list, so that it takes the fast path for lists.
       steps_[opening] = {
           .kind = Kind::kList, .field = only.field, .length = repeat.length, .one_per_line = true};
       steps_.resize(opening + 1);

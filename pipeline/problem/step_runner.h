@@ -1,13 +1,13 @@
 #pragma once
 
-// The one loop over a layout's steps. Reading a case, making one and estimating its size differ only in their
-// actor, which has these members:
+// The loop over a layout's steps, shared by the code that reads a case, generates one or estimates its size.
+// Each passes an actor with these members, of which the last two are optional:
 //
-//   bool on_field(const Step&)             One value or a list. False pauses the run at this step.
+//   bool on_field(const Step&)             Handles one value or list. Returns false to pause at this step.
 //   void on_line_end()
-//   std::uint64_t on_repeat(const Step&)   How many rounds it has.
-//   void on_round_end(const Step&, std::uint64_t& rounds_left)    May lower that number. Optional.
-//   bool on_exit(const Step& repeat)       Whether the line just passed ends that repeat. Optional.
+//   std::uint64_t on_repeat(const Step&)   Returns the number of rounds.
+//   void on_round_end(const Step&, std::uint64_t& rounds_left)    May lower `rounds_left`.
+//   bool on_exit(const Step& repeat)       Returns whether the line just read ends the repeat.
 
 #include <cstdint>
 #include <span>
@@ -19,10 +19,10 @@ namespace casemill {
 
 struct StepPosition {
   std::size_t step = 0;
-  std::vector<std::uint64_t> rounds_left;  // For each repeat under way, outermost first.
+  std::vector<std::uint64_t> rounds_left;  // For each active repeat, outermost first.
 };
 
-// Goes on from `position`. Returns whether it reached the end of `steps`, a prefix of a layout's steps.
+// Resumes from `position`. Returns whether it reached the end of `steps`, a prefix of a layout's steps.
 template <class Actor>
 bool run_steps(std::span<const Step> steps, StepPosition& position, Actor& actor) {
   for (; position.step < steps.size(); ++position.step) {

@@ -1,4 +1,4 @@
-// Works out the line of zeros that ends an input with cases = "zero".
+// Builds the line of zeros that ends an input with cases = "zero".
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -31,7 +31,7 @@ class ZeroWriter {
     if (rounds > 0) round_starts_.push_back(text_.size());
     return rounds;
   }
-  // Ends a repeat whose round wrote nothing. One that does write is bounded by the limit in `append`.
+  // Stops a repeat whose round wrote nothing. Any other repeat is bounded by the size limit in `append`.
   void on_round_end(const Step& /*step*/, std::uint64_t& rounds_left) {
     if (std::exchange(round_starts_.back(), text_.size()) == text_.size()) rounds_left = 0;
     if (rounds_left == 0) round_starts_.pop_back();
@@ -63,7 +63,7 @@ class ZeroWriter {
   const TomlValue& place_;
   const std::vector<Integer> zeros_;
   std::string text_;
-  std::vector<std::size_t> round_starts_;  // In the text, for each repeat under way.
+  std::vector<std::size_t> round_starts_;  // For each active repeat, its round's offset in `text_`.
 };
 
 }  // namespace

@@ -15,7 +15,7 @@ namespace casemill {
 namespace {
 
 constexpr int kDeepestValue = 32;
-// toml++ recurses once for each part of a dotted key, without a limit of its own.
+// toml++ recurses once for each part of a dotted key, with no limit of its own.
 constexpr std::size_t kMostDots = 5000;
 constexpr int kMostNoBreakSpaces = 2000;
 constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
@@ -25,7 +25,7 @@ std::string place_of(const std::string& source, toml::source_position position) 
                      std::max(position.column, 1U));
 }
 
-// Undoes what editors do: CR and CRLF line ends, and a closing Ctrl-Z.
+// Converts CR and CRLF line ends to LF, and removes a final Ctrl-Z.
 void normalise(std::string& text) {
   std::string clean;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -44,7 +44,7 @@ void expect_shallow_keys(std::string_view text, const std::string& source) {
                        fmt::format("a problem file may hold at most {} dots", kMostDots));
 }
 
-// The first no-break space on the line that the parser stumbled over, from about where it did.
+// Finds the first no-break space at or after a parse error's position, on the same line.
 std::size_t offending_no_break_space(std::string_view text, toml::source_position position) {
   std::size_t at = 0;
   for (std::size_t line = 1; line < position.line && at < text.size(); ++line)
@@ -64,7 +64,7 @@ std::string advice_for(std::string_view description) {
   return may_be_bare ? "; a name or an expression goes in quotes" : "";
 }
 
-// Repairs `text` in place, so that the positions in the table refer to it.
+// Repairs `text` in place, so that the positions in the table refer to the repaired text.
 toml::table parse_table(std::string& text, const std::string& source) {
   normalise(text);
   expect_shallow_keys(text, source);
@@ -72,7 +72,7 @@ toml::table parse_table(std::string& text, const std::string& source) {
     try {
       return toml::parse(text);
     } catch (const toml::parse_error& error) {
-      // Text pasted from a web page has them. Only those that the parser rejects are changed.
+      // Text pasted from a web page has no-break spaces. Replace only those that the parser rejects.
       const std::size_t space = offending_no_break_space(text, error.source().begin);
       if (space == std::string::npos || attempt == kMostNoBreakSpaces) {
         throw ProblemError(
@@ -99,7 +99,7 @@ std::optional<Integer> integer_in_real(std::string text) {
   return integer_in((real->is_negative ? "-" : "") + real->whole);
 }
 
-// Where a byte of a string's text stands in the file. `at` is the string's opening quote.
+// Converts an offset in a string's value to an offset in the file. `at` is the string's opening quote.
 std::size_t offset_within_string(std::string_view file, std::size_t at, std::string_view text,
                                  std::size_t byte) {
   const bool has_escapes = file[at] == '"';
@@ -124,7 +124,7 @@ struct TomlValue::Source {
   std::string name;
   std::string text;
 
-  // Columns count characters, as the TOML library's do.
+  // Columns count characters, as they do in toml++.
   [[nodiscard]] std::string place_at(std::size_t offset) const {
     toml::source_position position{1, 1};
     for (const char byte : std::string_view(text).substr(0, offset)) {

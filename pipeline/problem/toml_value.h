@@ -12,8 +12,8 @@
 
 namespace casemill {
 
-// A value in a problem file, which knows where it stands. Every accessor throws ProblemError there if the
-// value is not what is asked for. It hides the TOML library from the rest of the loader.
+// A value in a problem file, with its location. An accessor throws ProblemError at that location if the value
+// has the wrong type. This class hides the TOML library from the rest of the loader.
 class TomlValue {
  public:
   using Words = std::span<const std::string_view>;
@@ -22,29 +22,28 @@ class TomlValue {
   [[nodiscard]] static TomlValue parse(std::string text, const std::string& source);
 
   [[noreturn]] void fail(const std::string& cause) const;
-  // At that byte of a string's text.
+  // Fails at byte `offset` of a string's text.
   [[noreturn]] void fail_at(std::size_t offset, const std::string& cause) const;
   [[nodiscard]] std::string place() const;
-  // The key that it stands under.
   [[nodiscard]] const std::string& key() const { return key_; }
 
   [[nodiscard]] bool is_text() const { return type_ == Type::kText; }
   [[nodiscard]] bool is_array() const { return type_ == Type::kArray; }
   [[nodiscard]] bool is_table() const { return type_ == Type::kTable; }
-  // True for a string of digits too, since TOML's integers end at 2^63 - 1, and for the likes of 2e5.
+  // Also true for a whole real such as 2e5, and for a string of digits, as TOML's integers end at 2^63-1.
   [[nodiscard]] bool is_integer() const { return integer_.has_value(); }
 
   [[nodiscard]] const std::string& text() const;
-  // A string's text, or a real as it is written, with no rounding.
+  // Returns a string's text, or a real exactly as it is written.
   [[nodiscard]] const std::string& number_or_text() const;
   [[nodiscard]] Integer integer() const;
   [[nodiscard]] std::uint64_t natural() const;
   [[nodiscard]] bool boolean() const;
-  // The index of its text among `words`.
+  // Returns the index of this string in `words`. `what` names the value in the error message.
   [[nodiscard]] std::size_t choice(std::string_view what, Words words) const;
   [[nodiscard]] const std::vector<TomlValue>& elements() const;
 
-  // In the order of the file.
+  // Returns a table's members in file order.
   [[nodiscard]] const std::vector<TomlValue>& members() const;
   [[nodiscard]] const TomlValue* find(std::string_view key) const;
   [[nodiscard]] const TomlValue& require(std::string_view key) const;

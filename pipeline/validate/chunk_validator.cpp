@@ -135,7 +135,7 @@ class ChunkValidator final : public CaseVisitor {
   ValueKeeper keeper_;
   const bool keeps_values_;
   const bool needs_nonzero_;
-  std::vector<FieldStats> batch_stats_;  // Of the rounds or cases at hand.
+  std::vector<FieldStats> batch_stats_;  // For the current batch of rounds or cases.
   PlainColumn plain_column_;
 };
 

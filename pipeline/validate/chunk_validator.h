@@ -11,7 +11,7 @@
 
 namespace casemill {
 
-// The fields that have had a value other than 0 in a case.
+// The fields that have a nonzero value in a case.
 struct NonzeroFields {
   std::bitset<kMostFields> by_field;
 
@@ -19,14 +19,14 @@ struct NonzeroFields {
   void clear() { by_field.reset(); }
 };
 
-// What one chunk shows. Reusable.
+// The results of validating one chunk. Reusable.
 struct ChunkReport {
   Findings findings;
-  std::vector<FieldStats> field_stats;     // By field.
-  std::optional<std::size_t> count_token;  // The number of cases, if this chunk has it.
+  std::vector<FieldStats> field_stats;     // Indexed by field.
+  std::optional<std::size_t> count_token;  // The token with the number of cases, if it is in this chunk.
   CaseParts<NonzeroFields> nonzero;
 
-  CaseValues header;  // The chunk's part of it.
+  CaseValues header;  // The part of the header that lies in this chunk.
   bool ends_header = false;
   CaseParts<CaseValues> case_parts;
   KeptCases whole_cases;
@@ -35,9 +35,9 @@ struct ChunkReport {
   ColumnChecker columns;
 };
 
-// Walks a chunk, checks its form and its values' limits, and keeps the values of the `kept` fields. Totals,
-// conditions and the number of cases are left to the caller.
-// Throws Failure at a fault that makes the rest unreadable.
+// Checks a chunk's format and the limits of its values, and stores the values of the `kept` fields. The
+// caller checks totals, conditions and the number of cases. Throws Failure if the rest of the chunk is
+// unreadable.
 void validate_chunk(Walker& walker, std::span<const FieldId> kept, ChunkReport& chunk_report);
 
 // Adds a finding for each field that needs a nonzero value in a case but had none.

@@ -10,7 +10,7 @@ CASEMILL_VECTORISED FieldStats stats_of_numbers(std::span<const std::int64_t> nu
   std::int64_t lowest = INT64_MAX;
   std::int64_t highest = INT64_MIN;
   std::uint64_t low_halves = 0;
-  std::uint64_t high_halves = 0;  // Of the numbers plus 2^63, which are never negative.
+  std::uint64_t high_halves = 0;  // Sums the numbers plus 2^63, which are never negative.
   for (const std::int64_t number : numbers) {
     lowest = std::min(lowest, number);
     highest = std::max(highest, number);
@@ -21,7 +21,7 @@ CASEMILL_VECTORISED FieldStats stats_of_numbers(std::span<const std::int64_t> nu
           (Integer{high_halves} << 32) + low_halves + Integer{INT64_MIN} * numbers.size()};
 }
 
-// Eight at a time, with no copy. Empty if a magnitude needs all 32 bits.
+// Works on eight values at a time, without a copy. Returns nothing if a magnitude needs all 32 bits.
 CASEMILL_VECTORISED std::optional<FieldStats> stats_of_signed(std::span<const std::uint32_t> magnitudes,
                                                               const std::uint8_t* forms) {
   std::int32_t lowest = INT32_MAX;
@@ -62,7 +62,7 @@ bool has_allowed_words(Walker& walker, const Field& field, const TokenGrid& grid
   const auto has_only = [&](std::string_view text, const io::AsciiSet& set) {
     return kernel.find_stranger(text, set) == text.size();
   };
-  // Words that follow one another are looked at as one text, with the gaps.
+  // Consecutive words are checked as one string, including the whitespace between them.
   const auto all_have_only = [&](io::AsciiSet set) {
     bool have_only = true;
     if (grid.end() - grid.first > grid.size()) {
@@ -146,7 +146,7 @@ ColumnChecker::Margin ColumnChecker::margin_to(Walker& walker, FieldId id, const
   inputs_.assign(fields.size(), {});
   for (const FieldId named : bound.fields()) {
     if (named < round_start) continue;
-    // A text's column has lengths in bytes, and expressions count characters.
+    // A text column holds lengths in bytes, but expressions count characters.
     if (fields[named].is_text()) return Margin::kMayBeExceeded;
     inputs_[named] = {&columns_[named]};
   }

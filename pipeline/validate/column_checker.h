@@ -7,17 +7,17 @@
 
 namespace casemill {
 
-// The fast twin of LimitChecker: it takes many values of a field at once, and only says whether all are
-// within their limits. Reusable, so that its buffers are. One thread at a time.
+// The fast version of LimitChecker. It checks many values of a field at once, and reports only whether all of
+// them are within their limits. Reuse one object to reuse its buffers. Not thread-safe.
 class ColumnChecker {
  public:
-  // Few enough that a column's numbers stay in the first-level cache.
+  // A column of this many numbers fits in the L1 cache.
   static constexpr std::size_t kLongestRun = 2048;
 
-  // Empty unless every value is surely within its limits. For rounds or cases, pass each column in
-  // turn with `round_start`, their first field, since a bound may name those before it.
+  // Returns nothing if any value may violate its limits. For a batch of rounds or cases, pass the columns in
+  // order and set `round_start` to the first column's field, because a bound may refer to earlier columns.
   //
-  // Requires: no token has an unfit form, and there are at most kLongestRun.
+  // Requires: every token's form suits the field, and there are at most kLongestRun tokens.
   [[nodiscard]] std::optional<FieldStats> check(Walker& walker, FieldId id, const TokenGrid& grid,
                                                 FieldId round_start = SIZE_MAX);
 
@@ -27,11 +27,11 @@ class ColumnChecker {
 
   [[nodiscard]] FieldStats stats_of(const io::Tokens& tokens, FieldId id, const Field& field,
                                     const TokenGrid& grid, bool keeps_numbers);
-  // How near the values come to a bound that differs from round to round.
+  // Compares the values with a bound that differs from round to round.
   [[nodiscard]] Margin margin_to(Walker& walker, FieldId id, const TokenGrid& grid, const Expression& bound,
                                  Side side, FieldId round_start);
 
-  std::vector<expression::Values> columns_;  // By field.
+  std::vector<expression::Values> columns_;  // Indexed by field.
   std::vector<expression::Batch::Input> inputs_;
   expression::Values bounds_;
 };

@@ -81,7 +81,7 @@ void ConditionValidator::add_breach(std::size_t rule, std::uint64_t case_number,
 
 std::vector<Audit::Row> ConditionValidator::finish(const io::TestFile& test, FileResult& result) {
   const bool is_readable = !result.has_failed();
-  // What lies past a failure is dropped, so that the result does not depend on where chunks end.
+  // Drop violations that follow a read failure, so that the result does not depend on where chunks end.
   std::erase_if(breaches_,
                 [&](const Breaches& found) { return found.count == 0 || found.case_number > result.cases; });
   for (std::size_t total = 0; total < sums_.size() && is_readable; ++total) {

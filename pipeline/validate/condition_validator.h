@@ -9,26 +9,26 @@
 
 namespace casemill {
 
-// Checks one file's conditions, and the totals of expressions, as its cases become whole.
+// Checks one file's conditions, and its totals of expressions, as its cases are completed.
 //
-// A breach names its value by case, field and index. Lines and columns are found by reading the file once
-// more, so valid cases carry no positions.
+// A violation identifies its value by case, field and index. Its line and column are found by reading the
+// file again, so valid cases need not store locations.
 class ConditionValidator {
  public:
-  // The audit's rows for the layout: its totals of expressions, then the shapes of each condition.
+  // Returns empty audit rows: one for each total of an expression, then the rows of each condition.
   [[nodiscard]] static std::vector<Audit::Row> blank_rows(const Layout& layout);
 
-  // The layout must outlive the review.
+  // The layout must outlive this object.
   explicit ConditionValidator(const Reading& reading);
 
-  // For the chunks in order, and before any later one is checked.
+  // Call this for the header's chunks in order, before checking any case.
   void add_to_header(const CaseValues& part) { header_.append(part); }
 
-  // Calls may overlap.
+  // These two are thread-safe.
   void check_header();
   void check(const KeptCases& cases);
 
-  // Adds the first breach of each condition to the result, and returns the rows.
+  // Adds the first violation of each condition to `result`, and returns the audit rows.
   [[nodiscard]] std::vector<Audit::Row> finish(const io::TestFile& test, FileResult& result);
 
  private:
@@ -39,19 +39,19 @@ class ConditionValidator {
   };
 
   void check(const KeptCases& cases, bool of_header);
-  // `rule` is an index into `breaches_`. Only the earliest case's breach is kept.
+  // `rule` is an index into `breaches_`. Only the violation in the earliest case is kept.
   void add_breach(std::size_t rule, std::uint64_t case_number, const std::function<Breach()>& describe);
 
   const Reading reading_;
   const Layout& layout_;
   const std::vector<Audit::Row> blank_rows_;
-  std::vector<std::size_t> first_rows_;  // Where each condition's rows start, and where the last end.
+  std::vector<std::size_t> first_rows_;  // Each condition's first row, and then the total number of rows.
   CaseValues header_;
 
   std::mutex mutex_;
   std::vector<Audit::Row> rows_;
   std::vector<Integer> sums_;
-  std::vector<Breaches> breaches_;  // For each total, then for each condition.
+  std::vector<Breaches> breaches_;  // One for each total, then one for each condition.
 };
 
 }  // namespace casemill

@@ -10,7 +10,7 @@
 
 namespace casemill {
 
-// The ways in which an input can fall short of the strict form or of its limits.
+// The ways in which an input can violate the strict form or its limits.
 enum class Violation {
   kByteOrderMark,
   kUtf16,
@@ -32,9 +32,9 @@ enum class Violation {
   kPlusSign,
   kNegativeZero,
   kNotFixedPoint,
-  // Those above are only a matter of spacing or spelling.
+  // The violations above concern only whitespace or the spelling of numbers.
   kMissingTerminator,
-  // Those above are the ones that rewriting mends.
+  // The violations above are the ones that --fix repairs.
   kBracketedLists,
   kCaseCount,
   kBelowLimit,
@@ -56,13 +56,13 @@ enum class Violation {
 
 [[nodiscard]] std::string_view description_of(Violation violation);
 
-// " (and 2 more like it)" for the first of 3 faults, and "" for an only one.
+// Returns " (and 2 more like it)" for 3 errors, and "" for a single error.
 [[nodiscard]] std::string more_like_it(std::uint64_t faults);
 
-// Bad data at an offset in the chunk at hand.
+// Returns a Severity::kBadData failure at an offset in the current chunk.
 [[nodiscard]] Failure bad_data_at(std::size_t offset, std::string message, std::uint64_t case_number = 0);
 
-// The first flaw of each kind in a chunk or a file, and how often it recurs.
+// The first violation of each kind in a chunk or a file, and how often that kind occurs.
 class Findings {
  public:
   struct Finding {
@@ -71,7 +71,7 @@ class Findings {
   };
   using Key = std::pair<Violation, FieldId>;
 
-  // `describe` returns a Failure, and is called only for the first of its kind.
+  // `describe` returns a Failure. It is called only for the first violation of its kind.
   template <class Describe>
   void add(Violation violation, FieldId field, Describe describe) {
     Finding& finding = all[{violation, field}];
@@ -79,7 +79,7 @@ class Findings {
   }
 
   std::map<Key, Finding> all;
-  std::uint64_t missing_line_ends = 0;  // What rewriting would add.
+  std::uint64_t missing_line_ends = 0;  // The number of line ends that --fix would add.
 };
 
 }  // namespace casemill

@@ -18,7 +18,7 @@ FormatChecker::FormatChecker(Walker& walker, io::Gaps& gaps, Findings& findings)
 void FormatChecker::check_tokens(TokenRun run, char separator, FieldType type) {
   if (walker_.chunk().is_bracketed) return;
   const std::uint64_t line_ends = walker_.cursor().line_ends;
-  // Irregular numbers never come in bulk, so only a run's first token can be one.
+  // Irregular numbers are never passed in bulk, so only a run's first token can be irregular.
   const bool is_irregular =
       type != FieldType::kWord && (walker_.tokens().form(run.first) & io::Form::kIrregular) != 0;
   if (is_irregular || !gaps_.is_usual(run.first, line_ends))
@@ -37,7 +37,7 @@ std::size_t FormatChecker::count_accepted(std::span<const solvers::Slice> lists)
   const bool has_list = layout.header_fields + singles < layout.fields.size();
   const std::uint64_t list_breaks =
       layout.step_of(layout.fields.size() - 1).one_per_line ? ~std::uint64_t{0} : 0;
-  // The first 64 tokens of a case take one comparison.
+  // One comparison checks the first 64 tokens of a case.
   const std::uint64_t breaks = *layout.flat->breaks | list_breaks << singles << 1;
   const auto is_accepted = [&](solvers::Slice list) {
     const std::size_t first = list.first - singles;
@@ -51,7 +51,7 @@ std::size_t FormatChecker::count_accepted(std::span<const solvers::Slice> lists)
 void FormatChecker::check_line(std::string_view line) {
   const std::size_t begin = line.data() - text_.data();
   const std::uint64_t line_ends = walker_.cursor().line_ends;
-  // After a token, an empty line is nothing at all, and any space there is a trailing one.
+  // An empty line field after a token has no separator before it, so any space there is a trailing space.
   if (line.empty() && line_ends == 0 && next_place() == Place::kBetweenTokens) return;
   check_gap(start_of_gap(walker_.next_token()), begin, line_ends, next_place());
   line_end_ = begin + line.size();

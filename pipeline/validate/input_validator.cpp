@@ -16,7 +16,7 @@
 namespace casemill {
 namespace {
 
-// --fix adds this many missing lines however small the file is.
+// --fix may add this many missing lines, however small the file is.
 constexpr std::uint64_t kLinesAlwaysAdded = 200'000;
 
 struct ValidatedChunk final : Workspace {
@@ -47,7 +47,7 @@ class InputValidator::ValidatedFile final : public FileStages {
     if (layout_.needs_whole_cases()) conditions_.emplace(validator.reading_);
   }
 
-  // The game is played too: to count wins, and because it has faults of its own, such as a shared square.
+  // Also solves the game, to count wins and to find invalid positions, such as two coins on one square.
   void solve(Chunk& chunk) override {
     auto& work = chunk.workspace<ValidatedChunk>();
     work.joined.clear();
@@ -111,7 +111,7 @@ class InputValidator::ValidatedFile final : public FileStages {
     if (is_too_large_)
       result.notes.emplace_back("a heap is out of the solver's reach, so its wins are not counted");
 
-    // A few digits can claim a billion rows of no values, and such a claim is more likely the fault.
+    // A few digits can declare a billion empty rows. The count is then more likely wrong than the line ends.
     const bool would_grow_too_much = findings_.missing_line_ends > std::max(result.bytes, kLinesAlwaysAdded);
     if (would_grow_too_much)
       result.notes.emplace_back("--fix leaves it alone, since it lacks more lines than it has bytes");
@@ -135,7 +135,7 @@ class InputValidator::ValidatedFile final : public FileStages {
 
   void join_nonzero(const Chunk& chunk, ChunkReport& chunk_report) {
     nonzero_.join(chunk_report.nonzero, [&](const NonzeroFields& nonzero, CaseEnd end) {
-      // This case precedes the chunk's own, so its finding goes first.
+      // This case precedes the cases that begin in the chunk, so its finding comes first.
       Findings first;
       check_nonzero(
           layout_, nonzero, end.case_number,
@@ -176,7 +176,7 @@ class InputValidator::ValidatedFile final : public FileStages {
     }
   }
 
-  // What lies past a failure is dropped, so that the result does not depend on where the chunk ends.
+  // Drops findings that follow a read failure, so that the result does not depend on where chunks end.
   void merge_findings(const Findings& found, const std::optional<Failure>& failure, const Locate& locate) {
     findings_.missing_line_ends += found.missing_line_ends;
     std::vector<Failure*> firsts;
@@ -204,7 +204,7 @@ class InputValidator::ValidatedFile final : public FileStages {
     if (validator_.solver_->spec().is_streamed()) {
       chunk.failure = failure;
     } else {
-      // The checks go on, since a broken limit or condition is the likely cause, and has a better place.
+      // Keep validating: a violated limit or condition is the likely cause, and has a more precise location.
       work.chunk_report.findings.add(Violation::kUnsolvable, 0, [&] { return failure; });
     }
   }
@@ -219,7 +219,7 @@ class InputValidator::ValidatedFile final : public FileStages {
   std::optional<ConditionValidator> conditions_;
   Findings findings_;
   std::optional<FileSolver> file_solver_;
-  std::atomic<bool> is_solving_ = true;  // Until the first position that has no answer.
+  std::atomic<bool> is_solving_ = true;  // False after the first position that cannot be solved.
   bool is_too_large_ = false;
 };
 
@@ -250,7 +250,7 @@ FileResult InputValidator::check(const std::string& path) {
 Stages InputValidator::stages() {
   Stages::Needs needs = solver_ ? solving_needs(reading_, *solver_) : Stages::Needs{reading_};
   needs.reviews = reading_.layout->needs_whole_cases();
-  // The text is read twice, so it should stay in the second-level cache.
+  // Each chunk is read twice, so it should fit in the L2 cache.
   needs.largest_chunk = std::min<std::size_t>(needs.largest_chunk, 256 << 10);
   return {needs, [this](const io::TestFile& file) { return std::make_unique<ValidatedFile>(*this, file); }};
 }

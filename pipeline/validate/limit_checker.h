@@ -8,10 +8,10 @@
 
 namespace casemill {
 
-// What one chunk's values of a field come to. A text counts as its length.
+// The range and the sum of a field's values in one chunk. A text value counts as its length.
 struct FieldStats {
   Coverage coverage;
-  Integer sum = 0;  // Of integers and lengths.
+  Integer sum = 0;  // Not computed for reals.
 
   [[nodiscard]] bool has_nonzero() const { return coverage.lowest != 0 || coverage.highest != 0; }
   void merge(const FieldStats& other) {
@@ -20,8 +20,8 @@ struct FieldStats {
   }
 };
 
-// Compares single values with their fields' limits, and adds what is wrong to the findings. The members take
-// the arguments of CaseVisitor's on_integer, on_real and on_text.
+// Checks single values against their fields' limits, and adds violations to the findings. The members take
+// the arguments of CaseVisitor::on_integer, on_real and on_text.
 class LimitChecker {
  public:
   LimitChecker(Walker& walker, Findings& findings)

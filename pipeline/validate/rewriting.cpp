@@ -27,7 +27,7 @@ class RewrittenFile final : public FileStages {
     });
   }
 
-  // An input cannot be made again, so the new one is on disk before it replaces the old.
+  // An input cannot be regenerated, so sync the new file to disk before it replaces the old file.
   void write(Chunk& chunk, const Locate& /*locate*/) override {
     if (!output_)
       output_.emplace(std::filesystem::canonical(test_.input.path),

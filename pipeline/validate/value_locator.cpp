@@ -5,12 +5,12 @@
 namespace casemill {
 namespace {
 
-// In place of a field.
+// A special field that stands for the start of a case.
 constexpr FieldId kCaseStart = SIZE_MAX;
 
 }  // namespace
 
-// Takes in bulk whatever holds nothing that is sought.
+// Skips in bulk any run of tokens that holds no requested value.
 class ValueLocator::Visitor final : public CaseVisitor {
  public:
   Visitor(ValueLocator& locator, Walker& walker, io::LineCounter& lines)
@@ -91,7 +91,7 @@ void ValueLocator::read(const io::TestFile& test, const Reading& reading) try {
   });
   requests_[key_of(kEndOfFile, {})] = lines.position();
 } catch (const Failure&) {
-  return;  // It has been reported, and comes after all that is sought.
+  return;  // The failure has already been reported, and follows every requested value.
 }
 
 std::optional<io::TextPosition> ValueLocator::position_of(std::uint64_t case_number,

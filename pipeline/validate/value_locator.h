@@ -8,19 +8,19 @@
 
 namespace casemill {
 
-// Finds the lines and columns of some values, in one reading of a file.
+// Finds the lines and columns of the requested values in one pass over a file.
 class ValueLocator {
  public:
-  // In place of a case's number.
+  // A special case number that requests the end of the file.
   static constexpr std::uint64_t kEndOfFile = UINT64_MAX;
 
   explicit ValueLocator(const Layout& layout) : layout_(layout) {}
 
-  // The header is case 0. With no spot, or if the case has no such value, the case's start is found.
+  // The header is case 0. If `spot` is empty or the case has no such value, the case's start is used.
   void request(std::uint64_t case_number, std::optional<Spot> spot);
 
-  // Looks for all that is sought, up to any fault in the file. Finds nothing in a stream, which cannot be
-  // read twice. Throws io::Error.
+  // Locates the requested values, stopping at any error in the file. Finds nothing in a stream, which cannot
+  // be read twice. Throws io::Error.
   void read(const io::TestFile& test, const Reading& reading);
 
   [[nodiscard]] std::optional<io::TextPosition> position_of(std::uint64_t case_number,

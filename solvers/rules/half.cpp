@@ -12,7 +12,7 @@ class Half final : public RuleWithInlineSum<Half> {
     return heap == UINT64_MAX ? 0 : heap >> std::countr_one(heap) >> 1;
   }
 
-  // Heaps of one value more than double from each to the next, so one move reaches at most one of them.
+  // Each heap of a given value is more than twice the previous one, so a move can reach at most one of them.
   void for_each_move(Heap heap, Grundy target, const MoveResultVisitor& visit) const override {
     Count after = Count{target} * 2;
     while (after < heap - heap / 2) after = 2 * after + 1;

@@ -1,4 +1,4 @@
-// Digit t of an octal code says what taking t may leave: nothing (1), one heap (2) or two heaps (4).
+// Digit t of an octal code says what taking t stones may leave: nothing (1), one heap (2) or two heaps (4).
 #include <algorithm>
 
 #include "solvers/splitting_rule.h"

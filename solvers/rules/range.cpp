@@ -1,5 +1,5 @@
-// A move takes from `min` to `max`. The values rise by one every `min` heaps, and start again from 0
-// after `min + max`.
+// A move takes from `min` to `max` stones. The Grundy values rise by one every `min` heaps, and have the
+// period `min + max`.
 #include <algorithm>
 #include <array>
 
@@ -57,8 +57,8 @@ class Range final : public RuleWithInlineSum<Range> {
     Count end = 0;
   };
 
-  // The heaps of value `target` within one move, higher interval first. One move spans less than a cycle,
-  // so it meets at most two.
+  // Returns the heaps of value `target` that one move can reach, the higher interval first. The reachable
+  // heaps span less than a period, so there are at most two intervals.
   [[nodiscard]] std::array<Interval, 2> results_of(Heap heap, Grundy target) const {
     const Count offset = Count{target} * min_;
     if (heap < min_ || offset >= cycle_) return {};

@@ -54,7 +54,7 @@ class Subtract final : public TabulatedRule {
     return heap;
   }
 
-  // A value depends only on the window of the largest amount before it, so one repeated window is proof.
+  // A value depends only on the last max(amounts) values, so one repeat of such a window proves the period.
   [[nodiscard]] bool proves(Period period, std::size_t known) const override {
     return amounts_.empty() || known - period.start - period.length >= amounts_.back();
   }

@@ -1,4 +1,4 @@
-// Tokens on a directed graph.
+// The engine for tokens that move along the edges of a directed graph.
 #include <fmt/format.h>
 
 #include "pipeline/games/engine.h"
@@ -86,7 +86,7 @@ class SolvedTokens final : public SolvedPosition {
     if (reaches_cycle_)
       text += fmt::format("The token can reach the cycle {}, and endless play is a draw.\n",
                           cycle_from(tokens_[0]));
-    std::array<std::size_t, 3> moves{};  // By who then wins.
+    std::array<std::size_t, 3> moves{};  // Indexed by the winner after the move.
     for (const std::uint64_t next : board_.successors(tokens_[0]))
       ++moves[static_cast<std::size_t>(board_.winner(next))];
     constexpr std::array kConclusions{"the first player loses", "the first player wins", "it is a draw"};
@@ -100,7 +100,7 @@ class SolvedTokens final : public SolvedPosition {
   const GameSpec& game_;
   const Board& board_;
   std::span<const std::uint64_t> tokens_;
-  bool reaches_cycle_ = false;  // Then there is just one token.
+  bool reaches_cycle_ = false;  // If true, there is only one token.
   PositionResult result_;
 };
 

@@ -1,4 +1,4 @@
-// Cutting the edges of a rooted graph.
+// The engine for Hackenbush, in which a move cuts an edge of a rooted graph.
 #include "solvers/hackenbush.h"
 
 #include <fmt/format.h>
@@ -13,7 +13,7 @@
 namespace casemill {
 namespace {
 
-// For trying the edges on cycles, one by one: some seconds.
+// Limits the search for winning cuts among the edges on cycles to a few seconds.
 constexpr std::uint64_t kMostSteps = 400'000'000;
 
 struct HackenbushGraph {
@@ -79,7 +79,7 @@ class SolvedHackenbush final : public SolvedPosition {
   const HackenbushGraph& input_;
   std::uint64_t root_;
   solvers::Hackenbush game_;
-  mutable std::vector<std::uint64_t> ends_;  // Filled when they are first asked for.
+  mutable std::vector<std::uint64_t> ends_;  // Filled on first use.
 };
 
 class HackenbushEngine final : public GameEngine {

@@ -1,4 +1,4 @@
-// A sum of pieces whose values come from `grundy` or from `moves`.
+// The engine for a sum of pieces whose values come from `grundy` or from `moves`.
 #include <fmt/format.h>
 
 #include "pipeline/games/custom_rule.h"
@@ -18,7 +18,7 @@ using solvers::Grundy;
 using solvers::Pieces;
 using solvers::ViewedHeap;
 
-// Checks a formula against the moves for these parameters. One with no parameters is checked at load.
+// Checks the formula against the moves for each new set of parameters. See also check_formula.
 struct CheckedRule : CustomRule {
   CheckedRule(const GameSpec& game, const expression::Batch& parameters) : CustomRule(game, parameters) {
     if (has_formula_to_check(game) && !game.parameters.empty()) check_formula_briefly(game, parameters);
@@ -27,7 +27,7 @@ struct CheckedRule : CustomRule {
 
 class SolvedSum final : public SolvedPosition {
  public:
-  // `viewed` is empty, or says for each piece where the game's view has put it.
+  // `viewed` has an entry for each piece if the game has a view, and is empty otherwise.
   SolvedSum(const CustomRule& rule, Pieces pieces, std::span<const Grundy> values,
             std::span<const ViewedHeap> viewed = {})
       : game_(rule.game()), rule_(rule), pieces_(pieces), values_(values), viewed_(viewed) {}
@@ -90,7 +90,7 @@ class SolvedSum final : public SolvedPosition {
     return viewed_.empty() ? fmt::format("piece {}", index + 1) : name_heap(game_, viewed_[index]);
   }
 
-  // The index of the first winning move's piece, or SIZE_MAX, and a line about the move, or "".
+  // Returns the index of the first winning move's piece and a line about the move, or {SIZE_MAX, ""}.
   [[nodiscard]] std::pair<std::size_t, std::string> describe_first_move() const try {
     std::pair<std::size_t, std::string> first{SIZE_MAX, ""};
     if (sum() == 0 || game_.moves.empty()) return first;
@@ -136,11 +136,11 @@ class MovesEngine final : public GameEngine {
   } catch (const solvers::PieceError& error) {
     throw failure_for(game_, error);
   } catch (const solvers::HeapError&) {
-    throw Failure(Severity::kBadData, kSquaresOverflow);  // The only error that the views of this game have.
+    throw Failure(Severity::kBadData, kSquaresOverflow);  // This game's views have no other error.
   }
 
  private:
-  // The values of all the rows' pieces are found at once, so that short lists cost no more than long ones.
+  // Computes the values of all rows' pieces in one call, so that short lists have no overhead of their own.
   template <class Record>
   void solve_together(const CustomRule& rule, const Heaps& heaps, std::size_t first, std::size_t count,
                       Record record) const {

@@ -1,4 +1,4 @@
-// A built-in rule, where the heaps cannot be solved as they are read.
+// The engine for a built-in rule whose heaps cannot be solved as they are read.
 #include "pipeline/games/engine.h"
 #include "pipeline/games/failures.h"
 #include "pipeline/games/heap_explanation.h"
@@ -20,7 +20,7 @@ struct BuiltInRule {
   [[nodiscard]] std::size_t memory() const { return rule->memory(); }
 
   std::unique_ptr<const solvers::Rule> rule;
-  Game game;  // For heaps that have been through their view.
+  Game game;  // Has no view, because the heaps are converted before they get here.
 };
 
 class SolvedHeaps final : public SolvedPosition {

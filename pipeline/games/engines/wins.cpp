@@ -1,4 +1,4 @@
-// A condition that says whether the first player wins.
+// The engine for `wins`, a condition that is true if the first player wins.
 #include <fmt/format.h>
 
 #include "io/base/quoting.h"
