@@ -47,14 +47,14 @@ void AnswerComparer::compare(const AnswerText& answers) {
     while (answers.text_of(index).end() <= difference) ++index;
     const std::string_view answer = answers.text_of(index);
     const std::string_view rest(difference, answer.end());
-    note(answers.first_case() + index, answer, answer.size() - rest.size());
+    record(answers.first_case() + index, answer, answer.size() - rest.size());
     // Skip both readers to the next answer, so that one wrong case does not make all later cases differ.
     ours.consume(rest.size());
     delimiter_.skip_answer(stored_, answers.first_case() + index, comparison_, rest);
   }
 }
 
-void AnswerComparer::note(std::uint64_t case_number, std::string_view answer, std::size_t agreed) {
+void AnswerComparer::record(std::uint64_t case_number, std::string_view answer, std::size_t agreed) {
   if (first_) {
     ++more_;
     return;

@@ -28,7 +28,7 @@ class AnswerComparer {
 
  private:
   // Records a case whose answer differs after its first `agreed` bytes.
-  void note(std::uint64_t case_number, std::string_view answer, std::size_t agreed);
+  void record(std::uint64_t case_number, std::string_view answer, std::size_t agreed);
 
   const std::string stored_name_;
   io::OutputReader stored_;

@@ -25,7 +25,7 @@ std::string stem_with_folder(const io::TestFile& file, io::PathIdentities& ident
 }
 
 // Returns "a" for the mark "-case" and the text "a-case12", or "" if the text has no such suffix.
-std::string before_numbered(std::string_view mark, std::string_view text) {
+std::string strip_numbered_suffix(std::string_view mark, std::string_view text) {
   const std::string_view rest = text.substr(0, text.find_last_not_of(io::kDigits) + 1);
   return rest.size() < text.size() && rest.ends_with(mark)
              ? std::string(rest.substr(0, rest.size() - mark.size()))
@@ -81,8 +81,8 @@ std::vector<std::string> SavedFailures::set_apart(const std::string& directory,
         return origin.second.real_folder != parts.folder && origin.second.may_save_in(subfolder);
       });
     };
-    const std::string stem = before_numbered(kCaseMark, parts.name);
-    if (!has_origin(stem) && !has_origin(before_numbered("~", stem))) return false;
+    const std::string stem = strip_numbered_suffix(kCaseMark, parts.name);
+    if (!has_origin(stem) && !has_origin(strip_numbered_suffix("~", stem))) return false;
     saved.push_back(file.input.name);
     return true;
   });

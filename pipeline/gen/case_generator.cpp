@@ -25,7 +25,7 @@ std::vector<FieldId> fields_to_keep(const Problem& problem) {
 
 CaseGenerator::CaseGenerator(const Problem& problem, const CaseSolver* solver, const FilePlan& plan,
                              Random& random, InputText& text)
-    : judged_layout_(problem.layout),
+    : base_layout_(problem.layout),
       layout_(problem.gen_layout),
       rule_game_(solver != nullptr ? solver->spec().as<RuleGame>() : nullptr),
       heap_solver_(dynamic_cast<const HeapSolver*>(solver)),
@@ -248,7 +248,7 @@ void CaseGenerator::add_number(const Step& step, Integer number) {
   if (number == 0 && would_end_repeat(step)) throw RejectedCase{"a line of zeros would end its repeat"};
   if (field.type == FieldType::kInteger && number >= 0) {
     block_.assign(1, static_cast<std::uint64_t>(number));
-    note_block(step.field);
+    record_block(step.field);
     allow_adjusting(step.field, 1);
     return text_.add_integers(block_, step.one_per_line);
   }
@@ -280,7 +280,7 @@ void CaseGenerator::add_blocks(const Step& step, std::uint64_t count, ValueSampl
       block_[random_.up_to(block_.size() - 1)] =
           static_cast<std::uint64_t>(std::min<Integer>(attempt_.wants_loss ? 2 : 1, sampler.high()));
     }
-    note_block(step.field);
+    record_block(step.field);
     allow_adjusting(step.field, block_.size());
     text_.add_integers(block_, step.one_per_line);
   }
@@ -294,7 +294,7 @@ void CaseGenerator::allow_adjusting(FieldId id, std::size_t count) {
       {id, values_.by_field[id].numbers.size() - count, count, text_.latest_case().size(), low, high});
 }
 
-void CaseGenerator::note_block(FieldId id) {
+void CaseGenerator::record_block(FieldId id) {
   if (layout_.remembered == id)
     for (const std::uint64_t amount : block_) cursor_.remembered.push_back(amount);
   if (keeps(id)) {

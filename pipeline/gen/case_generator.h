@@ -70,7 +70,7 @@ class CaseGenerator final : ValueSource {
   void add_given_numbers(const Step& step, std::uint64_t count);
   void add_blocks(const Step& step, std::uint64_t count, ValueSampler& sampler, bool needs_nonzero);
   void add_number(const Step& step, Integer number);
-  void note_block(FieldId id);
+  void record_block(FieldId id);
   void allow_adjusting(FieldId id, std::size_t count);
   [[nodiscard]] bool would_end_repeat(const Step& step) const;
   void set_value(FieldId id, Integer number);
@@ -99,7 +99,7 @@ class CaseGenerator final : ValueSource {
   void adjust_heaps(FieldId id, ValueSampler& sampler, bool is_last_block);
   void add_heaps(std::span<const std::uint64_t> numbers, std::uint64_t index);
 
-  const Layout& judged_layout_;  // The layout without the limits of [gen].
+  const Layout& base_layout_;  // The layout without the limits of [gen].
   const Layout& layout_;
   const RuleGame* rule_game_;      // Null for any other kind of game.
   const HeapSolver* heap_solver_;  // Null unless the heaps are streamed. Other games use `adjuster_`.

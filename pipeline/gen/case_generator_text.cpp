@@ -34,7 +34,7 @@ bool CaseGenerator::fits_letters_and_pattern(FieldId id, std::string_view text) 
     return (field.letters.empty() || io::find_stranger_bytewise(text, field.letter_set) == text.size()) &&
            (!field.pattern || field.pattern->matches(text));
   };
-  return fits(layout_.fields[id]) && fits(judged_layout_.fields[id]);
+  return fits(layout_.fields[id]) && fits(base_layout_.fields[id]);
 }
 
 std::string CaseGenerator::draw_text(FieldId id, bool in_style) {

@@ -229,10 +229,10 @@ void Constructions::prepare_graph(const ListGroup& group, std::size_t edges) {
 
 // Handles tuples that use up much of their range, where redrawing until a tuple is new would be too slow.
 bool Constructions::prepare_dense_tuples(const ListGroup& group, std::size_t count, ValueSource& source) {
-  const auto is_free = [&](FieldId field) {
+  const auto is_independent = [&](FieldId field) {
     return !layout_.fields[field].is_text() && with_dependencies({field}).size() == 1;
   };
-  if (!group.is_distinct || !std::ranges::all_of(group.fields, is_free)) return false;
+  if (!group.is_distinct || !std::ranges::all_of(group.fields, is_independent)) return false;
   std::vector<Range> ranges;
   Integer space = 1;
   for (const FieldId field : group.fields) {

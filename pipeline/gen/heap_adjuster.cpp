@@ -36,7 +36,7 @@ class HeapAdjuster {
         if (excess_ != 0) flip_parity(random_.up_to(numbers_.size() - 1));
         continue;
       }
-      const auto exact = game_.rule->heap_with_value(share_of(at) ^ excess_);
+      const auto exact = game_.rule->heap_with_value(value_at(at) ^ excess_);
       set(at, exact && sampler_.allows(*exact) ? *exact : static_cast<std::uint64_t>(sampler_.draw()));
     }
   }
@@ -47,7 +47,7 @@ class HeapAdjuster {
     fold(game_, numbers, index_ + at, tally);
     return tally.sum;
   }
-  [[nodiscard]] Grundy share_of(std::size_t at) const { return value_of(numbers_.subspan(at, 1), at); }
+  [[nodiscard]] Grundy value_at(std::size_t at) const { return value_of(numbers_.subspan(at, 1), at); }
 
   std::size_t pick_heap() {
     const std::size_t start = random_.up_to(numbers_.size() - 1);
@@ -55,15 +55,15 @@ class HeapAdjuster {
     const std::size_t scanned = random_.one_in(4) ? 0 : std::min(numbers_.size(), kLongestScan);
     for (std::size_t i = 0; i < scanned; ++i) {
       const std::size_t at = (start + i) % numbers_.size();
-      if ((share_of(at) & std::bit_floor(excess_)) != 0) return at;
+      if ((value_at(at) & std::bit_floor(excess_)) != 0) return at;
     }
     return start;
   }
 
   void set(std::size_t at, std::uint64_t number) {
-    excess_ ^= share_of(at);
+    excess_ ^= value_at(at);
     numbers_[at] = number;
-    excess_ ^= share_of(at);
+    excess_ ^= value_at(at);
   }
 
   void flip_parity(std::size_t at) {

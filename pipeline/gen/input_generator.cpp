@@ -94,7 +94,7 @@ class InputGenerator {
       try {
         const bool has_wanted_winner = generator_.draw(attempt_);
         check_whole_case();
-        note_valid_case(tries, reason);
+        record_valid_case(tries, reason);
         if (has_wanted_winner) misses = 0;
         if (has_wanted_winner || any_winner || !text_.can_roll_back()) {
           add_to_totals(generator_.sums(), amounts_);
@@ -129,7 +129,7 @@ class InputGenerator {
            (tries > 0 && text_.latest_case().size() > kLongAttempt);
   }
 
-  void note_valid_case(int tries, const std::string& latest_failure) {
+  void record_valid_case(int tries, const std::string& latest_failure) {
     if (!layout_.needs_whole_cases()) return;
     for (FieldId field = 0; plan_.lengths_at_cap && why_smaller_.empty() && field < plan_.fields.size();
          ++field) {

@@ -13,14 +13,16 @@ namespace {
 constexpr std::size_t kUnlimitedLength = PatternSampler::kUnlimitedLength;
 
 std::size_t capped(std::size_t length) { return std::min(length, kUnlimitedLength); }
-std::size_t less_by(std::size_t length, std::size_t amount) { return length - std::min(length, amount); }
+std::size_t saturating_subtract(std::size_t length, std::size_t amount) {
+  return length - std::min(length, amount);
+}
 
 // Chooses a length for one part, such that the later parts can still make up the total.
-std::size_t share_of(std::size_t whole, std::pair<std::size_t, std::size_t> own,
-                     std::pair<std::size_t, std::size_t> later, Random& random) {
+std::size_t choose_length(std::size_t whole, std::pair<std::size_t, std::size_t> own,
+                          std::pair<std::size_t, std::size_t> later, Random& random) {
   const std::size_t low =
-      std::clamp(less_by(whole, later.second), own.first, std::max(own.first, own.second));
-  const std::size_t high = std::max(low, std::min(less_by(whole, later.first), own.second));
+      std::clamp(saturating_subtract(whole, later.second), own.first, std::max(own.first, own.second));
+  const std::size_t high = std::max(low, std::min(saturating_subtract(whole, later.first), own.second));
   return low == high ? low : static_cast<std::size_t>(random.between_any_size(low, high));
 }
 
@@ -167,7 +169,7 @@ void PatternSampler::append(const Part& part, std::size_t length, Random& random
     append_rounds(part, length, random, text);
   } else if (part.kind == Part::Kind::kChoice) {
     const auto length_error = [&](const Part& one) {
-      return less_by(one.shortest, length) + less_by(length, one.longest);
+      return saturating_subtract(one.shortest, length) + saturating_subtract(length, one.longest);
     };
     const std::size_t least = length_error(*std::ranges::min_element(part.parts, {}, length_error));
     const Part* chosen = nullptr;
@@ -180,8 +182,9 @@ void PatternSampler::append(const Part& part, std::size_t length, Random& random
     for (const Part& one : part.parts) later.second += one.longest;
     for (const Part& one : part.parts) {
       later = {later.first - one.shortest, later.second - one.longest};
-      append(one, share_of(less_by(end, text.size()), {one.shortest, one.longest}, later, random), random,
-             text);
+      append(one,
+             choose_length(saturating_subtract(end, text.size()), {one.shortest, one.longest}, later, random),
+             random, text);
     }
   }
 }
@@ -194,11 +197,11 @@ void PatternSampler::append_rounds(const Part& repeat, std::size_t length, Rando
   const std::size_t most_rounds = std::min(repeat.most, repeat.fewest + length);
   for (std::size_t round = 1; round <= most_rounds && (round <= repeat.fewest || text.size() + least <= end);
        ++round) {
-    const std::pair later{less_by(repeat.fewest, round) * once.shortest,
+    const std::pair later{saturating_subtract(repeat.fewest, round) * once.shortest,
                           (repeat.most - round) * once.longest};
     append(once,
-           share_of(less_by(end, text.size()), {round <= repeat.fewest ? once.shortest : least, once.longest},
-                    later, random),
+           choose_length(saturating_subtract(end, text.size()),
+                         {round <= repeat.fewest ? once.shortest : least, once.longest}, later, random),
            random, text);
   }
 }

@@ -23,7 +23,7 @@ constexpr std::int64_t kLeastWorkPerCase = 1 << 17;
 constexpr int kMostFailuresInARow = 80;
 
 // Returns whether a field's values can change without affecting any length, bound or total.
-bool is_free(const Layout& layout, FieldId id) {
+bool is_independent(const Layout& layout, FieldId id) {
   const Field& field = layout.fields[id];
   return id >= layout.header_fields && field.type == FieldType::kInteger && !field.total &&
          !field.needs_nonzero &&
@@ -74,7 +74,7 @@ class PositionAdjuster::Search {
         continue;
       numbers.set(run.first + index, after);
       const std::optional<Integer> next = try_distance_of(position);
-      if (next && (wants_loss ? *next < distance : *next != 0) && holds_conditions(run.field)) {
+      if (next && (wants_loss ? *next < distance : *next != 0) && satisfies_conditions(run.field)) {
         changes_[{run.offset, run.skipped + index}] = after;
         distance = *next;
         failures = -1;
@@ -150,7 +150,7 @@ class PositionAdjuster::Search {
     }
   }
 
-  [[nodiscard]] bool holds_conditions(FieldId changed) {
+  [[nodiscard]] bool satisfies_conditions(FieldId changed) {
     bool holds = true;
     for (const Condition& condition : layout_.conditions) {
       if (!holds || !std::ranges::binary_search(condition.fields, changed)) continue;
@@ -184,9 +184,9 @@ PositionAdjuster::PositionAdjuster(const Layout& layout, const PositionSolver& s
   for (const FieldId field : game.fields) {
     // Changing a parameter needs a new table, so only Hackenbush does it, having nothing else to change.
     const bool is_parameter = std::ranges::binary_search(game.parameters, field);
-    is_free_[field] = is_free(layout, field) && game.each.empty() &&
-                      (!layout.query || layout.is_of_query(field)) &&
-                      (is_parameter ? game.as<HackenbushGame>() != nullptr : game.position().mentions(field));
+    may_change_[field] =
+        is_independent(layout, field) && game.each.empty() && (!layout.query || layout.is_of_query(field)) &&
+        (is_parameter ? game.as<HackenbushGame>() != nullptr : game.position().mentions(field));
   }
 }
 

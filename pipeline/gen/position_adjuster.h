@@ -33,7 +33,7 @@ class PositionAdjuster {
   // The arguments must outlive this object.
   PositionAdjuster(const Layout& layout, const PositionSolver& solver, Random& random);
 
-  [[nodiscard]] bool may_change(FieldId field) const { return is_free_[field]; }
+  [[nodiscard]] bool may_change(FieldId field) const { return may_change_[field]; }
   void begin_attempt(std::uint64_t case_number) {
     runs_.clear();
     is_new_case_ |= std::exchange(case_number_, case_number) != case_number;
@@ -53,7 +53,7 @@ class PositionAdjuster {
   const PositionSolver& solver_;
   Random& random_;
   std::optional<Expression> distance_;  // Set only for a WinsGame.
-  std::bitset<kMostFields> is_free_;
+  std::bitset<kMostFields> may_change_;
   const std::int64_t most_solves_;
 
   std::int64_t solves_;  // How many times the next case may be solved.

@@ -13,18 +13,18 @@ void RangeNarrowing::tighten(const RejectedCase& cause) {
     fields.resize(layout_.fields.size());
     std::iota(fields.begin(), fields.end(), 0);
   }
-  std::set<std::size_t> blamed(fields.begin(), fields.end());
-  const auto blame_length = [&](const Step& step) {
+  std::set<std::size_t> narrowed(fields.begin(), fields.end());
+  const auto add_length = [&](const Step& step) {
     std::vector<std::size_t> lengths(step.length.fields().begin(), step.length.fields().end());
     if (step.ends_at_zeros) lengths.push_back(layout_.fields.size() + step.field);
-    blamed.insert(lengths.begin(), lengths.end());
+    narrowed.insert(lengths.begin(), lengths.end());
     for (const std::size_t length : lengths) is_length_[length] = true;
   };
   for (const FieldId field : fields) {
-    blame_length(layout_.step_of(field));
-    for (const std::size_t opening : layout_.fields[field].repeats) blame_length(layout_.steps[opening]);
+    add_length(layout_.step_of(field));
+    for (const std::size_t opening : layout_.fields[field].repeats) add_length(layout_.steps[opening]);
   }
-  for (const std::size_t index : blamed) levels_[index] = std::min(levels_[index] + 1, kTightest);
+  for (const std::size_t index : narrowed) levels_[index] = std::min(levels_[index] + 1, kTightest);
 }
 
 void RangeNarrowing::loosen() {

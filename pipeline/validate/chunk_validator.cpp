@@ -14,7 +14,7 @@ class ChunkValidator final : public CaseVisitor {
                      .longest_run = ColumnChecker::kLongestRun}),
         walker_(walker),
         report_(chunk_report),
-        form_(walker, chunk_report.gaps, chunk_report.findings),
+        format_(walker, chunk_report.gaps, chunk_report.findings),
         limits_(walker, chunk_report.findings),
         keeper_(walker, kept),
         keeps_values_(walker.layout().needs_whole_cases()),
@@ -22,16 +22,16 @@ class ChunkValidator final : public CaseVisitor {
 
   void validate() try {
     walker_.walk(*this);
-    form_.check_end();
+    format_.check_end();
   } catch (const Failure&) {
-    form_.check_end_of_latest_line();
+    format_.check_end_of_latest_line();
     throw;
   }
 
   void on_tokens(TokenRun run, char separator, FieldType type) override {
-    form_.check_tokens(run, separator, type);
+    format_.check_tokens(run, separator, type);
   }
-  void on_line(std::string_view line) override { form_.check_line(line); }
+  void on_line(std::string_view line) override { format_.check_line(line); }
 
   void on_header_end(std::size_t /*last_token*/) override { report_.ends_header = true; }
   void on_case_count(std::uint64_t /*cases*/, std::size_t token) override { report_.count_token = token; }
@@ -64,7 +64,7 @@ class ChunkValidator final : public CaseVisitor {
   }
 
   bool on_rounds(const Rounds& rounds) override {
-    if (!form_.accepts(rounds)) return false;
+    if (!format_.accepts(rounds)) return false;
     batch_stats_.clear();
     for (const Rounds::Column& column : rounds.columns) {
       const auto stats = report_.columns.check(walker_, column.step->field, rounds.grid(column),
@@ -79,7 +79,7 @@ class ChunkValidator final : public CaseVisitor {
   }
 
   std::size_t on_plain_cases(std::span<const solvers::Slice> lists) override {
-    lists = lists.first(form_.count_accepted(lists));
+    lists = lists.first(format_.count_accepted(lists));
     if (lists.empty()) return 0;
     const Layout& layout = walker_.layout();
     batch_stats_.clear();
@@ -130,7 +130,7 @@ class ChunkValidator final : public CaseVisitor {
 
   Walker& walker_;
   ChunkReport& report_;
-  FormatChecker form_;
+  FormatChecker format_;
   LimitChecker limits_;
   ValueKeeper keeper_;
   const bool keeps_values_;

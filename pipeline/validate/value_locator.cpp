@@ -16,15 +16,15 @@ class ValueLocator::Visitor final : public CaseVisitor {
   Visitor(ValueLocator& locator, Walker& walker, io::LineCounter& lines)
       : CaseVisitor(kOnlyReading), requests_(locator.requests_), walker_(walker), lines_(lines) {}
 
-  void on_case_begin(std::size_t token) override { note(kCaseStart, 0, token); }
+  void on_case_begin(std::size_t token) override { record(kCaseStart, 0, token); }
   void on_integer(FieldId field, Integer /*value*/, std::uint64_t index, std::size_t token) override {
-    note(field, index, token);
+    record(field, index, token);
   }
   void on_real(FieldId field, const Real& /*value*/, std::uint64_t index, std::size_t token) override {
-    note(field, index, token);
+    record(field, index, token);
   }
   void on_text(FieldId field, std::string_view /*text*/, std::uint64_t index, std::size_t token) override {
-    note(field, index, token);
+    record(field, index, token);
   }
 
   bool on_values(FieldId field, TokenRun run, std::uint64_t index) override {
@@ -55,7 +55,7 @@ class ValueLocator::Visitor final : public CaseVisitor {
     return requests_.lower_bound(from) != requests_.lower_bound(to);
   }
 
-  void note(FieldId field, std::uint64_t index, std::size_t token) {
+  void record(FieldId field, std::uint64_t index, std::size_t token) {
     const auto found = requests_.find({case_number(), field, index});
     if (found == requests_.end()) return;
     count_lines_to(std::max(walker_.offset_of(token), counted_));

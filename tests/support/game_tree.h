@@ -1,6 +1,6 @@
 #pragma once
 
-// The slow twins of the solvers: games played out move by move, from their rules alone.
+// Brute-force references for the solvers. They play games move by move, using only the rules.
 
 #include <cstdint>
 #include <functional>

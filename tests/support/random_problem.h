@@ -8,10 +8,10 @@
 
 namespace casemill::testing {
 
-// A problem file, which may well be refused. Limits are narrow and near 0, which is where cases turn into
-// terminators, lists come out empty and totals bite.
+// Returns a random problem file, which may be invalid. Limits are narrow and near 0, so that cases look like
+// terminators, lists are empty and totals are reached.
 [[nodiscard]] std::string random_problem(std::uint64_t seed);
-// That file loaded, or nothing if it is refused.
+// Loads that file, or returns nothing if it is invalid.
 [[nodiscard]] std::optional<Problem> load_random_problem(std::uint64_t seed);
 
 // The inputs that gen would write, up to the first that it refuses to make.

@@ -58,7 +58,7 @@ TEST(GeneratedInput, IsValidForRandomProblems) {
   for_random_inputs(300, is_valid);
 }
 
-// A chunk of a few bytes holds nothing to check in bulk, so tiny chunks are the slow twin of large ones.
+// A chunk of a few bytes never takes the bulk path, so tiny chunks are a reference for large chunks.
 TEST(GeneratedInput, OnceSpoiledGetsTheSameFindingsInBulkAsTokenByToken) {
   std::mt19937 random(1);
   const auto compare = [&](const Problem& problem, std::string input) {

@@ -1,4 +1,4 @@
-// Each named condition against a slow twin that is written from its definition, on tiny cases full of ties.
+// Compares each named condition with a brute-force version of its definition, on tiny cases with many ties.
 #include <fmt/format.h>
 
 #include <random>
