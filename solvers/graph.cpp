@@ -26,7 +26,7 @@ Graph::Graph(std::span<const std::uint64_t> from, std::span<const std::uint64_t>
   in_.build(count, heads, tails);
 }
 
-// A counting sort. Filling from the back keeps the edges in order, and turns each end into a start.
+// A counting sort. Filling from the back keeps the edges in order, and turns each end offset into a start.
 void Graph::Adjacency::build(std::size_t vertices, std::span<const Vertex> owners,
                              std::span<const Vertex> others) {
   starts.assign(vertices + 1, 0);
@@ -44,8 +44,8 @@ std::optional<Graph::Vertex> Graph::find(std::uint64_t label) const {
 }
 
 std::size_t Graph::memory() const {
-  constexpr std::size_t kBytesALabel = 48;
-  return 2 * (edges() * sizeof(Link) + vertices() * sizeof(Vertex)) + labels_.size() * kBytesALabel;
+  constexpr std::size_t kBytesPerLabel = 48;
+  return 2 * (edges() * sizeof(Link) + vertices() * sizeof(Vertex)) + labels_.size() * kBytesPerLabel;
 }
 
 }  // namespace casemill::solvers

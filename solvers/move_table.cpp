@@ -7,30 +7,29 @@
 namespace casemill::solvers {
 namespace {
 
-using Cause = UnusablePiece::Cause;
+using Cause = PieceError::Cause;
 using Cell = PieceStore::Cell;
 
-// The sweep gets this many steps for each of the search's.
-constexpr Work kSweepShare = 16;
-// In steps of work.
+// The filler gets this many steps for each step of the search.
+constexpr Work kFillerShare = 16;
+// These costs are in units of Work.
 constexpr Work kLookupCost = 30;
 constexpr Work kStackCost = 200;
 
-// A piece may have endless moves, so the search turns to the missing values once it knows this many.
+// A piece may have endless moves, so stop listing them once this many lead to unknown values.
 constexpr std::size_t kMostMissing = 4096;
 constexpr std::size_t kDeepestStack = MoveTable::kLargestMemo;
-constexpr std::size_t kRefusalsKept = 16;
+constexpr std::size_t kCachedErrors = 16;
 
 }  // namespace
 
-MoveTable::MoveTable(std::unique_ptr<MoveSource> source, std::size_t width, bool misere,
-                     Work work_for_a_piece)
+MoveTable::MoveTable(std::unique_ptr<MoveSource> source, std::size_t width, bool misere, Work work_per_piece)
     : source_(std::move(source)),
       width_(width),
-      work_for_a_piece_(work_for_a_piece),
+      work_per_piece_(work_per_piece),
       store_(width),
       mex_(misere),
-      sweep_(*source_, store_, mex_, width) {}
+      filler_(*source_, store_, mex_, width) {}
 
 void MoveTable::find_values(Pieces pieces, std::span<Grundy> values) const {
   std::size_t done = 0;
@@ -40,12 +39,12 @@ void MoveTable::find_values(Pieces pieces, std::span<Grundy> values) const {
   }
   if (done == values.size()) return;
   const std::scoped_lock lock(mutex_);
-  for (std::size_t index = done; index < values.size(); ++index) sweep_.aim_at(pieces[index]);
+  for (std::size_t index = done; index < values.size(); ++index) filler_.extend_target(pieces[index]);
   while ((done += read_known(pieces.slice(done, values.size() - done), values.subspan(done))) < values.size())
-    learn(pieces[done]);
+    compute(pieces[done]);
 }
 
-// Returns how many come before the first that is unknown.
+// Copies known values up to the first unknown piece, and returns how many were copied.
 std::size_t MoveTable::read_known(Pieces pieces, std::span<Grundy> values) const {
   const std::span box = std::as_const(store_).cells().subspan(PieceStore::kFirstPlace);
   for (std::size_t index = 0; index < values.size(); ++index) {
@@ -57,30 +56,30 @@ std::size_t MoveTable::read_known(Pieces pieces, std::span<Grundy> values) const
   return values.size();
 }
 
-void MoveTable::learn(const Piece& piece) const {
-  if (const auto known = std::ranges::find(refusals_, piece, &Refusal::asked); known != refusals_.end())
-    throw UnusablePiece(known->why);
+void MoveTable::compute(const Piece& piece) const {
+  if (const auto known = std::ranges::find(cached_errors_, piece, &CachedError::asked);
+      known != cached_errors_.end())
+    throw PieceError(known->why);
   const auto unwind = [&] {
-    for (const Waiting& waiting : std::exchange(stack_, {})) {
-      if (waiting.is_open && store_.find(waiting.piece) == PieceStore::kOpen)
-        store_.set(waiting.piece, PieceStore::kUnknown);
+    for (const StackEntry& entry : std::exchange(stack_, {})) {
+      if (entry.is_in_progress && store_.find(entry.piece) == PieceStore::kInProgress)
+        store_.set(entry.piece, PieceStore::kUnknown);
     }
   };
   try {
     stack_.push_back({piece});
-    race(allowance_for(piece));
+    run_both_methods(work_limit_for(piece));
     memory_ = store_.memory();
-  } catch (UnusablePiece& unusable) {
-    if (unusable.pieces.empty())
-      unusable.pieces = {unusable.cause == Cause::kUndefined ? stack_.back().piece : piece};
+  } catch (PieceError& error) {
+    if (error.pieces.empty()) error.pieces = {error.cause == Cause::kUndefined ? stack_.back().piece : piece};
     unwind();
-    // Or the next piece, which may be an easy one, would wait while the sweep caught up with its share.
-    sweep_work_ = search_work_ = 0;
-    // What a hopeless search has left would crowd out the pieces of other files.
+    // Reset the counters, or the next piece, which may be easy, would wait for the filler to use its share.
+    filler_work_ = search_work_ = 0;
+    // The entries left by a failed search would leave no room for the pieces of other files.
     if (store_.memo_size() > kLargestMemo / 2) store_.clear_memo();
     memory_ = store_.memory();
-    if (refusals_.size() == kRefusalsKept) refusals_.pop_back();
-    refusals_.insert(refusals_.begin(), {piece, unusable});
+    if (cached_errors_.size() == kCachedErrors) cached_errors_.pop_back();
+    cached_errors_.insert(cached_errors_.begin(), {piece, error});
     throw;
   } catch (...) {
     unwind();
@@ -88,35 +87,35 @@ void MoveTable::learn(const Piece& piece) const {
   }
 }
 
-// A file that has one hopeless piece has many, and each thread would spend seconds on its own. So a piece
-// of about the size of one that was out of reach, or larger, gets only a short try.
-Work MoveTable::allowance_for(const Piece& piece) const {
-  const auto is_as_large = [&](const Refusal& refusal) {
-    const bool is_past_any_box = std::ranges::max(piece) >= BoxSweep::kMostCells;
-    return refusal.why.cause == Cause::kOutOfReach &&
-           (is_past_any_box || std::ranges::equal(piece, refusal.asked, std::greater_equal()));
+// A file with one piece that is too large usually has many, and each thread would spend seconds on one. So a
+// piece gets a much lower limit if it is about as large as a piece that has already failed, or larger.
+Work MoveTable::work_limit_for(const Piece& piece) const {
+  const auto is_as_large = [&](const CachedError& cached) {
+    const bool is_past_any_box = std::ranges::max(piece) >= BottomUpFiller::kMostCells;
+    return cached.why.cause == Cause::kTooLarge &&
+           (is_past_any_box || std::ranges::equal(piece, cached.asked, std::greater_equal()));
   };
-  return std::ranges::any_of(refusals_, is_as_large) ? work_for_a_piece_ / 64 : work_for_a_piece_;
+  return std::ranges::any_of(cached_errors_, is_as_large) ? work_per_piece_ / 64 : work_per_piece_;
 }
 
-void MoveTable::race(Work work) const {
+void MoveTable::run_both_methods(Work work) const {
   while (!stack_.empty()) {
-    if (work < 0) throw UnusablePiece(Cause::kOutOfReach);
+    if (work < 0) throw PieceError(Cause::kTooLarge);
     const bool can_search = stack_.size() < kDeepestStack && store_.memo_size() < kLargestMemo;
     const Work before = work;
-    if ((sweep_work_ < kSweepShare * search_work_ || !can_search) && sweep_.is_worthwhile()) {
-      sweep_.step(work);
-      sweep_work_ += before - work;
+    if ((filler_work_ < kFillerShare * search_work_ || !can_search) && filler_.is_worthwhile()) {
+      filler_.step(work);
+      filler_work_ += before - work;
     } else if (can_search || store_.find(stack_.back().piece) < PieceStore::kUnknown) {
       search_step(work);
       search_work_ += before - work;
     } else {
-      throw UnusablePiece(Cause::kOutOfReach);
+      throw PieceError(Cause::kTooLarge);
     }
   }
 }
 
-// Gives the piece on top of the stack its value, or stacks the pieces that it waits for.
+// Computes the value of the piece on top of the stack, or pushes the pieces that it depends on.
 void MoveTable::search_step(Work& work) const {
   const Piece piece = stack_.back().piece;
   if (store_.find(piece) < PieceStore::kUnknown) return stack_.pop_back();
@@ -129,24 +128,24 @@ void MoveTable::search_step(Work& work) const {
     store_.set(piece, mex_.finish(has_moves));
     return stack_.pop_back();
   }
-  stack_.back().is_open = true;
-  store_.set(piece, PieceStore::kOpen);
-  // The smallest goes on top. Where moves lead downward, its own are then mostly known.
+  stack_.back().is_in_progress = true;
+  store_.set(piece, PieceStore::kInProgress);
+  // Put the smallest piece on top. If moves lead to smaller pieces, its own moves are then mostly known.
   std::ranges::sort(missing_, std::greater());
   missing_.erase(std::ranges::unique(missing_).begin(), missing_.end());
   for (const Piece& next : missing_) {
-    if (store_.find(next) == PieceStore::kOpen) fail_on_cycle(next);
-    sweep_.aim_at(next);
+    if (store_.find(next) == PieceStore::kInProgress) fail_on_cycle(next);
+    filler_.extend_target(next);
     stack_.push_back({next});
   }
   work -= kStackCost * std::ssize(missing_);
 }
 
-// Marks the moves' values, and notes the pieces that have none yet. Returns whether to go on.
+// Marks the moves' values, and adds unknown pieces to `missing_`. Returns whether to list more moves.
 bool MoveTable::mark_moves(const MoveBlock& block, bool& has_moves, Work& work) const {
   for (std::size_t move = 0; move < block.count; ++move) {
     remains_.clear();
-    if (!block.append_remains(move, remains_)) continue;
+    if (!block.append_result(move, remains_)) continue;
     has_moves = true;
     const Pieces left{remains_, width_};
     Cell value = 0;
@@ -162,12 +161,11 @@ bool MoveTable::mark_moves(const MoveBlock& block, bool& has_moves, Work& work) 
 }
 
 void MoveTable::fail_on_cycle(const Piece& repeated) const {
-  UnusablePiece unusable(Cause::kCycle);
-  for (const Waiting& waiting : stack_) {
-    if (waiting.is_open && (waiting.piece == repeated || !unusable.pieces.empty()))
-      unusable.pieces.push_back(waiting.piece);
+  std::vector<Piece> cycle;
+  for (const StackEntry& entry : stack_) {
+    if (entry.is_in_progress && (entry.piece == repeated || !cycle.empty())) cycle.push_back(entry.piece);
   }
-  throw UnusablePiece(unusable);
+  throw PieceError(Cause::kCycle, "", std::move(cycle));
 }
 
 }  // namespace casemill::solvers

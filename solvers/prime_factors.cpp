@@ -3,15 +3,17 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 
 #include "solvers/modular.h"
+#include "solvers/number_theory.h"
 #include "solvers/primality.h"
 #include "solvers/trial_division.h"
 
 namespace casemill::solvers {
 namespace {
 
-// An odd p divides n exactly when n * p^-1 mod 2^64 is at most 2^64 / p, and then that is the quotient.
+// An odd p divides n if and only if n * p^-1 mod 2^64 is at most 2^64 / p. That product is then the quotient.
 struct SmallPrime {
   std::uint64_t inverse = 0;
   std::uint64_t largest_quotient = 0;
@@ -29,14 +31,13 @@ constexpr auto kSmallPrimes = [] {
 }();
 static_assert(kSmallPrimes.back().inverse != 0);
 
-// A primality test costs about as much as screening the primes up to here.
+// A primality test costs about as much as trial division by the primes up to this bound.
 constexpr std::uint64_t kScreenedBeforeTesting = 1 << 14;
 
-// At least the cube root of n, rounded down, and at most a little more. std::cbrt takes several times as
-// long.
+// Returns a close upper bound on the integer cube root of n. std::cbrt takes several times as long.
 std::uint64_t cube_root_bound(std::uint64_t n) {
-  constexpr std::uint64_t kLargestCubeRoot = 2'642'245;  // Of any 64-bit number.
-  // The bits of a double are nearly its logarithm, which gives a guess. A Newton step never lands too low.
+  constexpr std::uint64_t kLargestCubeRoot = 2'642'245;  // For any 64-bit number.
+  // A double's bits approximate its logarithm, which gives a first guess. A Newton step never ends too low.
   constexpr auto kOne = std::bit_cast<std::uint64_t>(1.0);
   const auto cube = static_cast<double>(n);
   const auto guess = std::bit_cast<double>((std::bit_cast<std::uint64_t>(cube) - kOne) / 3 + kOne);
@@ -68,15 +69,9 @@ std::uint64_t prime_at_most(std::uint64_t n) {
   return n;
 }
 
-// The largest r with r^degree <= n.
-std::uint64_t integer_root(std::uint64_t n, int degree) {
-  std::uint64_t root = 0;
-  for (int bit = 63 / degree; bit >= 0; --bit) {
-    const std::uint64_t trial = root | std::uint64_t{1} << bit;
-    unsigned __int128 power = 1;
-    for (int i = 0; i < degree; ++i) power *= trial;
-    if (power <= n) root = trial;
-  }
+std::uint64_t cube_root(std::uint64_t n) {
+  auto root = static_cast<std::uint64_t>(std::cbrt(static_cast<double>(n))) + 1;
+  while (Wide{root} * root * root > n) --root;
   return root;
 }
 
@@ -93,7 +88,7 @@ int count_prime_factors(std::uint64_t n) {
 
 std::vector<std::uint8_t> tabulate_prime_factor_counts(std::size_t size) {
   std::vector<std::uint8_t> counts(size);
-  // First the odd numbers, each from some prime that divides it, then the even ones from their halves.
+  // Sieve one prime factor of each odd number. The count for n is then 1 more than for n over that factor.
   std::vector<std::uint16_t> factor(size / 2);
   for (std::size_t p = 3; p * p < size; p += 2) {
     if (factor[p / 2] != 0) continue;
@@ -128,7 +123,7 @@ std::vector<Divisor> divisors_of(std::uint64_t n) {
   std::vector<Divisor> divisors(1);
   std::size_t newest = 0;
   for (std::size_t i = 0; i < primes.size(); ++i) {
-    // A repeated prime extends only the divisors that its previous copy made.
+    // A repeated prime multiplies only the divisors that its previous copy added.
     const std::size_t from = i > 0 && primes[i] == primes[i - 1] ? newest : 0;
     newest = divisors.size();
     for (std::size_t j = from; j < newest; ++j) {
@@ -148,11 +143,10 @@ std::vector<std::uint64_t> factoring_traps(std::uint64_t largest) {
       traps.push_back(static_cast<std::uint64_t>(power));
     }
   }
-  const std::uint64_t square_root = prime_at_most(integer_root(largest, 2));
-  const std::uint64_t cube_root = prime_at_most(integer_root(largest, 3));
-  traps.insert(traps.end(), {prime_at_most(largest), 2 * prime_at_most(largest / 2),
-                             square_root * square_root, cube_root * cube_root * cube_root});
-  if (square_root > 2) traps.push_back(square_root * prime_at_most(square_root - 1));
+  const std::uint64_t p = prime_at_most(square_root(largest));
+  const std::uint64_t q = prime_at_most(cube_root(largest));
+  traps.insert(traps.end(), {prime_at_most(largest), 2 * prime_at_most(largest / 2), p * p, q * q * q});
+  if (p > 2) traps.push_back(p * prime_at_most(p - 1));
   std::erase_if(traps, [&](std::uint64_t trap) { return trap == 0 || trap > largest; });
   return traps;
 }

@@ -12,18 +12,19 @@ namespace {
 // An answer is quoted from its start, unless more than this many bytes precede the difference.
 constexpr std::size_t kQuotedLead = 24;
 
-// Where the game itself prints what may be a no-break space, the stored answer's are text too.
+// If the game's answers may contain a no-break space, those in the stored answer must not become spaces.
 io::Leniency leniency_for(const GameSpec& game, const Comparison& comparison) {
   const auto prints_one = [](const AnswerTemplate* lines) {
-    return std::ranges::any_of(
-        lines->pieces(), [](const auto& piece) { return piece.text.find('\xa0') != std::string::npos; });
+    return std::ranges::any_of(lines->segments(), [](const auto& segment) {
+      return segment.text.find('\xa0') != std::string::npos;
+    });
   };
   const bool keeps_them =
       std::ranges::any_of(game.answers(), prints_one) || game.join.find('\xa0') != std::string::npos;
   return keeps_them && !comparison.is_exact ? io::Leniency::kEncoding : leniency_for_stored(comparison);
 }
 
-// What the stored file has: `lead` still agreed, and `rest` is empty if the file ends there.
+// Quotes the stored answer. `lead` is the part that matched, and `rest` is empty at the end of the file.
 std::string describe_stored(std::string_view lead, std::string_view rest) {
   if (!rest.empty()) return io::quote(std::string(lead).append(rest));
   return (lead.empty() ? "" : io::quote(lead) + " and then ") + "the end of the answer file";
@@ -35,25 +36,25 @@ AnswerComparer::AnswerComparer(io::File stored, const GameSpec& game, const Comp
     : stored_name_(stored.name()),
       stored_(std::move(stored), leniency_for(game, comparison)),
       comparison_(comparison),
-      division_(Division::of(game, comparison)),
+      delimiter_(AnswerDelimiter::of(game, comparison)),
       comparer_(comparison) {}
 
 void AnswerComparer::compare(const AnswerText& answers) {
   cases_ += answers.cases();
   io::OutputReader ours(answers.text());
-  for (std::size_t index = 0; !comparer_.skip_agreeing(ours, stored_); ++index) {
+  for (std::size_t index = 0; !comparer_.skip_matching(ours, stored_); ++index) {
     const char* const difference = answers.text().data() + ours.offset();
     while (answers.text_of(index).end() <= difference) ++index;
     const std::string_view answer = answers.text_of(index);
     const std::string_view rest(difference, answer.end());
-    note(answers.first_case() + index, answer, answer.size() - rest.size());
-    // Both go on at their next answers, so that one wrong case does not make all later ones differ.
+    record(answers.first_case() + index, answer, answer.size() - rest.size());
+    // Skip both readers to the next answer, so that one wrong case does not make all later cases differ.
     ours.consume(rest.size());
-    division_.skip_answer(stored_, answers.first_case() + index, comparison_, rest);
+    delimiter_.skip_answer(stored_, answers.first_case() + index, comparison_, rest);
   }
 }
 
-void AnswerComparer::note(std::uint64_t case_number, std::string_view answer, std::size_t agreed) {
+void AnswerComparer::record(std::uint64_t case_number, std::string_view answer, std::size_t agreed) {
   if (first_) {
     ++more_;
     return;
@@ -74,7 +75,8 @@ std::optional<AnswerComparer::Difference> AnswerComparer::finish(FileResult& res
     return first_;
   }
   if ((comparison_.is_exact ? stored_.peek(1) : stored_.peek_token()).empty()) {
-    if (!stored_.oddity().empty()) result.warnings.push_back(oddity_warning(stored_name_, stored_.oddity()));
+    if (!stored_.oddity().empty())
+      result.warnings.push_back(leniency_warning(stored_name_, stored_.oddity()));
     return {};
   }
   return Difference{

@@ -12,7 +12,7 @@ struct SolvingWorkspace final : Workspace {
   SolvedChunk solved;
 };
 
-// Solves one file's chunks, and passes its answers on in order.
+// Solves one file's chunks, and passes the answers to `deliver` in order.
 class SolvingFile : public FileStages {
  public:
   SolvingFile(const Reading& reading, const CaseSolver& solver)
@@ -20,15 +20,15 @@ class SolvingFile : public FileStages {
 
   void solve(Chunk& chunk) override {
     chunk.walk(reading_, [&](Walker& walker) {
-      file_solver_.solve_ahead(walker, chunk.workspace<SolvingWorkspace>().solved);
+      file_solver_.try_solve(walker, chunk.workspace<SolvingWorkspace>().solved);
     });
   }
 
   void write(Chunk& chunk, const Locate& /*locate*/) override {
     const SolvedChunk& solved = chunk.workspace<SolvingWorkspace>().solved;
-    const auto pass_on = [this](const AnswerText& answers) { deliver(answers); };
-    if (!solved.is_abandoned) return file_solver_.join(solved, chunk.text.text, pass_on);
-    chunk.walk(reading_, [&](Walker& walker) { file_solver_.solve(walker, pass_on); });
+    const auto on_answers = [this](const AnswerText& answers) { deliver(answers); };
+    if (!solved.is_deferred) return file_solver_.join(solved, chunk.text.text, on_answers);
+    chunk.walk(reading_, [&](Walker& walker) { file_solver_.solve(walker, on_answers); });
   }
 
  protected:
@@ -46,7 +46,7 @@ class StreamedFile final : public SolvingFile {
   StreamedFile(const Reading& reading, const CaseSolver& solver, const TextSink& consume)
       : SolvingFile(reading, solver), buffer_(consume) {}
 
-  // Whoever feeds a pipe may be waiting for these answers.
+  // Flushes after each chunk of a pipe, because the process that feeds the pipe may be waiting for answers.
   void write(Chunk& chunk, const Locate& locate) override {
     SolvingFile::write(chunk, locate);
     if (!chunk.text.window) buffer_.flush();
@@ -67,13 +67,13 @@ class WrittenFile final : public SolvingFile {
       : SolvingFile(reading, solver), path_(path), policy_(policy) {}
 
   void finish(FileResult& result) override {
-    if (!result.has_failed()) conclude(result);
+    if (!result.has_failed()) commit_or_compare(result);
     output_.reset();
     comparer_.reset();
   }
 
  private:
-  // An answer that will be kept in any case is only read, so its directory need not be writable.
+  // An existing answer that will not be replaced is only read, so its directory need not be writable.
   void open() {
     if (output_ || comparer_) return;
     if (!policy_.replaces && io::status_of(path_)) {
@@ -89,7 +89,7 @@ class WrittenFile final : public SolvingFile {
     if (comparer_) comparer_->compare(answers);
   }
 
-  void conclude(FileResult& result) {
+  void commit_or_compare(FileResult& result) {
     open();
     buffer_.flush();
     if (output_) return commit_answer(*output_, path_, policy_, result);
@@ -157,11 +157,12 @@ class CheckedFile final : public SolvingFile {
 
 Stages::Needs solving_needs(const Reading& reading, const CaseSolver& solver) {
   const GameSpec& game = solver.spec();
-  Stages::Needs needs{.reading = reading,
-                      .may_be_costly = !game.streamed_heaps || game.kind->costly || game.each_move};
-  // A case takes at least two bytes of input, so a chunk's answers then fit, unless they list moves.
-  needs.largest_chunk = std::min(needs.largest_chunk,
-                                 2 * kAnswerBytesAChunk / std::max(game.win.longest(), game.lose.longest()));
+  Stages::Needs needs{
+      .reading = reading,
+      .may_be_costly = !game.is_streamed() || game.built_in_rule()->kind->costly || game.each_move};
+  // A case has at least two bytes, so this keeps a chunk's answers within the limit unless they list moves.
+  needs.largest_chunk = std::min(
+      needs.largest_chunk, 2 * kMostAnswerBytesPerChunk / std::max(game.win.longest(), game.lose.longest()));
   return needs;
 }
 

@@ -33,7 +33,7 @@ void report_missing_answer(const io::TestFile& file, FileResult& result) {
               Verdict::kMissing);
 }
 
-std::string oddity_warning(const std::string& answer_name, std::string_view oddity) {
+std::string leniency_warning(const std::string& answer_name, std::string_view oddity) {
   return fmt::format("its answer {} has {}, which casemill overlooks but a judge would not",
                      io::printable(answer_name), oddity);
 }
@@ -52,8 +52,8 @@ StoredComparison compare_with_stored(const io::File& output, const io::File& sto
   };
   const io::Leniency leniency = leniency_for_stored(comparison);
   const std::optional<Mismatch> mismatch = compare(leniency);
-  if (!mismatch) return {.warning = oddity.empty() ? "" : oddity_warning(stored.name(), oddity)};
-  // What looked like an editor's doing may be the answer's own text, and then the output has it too.
+  if (!mismatch) return {.warning = oddity.empty() ? "" : leniency_warning(stored.name(), oddity)};
+  // The bytes that leniency changed may really belong to the answer, so compare again without leniency.
   if (!oddity.empty() && !compare(io::Leniency::kNone)) return {};
 
   const std::uint64_t in_output = line_at(
@@ -67,6 +67,28 @@ StoredComparison compare_with_stored(const io::File& output, const io::File& sto
 
 bool is_blank(const io::File& file, io::Leniency leniency) {
   return io::OutputReader(file.read_from(0), leniency).peek_token().empty();
+}
+
+std::string check_answer_format(const io::TestFile& test) try {
+  const auto status = io::status_of(test.stored_answer.path);
+  if (!status || !S_ISREG(status->st_mode)) return "";
+  io::OutputReader reader(test.stored_answer.open(), io::Leniency::kEncodingAndSpaces);
+  bool has_cr = false;
+  char last = '\n';
+  for (std::string_view text = reader.peek(1); !text.empty(); text = reader.peek(1)) {
+    has_cr = has_cr || text.find('\r') != std::string_view::npos;
+    last = text.back();
+    reader.consume(text.size());
+  }
+  std::vector<std::string_view> problems;
+  if (!reader.oddity().empty()) problems.push_back(reader.oddity());
+  if (has_cr) problems.emplace_back("CRLF or CR line ends");
+  if (last != '\n' && last != '\r') problems.emplace_back("no final newline");
+  return problems.empty() ? ""
+                          : fmt::format("its answer {} has {}", io::printable(test.stored_answer.name),
+                                        fmt::join(problems, " and "));
+} catch (const io::Error& error) {
+  return error.what();
 }
 
 }  // namespace casemill

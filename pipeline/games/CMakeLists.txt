@@ -1,16 +1,16 @@
 casemill_layer(games
   answer_text.cpp
   case_solver.cpp
+  custom_rule.cpp
+  engines/graph.cpp
+  engines/hackenbush.cpp
+  engines/moves.cpp
+  engines/rule.cpp
+  engines/wins.cpp
   explanation.cpp
-  families/graph.cpp
-  families/hackenbush.cpp
-  families/moves.cpp
-  families/rule.cpp
-  families/wins.cpp
-  faults.cpp
+  failures.cpp
   file_solver.cpp
   formula_check.cpp
-  given_parameters.cpp
   heap_explanation.cpp
   heap_solver.cpp
   heap_solver_walk.cpp
@@ -21,8 +21,6 @@ casemill_layer(games
   positions.cpp
   sum_table.cpp
   tabulation.cpp
-  value_wording.cpp
-  view_wording.cpp
-  written_rule.cpp
+  value_format.cpp
 )
 target_link_libraries(casemill_games PUBLIC casemill::cases)

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "io/base/buffer.h"
 #include "pipeline/problem/problem.h"
@@ -14,22 +13,22 @@ namespace casemill {
 // The printed answers of consecutive cases.
 class AnswerText {
  public:
-  // Thrown once the text has outgrown its room.
-  struct OutOfRoom {};
+  // Thrown when the text exceeds the capacity given to reset().
+  struct BufferFull {};
 
-  // Starts afresh, keeping the memory.
-  void reset(std::uint64_t first_case, std::size_t room = SIZE_MAX) {
-    room_ = room;
+  // Clears the text but keeps its memory.
+  void reset(std::uint64_t first_case, std::size_t capacity = SIZE_MAX) {
+    capacity_ = capacity;
     first_case_ = first_case;
     size_ = 0;
     cases_ = 0;
   }
 
-  // Prints whole cases whose answers name no move.
+  // Prints the answers of whole cases. Requires: the answers contain no move.
   void add_cases(const GameSpec& game, std::span<const solvers::Outcome> outcomes);
 
-  // These two print part of the next case's answer. They throw OutOfRoom, and Failure once that one answer
-  // passes 1 GiB. `move` is a move among `heaps`, if `lines` names one. `lines` must hold no expression.
+  // These two append to the current case's answer. They throw BufferFull, or Failure if one answer exceeds 1
+  // GiB. If `lines` prints a move, `move` is a move in `heaps`. Requires: `lines` has no expression.
   void add_lines(const AnswerTemplate& lines, const solvers::Outcome& outcome,
                  const solvers::Move* move = nullptr, std::span<const solvers::ViewedHeap> heaps = {});
   void append(std::string_view text);
@@ -38,7 +37,7 @@ class AnswerText {
   [[nodiscard]] std::uint64_t first_case() const { return first_case_; }
   [[nodiscard]] std::size_t cases() const { return cases_; }
   [[nodiscard]] std::uint64_t next_case() const { return first_case_ + cases_; }
-  // Whole cases only.
+  // Leaves out a case that has not ended yet.
   [[nodiscard]] std::string_view text() const { return {text_.data(), end_of(cases_)}; }
   [[nodiscard]] std::string_view text_of(std::size_t index) const {
     return {text_.data() + end_of(index), end_of(index + 1) - end_of(index)};
@@ -48,12 +47,12 @@ class AnswerText {
   [[nodiscard]] std::size_t end_of(std::size_t cases) const {
     return cases == 0 ? 0 : ends_.data()[cases - 1];
   }
-  void expect_room() const;
+  void check_size() const;
   void add_fixed_cases(std::string_view win, std::string_view lose,
                        std::span<const solvers::Outcome> outcomes);
 
   std::uint64_t first_case_ = 1;
-  std::size_t room_ = SIZE_MAX;
+  std::size_t capacity_ = SIZE_MAX;
   io::Buffer<char> text_;
   std::size_t size_ = 0;
   io::Buffer<std::uint32_t> ends_;

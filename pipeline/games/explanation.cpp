@@ -33,31 +33,23 @@ std::string shortened_answer(std::string_view answer) {
   return text;
 }
 
-// Thrown to end a walk at the end of the wanted case.
-struct Collected {};
+// Thrown to stop the walk at the end of the requested case.
+struct CaseCollected {};
 
-// Takes the wanted case from one chunk after another, and then explains it.
-class Collector {
- public:
-  virtual ~Collector() = default;
-  virtual void collect(Walker& walker) = 0;
-  // `position` counts from 1, and `answer` is the case's. Throws Failure and io::Error.
-  [[nodiscard]] virtual std::string explain(std::uint64_t position, const std::string& answer) const = 0;
-};
-
-// A case may be far larger than memory, and it takes two passes to find a winning move. So it is spooled.
-class HeapCollector final : public Collector, CaseVisitor {
+// Spools a case to disk, because the case may not fit in memory and finding a winning move takes two passes.
+class HeapCollector final : CaseVisitor {
  public:
   HeapCollector(const HeapSolver& solver, std::uint64_t wanted)
       : CaseVisitor({}), solver_(solver), wanted_(wanted) {}
 
-  void collect(Walker& walker) override {
+  void collect(Walker& walker) {
     cursor_ = &walker.cursor();
     walker.walk(*this);
   }
 
-  [[nodiscard]] std::string explain(std::uint64_t /*position*/, const std::string& answer) const override {
-    return '\n' + explain_heaps(solver_.spec(), game_, [&](const auto& visit) { for_each_heap(visit); }) +
+  [[nodiscard]] std::string explain(std::uint64_t /*position*/, const std::string& answer) const {
+    return '\n' +
+           explain_heaps(solver_.rule_game(), game_, [&](const auto& visit) { for_each_heap(visit); }) +
            answer;
   }
 
@@ -77,7 +69,7 @@ class HeapCollector final : public Collector, CaseVisitor {
   void on_text(FieldId field, std::string_view word, std::uint64_t /*index*/,
                std::size_t /*token*/) override {
     if (!is_wanted(field)) return;
-    solvers::for_each_run(word, solver_.spec().letter, [&](const ViewedHeap& run) {
+    solvers::for_each_run(word, solver_.rule_game().letter, [&](const ViewedHeap& run) {
       values_.push_back(run.size);
       values_.push_back(letters_ + run.place);
     });
@@ -87,12 +79,12 @@ class HeapCollector final : public Collector, CaseVisitor {
   void on_case_end(std::size_t /*last_token*/) override {
     if (cursor_->case_number != wanted_) return;
     game_ = solver_.bind(*cursor_);
-    throw Collected();
+    throw CaseCollected();
   }
 
   void for_each_heap(const std::function<void(const ViewedHeap&)>& visit) const {
-    const solvers::View view = solver_.spec().view;
-    std::vector<std::uint64_t> held;  // A run's size until its place comes, or a strip's coins to be sorted.
+    const solvers::View view = solver_.rule_game().view;
+    std::vector<std::uint64_t> held;  // A run's size until its place is read, or all the coins of a strip.
     std::uint64_t index = 0;
     values_.for_each([&](std::uint64_t value) {
       if (view == solvers::View::kStrip || (view == solvers::View::kRuns && held.empty())) {
@@ -109,22 +101,22 @@ class HeapCollector final : public Collector, CaseVisitor {
 
   const HeapSolver& solver_;
   const std::uint64_t wanted_;
-  const Cursor* cursor_ = nullptr;   // Of the walk under way.
-  io::Spool<std::uint64_t> values_;  // The numbers, or each run's size and place.
+  const Cursor* cursor_ = nullptr;   // The cursor of the current walk.
+  io::Spool<std::uint64_t> values_;  // The case's numbers, or the size and place of each run.
   std::uint64_t letters_ = 0;
   BoundGame game_;
 };
 
-class PositionCollector final : public Collector {
+class PositionCollector {
  public:
   PositionCollector(const PositionSolver& solver, std::uint64_t wanted) : solver_(solver), wanted_(wanted) {}
 
-  void collect(Walker& walker) override {
+  void collect(Walker& walker) {
     Keeper keeper(*this, walker);
     walker.walk(keeper);
   }
 
-  [[nodiscard]] std::string explain(std::uint64_t position, const std::string& answer) const override {
+  [[nodiscard]] std::string explain(std::uint64_t position, const std::string& answer) const {
     const Positions positions(solver_.layout(), solver_.spec(), header_, latest_case_);
     const std::size_t count = positions.batch().rows;
     if (count == 0 && position == 1) return "\nIt has no position.\n";
@@ -135,9 +127,9 @@ class PositionCollector final : public Collector {
     if (solver_.spec().has_many_positions)
       text = fmt::format(", position {} of {}: {}\n", position, count, positions.name_of(position - 1));
     const expression::Batch one = positions.batch().slice(position - 1, 1);
-    Decision decision;
-    solver_.family().play(one, {&decision, 1},
-                          [&](std::size_t /*row*/, const OpenPosition& open) { text += open.explain(); });
+    PositionResult result;
+    solver_.engine().solve_batch(
+        one, {&result, 1}, [&](std::size_t /*row*/, const SolvedPosition& open) { text += open.explain(); });
     return text + (solver_.spec().has_many_positions ? answer_to(one) : answer);
   }
 
@@ -148,7 +140,7 @@ class PositionCollector final : public Collector {
         : KeepingVisitor(walker, owner.solver_.spec().fields, false), owner_(owner) {}
 
     void on_case_end(std::size_t /*last_token*/) override {
-      if (walker().cursor().case_number == owner_.wanted_) throw Collected();
+      if (walker().cursor().case_number == owner_.wanted_) throw CaseCollected();
       owner_.latest_case_.clear();
     }
 
@@ -163,7 +155,7 @@ class PositionCollector final : public Collector {
   [[nodiscard]] std::string answer_to(const expression::Batch& position) const {
     AnswerText answers;
     answers.reset(wanted_);
-    PositionPrinter printer(solver_.spec(), solver_.family(), answers);
+    PositionPrinter printer(solver_.spec(), solver_.engine(), answers);
     printer.print(position);
     printer.end_case(1);
     return shortened_answer(answers.text().substr(position.first_row > 0 ? solver_.spec().join.size() : 0));
@@ -175,24 +167,16 @@ class PositionCollector final : public Collector {
   CaseValues latest_case_;
 };
 
-std::unique_ptr<Collector> collector_for(const CaseSolver& solver, std::uint64_t wanted) {
-  if (const auto* const streaming = dynamic_cast<const HeapSolver*>(&solver))
-    return std::make_unique<HeapCollector>(*streaming, wanted);
-  return std::make_unique<PositionCollector>(dynamic_cast<const PositionSolver&>(solver), wanted);
-}
-
-}  // namespace
-
-std::string explain_case(const Problem& problem, io::File input, const Reading& reading,
+template <class Collector, class Solver>
+std::string explain_with(const Solver& solver, io::File input, const Reading& reading,
                          std::uint64_t case_number, std::uint64_t position) {
-  const std::unique_ptr<const CaseSolver> solver = CaseSolver::make(problem);
-  const std::unique_ptr<Collector> collector = collector_for(*solver, case_number);
+  Collector collector(solver, case_number);
   const std::string name = input.name();
-  FileSolver serial(*solver);
+  FileSolver serial(solver);
   std::string answer;
   std::uint64_t cases = 0;
 
-  // The real solver gives the answer and finds the faults. A second walk collects the case's numbers.
+  // The normal solver finds the answer and any errors. A second walk collects the case's numbers.
   walk_serially(std::move(input), reading, [&](Walker& walker) {
     Cursor cursor = walker.cursor();
     try {
@@ -202,12 +186,12 @@ std::string explain_case(const Problem& problem, io::File input, const Reading& 
           answer = shortened_answer(answers.text_of(case_number - answers.first_case()));
       });
     } catch (const Failure&) {
-      if (answer.empty()) throw;  // A fault after the wanted case does not matter.
+      if (answer.empty()) throw;  // Ignore an error after the requested case.
     }
     try {
       Walker again(reading, walker.chunk(), walker.tokens(), cursor);
-      collector->collect(again);
-    } catch (const Collected&) {
+      collector.collect(again);
+    } catch (const CaseCollected&) {
       return false;
     }
     return true;
@@ -216,7 +200,17 @@ std::string explain_case(const Problem& problem, io::File input, const Reading& 
     throw io::Error(fmt::format("{} has {}, so there is no case {}", io::printable(name),
                                 io::counted(cases, "case"), case_number));
   return fmt::format("Case {} of {}{}", case_number, io::printable(name),
-                     collector->explain(position, answer));
+                     collector.explain(position, answer));
+}
+
+}  // namespace
+
+std::string explain_case(const Problem& problem, io::File input, const Reading& reading,
+                         std::uint64_t case_number, std::uint64_t position) {
+  if (problem.game.value().is_streamed())
+    return explain_with<HeapCollector>(HeapSolver(problem), std::move(input), reading, case_number, position);
+  return explain_with<PositionCollector>(PositionSolver(problem), std::move(input), reading, case_number,
+                                         position);
 }
 
 }  // namespace casemill

@@ -2,39 +2,39 @@
 
 #include <fmt/format.h>
 
-#include "pipeline/games/faults.h"
-#include "pipeline/games/value_wording.h"
-#include "pipeline/games/written_rule.h"
+#include "pipeline/games/custom_rule.h"
+#include "pipeline/games/failures.h"
+#include "pipeline/games/value_format.h"
 
 namespace casemill {
 namespace {
 
 using solvers::Grundy;
+using solvers::PieceError;
 using solvers::Pieces;
-using solvers::UnusablePiece;
 
-struct Effort {
-  std::array<std::uint64_t, solvers::kWidestPiece> side;  // By the width of a piece.
+struct CheckBudget {
+  std::array<std::uint64_t, solvers::kWidestPiece> side;  // Indexed by a piece's width minus 1.
   solvers::Work work;
 };
-constexpr Effort kAtLoad{{1024, 40, 12, 6}, 20'000'000};
-constexpr Effort kForEachRule{{48, 7, 4, 3}, 400'000};
+constexpr CheckBudget kAtLoad{{1024, 40, 12, 6}, 20'000'000};
+constexpr CheckBudget kForEachRule{{48, 7, 4, 3}, 400'000};
 
 class FormulaCheck {
  public:
-  FormulaCheck(const GameSpec& game, const expression::Batch& parameters, const Effort& effort)
-      : game_(game), effort_(effort), rule_(game, parameters, effort.work) {}
+  FormulaCheck(const GameSpec& game, const expression::Batch& parameters, const CheckBudget& budget)
+      : game_(std::get<MovesGame>(game.kind)), budget_(budget), rule_(game, parameters, budget.work) {}
 
   // Returns how many pieces were compared. Throws Failure.
   std::size_t run() {
     const std::size_t width = game_.piece.size();
-    const std::uint64_t largest = effort_.side[width - 1];
+    const std::uint64_t largest = budget_.side[width - 1];
     std::size_t compared = 0;
     for (std::uint64_t side = std::min<std::uint64_t>(largest, width == 1 ? 12 : 3);;
          side = std::min(largest, 2 * side)) {
       const std::vector numbers = pieces_below(side, width);
       compared = std::max(compared, compare_all({numbers, width}));
-      if (side == largest || !may_spend(effort_.work / 4)) return compared;
+      if (side == largest || !may_spend(budget_.work / 4)) return compared;
     }
   }
 
@@ -46,13 +46,13 @@ class FormulaCheck {
   std::size_t compare_all(Pieces pieces) {
     if (compare(pieces)) return pieces.size();
     std::size_t compared = 0;
-    for (std::size_t index = 0; index < pieces.size() && may_spend(3 * effort_.work); ++index)
+    for (std::size_t index = 0; index < pieces.size() && may_spend(3 * budget_.work); ++index)
       compared += compare(pieces.slice(index, 1)) ? 1 : 0;
     return compared;
   }
 
-  // Returns false if the formula or the moves give some piece no value. That is no fault, since perhaps no
-  // position reaches it.
+  // Returns false if the formula or the moves are undefined for some piece. That is not an error, because no
+  // position may ever reach the piece.
   bool compare(Pieces pieces) try {
     std::vector<Grundy> by_formula(pieces.size());
     std::vector<Grundy> by_moves(pieces.size());
@@ -60,19 +60,18 @@ class FormulaCheck {
     rule_.find_by_moves(pieces, by_moves);
     const auto [found, expected] = std::ranges::mismatch(by_formula, by_moves);
     if (found == by_formula.end()) return true;
-    throw fault_of_rules(describe_difference(game_, pieces[found - by_formula.begin()], *found, *expected));
-  } catch (const UnusablePiece& unusable) {
+    throw rules_failure(describe_difference(game_, pieces[found - by_formula.begin()], *found, *expected));
+  } catch (const PieceError& error) {
     const bool is_alone = pieces.size() == 1;
-    if (is_alone && unusable.cause == UnusablePiece::Cause::kCycle) throw failure_for(game_, unusable);
-    is_too_costly_ =
-        is_alone && unusable.cause == UnusablePiece::Cause::kOutOfReach && !unusable.reason.empty();
+    if (is_alone && error.cause == PieceError::Cause::kCycle) throw failure_for(game_, error);
+    is_too_costly_ = is_alone && error.cause == PieceError::Cause::kTooLarge && !error.reason.empty();
     return false;
   }
 
-  const GameSpec& game_;
-  const Effort& effort_;
-  const WrittenRule rule_;
-  bool is_too_costly_ = false;  // The formula is past its limit, and each further piece would take seconds.
+  const MovesGame& game_;
+  const CheckBudget& budget_;
+  const CustomRule rule_;
+  bool is_too_costly_ = false;  // The formula hit its work limit, so each further piece would take seconds.
 };
 
 }  // namespace
@@ -87,13 +86,13 @@ void check_formula_briefly(const GameSpec& game, const expression::Batch& parame
 
 void check_formula(const GameSpec& game) try {
   if (has_formula_to_check(game) && game.parameters.empty() && FormulaCheck(game, {}, kAtLoad).run() == 0)
-    throw fault_of_rules(
+    throw rules_failure(
         "the formula cannot be checked, since no small piece has a value by both it and the moves");
 } catch (const Failure& failure) {
-  throw ProblemError(game.grundy_place, failure.message);
+  throw ProblemError(std::get<MovesGame>(game.kind).grundy_place, failure.message);
 }
 
-std::string describe_difference(const GameSpec& game, const solvers::Piece& piece, Grundy by_formula,
+std::string describe_difference(const MovesGame& game, const solvers::Piece& piece, Grundy by_formula,
                                 Grundy by_moves) {
   return fmt::format("the formula gives {} for the piece {}, but the moves give {}", by_formula,
                      text_of(piece, game.piece.size()), by_moves);

@@ -1,70 +1,79 @@
 #pragma once
 
-// From the values of expressions to the numbers that solvers take. All of this throws Failure, with no place,
-// for a number that is not from 0 to 2^64-1.
+// Converts the values of expressions to the unsigned numbers that the solvers take. Everything here throws
+// Failure without a location if a number is negative or above 2^64-1.
 
 #include "pipeline/problem/game_spec.h"
 #include "solvers/move_source.h"
 
 namespace casemill {
 
-// The numbers within consecutive items, whose values must outlive this.
+// All the numbers in some consecutive items. The items' values must outlive this object.
 class Naturals {
  public:
-  // `what` is for the message, as in "a heap".
+  // `what` names a number in error messages, as in "a heap".
   Naturals(const expression::Item& first, std::size_t items, std::string_view what);
+  // Evaluates `expression`, which gives one item for each row of `batch`. `key` is its key in the problem
+  // file.
+  Naturals(std::string_view key, const Expression& expression, const expression::Batch& batch,
+           std::string_view what);
   Naturals(const Naturals&) = delete;
   Naturals& operator=(const Naturals&) = delete;
 
+  [[nodiscard]] expression::Item item(std::size_t index) const {
+    return {first_.values, first_.depth, first_.index + index};
+  }
   [[nodiscard]] std::span<const std::uint64_t> all() const { return numbers_; }
   [[nodiscard]] std::span<const std::uint64_t> within(std::size_t first_item, std::size_t items) const {
     return numbers_.subspan(start_of(first_item), start_of(first_item + items) - start_of(first_item));
   }
 
  private:
+  void convert(std::size_t items, std::string_view what);
   [[nodiscard]] std::size_t start_of(std::size_t item) const {
     return first_.values->first_number(first_.index + item, first_.depth) - offset_;
   }
 
+  expression::Values evaluated_;
   expression::Item first_;
-  std::size_t offset_;
-  std::vector<std::uint64_t> copy_;  // Only where they are not stored in 64 bits.
+  std::size_t offset_ = 0;
+  std::vector<std::uint64_t> copy_;  // Used only if the values are not already stored in 64 bits.
   std::span<const std::uint64_t> numbers_;
 };
 
-// In the batch's first row.
+// Returns the parameter's value in the batch's first row.
 [[nodiscard]] std::uint64_t value_of(const Parameter& parameter, const expression::Batch& positions);
 
-// What `heaps` gives in each row of a batch, which must outlive this.
+// The value of `heaps` in each row of a batch. The batch must outlive this object.
 class Heaps {
  public:
-  Heaps(const GameSpec& game, const expression::Batch& positions);
+  Heaps(const PieceSum& game, const expression::Batch& positions)
+      : game_(game),
+        positions_(positions),
+        numbers_("heaps", game.heaps, positions, game.piece.size() > 1 ? "a number of a piece" : "a heap") {}
 
-  // As they stand, whatever the view.
+  // Returns the numbers without applying the view.
   [[nodiscard]] solvers::Pieces pieces(std::size_t first_row, std::size_t rows = 1) const {
     return {numbers_.within(first_row, rows), game_.piece.size()};
   }
-  // Requires: a piece is one number. Throws solvers::UnusableHeap too.
+  // Applies the view. Requires: a piece is one number. Also throws solvers::HeapError.
   [[nodiscard]] std::vector<solvers::ViewedHeap> viewed(std::size_t row) const;
 
  private:
-  const GameSpec& game_;
+  const PieceSum& game_;
   expression::Batch positions_;
-  expression::Values evaluated_;
-  expression::Item first_;
   Naturals numbers_;
 };
 
-// What `edges` gives in one row.
+// The value of `edges` in a batch of one row.
 class Edges {
  public:
-  Edges(const GameSpec& game, const expression::Batch& position);
+  Edges(const EdgeLists& edges, const expression::Batch& position);
 
   [[nodiscard]] std::span<const std::uint64_t> from() const { return from_.all(); }
   [[nodiscard]] std::span<const std::uint64_t> to() const { return to_.all(); }
 
  private:
-  std::array<expression::Values, 2> evaluated_;
   Naturals from_;
   Naturals to_;
 };

@@ -4,13 +4,15 @@
 
 #include <cmath>
 
+#include "io/base/ascii.h"
 #include "io/base/error.h"
-#include "pipeline/games/faults.h"
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
+#include "pipeline/games/custom_rule.h"
+#include "pipeline/games/failures.h"
 #include "pipeline/games/formula_check.h"
-#include "pipeline/games/given_parameters.h"
 #include "pipeline/games/parameters.h"
-#include "pipeline/games/value_wording.h"
-#include "pipeline/games/written_rule.h"
+#include "pipeline/games/value_format.h"
 #include "solvers/period.h"
 
 namespace casemill {
@@ -19,56 +21,115 @@ namespace {
 using expression::Batch;
 using solvers::Grundy;
 using solvers::Period;
+using solvers::PieceError;
 using solvers::Pieces;
-using solvers::UnusablePiece;
 using Column = std::vector<std::optional<Grundy>>;
 
 constexpr std::size_t kLossesShown = 40;
-// A period counts as seen once it has come round this often, over at least half of the table.
+// An unproved period is reported if it repeats this often and covers at least half of the table.
 constexpr std::size_t kRoundsToSee = 3;
 
-// Tries all pieces at once, and after a fault one by one. A piece at which the rule is undefined gets no
-// value, and the first such fault is returned.
+// Parses a value of --with. A word needs no quotes, and a list needs no brackets.
+void evaluate_as(const expression::Type& type, std::string text, expression::Values& values) {
+  if (type.kind == expression::Type::Kind::kText) {
+    values.ends.resize(1);
+    return values.add_text(text);
+  }
+  const auto compile = [&] { return Expression::value(Expression::parse(text, {}), {}, text); };
+  if (!type.is_number() &&
+      (text.find(',') != std::string::npos ? !text.starts_with('[') : compile().type().is_number()))
+    text = '[' + text + ']';
+  const Expression value = compile();
+  if (value.type() != type)
+    throw ExpressionError(0, fmt::format("expected {}, found {}", type.describe(), value.type().describe()));
+  value.evaluate({}, values);
+}
+
+// The parameters of a rule, as --with gives them on the command line.
+class GivenParameters {
+ public:
+  // Each setting is "FIELD=VALUE". Throws io::Error unless every parameter is given exactly once.
+  GivenParameters(const GameSpec& game, std::span<const std::string> settings)
+      : values_(game.names.size()), inputs_(values_.size()) {
+    for (const std::string_view setting : settings) read(game, setting);
+    for (const FieldId slot : game.parameters) {
+      if (inputs_[slot].values == nullptr)
+        throw io::Error(fmt::format(R"(the rule depends on "{0}"; give it with --with {0}=VALUE)",
+                                    game.names[slot].name));
+    }
+  }
+
+  // Returns a batch of one row, which is valid as long as this object is.
+  [[nodiscard]] Batch batch() const { return {.inputs = inputs_}; }
+
+ private:
+  void read(const GameSpec& game, std::string_view setting) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string_view::npos)
+      throw io::Error("--with needs FIELD=VALUE, got " + io::quote(setting));
+    const std::string_view name = io::trimmed(setting.substr(0, equals));
+    std::vector<std::string_view> names;
+    names.reserve(game.parameters.size());
+    for (const FieldId slot : game.parameters) names.emplace_back(game.names[slot].name);
+    const auto known = std::ranges::find(names, name);
+    if (names.empty()) throw io::Error("the rule depends on no field, so --with has nothing to give");
+    if (known == names.end()) throw io::Error(io::unknown("parameter", name, names));
+    const FieldId slot = game.parameters[known - names.begin()];
+    if (inputs_[slot].values != nullptr)
+      throw io::Error(fmt::format("--with gives {} twice", io::quote(name)));
+    inputs_[slot] = {.values = &values_[slot], .is_shared = true};
+    try {
+      evaluate_as(game.names[slot].type, std::string(setting.substr(equals + 1)), values_[slot]);
+    } catch (const std::runtime_error& error) {
+      throw io::Error(fmt::format("--with {}: {}", io::printable(setting), error.what()));
+    }
+  }
+
+  std::vector<expression::Values> values_;
+  std::vector<Batch::Input> inputs_;
+};
+
+// Computes all pieces at once, or one at a time after an error. A piece for which the rule is undefined gets
+// no value. Returns the first such error.
 template <class Find>
-std::optional<UnusablePiece> fill(Pieces pieces, Column& column, Find find) {
-  constexpr std::size_t kMostFaults = 1 << 14;
+std::optional<PieceError> fill(Pieces pieces, Column& column, Find find) {
+  constexpr std::size_t kMostErrors = 1 << 14;
   std::vector<Grundy> values(pieces.size());
-  std::optional<UnusablePiece> first_fault;
+  std::optional<PieceError> first_error;
   std::size_t faults = 0;
   for (std::size_t done = 0, count = values.size(); done < values.size();) {
     count = std::min(count, values.size() - done);
     try {
       find(pieces.slice(done, count), std::span(values).subspan(done, count));
       for (; count > 0; --count, ++done) column[done] = values[done];
-    } catch (const UnusablePiece& unusable) {
-      if (unusable.cause != UnusablePiece::Cause::kUndefined || ++faults > kMostFaults) throw;
-      if (!first_fault) first_fault = unusable;
+    } catch (const PieceError& error) {
+      if (error.cause != PieceError::Cause::kUndefined || ++faults > kMostErrors) throw;
+      if (!first_error) first_error = error;
       if (count == 1) ++done;
     }
     count = 1;
   }
-  return first_fault;
+  return first_error;
 }
 
 // Returns the period, if one is proved.
-std::optional<Period> fill_by_written_rule(const GameSpec& game, const Batch& parameters,
-                                           GrundyTable& table) {
+std::optional<Period> fill_table(const GameSpec& spec, const MovesGame& game, const Batch& parameters,
+                                 GrundyTable& table) try {
   const std::vector numbers = pieces_below(table.side, game.piece.size());
   const Pieces pieces{numbers, game.piece.size()};
-  const WrittenRule rule(game, parameters);
-  const auto by_formula = std::bind_front(&WrittenRule::find_by_formula, &rule);
+  const CustomRule rule(spec, parameters);
+  const auto by_formula = std::bind_front(&CustomRule::find_by_formula, &rule);
   const auto fault = game.moves.empty()
                          ? fill(pieces, table.values, by_formula)
-                         : fill(pieces, table.values, std::bind_front(&WrittenRule::find_by_moves, &rule));
-  if (fault && std::ranges::none_of(table.values, &Column::value_type::has_value))
-    throw UnusablePiece(*fault);
+                         : fill(pieces, table.values, std::bind_front(&CustomRule::find_by_moves, &rule));
+  if (fault && std::ranges::none_of(table.values, &Column::value_type::has_value)) throw PieceError(*fault);
   if (fault)
     table.remarks.push_back(
         fmt::format(R"(A "-" is a piece with no value: {}.)", failure_for(game, *fault).message));
   if (game.moves.empty())
     table.remarks.emplace_back(
         "These values come from the formula, which has no moves to be checked against.");
-  if (!has_formula_to_check(game)) return rule.proved_period();
+  if (!has_formula_to_check(spec)) return rule.proved_period();
 
   Column claimed(pieces.size());
   fill(pieces, claimed, by_formula);
@@ -76,22 +137,26 @@ std::optional<Period> fill_by_written_rule(const GameSpec& game, const Batch& pa
   for (std::size_t index = 0; index < pieces.size(); ++index) {
     if (!claimed[index] || !table.values[index]) continue;
     if (claimed[index] != table.values[index])
-      throw fault_of_rules(describe_difference(game, pieces[index], *claimed[index], *table.values[index]));
+      throw rules_failure(describe_difference(game, pieces[index], *claimed[index], *table.values[index]));
     ++compared;
   }
   table.remarks.push_back(
       fmt::format("The formula is checked against the moves on {} of these pieces.",
                   compared == pieces.size() ? fmt::format("all {}", compared) : std::to_string(compared)));
   return {};
+} catch (const PieceError& error) {
+  throw failure_for(game, error);
 }
 
-std::optional<Period> fill_by_built_in_rule(const GameSpec& game, const Batch& parameters,
-                                            GrundyTable& table) {
-  if (game.misere) throw io::Error("misère Nim has no table: it is played as Nim until no heap is above 1");
-  const auto rule = game.kind->make(rule_parameters(game, parameters));
-  for (solvers::Heap heap = game.kind->smallest_heap; heap < table.side; ++heap)
+std::optional<Period> fill_table(const GameSpec& spec, const RuleGame& game, const Batch& parameters,
+                                 GrundyTable& table) try {
+  if (spec.misere) throw io::Error("misère Nim has no table: it is played as Nim until no heap is above 1");
+  const auto rule = game.rule.kind->make(rule_parameters(game.rule, parameters));
+  for (solvers::Heap heap = game.rule.kind->smallest_heap; heap < table.side; ++heap)
     table.values[heap] = rule->value(heap);
   return rule->period();
+} catch (const solvers::HeapError& error) {
+  throw failure_for(game, error);
 }
 
 std::string describe_losses(const GrundyTable& table) {
@@ -124,32 +189,29 @@ std::string describe_period(const GrundyTable& table, std::optional<Period> prov
 
 GrundyTable tabulate(const Problem& problem, std::uint64_t upto, std::span<const std::string> settings) {
   const GameSpec& game = problem.game.value();
-  if (!game.values_each_piece())
+  const auto* const sum = game.as<PieceSum>();
+  if (sum == nullptr)
     throw io::Error(
         R"(only a game with "moves", "grundy" or a rule for heaps has a table; "casemill explain" shows a position of any game)");
-  const double pieces = std::pow(static_cast<double>(upto) + 1, static_cast<double>(game.piece.size()));
-  if (pieces > solvers::BoxSweep::kMostCells)
+  const double pieces = std::pow(static_cast<double>(upto) + 1, static_cast<double>(sum->piece.size()));
+  if (pieces > solvers::BottomUpFiller::kMostCells)
     throw io::Error(fmt::format("--upto {} would make a table of more than {} pieces", upto,
-                                solvers::BoxSweep::kMostCells));
+                                solvers::BottomUpFiller::kMostCells));
 
   const GivenParameters parameters(game, settings);
-  GrundyTable table{problem.name, game.piece, upto + 1, Column(static_cast<std::size_t>(pieces))};
+  GrundyTable table{problem.name, sum->piece, upto + 1, Column(static_cast<std::size_t>(pieces))};
   if (!game.parameters.empty())
     table.title += " with " + describe_values(game, game.parameters, parameters.batch());
-  try {
-    const auto fill_table =
-        game.family == GameSpec::Family::kRule ? fill_by_built_in_rule : fill_by_written_rule;
-    const std::optional<Period> proved = fill_table(game, parameters.batch(), table);
-    if (game.misere)
-      table.remarks.emplace_back(
-          "Under misère play a piece with no move has the value 1, and 0 is still a loss.");
-    table.remarks.push_back(describe_losses(table));
-    if (game.piece.size() == 1) table.remarks.push_back(describe_period(table, proved));
-  } catch (const UnusablePiece& unusable) {
-    throw failure_for(game, unusable);
-  } catch (const solvers::UnusableHeap& unusable) {
-    throw failure_for(game, unusable);
-  }
+  const std::optional<Period> proved = game.visit(
+      [&](const std::derived_from<PieceSum> auto& kind) {
+        return fill_table(game, kind, parameters.batch(), table);
+      },
+      [](const auto&) { return std::optional<Period>(); });
+  if (game.misere)
+    table.remarks.emplace_back(
+        "Under misère play a piece with no move has the value 1, and 0 is still a loss.");
+  table.remarks.push_back(describe_losses(table));
+  if (sum->piece.size() == 1) table.remarks.push_back(describe_period(table, proved));
   return table;
 }
 

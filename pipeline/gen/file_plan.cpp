@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "io/text/token_scanner.h"
 #include "pipeline/gen/constructions.h"
@@ -12,54 +13,41 @@
 namespace casemill {
 namespace {
 
-enum class Shape { kSmallest, kShortCases, kUsual, kLongestCases, kMostCases };
+enum class FileShape { kSmallest, kShortCases, kUsual, kLongestCases, kMostCases };
 
 struct Profile {
   std::string_view name;
   Style style;
-  Shape shape;
-  // With any but kAny and kRandom, the profile is only for problems whose conditions can take that figure.
+  FileShape shape;
+  // Except with kAny and kRandom, the profile is used only if the problem's conditions allow this figure.
   Figure figure = Figure::kAny;
 };
 
-// Ordered so that any number of files from the start is a useful set.
+// Ordered so that every prefix is a useful set of tests.
 constexpr std::array<Profile, 16> kProfiles{
-    {{"random", Style::kRandom, Shape::kUsual},
-     {"smallest", Style::kLowest, Shape::kSmallest},
-     {"largest", Style::kRandom, Shape::kLongestCases, Figure::kRandom},
-     {"path", Style::kRandom, Shape::kLongestCases, Figure::kPath},
-     {"star", Style::kRandom, Shape::kLongestCases, Figure::kStar},
-     {"dense", Style::kRandom, Shape::kLongestCases, Figure::kDense},
-     {"sorted", Style::kRandom, Shape::kLongestCases, Figure::kSorted},
-     {"reversed", Style::kRandom, Shape::kLongestCases, Figure::kReversed},
-     {"caterpillar", Style::kRandom, Shape::kLongestCases, Figure::kCaterpillar},
-     {"binary-tree", Style::kRandom, Shape::kLongestCases, Figure::kBinary},
-     {"values-at-limits", Style::kAtLimits, Shape::kUsual},
-     {"traps", Style::kTraps, Shape::kUsual},
-     {"equal-values", Style::kEqual, Shape::kUsual},
-     {"small-values", Style::kSmall, Shape::kShortCases},
-     {"most-cases", Style::kRandom, Shape::kMostCases},
-     {"mixed-sizes", Style::kAnySize, Shape::kUsual}}};
+    {{"random", Style::kRandom, FileShape::kUsual},
+     {"smallest", Style::kLowest, FileShape::kSmallest},
+     {"largest", Style::kRandom, FileShape::kLongestCases, Figure::kRandom},
+     {"path", Style::kRandom, FileShape::kLongestCases, Figure::kPath},
+     {"star", Style::kRandom, FileShape::kLongestCases, Figure::kStar},
+     {"dense", Style::kRandom, FileShape::kLongestCases, Figure::kDense},
+     {"sorted", Style::kRandom, FileShape::kLongestCases, Figure::kSorted},
+     {"reversed", Style::kRandom, FileShape::kLongestCases, Figure::kReversed},
+     {"caterpillar", Style::kRandom, FileShape::kLongestCases, Figure::kCaterpillar},
+     {"binary-tree", Style::kRandom, FileShape::kLongestCases, Figure::kBinary},
+     {"values-at-limits", Style::kAtLimits, FileShape::kUsual},
+     {"traps", Style::kTraps, FileShape::kUsual},
+     {"equal-values", Style::kEqual, FileShape::kUsual},
+     {"small-values", Style::kSmall, FileShape::kShortCases},
+     {"most-cases", Style::kRandom, FileShape::kMostCases},
+     {"mixed-sizes", Style::kAnySize, FileShape::kUsual}}};
 
-// Where the limits allow more than anyone would want by default.
+// Default sizes, for problems whose limits allow impractically large files.
 constexpr Integer kUsualBytes = 2 << 20;
 constexpr Integer kLargestBytes = 64 << 20;
 constexpr Integer kUsualCases = 100;
 constexpr Integer kShortLength = 6;
 constexpr std::size_t kLongestKeyword = 32;
-
-// The largest value from `low` to `high` that `holds`, or `low` if none does. Requires: it is monotone.
-template <class Predicate>
-Integer largest_where(Integer low, Integer high, Predicate holds) {
-  while (low < high) {
-    const Integer middle = low + (high - low + 1) / 2;
-    if (holds(middle))
-      low = middle;
-    else
-      high = middle - 1;
-  }
-  return low;
-}
 
 class Planner {
  public:
@@ -70,7 +58,7 @@ class Planner {
     const Bounds& bounds = layout_.case_bounds;
     fewest_cases_ = bounds.low ? std::max<Integer>(bounds.low->evaluate({}), 1) : 1;
     most_cases_ = bounds.high ? bounds.high->evaluate({}) : kVast;
-    // Lists of one number would all have the same winner, so a total is not spread thinner than this.
+    // Lists of one number would all have the same winner, so leave enough of each total for short lists.
     for (FieldId id = 0; problem.game && id < base_.size(); ++id) {
       const auto total = layout_.fields[id].total;
       if (total && base_[id].sets_a_length)
@@ -86,39 +74,41 @@ class Planner {
   }
 
   [[nodiscard]] FilePlan plan(const Profile& profile) const {
-    Sketch sketch{.style = profile.style};
+    FileSize size{.style = profile.style};
     if (request_.bytes) {
-      fit_size(sketch, *request_.bytes);
+      fit_size(size, *request_.bytes);
     } else {
-      fit_shape(sketch, profile.shape);
+      fit_shape(size, profile.shape);
     }
-    const Estimate estimate = estimate_of(sketch);
-    return {.style = profile.style,
-            .figure = profile.figure,
-            .lengths_at_cap = request_.bytes || profile.shape == Shape::kLongestCases,
-            .most_rounds = sketch.length,
-            .cases = static_cast<std::uint64_t>(sketch.cases),
-            .fields = estimate.fields,
-            .estimated_bytes = static_cast<std::uint64_t>(estimate.bytes),
-            .passes_limits = (request_.bytes || request_.cases) &&
-                             (sketch.cases > most_cases_ || sketch.cases < fewest_cases_ ||
-                              !estimate.fits_totals || sketch.lengths_are_free || sketch.totals_are_free)};
+    FilePlan plan = plan_of(size);
+    plan.figure = profile.figure;
+    plan.lengths_at_cap = request_.bytes || profile.shape == FileShape::kLongestCases;
+    plan.passes_limits =
+        (request_.bytes || request_.cases) &&
+        (size.cases > most_cases_ || size.cases < fewest_cases_ || !estimate_of(size).fits_totals ||
+         size.ignores_length_limits || size.ignores_totals);
+    return plan;
   }
 
   [[nodiscard]] FilePlan plan(const PackRequest& pack) const {
-    Sketch sketch{.cases = fewest_cases_};
-    stretch(sketch, &Sketch::length, 0, pack.longest, pack.most_bytes);
+    FileSize size{.cases = fewest_cases_};
+    maximise(size, &FileSize::length, 0, pack.longest, pack.most_bytes);
     const Integer most = most_cases_ == kVast ? std::max(10 * kUsualCases, fewest_cases_) : most_cases_;
-    stretch(sketch, &Sketch::cases, fewest_cases_, most, pack.pack_bytes);
-    const Estimate estimate = estimate_of(sketch);
+    maximise(size, &FileSize::cases, fewest_cases_, most, pack.pack_bytes);
+    return plan_of(size);
+  }
+
+ private:
+  [[nodiscard]] FilePlan plan_of(const FileSize& size) const {
+    const SizeEstimate estimate = estimate_of(size);
     return {.name = "an input",
-            .most_rounds = sketch.length,
-            .cases = static_cast<std::uint64_t>(sketch.cases),
+            .style = size.style,
+            .most_rounds = size.length,
+            .cases = static_cast<std::uint64_t>(size.cases),
             .fields = estimate.fields,
             .estimated_bytes = static_cast<std::uint64_t>(estimate.bytes)};
   }
 
- private:
   [[nodiscard]] FilePlan::Allowance allowance_for(FieldId id) const {
     const Field& field = layout_.fields[id];
     if (field.is_text()) {
@@ -130,7 +120,7 @@ class Planner {
         throw io::Error(
             fmt::format("gen can make no text for \"{}\" from its pattern; give it a plainer one under [gen]",
                         field.name));
-      // A few short words, such as the kinds of query, have no say in the size of a case.
+      // Short words, such as the names of queries, do not affect the size of a case.
       const bool is_keyword = sampler.longest() <= kLongestKeyword && !field.total;
       return {!is_keyword, std::max<Integer>(lengths.floor, sampler.shortest()),
               std::min<Integer>(lengths.cap, sampler.longest())};
@@ -140,11 +130,10 @@ class Planner {
     return {sets_a_length(id), floor_of(id), largest};
   }
 
-  // Whether it has a say in a case's size: through a list, a repeat, a text, a graph's vertices or a total.
+  // Returns whether a field affects a case's size, through a list, repeat, text, vertex count or total.
   [[nodiscard]] bool sets_a_length(FieldId id) const {
     const auto bounds_a_text = [&](const Field& field) {
-      return field.is_text() && ((field.bounds.low && field.bounds.low->mentions(id)) ||
-                                 (field.bounds.high && field.bounds.high->mentions(id)));
+      return field.is_text() && field.bounds.mentions(id);
     };
     const auto counts_vertices = [&](const Condition& condition) {
       return condition.vertices && condition.vertices->mentions(id);
@@ -161,12 +150,14 @@ class Planner {
   [[nodiscard]] Integer floor_of(FieldId id) const {
     const Field& field = layout_.fields[id];
     if (!field.bounds.low) return 1;
-    if (!problem_.game) return field.is_signed ? -Integer{UINT64_MAX} : 0;
-    const GameSpec& game = *problem_.game;
-    if (std::ranges::count(game.set_fields, id) > 0 || id == game.min.field || id == game.max.field) return 1;
-    if (id != game.heaps.sole_field()) return field.is_signed ? -Integer{UINT64_MAX} : 0;
-    if (game.view == solvers::View::kStrip) return game.first_square;
-    return game.view == solvers::View::kCoins || game.kind == nullptr ? 0 : game.kind->smallest_heap;
+    const RuleSpec* const rule = problem_.game ? problem_.game->built_in_rule() : nullptr;
+    if (rule != nullptr &&
+        (std::ranges::count(rule->set_fields, id) > 0 || id == rule->min.field || id == rule->max.field))
+      return 1;
+    const auto* const sum = problem_.game ? problem_.game->as<PieceSum>() : nullptr;
+    if (sum == nullptr || id != sum->heaps.sole_field()) return field.is_signed ? -Integer{UINT64_MAX} : 0;
+    if (sum->view == solvers::View::kStrip) return sum->first_square;
+    return sum->view == solvers::View::kCoins || rule == nullptr ? 0 : rule->kind->smallest_heap;
   }
 
   void expect_limits() const {
@@ -195,59 +186,62 @@ class Planner {
     }
   }
 
-  [[nodiscard]] Estimate estimate_of(const Sketch& sketch) const {
-    return estimate_size(layout_, base_, sketch);
+  [[nodiscard]] SizeEstimate estimate_of(const FileSize& size) const {
+    return estimate_size(layout_, base_, size);
   }
 
-  // Raises one quantity of the sketch as far as the totals and `bytes` allow.
-  void stretch(Sketch& sketch, Integer Sketch::*quantity, Integer low, Integer high, Integer bytes) const {
-    sketch.*quantity = largest_where(low, high, [&](Integer value) {
-      sketch.*quantity = value;
-      const Estimate estimate = estimate_of(sketch);
-      return estimate.fits_totals && estimate.bytes <= bytes;
-    });
+  // Sets one member of `size` to the largest value from `low` to `high` that the totals and `bytes` allow.
+  void maximise(FileSize& size, Integer FileSize::*quantity, Integer low, Integer high, Integer bytes) const {
+    const auto steps = std::views::iota(std::int64_t{0},
+                                        static_cast<std::int64_t>(std::clamp<Integer>(high - low, 0, kVast)));
+    size.*quantity = low + *std::ranges::partition_point(steps, [&](std::int64_t step) {
+                       size.*quantity = low + step + 1;
+                       const SizeEstimate estimate = estimate_of(size);
+                       return estimate.fits_totals && estimate.bytes <= bytes;
+                     });
   }
 
-  void fit_shape(Sketch& sketch, Shape shape) const {
+  void fit_shape(FileSize& size, FileShape shape) const {
     const Integer bytes =
-        shape == Shape::kLongestCases || shape == Shape::kMostCases ? kLargestBytes : kUsualBytes;
+        shape == FileShape::kLongestCases || shape == FileShape::kMostCases ? kLargestBytes : kUsualBytes;
     Integer most = std::min(most_cases_, std::max(most_playable_cases_, fewest_cases_));
-    if (shape != Shape::kMostCases || most == kVast)
-      most = std::min(most,
-                      std::max(shape == Shape::kMostCases ? 10 * kUsualCases : kUsualCases, fewest_cases_));
-    // One case that is won and one that is lost, unless a total would then keep both from being the longest.
+    if (shape != FileShape::kMostCases || most == kVast)
+      most = std::min(
+          most, std::max(shape == FileShape::kMostCases ? 10 * kUsualCases : kUsualCases, fewest_cases_));
+    // Use two cases, one won and one lost, unless a total would prevent both from having the largest size.
     const bool has_total =
         !layout_.totals.empty() ||
         std::ranges::any_of(layout_.fields, [](const Field& field) { return field.total.has_value(); });
-    if (shape == Shape::kLongestCases)
+    if (shape == FileShape::kLongestCases)
       most = std::min(most, std::max<Integer>(has_total ? 1 : 2, fewest_cases_));
-    stretch(sketch, &Sketch::cases, fewest_cases_, shape == Shape::kSmallest ? fewest_cases_ : most, bytes);
-    if (request_.cases) sketch.cases = *request_.cases;
-    if (shape == Shape::kSmallest) return;
-    stretch(sketch, &Sketch::length, 0, shape == Shape::kShortCases ? kShortLength : kVast,
-            shape == Shape::kMostCases ? std::max(kUsualBytes, 4 * estimate_of(sketch).bytes) : bytes);
+    maximise(size, &FileSize::cases, fewest_cases_, shape == FileShape::kSmallest ? fewest_cases_ : most,
+             bytes);
+    if (request_.cases) size.cases = *request_.cases;
+    if (shape == FileShape::kSmallest) return;
+    maximise(size, &FileSize::length, 0, shape == FileShape::kShortCases ? kShortLength : kVast,
+             shape == FileShape::kMostCases ? std::max(kUsualBytes, 4 * estimate_of(size).bytes) : bytes);
   }
 
-  // Gives up one limit after another, until the file is about as large as was asked.
-  void fit_size(Sketch& sketch, Integer bytes) const {
-    const auto is_reached = [&] { return estimate_of(sketch).bytes * 10 >= bytes * 9; };
+  // Exceeds one limit after another until the file has about the requested size.
+  void fit_size(FileSize& size, Integer bytes) const {
+    const auto is_reached = [&] { return estimate_of(size).bytes * 10 >= bytes * 9; };
     const bool count_is_free = !request_.cases && layout_.framing != Framing::kFixed;
-    sketch.length = kShortLength;
-    stretch(sketch, &Sketch::cases, fewest_cases_,
-            std::min(most_cases_, std::max(kUsualCases, fewest_cases_)), bytes);
-    if (request_.cases) sketch.cases = *request_.cases;
-    stretch(sketch, &Sketch::length, 0, kVast, bytes);
+    size.length = kShortLength;
+    maximise(size, &FileSize::cases, fewest_cases_,
+             std::min(most_cases_, std::max(kUsualCases, fewest_cases_)), bytes);
+    if (request_.cases) size.cases = *request_.cases;
+    maximise(size, &FileSize::length, 0, kVast, bytes);
     if (count_is_free && !is_reached())
-      stretch(sketch, &Sketch::cases, sketch.cases, std::min(most_cases_, most_playable_cases_), bytes);
+      maximise(size, &FileSize::cases, size.cases, std::min(most_cases_, most_playable_cases_), bytes);
     if (is_reached()) return;
 
-    Sketch within_limits = sketch;
-    const Integer bytes_within_limits = estimate_of(sketch).bytes;
-    sketch.totals_are_free = true;
-    sketch.lengths_are_free = !count_is_free;
-    stretch(sketch, &Sketch::length, 0, kVast, bytes);
-    if (count_is_free) stretch(sketch, &Sketch::cases, sketch.cases, kVast, bytes);
-    if (estimate_of(sketch).bytes <= bytes_within_limits) sketch = within_limits;
+    FileSize within_limits = size;
+    const Integer bytes_within_limits = estimate_of(size).bytes;
+    size.ignores_totals = true;
+    size.ignores_length_limits = !count_is_free;
+    maximise(size, &FileSize::length, 0, kVast, bytes);
+    if (count_is_free) maximise(size, &FileSize::cases, size.cases, kVast, bytes);
+    if (estimate_of(size).bytes <= bytes_within_limits) size = within_limits;
   }
 
   const Problem& problem_;
@@ -262,7 +256,7 @@ class Planner {
 }  // namespace
 
 FilePlan plan_pack(const Problem& problem, const PackRequest& pack) {
-  // A pack chooses its own number of cases, so that needs no high limit.
+  // A pack chooses its own number of cases, so the problem needs no high limit on cases.
   GenRequest request;
   if (problem.gen_layout.framing == Framing::kCount && !problem.gen_layout.case_bounds.high)
     request.cases = 1;
@@ -271,15 +265,15 @@ FilePlan plan_pack(const Problem& problem, const PackRequest& pack) {
 
 std::vector<FilePlan> plan_files(const Problem& problem, const GenRequest& request) {
   const Planner planner(problem, request);
-  // A size leaves no choice of shape, so the profiles that are only a shape drop out.
+  // --size fixes the size of every file, so skip the profiles that differ only in size.
   std::vector<std::pair<std::string_view, FilePlan>> kinds;
   for (const Profile& profile : kProfiles) {
-    const bool is_only_shape = profile.shape != Shape::kUsual && profile.shape != Shape::kShortCases;
+    const bool is_only_shape = profile.shape != FileShape::kUsual && profile.shape != FileShape::kShortCases;
     const bool count_is_given = request.cases || problem.layout.framing == Framing::kFixed;
     const bool needs_figure = profile.figure != Figure::kAny && profile.figure != Figure::kRandom;
     if (needs_figure && !Constructions::has_figure(problem.layout, profile.figure)) continue;
     if ((request.bytes && is_only_shape && !needs_figure) ||
-        (count_is_given && profile.shape == Shape::kMostCases))
+        (count_is_given && profile.shape == FileShape::kMostCases))
       continue;
     kinds.emplace_back(profile.name, planner.plan(profile));
   }
@@ -288,7 +282,7 @@ std::vector<FilePlan> plan_files(const Problem& problem, const GenRequest& reque
   const std::size_t digits = std::max<std::size_t>(std::to_string(files).size(), 2);
   std::vector<FilePlan> plans;
   for (std::uint64_t number = 1; number <= files; ++number) {
-    // Further files take turns at the first kind and the last.
+    // Extra files alternate between the first profile and the last.
     const auto& [name, kind] =
         kinds[number <= kinds.size() ? number - 1 : (number / 2 % 2) * (kinds.size() - 1)];
     FilePlan& plan = plans.emplace_back(kind);

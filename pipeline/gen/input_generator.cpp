@@ -4,36 +4,36 @@
 
 #include "io/base/quoting.h"
 #include "pipeline/cases/conditions/condition_checker.h"
-#include "pipeline/gen/case_drawer.h"
-#include "pipeline/gen/dead_end.h"
+#include "pipeline/gen/case_generator.h"
+#include "pipeline/gen/rejected_case.h"
 
 namespace casemill {
 namespace {
 
 constexpr int kMostAttempts = 300;
-// After this many, values of any size are drawn, since some games are lost only for small heaps.
+// Later attempts use values of any size, because some games are lost only with small heaps.
 constexpr int kAttemptsInStyle = 24;
-// After so many cases in a row with the wrong winner, any will do. The limits may allow only one, as with a
-// single heap of Nim.
+// After this many consecutive cases with the wrong winner, any winner is accepted. The limits may allow only
+// one winner, as with a single heap of Nim.
 constexpr int kMissesBeforeGivingUp = 20;
-// The search for the wanted winner ends once it has drawn this much text.
+// The search for the wanted winner stops after discarding this much text.
 constexpr std::size_t kMostWastedBytes = 4 << 20;
 
-// Where conditions keep failing, ranges are squeezed after every so many attempts, or after each long one.
-constexpr int kAttemptsASqueeze = 6;
+// While conditions keep failing, ranges are narrowed after this many attempts, or after each long attempt.
+constexpr int kAttemptsPerNarrowing = 6;
 constexpr std::size_t kLongAttempt = 1 << 14;
-constexpr std::size_t kMostBytesForAValidCase = 128 << 20;
+constexpr std::size_t kMostBytesPerValidCase = 128 << 20;
 
-// A case is drawn, checked and played, and drawn again if it breaks a condition or has the wrong winner.
+// Generates each case repeatedly until it satisfies the conditions and has the wanted winner.
 class InputGenerator {
  public:
   InputGenerator(const Problem& problem, const CaseSolver* solver, const FilePlan& plan,
-                 const TextSink& write, std::size_t printing_threads)
+                 const TextSink& write, std::size_t formatting_threads)
       : layout_(problem.gen_layout),
         plan_(plan),
         random_(plan.seed, plan.number),
-        text_(write, printing_threads),
-        drawer_(problem, solver, plan, random_, text_),
+        text_(write, formatting_threads),
+        generator_(problem, solver, plan, random_, text_),
         file_sums_(layout_),
         totals_(layout_.totals.size()) {}
 
@@ -41,7 +41,7 @@ class InputGenerator {
     if (layout_.header_steps > 0) add_case();
     text_.add_lines(layout_.opening(plan_.cases));
     for (std::uint64_t index = 0; index < plan_.cases; ++index) {
-      // Each pair of cases has one of each, in random order. Files of one case take turns.
+      // Each pair of cases has a win and a loss, in random order. Files with a single case alternate.
       attempt_.wants_loss = plan_.cases == 1 ? plan_.number % 2 == 1
                             : index % 2 == 0 ? random_.one_in(2)
                                              : !attempt_.wants_loss;
@@ -49,7 +49,7 @@ class InputGenerator {
       text_.flush_if_long();
       add_case();
     }
-    if (const Field* field = plan_.passes_limits ? nullptr : file_sums_.past_its_total())
+    if (const Field* field = plan_.passes_limits ? nullptr : file_sums_.over_total())
       throw io::Error(fmt::format("cannot keep {} within the total of \"{}\"", plan_.name, field->name));
     text_.add_lines(layout_.closing());
     text_.finish();
@@ -67,45 +67,47 @@ class InputGenerator {
   void add_case() {
     std::string reason;
     while (!search(reason)) {
-      // The plan may hold every length at 0, where a case would be the terminator or lack a value that it
-      // needs. A condition may need longer lists still.
+      // The plan may cap every length at 0, which makes a case look like the terminator or leaves it without
+      // a required value. So raise the cap, and raise it further if there are conditions.
       Integer& cap = attempt_.least_length_cap;
-      if (!text_.can_take_back() || cap >= (layout_.needs_whole_cases() ? 1024 : 2)) {
+      if (!text_.can_roll_back() || cap >= (layout_.needs_whole_cases() ? 1024 : 2)) {
         throw io::Error(fmt::format("cannot make a valid {} for {}: {}",
                                     attempt_.case_number == 0 ? "header" : "case", plan_.name, reason));
       }
       cap = cap == 0 ? 2 : 8 * cap;
-      drawer_.squeeze().release();
+      generator_.narrowing().reset();
     }
   }
 
-  // Returns whether it added a valid case, with either winner. If not, `reason` holds the last fault.
+  // Returns whether a valid case was added, whoever wins it. If not, `reason` holds the last error.
   bool search(std::string& reason) {
-    std::optional<Candidate> fallback;  // It has the wrong winner.
+    std::optional<Candidate> fallback;  // A valid case with the wrong winner.
     int& misses = misses_in_a_row_[attempt_.wants_loss ? 1 : 0];
-    const bool any_winner = is_wanted_whoever_wins() || misses >= kMissesBeforeGivingUp;
+    // The smallest case and the first case at the limits are wanted whoever wins them.
+    const bool any_winner = plan_.style == Style::kLowest || generator_.is_first_at_limits(attempt_) ||
+                            misses >= kMissesBeforeGivingUp;
     std::size_t wasted = 0;
     for (int tries = 0; tries < kMostAttempts; ++tries) {
       const bool lacks_valid_case = layout_.needs_whole_cases() && !fallback;
-      if (wasted >= (lacks_valid_case ? kMostBytesForAValidCase : kMostWastedBytes)) break;
+      if (wasted >= (lacks_valid_case ? kMostBytesPerValidCase : kMostWastedBytes)) break;
       begin_attempt(tries, lacks_valid_case);
       try {
-        const bool is_as_wanted = drawer_.draw(attempt_);
+        const bool has_wanted_winner = generator_.draw(attempt_);
         check_whole_case();
-        note_valid_case(tries, reason);
-        if (is_as_wanted) misses = 0;
-        if (is_as_wanted || any_winner || !text_.can_take_back()) {
-          add_to_totals(drawer_.sums(), amounts_);
+        record_valid_case(tries, reason);
+        if (has_wanted_winner) misses = 0;
+        if (has_wanted_winner || any_winner || !text_.can_roll_back()) {
+          add_to_totals(generator_.sums(), amounts_);
           return true;
         }
-        if (!fallback) fallback = {std::string(text_.latest_case()), drawer_.sums(), amounts_};
-      } catch (const DeadEnd& end) {
+        if (!fallback) fallback = {std::string(text_.latest_case()), generator_.sums(), amounts_};
+      } catch (const RejectedCase& end) {
         reason = end.reason;
-        if (lacks_valid_case && is_time_to_squeeze(tries)) drawer_.squeeze().tighten(end);
+        if (lacks_valid_case && should_narrow(tries)) generator_.narrowing().tighten(end);
       }
-      if (!text_.can_take_back()) return false;
+      if (!text_.can_roll_back()) return false;
       wasted += text_.latest_case().size();
-      text_.take_back();
+      text_.roll_back();
     }
     if (!fallback) return false;
     text_.add_lines(fallback->text);
@@ -114,31 +116,27 @@ class InputGenerator {
     return true;
   }
 
-  // The smallest case, and the first at the limits.
-  [[nodiscard]] bool is_wanted_whoever_wins() const {
-    return plan_.style == Style::kLowest || (plan_.style == Style::kAtLimits && attempt_.case_number == 1);
-  }
-
   void begin_attempt(int tries, bool lacks_valid_case) {
     attempt_.style = tries < kAttemptsInStyle ? plan_.style : Style::kAnySize;
-    // A figure may be what breaks a condition, as when two sorted permutations must differ.
+    // The figure may be what violates a condition, as when two sorted permutations must differ.
     const bool drops_figure = tries > 0 && lacks_valid_case && plan_.figure != Figure::kAny;
     attempt_.figure = drops_figure ? Figure::kRandom : plan_.figure;
     text_.begin_case();
   }
 
-  [[nodiscard]] bool is_time_to_squeeze(int tries) const {
-    return (tries + 1) % kAttemptsASqueeze == 0 || (tries > 0 && text_.latest_case().size() > kLongAttempt);
+  [[nodiscard]] bool should_narrow(int tries) const {
+    return (tries + 1) % kAttemptsPerNarrowing == 0 ||
+           (tries > 0 && text_.latest_case().size() > kLongAttempt);
   }
 
-  void note_valid_case(int tries, const std::string& latest_failure) {
+  void record_valid_case(int tries, const std::string& latest_failure) {
     if (!layout_.needs_whole_cases()) return;
     for (FieldId field = 0; plan_.lengths_at_cap && why_smaller_.empty() && field < plan_.fields.size();
          ++field) {
-      if (plan_.fields[field].sets_a_length && drawer_.squeeze().halvings_of(field) > 0)
+      if (plan_.fields[field].sets_a_length && generator_.narrowing().halvings_of(field) > 0)
         why_smaller_ = latest_failure;
     }
-    if (tries == 0) drawer_.squeeze().loosen();
+    if (tries == 0) generator_.narrowing().loosen();
   }
 
   void add_to_totals(const FieldSums& sums, std::span<const Integer> amounts) {
@@ -146,14 +144,14 @@ class InputGenerator {
     for (std::size_t total = 0; total < amounts.size(); ++total) totals_[total] += amounts[total];
   }
 
-  // With the checks that `validate` makes. A case may use an equal share of what is left of each total.
+  // Runs the same checks as `validate`. A case may use an equal share of what remains of each total.
   void check_whole_case() {
     if (!layout_.needs_whole_cases()) return;
     const bool is_header = attempt_.case_number == 0;
-    ConditionChecker checker(layout_, drawer_.header(), drawer_.values(), 1);
+    ConditionChecker checker(layout_, generator_.header(), generator_.values(), 1);
     const auto give_up_on = [](const std::vector<FieldId>& fields) {
       return [&fields](std::size_t /*row*/, const auto& describe) {
-        throw DeadEnd{describe().message, fields};
+        throw RejectedCase{describe().message, fields};
       };
     };
     for (const Condition& condition : layout_.conditions) {
@@ -168,34 +166,34 @@ class InputGenerator {
       const Integer cases_left = plan_.cases - attempt_.case_number + 1;
       Integer room = 0;
       if (__builtin_sub_overflow(total.limit, totals_[index], &room) || amount > room / cases_left ||
-          amount < -kVastAmount)
-        throw DeadEnd{fmt::format("it takes more than its share of the total of {}",
-                                  io::printable(total.amount.text())),
-                      fields};
+          amount < -kLargestAmount)
+        throw RejectedCase{fmt::format("it takes more than its share of the total of {}",
+                                       io::printable(total.amount.text())),
+                           fields};
     }
   }
 
-  static constexpr Integer kVastAmount = Integer{1} << 86;  // Its sum over all cases cannot overflow.
+  static constexpr Integer kLargestAmount = Integer{1} << 86;  // Sums of these cannot overflow.
 
   const Layout& layout_;
   const FilePlan& plan_;
   Random random_;
   InputText text_;
-  CaseDrawer drawer_;
+  CaseGenerator generator_;
 
-  CaseOrder attempt_;
-  std::array<int, 2> misses_in_a_row_{};  // For wins, then losses.
-  std::string why_smaller_;               // The first failure that made a case smaller than was planned.
+  CaseRequest attempt_;
+  std::array<int, 2> misses_in_a_row_{};  // For wanted wins, then for wanted losses.
+  std::string why_smaller_;               // The first error that made a case smaller than planned.
   FieldSums file_sums_;
-  std::vector<Integer> totals_;   // So far, of the layout's.
-  std::vector<Integer> amounts_;  // The latest case's part of each.
+  std::vector<Integer> totals_;   // The running sum for each of the layout's totals.
+  std::vector<Integer> amounts_;  // What the last case adds to each total.
 };
 
 }  // namespace
 
 std::string generate_input(const Problem& problem, const CaseSolver* solver, const FilePlan& plan,
-                           const TextSink& write, std::size_t printing_threads) {
-  return InputGenerator(problem, solver, plan, write, printing_threads).generate();
+                           const TextSink& write, std::size_t formatting_threads) {
+  return InputGenerator(problem, solver, plan, write, formatting_threads).generate();
 }
 
 }  // namespace casemill

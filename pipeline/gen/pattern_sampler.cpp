@@ -10,29 +10,31 @@
 namespace casemill {
 namespace {
 
-constexpr std::size_t kEndless = PatternSampler::kEndless;
+constexpr std::size_t kUnlimitedLength = PatternSampler::kUnlimitedLength;
 
-std::size_t capped(std::size_t length) { return std::min(length, kEndless); }
-std::size_t less_by(std::size_t length, std::size_t amount) { return length - std::min(length, amount); }
+std::size_t capped(std::size_t length) { return std::min(length, kUnlimitedLength); }
+std::size_t saturating_subtract(std::size_t length, std::size_t amount) {
+  return length - std::min(length, amount);
+}
 
-// A length for one part, such that the parts after it can still make up the whole.
-std::size_t share_of(std::size_t whole, std::pair<std::size_t, std::size_t> own,
-                     std::pair<std::size_t, std::size_t> later, Random& random) {
+// Chooses a length for one part, such that the later parts can still make up the total.
+std::size_t choose_length(std::size_t whole, std::pair<std::size_t, std::size_t> own,
+                          std::pair<std::size_t, std::size_t> later, Random& random) {
   const std::size_t low =
-      std::clamp(less_by(whole, later.second), own.first, std::max(own.first, own.second));
-  const std::size_t high = std::max(low, std::min(less_by(whole, later.first), own.second));
+      std::clamp(saturating_subtract(whole, later.second), own.first, std::max(own.first, own.second));
+  const std::size_t high = std::max(low, std::min(saturating_subtract(whole, later.first), own.second));
   return low == high ? low : static_cast<std::size_t>(random.between_any_size(low, high));
 }
 
 }  // namespace
 
-// RE2 has accepted the text, so its brackets match and its nesting is modest.
+// RE2 has already accepted the pattern, so its brackets are balanced and its nesting is bounded.
 class PatternSampler::Parser {
  public:
   explicit Parser(const Field& field) : field_(field), rest_(field.pattern->text()) {}
 
   Part choice() {
-    Part all{.kind = Part::Kind::kChoice, .shortest = kEndless};
+    Part all{.kind = Part::Kind::kChoice, .shortest = kUnlimitedLength};
     do {
       const Part& one = all.parts.emplace_back(sequence());
       all.shortest = std::min(all.shortest, one.shortest);
@@ -61,7 +63,7 @@ class PatternSampler::Parser {
   }
 
   Part repeated(Part once) {
-    Part repeat{.kind = Part::Kind::kRepeat, .most = kEndless};
+    Part repeat{.kind = Part::Kind::kRepeat, .most = kUnlimitedLength};
     if (accept("+")) {
       repeat.fewest = 1;
     } else if (accept("?")) {
@@ -71,12 +73,12 @@ class PatternSampler::Parser {
     }
     accept("?");
     repeat.shortest = capped(repeat.fewest * once.shortest);
-    repeat.longest = once.shortest == kEndless ? 0 : capped(repeat.most * once.longest);
+    repeat.longest = once.shortest == kUnlimitedLength ? 0 : capped(repeat.most * once.longest);
     repeat.parts.push_back(std::move(once));
     return repeat;
   }
 
-  // "{2}", "{2,}" or "{2,5}". Any other brace is a letter.
+  // Parses "{2}", "{2,}" or "{2,5}". Any other brace is a literal character.
   bool read_counts(Part& repeat) {
     const std::size_t close = rest_.find_first_not_of("0123456789,", 1);
     if (!rest_.starts_with('{') || close == std::string_view::npos || rest_[close] != '}' ||
@@ -95,7 +97,7 @@ class PatternSampler::Parser {
 
   Part atom() {
     if (!accept("(")) return letter();
-    // The flags or the name of a group.
+    // Skip a group's flags or name.
     if (rest_.starts_with('?')) {
       const std::size_t end = std::min(rest_.find_first_of(":>)"), rest_.size() - 1);
       rest_.remove_prefix(rest_[end] == ')' ? end : end + 1);
@@ -105,7 +107,7 @@ class PatternSampler::Parser {
     return group;
   }
 
-  // The length of the character, escape or class that starts at `at`.
+  // Returns the length of the character, escape or class that starts at `at`.
   [[nodiscard]] std::size_t length_at(std::size_t at) const {
     const std::string_view text = rest_.substr(at);
     const auto through = [&](std::string_view end) {
@@ -125,7 +127,7 @@ class PatternSampler::Parser {
   Part letter() {
     const std::string text(rest_.substr(0, length_at(0)));
     rest_.remove_prefix(text.size());
-    Part part{.kind = Part::Kind::kLetter, .shortest = kEndless};
+    Part part{.kind = Part::Kind::kLetter, .shortest = kUnlimitedLength};
     if (static_cast<unsigned char>(text[0]) >= 0x80) {
       part.letters = {text};
     } else {
@@ -160,18 +162,18 @@ std::string PatternSampler::draw(std::size_t length, Random& random) const {
 }
 
 void PatternSampler::append(const Part& part, std::size_t length, Random& random, std::string& text) {
-  if (part.shortest == kEndless) return;
+  if (part.shortest == kUnlimitedLength) return;
   if (part.kind == Part::Kind::kLetter) {
     text += part.letters[random.up_to(part.letters.size() - 1)];
   } else if (part.kind == Part::Kind::kRepeat) {
     append_rounds(part, length, random, text);
   } else if (part.kind == Part::Kind::kChoice) {
-    const auto misfit = [&](const Part& one) {
-      return less_by(one.shortest, length) + less_by(length, one.longest);
+    const auto length_error = [&](const Part& one) {
+      return saturating_subtract(one.shortest, length) + saturating_subtract(length, one.longest);
     };
-    const std::size_t least = misfit(*std::ranges::min_element(part.parts, {}, misfit));
+    const std::size_t least = length_error(*std::ranges::min_element(part.parts, {}, length_error));
     const Part* chosen = nullptr;
-    while (chosen == nullptr || misfit(*chosen) > least)
+    while (chosen == nullptr || length_error(*chosen) > least)
       chosen = &part.parts[random.up_to(part.parts.size() - 1)];
     append(*chosen, length, random, text);
   } else {
@@ -180,8 +182,9 @@ void PatternSampler::append(const Part& part, std::size_t length, Random& random
     for (const Part& one : part.parts) later.second += one.longest;
     for (const Part& one : part.parts) {
       later = {later.first - one.shortest, later.second - one.longest};
-      append(one, share_of(less_by(end, text.size()), {one.shortest, one.longest}, later, random), random,
-             text);
+      append(one,
+             choose_length(saturating_subtract(end, text.size()), {one.shortest, one.longest}, later, random),
+             random, text);
     }
   }
 }
@@ -194,11 +197,11 @@ void PatternSampler::append_rounds(const Part& repeat, std::size_t length, Rando
   const std::size_t most_rounds = std::min(repeat.most, repeat.fewest + length);
   for (std::size_t round = 1; round <= most_rounds && (round <= repeat.fewest || text.size() + least <= end);
        ++round) {
-    const std::pair later{less_by(repeat.fewest, round) * once.shortest,
+    const std::pair later{saturating_subtract(repeat.fewest, round) * once.shortest,
                           (repeat.most - round) * once.longest};
     append(once,
-           share_of(less_by(end, text.size()), {round <= repeat.fewest ? once.shortest : least, once.longest},
-                    later, random),
+           choose_length(saturating_subtract(end, text.size()),
+                         {round <= repeat.fewest ? once.shortest : least, once.longest}, later, random),
            random, text);
   }
 }

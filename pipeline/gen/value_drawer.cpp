@@ -18,9 +18,7 @@ Integer lowest_drawn(const Field& field, Integer bound) {
 }
 
 Integer highest_drawn(const Field& field, Integer bound) {
-  if (field.type != FieldType::kReal) return bound;
-  const Integer unit = power_of_ten(kMostDecimals - drawn_decimals(field));
-  return bound / unit - (bound % unit < 0 ? 1 : 0);
+  return field.type == FieldType::kReal ? -lowest_drawn(field, -bound) : bound;
 }
 
 std::string real_text(const Field& field, Integer units, int decimals) {
@@ -31,8 +29,8 @@ std::string real_text(const Field& field, Integer units, int decimals) {
   return text;
 }
 
-ValueDrawer::ValueDrawer(Style style, Integer low, Integer high, Random& random,
-                         std::span<const std::uint64_t> traps)
+ValueSampler::ValueSampler(Style style, Integer low, Integer high, Random& random,
+                           std::span<const std::uint64_t> traps)
     : style_(style), low_(low), high_(high), random_(random) {
   if (style == Style::kLowest) choices_ = {low};
   if (style == Style::kAtLimits) choices_ = {low, low, low + 1, high - 1, high, high};
@@ -41,7 +39,7 @@ ValueDrawer::ValueDrawer(Style style, Integer low, Integer high, Random& random,
   std::erase_if(choices_, [&](Integer choice) { return !allows(choice); });
 }
 
-Integer ValueDrawer::draw() {
+Integer ValueSampler::draw() {
   constexpr Integer kSmallSpan = 9;
   if (!choices_.empty()) return choices_[random_.up_to(choices_.size() - 1)];
   switch (style_) {
@@ -55,19 +53,19 @@ Integer ValueDrawer::draw() {
   }
 }
 
-void ValueDrawer::fill(std::span<std::uint64_t> values) {
+void ValueSampler::fill(std::span<std::uint64_t> values) {
   if (style_ != Style::kRandom) {
     std::ranges::generate(values, [&] { return static_cast<std::uint64_t>(draw()); });
     return;
   }
   const auto low = static_cast<std::uint64_t>(low_);
   const auto span = static_cast<std::uint64_t>(high_ - low_);
-  Random random = random_;  // A local, which the stores cannot alias.
+  Random random = random_;  // A local copy, which the stores below cannot alias.
   for (std::uint64_t& value : values) value = low + random.up_to(span);
   random_ = random;
 }
 
-Integer ValueDrawer::near_a_power_of_two() {
+Integer ValueSampler::near_a_power_of_two() {
   int bits = 0;
   while ((Integer{2} << bits) <= high_) ++bits;
   const Integer power = Integer{1} << random_.up_to(bits);

@@ -1,4 +1,4 @@
-// Loads the keys of [game] that say what a position is.
+// Loads the keys of [game] that define a position.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,7 +6,7 @@
 
 #include "io/base/quoting.h"
 #include "pipeline/expression/lexer.h"
-#include "pipeline/problem/game_draft.h"
+#include "pipeline/problem/game_builder.h"
 
 namespace casemill {
 namespace {
@@ -24,7 +24,7 @@ void collect_names(const Syntax& target, std::vector<Syntax>& names) {
   for (const Syntax& part : target.parts) collect_names(part, names);
 }
 
-// "a, b in pairs" gives a the values "[a for a, b in pairs]", and b likewise.
+// For "a, b in pairs", the values of a are "[a for a, b in pairs]", and likewise for b.
 void load_each(const TomlValue& each, GameSpec& game) {
   const Expression::Scope of_case = game.names;
   const Syntax loop = Expression::parse(each.text(), of_case, expression::Grammar::kLoop);
@@ -43,12 +43,16 @@ void load_each(const TomlValue& each, GameSpec& game) {
   }
 }
 
-void load_view(GameDraft& draft) {
-  GameSpec& game = draft.game;
-  const TomlValue* const view = draft.table.find("view");
+bool is_nim(const GameSpec& game) {
+  return game.built_in_rule() != nullptr && game.built_in_rule()->kind->is_nim;
+}
+
+void load_view(const GameBuilder& builder, PieceSum& game) {
+  const RuleSpec* const rule = builder.game.built_in_rule();
+  const TomlValue* const view = builder.table.find("view");
   if (view != nullptr) game.view = static_cast<View>(view->choice("view", kViews) + 1);
   const auto needs = [&](std::string_view key, bool is_met, std::string_view views) {
-    if (const TomlValue* const given = draft.table.find(key); given != nullptr && !is_met)
+    if (const TomlValue* const given = builder.table.find(key); given != nullptr && !is_met)
       given->fail(fmt::format(R"("{}" needs view = {})", key, views));
   };
   needs("first", game.view == View::kCoins || game.view == View::kStrip, R"("coins" or "strip")");
@@ -58,54 +62,53 @@ void load_view(GameDraft& draft) {
 
   if (game.piece.size() > 1)
     view->fail("a view gives pieces of one number; write \"heaps\" as an expression");
-  if (const TomlValue* const first = draft.table.find("first")) game.first_square = first->natural();
-  const bool slides = game.view == View::kStairs || game.view == View::kStrip;
-  if (slides && (game.kind == nullptr || !game.kind->slides))
+  if (const TomlValue* const first = builder.table.find("first")) game.first_square = first->natural();
+  const bool has_fixed_amounts = game.view == View::kStairs || game.view == View::kStrip;
+  if (has_fixed_amounts && (rule == nullptr || !rule->kind->has_fixed_amounts))
     view->fail(fmt::format("the view \"{}\" holds only for the rules {}", view->text(),
-                           fmt::join(rules_where(&solvers::RuleKind::slides), ", ")));
-  if (game.misere && (slides || game.kind == nullptr || !game.kind->is_nim))
+                           fmt::join(rules_where(&solvers::RuleKind::has_fixed_amounts), ", ")));
+  if (builder.game.misere && (has_fixed_amounts || !is_nim(builder.game)))
     view->fail(fmt::format("the view \"{}\" does not hold under misère play", view->text()));
-  if (game.view == View::kCopies) game.copies = draft.parameter(draft.table.require("copies"));
+  if (game.view == View::kCopies) game.copies = builder.parameter(builder.table.require("copies"));
   if (game.view == View::kRuns) {
-    const TomlValue& letter = draft.table.require("letter");
+    const TomlValue& letter = builder.table.require("letter");
     if (letter.text().size() != 1 || letter.text()[0] <= ' ')
       letter.fail("\"letter\" must be one ASCII character");
     game.letter = letter.text()[0];
   }
 }
 
-Expression compile_heaps(const TomlValue& heaps, const GameDraft& draft) {
-  const GameSpec& game = draft.game;
+Expression compile_heaps(const TomlValue& heaps, const GameBuilder& builder) {
+  const GameSpec& game = builder.game;
   if (heaps.is_integer()) return Expression::of(heaps.natural());
-  if (!expression::is_name(heaps.text())) return draft.compile(heaps, Expression::value);
-  if (draft.unsigned_name(heaps) < draft.layout.header_fields && !game.has_many_positions &&
-      game.kind != nullptr)
+  if (!expression::is_name(heaps.text())) return builder.compile(heaps, Expression::value);
+  if (builder.find_unsigned_slot(heaps) < builder.layout.header_fields && !game.has_many_positions &&
+      game.built_in_rule() != nullptr)
     heaps.fail("the heaps must be a field of the case, not of the header");
   return Expression::value({.kind = Syntax::Kind::kName, .text = heaps.text()}, game.names, heaps.text());
 }
 
 }  // namespace
 
-void load_positions(GameDraft& draft) {
-  GameSpec& game = draft.game;
-  game.names = whole_case(draft.layout);
+void load_positions(GameBuilder& builder) {
+  GameSpec& game = builder.game;
+  game.names = case_scope(builder.layout);
   for (Symbol& symbol : game.names) {
-    if (draft.layout.is_of_query(symbol.slot)) symbol.type = Type(symbol.type.parts[0]);
-    if (draft.layout.fields[symbol.slot].type == FieldType::kReal)
+    if (builder.layout.is_of_query(symbol.slot)) symbol.type = Type(symbol.type.parts[0]);
+    if (builder.layout.fields[symbol.slot].type == FieldType::kReal)
       symbol.refusal = fmt::format("\"{}\" is a real, which a game's fields may not be", symbol.name);
   }
-  const TomlValue* const each = draft.table.find("each");
-  game.has_many_positions = each != nullptr || draft.layout.query;
+  const TomlValue* const each = builder.table.find("each");
+  game.has_many_positions = each != nullptr || builder.layout.query;
   if (each == nullptr) return;
-  if (draft.layout.query) each->fail(R"(a case has either queries or "each")");
-  located_in(*each, 0, [&] { load_each(*each, game); });
+  if (builder.layout.query) each->fail(R"(a case has either queries or "each")");
+  with_location(*each, 0, [&] { load_each(*each, game); });
 }
 
-void load_heaps(GameDraft& draft) {
-  GameSpec& game = draft.game;
-  load_view(draft);
-  const TomlValue& heaps = draft.table.require("heaps");
-  game.heaps = compile_heaps(heaps, draft);
+void load_heaps(GameBuilder& builder, PieceSum& game) {
+  load_view(builder, game);
+  const TomlValue& heaps = builder.table.require("heaps");
+  game.heaps = compile_heaps(heaps, builder);
 
   const Type* piece = &game.heaps.type();
   std::size_t lists = 0;
@@ -117,21 +120,21 @@ void load_heaps(GameDraft& draft) {
     heaps.fail(fmt::format(R"(the view "runs" needs a word, such as {}:word)", game.heaps.text()));
   if (!is_word && !is_piece(*piece, game.piece.size())) {
     heaps.fail(fmt::format("expected a piece or a list of them, found {}; {}", game.heaps.type().describe(),
-                           describe_piece(game)));
+                           describe_piece(builder.game)));
   }
   if (lists > 1) {
-    draft.warnings.push_back(
+    builder.warnings.push_back(
         {heaps.place(),
          fmt::format(
              "{} is a list of lists, and all of it is one position{}", io::quote(game.heaps.text()),
-             draft.layout.query ? "" : "; for a position in each round, give the repeat query = true")});
+             builder.layout.query ? "" : "; for a position in each round, give the repeat query = true")});
   }
 
   const expression::Node& node = game.heaps.node();
   const bool is_one_piece =
       lists == 0 || (lists == 1 && node.op == expression::Op::kList && node.operands.size() == 1);
-  if (game.misere && !is_one_piece && (game.kind == nullptr || !game.kind->is_nim))
-    draft.table.require("play").fail(
+  if (builder.game.misere && !is_one_piece && !is_nim(builder.game))
+    builder.table.require("play").fail(
         "only the rule \"nim\" has misère play on a list; any other game needs one piece");
 }
 

@@ -22,7 +22,7 @@ struct Signature {
   ConditionKind kind;
   std::string_view usage;
   bool counts_vertices = false;
-  std::size_t lists = 1;  // 0 for any number.
+  std::size_t lists = 1;  // 0 means any number of lists.
   bool takes_first = false;
 };
 
@@ -68,7 +68,7 @@ Syntax compose(Syntax::Kind kind, std::string text, std::vector<Syntax> parts = 
 class ConditionLoader {
  public:
   ConditionLoader(const Layout& layout, std::string_view text)
-      : layout_(layout), scope_(whole_case(layout)), text_(text), syntax_(Expression::parse(text, scope_)) {}
+      : layout_(layout), scope_(case_scope(layout)), text_(text), syntax_(Expression::parse(text, scope_)) {}
 
   Condition load() {
     const bool is_by_row = unwrap_rows();
@@ -93,7 +93,7 @@ class ConditionLoader {
   }
 
  private:
-  // Turns "all(distinct(r) for r in a)" into "distinct(a)", and returns whether it did.
+  // Rewrites "all(distinct(r) for r in a)" as "distinct(a)". Returns false if the condition has another form.
   bool unwrap_rows() {
     if (!syntax_.is(Syntax::Kind::kCall, "all") || syntax_.parts.size() != 1) return false;
     const Syntax& loop = syntax_.parts[0];
@@ -130,8 +130,8 @@ class ConditionLoader {
     return condition;
   }
 
-  // Python would take these, but with a meaning that lets nearly every input through.
-  void refuse_whole_lists(const Syntax& syntax, bool is_tested) const {
+  // Rejects a list used as a test, and a comparison of whole lists. Both would accept almost any input.
+  void reject_list_as_test(const Syntax& syntax, bool is_tested) const {
     using enum Syntax::Kind;
     if (syntax.kind == kGenerator && !is_tested) return;
     const bool is_logical = syntax.is(kBinary, "and") || syntax.is(kBinary, "or");
@@ -150,7 +150,7 @@ class ConditionLoader {
                         syntax.text, syntax.parts[0].text, syntax.parts[1].text));
       }
     }
-    for (const Syntax& part : syntax.parts) refuse_whole_lists(part, is_tested && is_logical);
+    for (const Syntax& part : syntax.parts) reject_list_as_test(part, is_tested && is_logical);
   }
 
   Condition load_named(const Signature& signature) {
@@ -182,13 +182,11 @@ class ConditionLoader {
 
   Condition load_expression() try {
     const Expression test = Expression::condition(syntax_, scope_, text_);
-    refuse_whole_lists(syntax_, true);
-    return {.test = test, .culprit = find_culprit()};
+    reject_list_as_test(syntax_, true);
+    return {.test = test, .culprit = compile_failing_indices()};
   } catch (const UnknownFunctionError& error) {
     // The outermost call may be a misspelt condition.
-    std::vector<std::string_view> names;
-    names.reserve(kSignatures.size());
-    for (const Signature& signature : kSignatures) names.push_back(signature.name);
+    const std::vector names = names_of(kSignatures);
     if (error.offset != syntax_.offset || io::suggest(syntax_.text, names).empty()) throw;
     throw ExpressionError(error.offset, io::unknown("condition", syntax_.text, names));
   }
@@ -199,7 +197,7 @@ class ConditionLoader {
     return field - layout_.fields.begin();
   }
 
-  // The last "a[...]" whose list is a field.
+  // Returns the last "a[...]" in which a is a field, or null.
   [[nodiscard]] const Syntax* last_subscript(const Syntax& syntax) const {
     const Syntax* last =
         syntax.kind == Syntax::Kind::kIndex && list_named(syntax.parts[0]) ? &syntax : nullptr;
@@ -211,9 +209,9 @@ class ConditionLoader {
     return last;
   }
 
-  // Turns "all(a[i] > 0 for i in r)" into "[i for i in r if not a[i] > 0]". A loop over a field itself, or
-  // over a zip or enumerate of one, gets a counter in place of the subscript.
-  [[nodiscard]] std::optional<Condition::Culprit> find_culprit() const try {
+  // Rewrites "all(a[i] > 0 for i in r)" as "[i for i in r if not a[i] > 0]". A loop directly over a field, or
+  // over a zip or enumerate of a field, gets a counter in place of the subscript.
+  [[nodiscard]] std::optional<Condition::FailingIndices> compile_failing_indices() const try {
     using enum Syntax::Kind;
     if (!syntax_.is(kCall, "all") || syntax_.parts[0].kind != kGenerator) return {};
     Syntax loop = syntax_.parts[0];
@@ -231,9 +229,9 @@ class ConditionLoader {
       return {};
     }
     loop.parts.push_back(compose(kIf, "if", {compose(kUnary, "not", {test})}));
-    return Condition::Culprit{*list, Expression::value(loop, scope_, "")};
+    return Condition::FailingIndices{*list, Expression::value(loop, scope_, "")};
   } catch (const ExpressionError&) {
-    return {};  // The search would be too large, though the condition is not.
+    return {};  // The rewritten expression exceeds a size limit that the condition itself meets.
   }
 
   const Layout& layout_;
@@ -247,7 +245,7 @@ class ConditionLoader {
 void load_conditions(const TomlValue& require, Layout& layout) {
   for (const TomlValue& entry : require.elements()) {
     const Condition& condition = layout.conditions.emplace_back(
-        located_in(entry, 0, [&] { return ConditionLoader(layout, entry.text()).load(); }));
+        with_location(entry, 0, [&] { return ConditionLoader(layout, entry.text()).load(); }));
     for (const FieldId field : condition.fields) layout.fields[field].is_named = true;
   }
 }

@@ -10,8 +10,8 @@
 
 namespace casemill {
 
-// The ways in which an input can fall short of the strict form or of its limits.
-enum class Flaw {
+// The ways in which an input can violate the strict form or its limits.
+enum class Violation {
   kByteOrderMark,
   kUtf16,
   kCtrlZ,
@@ -32,9 +32,9 @@ enum class Flaw {
   kPlusSign,
   kNegativeZero,
   kNotFixedPoint,
-  // Those above are only a matter of spacing or spelling.
+  // The violations above concern only whitespace or the spelling of numbers.
   kMissingTerminator,
-  // Those above are the ones that rewriting mends.
+  // The violations above are the ones that --fix repairs.
   kBracketedLists,
   kCaseCount,
   kBelowLimit,
@@ -44,38 +44,42 @@ enum class Flaw {
   kPattern,
   kDecimals,
   kAllZero,
-  kUnplayable
+  kUnsolvable
 };
 
-[[nodiscard]] constexpr bool is_cosmetic(Flaw flaw) { return flaw < Flaw::kMissingTerminator; }
-[[nodiscard]] constexpr bool is_fixable(Flaw flaw) { return flaw < Flaw::kBracketedLists; }
+[[nodiscard]] constexpr bool is_cosmetic(Violation violation) {
+  return violation < Violation::kMissingTerminator;
+}
+[[nodiscard]] constexpr bool is_fixable(Violation violation) {
+  return violation < Violation::kBracketedLists;
+}
 
-[[nodiscard]] std::string_view cause_of(Flaw flaw);
+[[nodiscard]] std::string_view description_of(Violation violation);
 
-// " (and 2 more like it)" for the first of 3 faults, and "" for an only one.
+// Returns " (and 2 more like it)" for 3 errors, and "" for a single error.
 [[nodiscard]] std::string more_like_it(std::uint64_t faults);
 
-// Bad data at an offset in the chunk at hand.
+// Returns a Severity::kBadData failure at an offset in the current chunk.
 [[nodiscard]] Failure bad_data_at(std::size_t offset, std::string message, std::uint64_t case_number = 0);
 
-// The first flaw of each kind in a chunk or a file, and how often it recurs.
+// The first violation of each kind in a chunk or a file, and how often that kind occurs.
 class Findings {
  public:
   struct Finding {
     Failure first;
     std::uint64_t count = 0;
   };
-  using Key = std::pair<Flaw, FieldId>;
+  using Key = std::pair<Violation, FieldId>;
 
-  // `describe` returns a Failure, and is called only for the first of its kind.
+  // `describe` returns a Failure. It is called only for the first violation of its kind.
   template <class Describe>
-  void add(Flaw flaw, FieldId field, Describe describe) {
-    Finding& finding = all[{flaw, field}];
+  void add(Violation violation, FieldId field, Describe describe) {
+    Finding& finding = all[{violation, field}];
     if (finding.count++ == 0) finding.first = describe();
   }
 
   std::map<Key, Finding> all;
-  std::uint64_t missing_line_ends = 0;  // What rewriting would add.
+  std::uint64_t missing_line_ends = 0;  // The number of line ends that --fix would add.
 };
 
 }  // namespace casemill

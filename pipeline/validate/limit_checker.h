@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "pipeline/cases/walker.h"
@@ -9,30 +8,30 @@
 
 namespace casemill {
 
-// What one chunk's values of a field come to. A text counts as its length.
-struct FieldTally {
+// The range and the sum of a field's values in one chunk. A text value counts as its length.
+struct FieldStats {
   Coverage coverage;
-  Integer sum = 0;  // Of integers and lengths.
+  Integer sum = 0;  // Not computed for reals.
 
   [[nodiscard]] bool has_nonzero() const { return coverage.lowest != 0 || coverage.highest != 0; }
-  void merge(const FieldTally& other) {
+  void merge(const FieldStats& other) {
     coverage.merge(other.coverage);
     sum += other.sum;
   }
 };
 
-// Compares single values with their fields' limits, and adds what is wrong to the findings. The members take
-// the arguments of CaseVisitor's on_integer, on_real and on_text.
+// Checks single values against their fields' limits, and adds violations to the findings. The members take
+// the arguments of CaseVisitor::on_integer, on_real and on_text.
 class LimitChecker {
  public:
   LimitChecker(Walker& walker, Findings& findings)
       : walker_(walker), fields_(walker.layout().fields), findings_(findings) {}
 
-  [[nodiscard]] FieldTally check_integer(FieldId field, Integer value, std::uint64_t index,
+  [[nodiscard]] FieldStats check_integer(FieldId field, Integer value, std::uint64_t index,
                                          std::size_t token);
-  [[nodiscard]] FieldTally check_real(FieldId field, const Real& value, std::uint64_t index,
+  [[nodiscard]] FieldStats check_real(FieldId field, const Real& value, std::uint64_t index,
                                       std::size_t token);
-  [[nodiscard]] FieldTally check_text(FieldId field, std::string_view text, std::size_t token);
+  [[nodiscard]] FieldStats check_text(FieldId field, std::string_view text, std::size_t token);
 
  private:
   [[nodiscard]] Coverage check_bounds(FieldId id, Integer down, Integer up, std::uint64_t index,

@@ -6,20 +6,14 @@
 namespace casemill::solvers {
 namespace {
 
-class Half final : public Rule {
+class Half final : public RuleWithInlineSum<Half> {
  public:
   [[nodiscard]] Grundy value(Heap heap) const override {
     return heap == UINT64_MAX ? 0 : heap >> std::countr_one(heap) >> 1;
   }
-  [[nodiscard]] Grundy sum(std::span<const std::uint32_t> heaps) const override {
-    return sum_each(*this, heaps);
-  }
-  [[nodiscard]] Grundy sum(std::span<const std::uint64_t> heaps) const override {
-    return sum_each(*this, heaps);
-  }
 
-  // Heaps of one value more than double from each to the next, so one move reaches at most one of them.
-  void for_each_move(Heap heap, Grundy target, const RemainsVisitor& visit) const override {
+  // Each heap of a given value is more than twice the previous one, so a move can reach at most one of them.
+  void for_each_move(Heap heap, Grundy target, const MoveResultVisitor& visit) const override {
     Count after = Count{target} * 2;
     while (after < heap - heap / 2) after = 2 * after + 1;
     if (after < heap) visit({static_cast<Heap>(after)});

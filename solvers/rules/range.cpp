@@ -1,5 +1,5 @@
-// A move takes from `min` to `max`. The values rise by one every `min` heaps, and start again from 0
-// after `min + max`.
+// A move takes from `min` to `max` stones. The Grundy values rise by one every `min` heaps, and have the
+// period `min + max`.
 #include <algorithm>
 #include <array>
 
@@ -8,7 +8,7 @@
 namespace casemill::solvers {
 namespace {
 
-class Range final : public Rule {
+class Range final : public RuleWithInlineSum<Range> {
  public:
   explicit Range(const RuleParameters& parameters)
       : min_(parameters.min), max_(parameters.max), cycle_(Count{min_} + max_) {}
@@ -16,14 +16,8 @@ class Range final : public Rule {
   [[nodiscard]] Grundy value(Heap heap) const override {
     return (heap < cycle_ ? heap : heap % static_cast<Heap>(cycle_)) / min_;
   }
-  [[nodiscard]] Grundy sum(std::span<const std::uint32_t> heaps) const override {
-    return sum_each(*this, heaps);
-  }
-  [[nodiscard]] Grundy sum(std::span<const std::uint64_t> heaps) const override {
-    return sum_each(*this, heaps);
-  }
 
-  void for_each_move(Heap heap, Grundy target, const RemainsVisitor& visit) const override {
+  void for_each_move(Heap heap, Grundy target, const MoveResultVisitor& visit) const override {
     for (const Interval& results : results_of(heap, target)) {
       for (Count after = results.end; after > results.begin; --after) {
         if (!visit({static_cast<Heap>(after - 1)})) return;
@@ -63,8 +57,8 @@ class Range final : public Rule {
     Count end = 0;
   };
 
-  // The heaps of value `target` within one move, higher interval first. One move spans less than a cycle,
-  // so it meets at most two.
+  // Returns the heaps of value `target` that one move can reach, the higher interval first. The reachable
+  // heaps span less than a period, so there are at most two intervals.
   [[nodiscard]] std::array<Interval, 2> results_of(Heap heap, Grundy target) const {
     const Count offset = Count{target} * min_;
     if (heap < min_ || offset >= cycle_) return {};
@@ -89,7 +83,7 @@ RuleKind range_rule() {
           .parameters = {"min", "max"},
           .make = make_rule<Range>,
           .lists_moves = true,
-          .slides = true};
+          .has_fixed_amounts = true};
 }
 
 }  // namespace casemill::solvers

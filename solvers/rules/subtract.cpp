@@ -17,7 +17,7 @@ class Subtract final : public TabulatedRule {
         amounts_(parameters.set),
         misere_(parameters.misere) {}
 
-  void for_each_move(Heap heap, Grundy target, const RemainsVisitor& visit) const override {
+  void for_each_move(Heap heap, Grundy target, const MoveResultVisitor& visit) const override {
     for (const Heap amount : amounts_) {
       if (amount > heap || (value(heap - amount) == target && !visit({heap - amount}))) return;
     }
@@ -54,7 +54,7 @@ class Subtract final : public TabulatedRule {
     return heap;
   }
 
-  // A value depends only on the window of the largest amount before it, so one repeated window is proof.
+  // A value depends only on the last max(amounts) values, so one repeat of such a window proves the period.
   [[nodiscard]] bool proves(Period period, std::size_t known) const override {
     return amounts_.empty() || known - period.start - period.length >= amounts_.back();
   }
@@ -70,7 +70,7 @@ RuleKind subtract_rule() {
           .parameters = {"set"},
           .make = make_rule<Subtract>,
           .lists_moves = true,
-          .slides = true,
+          .has_fixed_amounts = true,
           .tabulated = true,
           .costly = true};
 }
