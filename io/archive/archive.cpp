@@ -20,43 +20,43 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kLongestLinkChain = 8;
-// The target of every link that leads to no member.
-constexpr const char* kNowhere = ".casemill-missing-member";
-// Listing members is far faster than making files, so past this many the rest are counted first.
+constexpr int kMaxLinkChain = 8;
+// A link whose target is not a member is made to point to this name.
+constexpr const char* kMissingTarget = ".casemill-missing-member";
+// Listing is far faster than creating files, so after this many members the total is checked first.
 constexpr std::size_t kMembersBeforeCounting = 10'000;
 
-// Empty if the name leads out of the archive.
+// Normalizes a member's path. Returns nothing if the path points outside the archive.
 std::optional<std::string> contained_name(const fs::path& name) {
   const fs::path normal = name.lexically_normal();
   if (normal.is_absolute() || (!normal.empty() && *normal.begin() == "..")) return {};
   return (normal.has_filename() ? normal : normal.parent_path()).string();
 }
 
-// The only symbolic links that it makes are dangling ones, so no later member can be written through one.
+// Creates only dangling symbolic links, so a later member can never be written through a link.
 class Extraction {
  public:
   Extraction(const std::string& archive, const std::string& directory, UnpackLimits limits)
       : archive_(archive), directory_(directory), limits_(limits), reader_(open_archive(archive)) {}
 
   void run() {
-    expect_few_members(reader_->declared_members());
+    check_member_count(reader_->declared_members());
     make_directories(directory_);
     while (const auto member = reader_->next()) {
       add(*member);
       if (members_ == kMembersBeforeCounting && reader_->declared_members() == 0) count_all_members();
     }
     fill_pending_files();
-    for (int round = 0; round < kLongestLinkChain; ++round) {
+    for (int round = 0; round < kMaxLinkChain; ++round) {
       std::erase_if(links_, [&](const auto& link) { return resolve(link.first, link.second); });
     }
     for (const auto& [name, target] : links_) {
-      if (::symlink(kNowhere, prepare(name).c_str()) != 0) throw unpack_error(name);
+      if (::symlink(kMissingTarget, prepare(name).c_str()) != 0) throw unpack_error(name);
     }
   }
 
  private:
-  // A file that has been made, and whose data is yet to be unpacked.
+  // A file that has been created but not yet filled.
   struct PendingFile {
     std::string name;
     std::uint64_t size = 0;
@@ -71,19 +71,19 @@ class Extraction {
     return {"unpack", archive_ + '/' + name};
   }
 
-  void expect_few_members(std::uint64_t count) const {
-    if (count > kMostArchiveMembers)
-      refuse("it has more than " + std::to_string(kMostArchiveMembers) + " members");
+  void check_member_count(std::uint64_t count) const {
+    if (count > kMaxArchiveMembers)
+      refuse("it has more than " + std::to_string(kMaxArchiveMembers) + " members");
   }
 
-  void count_member() { expect_few_members(++members_); }
+  void count_member() { check_member_count(++members_); }
 
   void count_all_members() const {
     const auto reader = open_archive(archive_);
     std::uint64_t count = 0;
     std::uint64_t room = limits_.bytes;  // Skipping a member still decompresses it.
     while (const auto member = reader->next()) {
-      expect_few_members(++count);
+      check_member_count(++count);
       if (member->declared_size > room) refuse_as_too_large();
       room -= member->declared_size;
     }
@@ -98,9 +98,9 @@ class Extraction {
            " MiB; raise it with --archive-limit");
   }
 
-  // Makes a member's folders, and returns its path. It replaces an earlier member of its name, as with tar.
+  // Creates a member's folders and returns its path. As in tar, it replaces an earlier member of that name.
   [[nodiscard]] std::string prepare(const std::string& name) const {
-    halt_if_dying();  // Or the scratch directory would be made again as it is being removed.
+    halt_if_dying();  // Otherwise this could recreate the scratch directory while a cleanup removes it.
     const fs::path path = fs::path(directory_) / name;
     std::error_code error;
     fs::create_directories(path.parent_path(), error);
@@ -111,13 +111,13 @@ class Extraction {
 
   void add(const ArchiveMember& member) {
     count_member();
-    // Nothing is made for a folder, and Dropbox's zips have one named "/".
+    // Dropbox's zips have a folder named "/". That is harmless, since folder members are ignored.
     if (member.kind == ArchiveMember::Kind::kOther && member.name == "/") return;
     if (member.name.empty() && member.kind != ArchiveMember::Kind::kOther)
       throw unreadable_archive(archive_, "a member's name cannot be decoded; unpack it first");
     const auto name = contained_name(member.name);
     if (!name) refuse("its member " + quote(member.name) + " would lie outside it");
-    if (name->find(kNowhere) != std::string::npos)
+    if (name->find(kMissingTarget) != std::string::npos)
       refuse("its member " + quote(member.name) + " has a name that casemill reserves");
     expect_room_for(member.declared_size);
     if (member.kind == ArchiveMember::Kind::kFile) {
@@ -134,7 +134,7 @@ class Extraction {
     return File::create(prepare(name), "the unpacked copy of " + archive_ + '/' + name);
   }
 
-  // Data that can be read out of turn is left for later, but its file is made now, to hold its name.
+  // Create the file now to reserve its name. Data that allows random access is unpacked later, in parallel.
   void copy_data(const std::string& name, std::uint64_t declared_size) {
     if (!files_.insert(name).second) fill_pending_files();
     File file = create(name);
@@ -153,7 +153,7 @@ class Extraction {
 
   void fill_pending_files() {
     std::ranges::stable_sort(pending_files_, std::greater{}, &PendingFile::size);
-    side_by_side(pending_files_.size(), limits_.threads, [&](std::size_t index) {
+    parallel_for_each_index(pending_files_.size(), limits_.threads, [&](std::size_t index) {
       File file = create(pending_files_[index].name);
       pending_files_[index].data([&](std::string_view block) { file.write(block); });
       file.close();
@@ -161,9 +161,10 @@ class Extraction {
     pending_files_.clear();
   }
 
-  // Links `name` to the file `target`, or to each file under that folder. False if there is none yet.
+  // Links `name` to the file `target`, or to each file in that folder. Returns false if none exists yet.
   bool resolve(const std::string& name, const std::string& target) {
-    if (target == "." || name.starts_with(target + '/')) return true;  // A loop.
+    // A link to its own ancestor would be a loop.
+    if (target == "." || name.starts_with(target + '/')) return true;
     // The names that start with "target/" end before "target0", since '0' follows '/'.
     std::vector<std::string> sources(files_.lower_bound(target + '/'), files_.lower_bound(target + '0'));
     if (files_.contains(target) && target != name) sources = {target};
@@ -185,7 +186,7 @@ class Extraction {
   std::size_t members_ = 0;
   std::set<std::string> files_;
   std::vector<PendingFile> pending_files_;
-  std::map<std::string, std::string> links_;  // From name to target, until they are resolved.
+  std::map<std::string, std::string> links_;  // Unresolved links, from name to target.
 };
 
 bool holds_a_tar(const File& compressed) {

@@ -8,22 +8,22 @@
 namespace casemill::io {
 
 inline constexpr std::uint64_t kDefaultArchiveLimit = std::uint64_t{4} << 30;
-inline constexpr std::size_t kMostArchiveMembers = 200'000;
+inline constexpr std::size_t kMaxArchiveMembers = 200'000;
 
 struct UnpackLimits {
   std::uint64_t bytes = kDefaultArchiveLimit;
   int threads = 1;
 };
 
-// Whether its name says so, or it is a regular file whose content does. A compressed file is an archive if
-// it holds a tar. One that cannot be read is judged by its name.
+// Returns true if the file's name or content marks it as an archive. A compressed file counts only if it
+// contains a tar. For an unreadable or special file, only the name counts.
 [[nodiscard]] bool is_archive(const std::string& path);
 
-// Unpacks an archive's files into a new directory, and writes nowhere else. A link to another member
-// becomes that member under a second name. Any other link becomes a dangling one.
+// Unpacks an archive into a new directory, and writes nowhere else. A link to another member becomes a hard
+// link to that member. Any other link becomes a dangling symbolic link.
 //
-// Throws: Error, if the archive is damaged, encrypted or of a kind that is not supported, a member's name
-//         leads out of it, or it holds more than the limit's bytes or kMostArchiveMembers members.
+// Throws Error if the archive is damaged, encrypted or unsupported, if a member's path points outside it, or
+// if it holds more than `limits.bytes` bytes or kMaxArchiveMembers members.
 void extract_archive(const std::string& archive, const std::string& directory, UnpackLimits limits);
 
 }  // namespace casemill::io

@@ -6,11 +6,10 @@
 
 #include "io/archive/binary_fields.h"
 #include "io/archive/decompressor.h"
+#include "io/archive/inflater.h"
 #include "io/archive/lazy_libraries.h"
 #include "io/archive/packing.h"
-#include "io/archive/rar_checks.h"
 #include "io/archive/zip_directory.h"
-#include "io/archive/zip_inflater.h"
 #include "io/base/ascii.h"
 #include "io/base/file.h"
 #include "io/base/quoting.h"
@@ -41,28 +40,27 @@ class Utf8Locale {
   locale_t previous_;
 };
 
-// What all formats share. Each adds the checks that libarchive leaves out for it.
+// The base of all readers. Each subclass adds the checks that libarchive omits for its format.
 class LibarchiveReader : public ArchiveReader {
  public:
   explicit LibarchiveReader(File file) : file_(std::move(file)) {}
 
   std::optional<ArchiveMember> next() override {
-    archive_entry* entry = nullptr;
-    const int result = LIBARCHIVE(read_next_header)(handle(), &entry);
+    const int result = LIBARCHIVE(read_next_header)(handle(), &entry_);
     if (result == ARCHIVE_EOF) return {};
     // Other warnings are about a name's encoding, or an extension that does not concern the data.
-    if (result != ARCHIVE_WARN || complains_of("malformed")) expect(result);
-    if (LIBARCHIVE(entry_is_encrypted)(entry) != 0) throw encrypted_archive(file_.name());
+    if (result != ARCHIVE_WARN || error_mentions("malformed")) expect(result);
+    if (LIBARCHIVE(entry_is_encrypted)(entry_) != 0) throw encrypted_archive(file_.name());
 
-    const char* const stored_name = LIBARCHIVE(entry_pathname)(entry);
+    const char* const stored_name = LIBARCHIVE(entry_pathname)(entry_);
     const std::string name = stored_name != nullptr ? stored_name : "";
-    if (const char* const target = LIBARCHIVE(entry_hardlink)(entry))
+    if (const char* const target = LIBARCHIVE(entry_hardlink)(entry_))
       return ArchiveMember{Kind::kHardLink, name, target};
-    if (const char* const target = LIBARCHIVE(entry_symlink)(entry))
+    if (const char* const target = LIBARCHIVE(entry_symlink)(entry_))
       return ArchiveMember{Kind::kSymbolicLink, name, target};
-    const auto size = static_cast<std::uint64_t>(std::max<la_int64_t>(LIBARCHIVE(entry_size)(entry), 0));
+    const auto size = static_cast<std::uint64_t>(std::max<la_int64_t>(LIBARCHIVE(entry_size)(entry_), 0));
     return ArchiveMember{
-        LIBARCHIVE(entry_filetype)(entry) == AE_IFREG ? Kind::kFile : Kind::kOther, name, {}, size};
+        LIBARCHIVE(entry_filetype)(entry_) == AE_IFREG ? Kind::kFile : Kind::kOther, name, {}, size};
   }
 
   std::size_t read(std::span<char> buffer) override {
@@ -72,6 +70,7 @@ class LibarchiveReader : public ArchiveReader {
  protected:
   [[nodiscard]] const File& file() const { return file_; }
   [[nodiscard]] archive* handle() const { return handle_.get(); }
+  [[nodiscard]] archive_entry* current_entry() const { return entry_; }
   [[nodiscard]] virtual Error damaged(std::string_view detail) const {
     return damaged_archive(file_.name(), detail);
   }
@@ -81,38 +80,39 @@ class LibarchiveReader : public ArchiveReader {
     expect(LIBARCHIVE(read_open_fd)(handle(), file_.descriptor(), kArchiveBlock));
   }
 
-  // An exception cannot pass through libarchive, so a callback leaves it here.
+  // An exception cannot pass through libarchive, so a callback stores it for expect() to rethrow.
   void keep_current_exception() { kept_exception_ = std::current_exception(); }
 
   la_ssize_t expect(la_ssize_t result) {
     if (kept_exception_) std::rethrow_exception(kept_exception_);
     if (result >= 0) return result;
-    // libarchive has one code for all of these, so its words must tell them apart.
-    if (complains_of("encrypt")) throw encrypted_archive(file_.name());
-    if (complains_of("support") || complains_of("unknown codec")) {
+    // libarchive uses one error code for all of these causes, so only its message distinguishes them.
+    if (error_mentions("encrypt")) throw encrypted_archive(file_.name());
+    if (error_mentions("support") || error_mentions("unknown codec")) {
       throw unreadable_archive(
-          file_.name(), "it uses a feature that is not supported (" + complaint() + "); unpack it first");
+          file_.name(), "it uses a feature that is not supported (" + error_message() + "); unpack it first");
     }
-    throw damaged(complaint());
+    throw damaged(error_message());
   }
 
  private:
-  [[nodiscard]] std::string complaint() const {
+  [[nodiscard]] std::string error_message() const {
     const char* const text = LIBARCHIVE(error_string)(handle());
     return text != nullptr ? printable(trimmed(text)) : "its data is corrupt";
   }
 
-  [[nodiscard]] bool complains_of(std::string_view words) const {
-    return lower_case(complaint()).find(words) != std::string::npos;
+  [[nodiscard]] bool error_mentions(std::string_view words) const {
+    return lower_case(error_message()).find(words) != std::string::npos;
   }
 
   Utf8Locale locale_;
   File file_;
   ArchiveHandle handle_ = new_archive_handle();
+  archive_entry* entry_ = nullptr;
   std::exception_ptr kept_exception_;
 };
 
-// Its headers and its data all have checksums, which libarchive verifies.
+// In 7z, both headers and data have checksums, and libarchive verifies them.
 class SevenZipReader final : public LibarchiveReader {
  public:
   explicit SevenZipReader(File file) : LibarchiveReader(std::move(file)) {
@@ -129,6 +129,11 @@ class SevenZipReader final : public LibarchiveReader {
   }
 };
 
+// Adds the checks that libarchive 3.6 omits. The library:
+// - skips the checksum of a member that is stored uncompressed, as most tiny files are;
+// - takes a truncated or overlong header for the end of the archive;
+// - reads a reference to a duplicate file (rar -oi) as an empty file;
+// - silently drops the split member at the start of a last volume.
 class RarReader final : public LibarchiveReader {
  public:
   explicit RarReader(File file) : LibarchiveReader(std::move(file)) {
@@ -137,28 +142,77 @@ class RarReader final : public LibarchiveReader {
 
   std::optional<ArchiveMember> next() override {
     auto member = LibarchiveReader::next();
-    if (!member && !has_rar_end_marker(file())) throw incomplete();
-    if (!member && !rar_blocks_are_intact(file()))
-      throw damaged_archive(file().name(), "a header or a checksum is wrong");
+    header_end_ = LIBARCHIVE(filter_bytes)(handle(), -1);
+    if (!member) {
+      if (!is_complete() || header_end_ + kRar5End.size() < file().size())
+        throw damaged("a header is corrupt");
+      return {};
+    }
+    // RAR 4 stores a link's target as the member's data.
+    if (member->kind == Kind::kSymbolicLink && LIBARCHIVE(format)(handle()) == ARCHIVE_FORMAT_RAR)
+      expect_in_header(checksum_of(member->target));
+    if (member->kind == Kind::kFile && LIBARCHIVE(entry_size_is_set)(current_entry()) == 0)
+      throw damaged("a member's data is missing");
+    checksum_ = 0;
     return member;
   }
 
- private:
-  [[nodiscard]] Error incomplete() const {
-    return unreadable_archive(file().name(),
-                              "it has no end marker, so it is cut short, one of several volumes, or older "
-                              "than RAR 3; unpack it first");
+  std::size_t read(std::span<char> buffer) override {
+    const std::size_t size = LibarchiveReader::read(buffer);
+    checksum_ = checksum_of({buffer.data(), size}, checksum_);
+    if (size == 0 && checksum_ != 0) expect_in_header(checksum_);
+    return size;
   }
 
-  // libarchive 3.6 decodes some intact rars wrongly, and then blames their checksum.
+ private:
+  static constexpr std::string_view kRar4End{"\xc4\x3d\x7b\0\x40\7\0", 7};
+  static constexpr std::string_view kRar5End{"\x1d\x77\x56\x51\3\5\4\0", 8};
+
+  // Returns true if the archive has an end marker and is not a volume.
+  [[nodiscard]] bool is_complete() const {
+    const std::string tail = bytes_from(file(), file().size() - kRar5End.size(), kRar5End.size());
+    if (tail != kRar5End) return tail.ends_with(kRar4End);
+    // RAR 5's main header is a list of varints, after the signature and a checksum.
+    const std::string header = bytes_from(file(), 12, 48);
+    std::size_t at = 0;
+    const auto take_low_bit = [&] {
+      const bool bit = (number_at(header, at, 1) & 1) != 0;
+      while (number_at(header, at++, 1) >= 0x80) continue;
+      return bit;
+    };
+    take_low_bit();                      // The header's size.
+    take_low_bit();                      // Its type.
+    if (take_low_bit()) take_low_bit();  // Its flags, and the size of an extra area if they declare one.
+    return !take_low_bit();              // The volume flag.
+  }
+
+  // libarchive does not expose a member's CRC-32, so this searches the member's header for the computed one,
+  // which avoids parsing two header formats. A wrong CRC-32 matches by chance about once in 10^8 times.
+  void expect_in_header(std::uint32_t checksum) const {
+    const std::uint64_t begin = LIBARCHIVE(read_header_position)(handle());
+    const std::string header = bytes_from(file(), begin, header_end_ - begin);
+    for (std::size_t at = 0; at < header.size(); ++at) {
+      if (number_at(header, at, 4) == checksum) return;
+    }
+    throw damaged("a member's CRC-32 is wrong or missing");
+  }
+
+  // libarchive 3.6 decodes some intact archives wrongly, and then reports a bad checksum.
   [[nodiscard]] Error damaged(std::string_view detail) const override {
-    if (!has_rar_end_marker(file())) return incomplete();
+    if (!is_complete()) {
+      return unreadable_archive(file().name(),
+                                "it is one of several volumes, or it has no end marker because it is cut "
+                                "short or older than RAR 3; unpack it first");
+    }
     return unreadable_archive(file().name(), "the archive is damaged, or beyond libarchive (" +
                                                  std::string(detail) + "); unpack it with unrar first");
   }
+
+  std::uint64_t header_end_ = 0;
+  std::uint32_t checksum_ = 0;
 };
 
-// Decompressed by a layer of its own, which is read to its very end, where the checksum is.
+// Uses a separate Decompressor and reads it to the very end, because the checksum is there.
 class TarReader final : public LibarchiveReader {
  public:
   explicit TarReader(File archive) : LibarchiveReader(std::move(archive)), bytes_(open_decompressor(file())) {
@@ -173,10 +227,10 @@ class TarReader final : public LibarchiveReader {
   }
 
  private:
-  // The end marker is a block of zeros, so a header that has been wiped looks just like it.
+  // The end marker is a block of zeros, so a zeroed header looks like the end of the archive.
   void expect_proper_end() {
     const auto marker = static_cast<std::uint64_t>(LIBARCHIVE(read_header_position)(handle()));
-    // Old Java tools leave litter in the marker's second block. With nothing after it, it hides no member.
+    // Some Java tools leave garbage in the marker's second block. That is harmless if nothing follows it.
     const auto goes_on = [&] { return end_of_data_ > marker && size_ > marker + 2 * kTarBlock; };
     while (!goes_on() && decompress() > 0) {
       if (size_ - marker > kLongestTarPadding) throw damaged("over 64 MiB of zeros follow its last member");
@@ -207,13 +261,13 @@ class TarReader final : public LibarchiveReader {
   std::unique_ptr<Decompressor> bytes_;
   std::vector<char> block_ = std::vector<char>(kArchiveBlock);
   std::uint64_t size_ = 0;         // Decompressed so far.
-  std::uint64_t end_of_data_ = 0;  // Only zeros have come since.
+  std::uint64_t end_of_data_ = 0;  // The offset just past the last nonzero byte.
 };
 
 bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
 
-// Some Windows programs put backslashes between folders. In GBK and Shift JIS that byte may also be half of
-// a character. Splitting there does no harm, unless it would leave a name empty or hidden.
+// Some Windows programs separate folders with backslashes. In GBK and Shift JIS, the same byte can be the
+// second half of a character. Splitting there is harmless unless it leaves an empty or hidden name.
 std::string with_slashes(std::string name) {
   if (name.find('/') != std::string::npos) return name;
   const bool is_utf8 = valid_utf8(name) == name;
@@ -226,7 +280,22 @@ std::string with_slashes(std::string name) {
   return name;
 }
 
-// Checks each member that libarchive yields against the zip's directory.
+// Passes `consume` at most the entry's size. Throws Error unless the size and checksum match the entry.
+void inflate_member(const File& zip, const ZipEntry& entry,
+                    const std::function<void(std::string_view)>& consume) {
+  Inflater inflater(zip, entry.data_offset, Inflater::Format::kRaw, "its member " + quote(entry.stored_name));
+  std::vector<char> block(1 << 18);
+  std::uint64_t unread = entry.size;
+  while (const std::size_t size = inflater.read(block)) {
+    if (size > unread) throw mismatched_member(zip, entry);
+    unread -= size;
+    consume({block.data(), size});
+  }
+  if (unread > 0) throw mismatched_member(zip, entry);
+  if (inflater.checksum() != entry.checksum) throw damaged_member(zip, entry, "has a wrong checksum");
+}
+
+// Checks each member that libarchive returns against the zip's central directory.
 class ZipReader final : public LibarchiveReader {
  public:
   explicit ZipReader(File archive) : LibarchiveReader(std::move(archive)), directory_(file()) {}
@@ -236,7 +305,7 @@ class ZipReader final : public LibarchiveReader {
   std::optional<ArchiveMember> next() override {
     if (!entries_) {
       entries_ = directory_.entries();
-      // The streaming reader knows nothing of links, which only the directory marks.
+      // libarchive's streaming reader misses links, because only the central directory marks them.
       if (!entries_->empty()) open_as({LIBARCHIVE(read_support_format_zip_seekable)});
     }
     if (position_ == entries_->size()) return {};
@@ -266,7 +335,7 @@ class ZipReader final : public LibarchiveReader {
   }
 
  private:
-  // libarchive composes the accents that macOS stores apart, but loses names that are not UTF-8.
+  // libarchive normalizes macOS's decomposed accents, but loses names that are not UTF-8.
   static std::string name_of(const ZipEntry& entry, std::string decoded) {
     if (!entry.unicode_name.empty()) return with_slashes(entry.unicode_name);
     if (decoded.empty() || valid_utf8(entry.stored_name) != entry.stored_name)
@@ -276,7 +345,7 @@ class ZipReader final : public LibarchiveReader {
     return with_slashes(std::move(decoded));
   }
 
-  // The attributes that give the kind are stored only once, so they must fit the name and the data.
+  // A member's attributes are stored only once, so they are checked against its name and data instead.
   [[nodiscard]] Kind kind_of(const ZipEntry& entry, const ArchiveMember& member) const {
     if (member.kind == Kind::kSymbolicLink) {
       const std::string& target = member.target;
@@ -285,7 +354,8 @@ class ZipReader final : public LibarchiveReader {
         throw mismatched_member(file(), entry);
       return Kind::kSymbolicLink;
     }
-    if (entry.size == 0) return member.name.ends_with('/') || entry.holds_others ? Kind::kOther : Kind::kFile;
+    if (entry.size == 0)
+      return member.name.ends_with('/') || entry.is_parent_folder ? Kind::kOther : Kind::kFile;
     if (member.kind != Kind::kFile) throw mismatched_member(file(), entry);
     return Kind::kFile;
   }
@@ -301,7 +371,7 @@ class ZipReader final : public LibarchiveReader {
 std::unique_ptr<ArchiveReader> open_archive(const std::string& path) {
   File file = File::open(path);
   const Packing packing = packing_of(file);
-  // A zip's last volume starts in the middle of some member.
+  // A zip's last volume has no signature, since it starts in the middle of a member.
   if (packing == Packing::kZip || (packing == Packing::kNone && lower_case(path).ends_with(".zip")))
     return std::make_unique<ZipReader>(std::move(file));
   if (packing == Packing::kSevenZip) return std::make_unique<SevenZipReader>(std::move(file));

@@ -13,33 +13,33 @@ struct ArchiveMember {
   enum class Kind { kFile, kSymbolicLink, kHardLink, kOther };
 
   Kind kind = Kind::kOther;
-  std::string name;    // As stored: not to be trusted.
-  std::string target;  // Of a link.
+  std::string name;    // As stored in the archive, so it may be malicious.
+  std::string target;  // Set only for a link.
   std::uint64_t declared_size = 0;
 };
 
-// Reads an archive from start to end, verifying every checksum that it has. It keeps members' names in
-// memory, but not their data. One thread. Every function throws Error, naming the archive.
+// Reads an archive sequentially and verifies its checksums. It keeps members' names in memory, but not their
+// data. Not thread-safe. Every function throws Error on failure, naming the archive.
 class ArchiveReader {
  public:
   virtual ~ArchiveReader() = default;
 
-  // How many members it claims to have, or 0 if only reading them all can tell.
+  // The number of members that the archive declares, or 0 if its format has no such count.
   [[nodiscard]] virtual std::uint64_t declared_members() const { return 0; }
 
-  // Empty at the end, and only then is it known that no member was lost.
+  // Returns nothing after the last member. Only that final call verifies that no member was lost.
   [[nodiscard]] virtual std::optional<ArchiveMember> next() = 0;
 
-  // More of the current member's data, or 0 at its end.
+  // Reads more of the current member's data. Returns 0 at the member's end.
   [[nodiscard]] virtual std::size_t read(std::span<char> buffer) = 0;
 
-  // Passes on one member's data, exactly its declared size. Any thread may call it while the reader lives.
+  // Passes exactly the declared size of one member to `consume`. Thread-safe while the reader exists.
   using DetachedData = std::function<void(const std::function<void(std::string_view)>& consume)>;
-  // In place of read(). Null where the current member can be read only in its turn, or is too small to gain.
+  // An alternative to read(). Returns null if the member must be read in order, or is too small to benefit.
   [[nodiscard]] virtual DetachedData detach() const { return nullptr; }
 };
 
-// Opens a zip, 7z, rar or tar, the last of which may be compressed. Its content tells which. Throws Error.
+// Opens a zip, 7z, rar, tar or compressed tar, detecting the format by content. Throws Error.
 [[nodiscard]] std::unique_ptr<ArchiveReader> open_archive(const std::string& path);
 
 }  // namespace casemill::io

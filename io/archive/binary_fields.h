@@ -1,18 +1,17 @@
 #pragma once
 
-// For reading archives' headers.
-
-#include <zlib.h>
+// Helpers for parsing archive headers.
 
 #include <cstdint>
 #include <string>
 #include <string_view>
 
+#include "io/archive/lazy_libraries.h"
 #include "io/base/file.h"
 
 namespace casemill::io {
 
-// Little-endian. Bytes past the end count as zeros.
+// Reads a little-endian integer of `width` bytes. Bytes past the end count as zeros.
 [[nodiscard]] inline std::uint64_t number_at(std::string_view bytes, std::size_t offset, std::size_t width) {
   std::uint64_t number = 0;
   for (std::size_t at = std::min(offset + width, bytes.size()); at > offset; --at)
@@ -20,7 +19,7 @@ namespace casemill::io {
   return number;
 }
 
-// Fewer than `size` if the file ends first, wherever `offset` points.
+// Reads `size` bytes, or fewer if the file ends first. Any `offset` is safe.
 [[nodiscard]] inline std::string bytes_from(const File& file, std::uint64_t offset, std::size_t size) {
   constexpr std::uint64_t kBeyondAnyFile = std::uint64_t{1} << 62;
   std::string bytes;
@@ -29,9 +28,9 @@ namespace casemill::io {
   return bytes;
 }
 
-// CRC-32, continued from that of the bytes before.
-[[nodiscard]] inline std::uint64_t checksum_of(std::string_view bytes, std::uint64_t so_far = 0) {
-  return ::crc32_z(so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+// Computes a CRC-32. `so_far` is the CRC-32 of the preceding bytes.
+[[nodiscard]] inline std::uint32_t checksum_of(std::string_view bytes, std::uint32_t so_far = 0) {
+  return LIBISAL(crc32_gzip_refl)(so_far, reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
 }
 
 }  // namespace casemill::io

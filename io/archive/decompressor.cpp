@@ -1,11 +1,11 @@
 #include "io/archive/decompressor.h"
 
 #include <unistd.h>
-#include <zlib.h>
 #include <zstd_errors.h>
 
 #include <vector>
 
+#include "io/archive/inflater.h"
 #include "io/archive/lazy_libraries.h"
 #include "io/archive/packing.h"
 
@@ -13,8 +13,6 @@ namespace casemill::io {
 namespace {
 
 constexpr std::size_t kInputBlock = 1 << 17;
-constexpr std::string_view kCorrupt = "its compressed data is corrupt";
-constexpr std::string_view kTruncated = "it ends too early";
 
 Error out_of_memory(const File& file) {
   return unreadable_archive(file.name(), "there is not enough memory to decompress it");
@@ -28,55 +26,26 @@ bool has_data_from(const File& file, std::uint64_t offset) {
   return has_data;
 }
 
-// Not left to libarchive, whose version 3.6 does not verify this format's checksum.
+// libarchive 3.6 does not verify gzip checksums, so gzip has its own decompressor.
 class GzipDecompressor final : public Decompressor {
  public:
-  explicit GzipDecompressor(const File& file) : file_(file) {
-    constexpr int kWithGzipHeader = 16;
-    if (::inflateInit2(&stream_, MAX_WBITS + kWithGzipHeader) != Z_OK) throw out_of_memory(file);
-  }
-  GzipDecompressor(const GzipDecompressor&) = delete;
-  GzipDecompressor& operator=(const GzipDecompressor&) = delete;
-  ~GzipDecompressor() override { ::inflateEnd(&stream_); }
+  explicit GzipDecompressor(const File& file)
+      : file_(file), inflater_(file, 0, Inflater::Format::kGzip, "its compressed data") {}
 
   std::size_t read(std::span<char> buffer) override {
-    stream_.next_out = reinterpret_cast<Bytef*>(buffer.data());
-    stream_.avail_out = static_cast<uInt>(buffer.size());
-    while (stream_.avail_out == buffer.size()) {
-      if (stream_.avail_in == 0) refill();
-      if (is_between_streams_) {
-        constexpr Bytef kFirstByte = 0x1f;
-        if (stream_.avail_in == 0 || *stream_.next_in != kFirstByte) break;
-        ::inflateReset(&stream_);
-      }
-      const int result = ::inflate(&stream_, Z_NO_FLUSH);
-      is_between_streams_ = result == Z_STREAM_END;
-      if (result == Z_MEM_ERROR) throw out_of_memory(file_);
-      if (result != Z_OK && result != Z_STREAM_END)
-        throw damaged_archive(file_.name(), result == Z_BUF_ERROR ? kTruncated : kCorrupt);
-    }
-    return buffer.size() - stream_.avail_out;
+    std::size_t size = inflater_.read(buffer);
+    while (size == 0 && inflater_.start_next_gzip_stream()) size = inflater_.read(buffer);
+    return size;
   }
 
-  [[nodiscard]] bool has_stray_bytes() const override {
-    return has_data_from(file_, bytes_read_ - stream_.avail_in);
-  }
+  [[nodiscard]] bool has_stray_bytes() const override { return has_data_from(file_, inflater_.end_offset()); }
 
  private:
-  void refill() {
-    stream_.next_in = reinterpret_cast<Bytef*>(input_.data());
-    stream_.avail_in = static_cast<uInt>(file_.read(input_));
-    bytes_read_ += stream_.avail_in;
-  }
-
   const File& file_;
-  std::vector<char> input_ = std::vector<char>(kInputBlock);
-  std::uint64_t bytes_read_ = 0;
-  z_stream stream_{};
-  bool is_between_streams_ = false;
+  Inflater inflater_;
 };
 
-// Not left to libarchive, which refuses the windows above 128 MiB that `zstd --long` can ask for.
+// libarchive rejects the windows above 128 MiB that `zstd --long` can use, so zstd has its own decompressor.
 class ZstdDecompressor final : public Decompressor {
  public:
   explicit ZstdDecompressor(const File& file) : file_(file) {
@@ -97,11 +66,11 @@ class ZstdDecompressor final : public Decompressor {
         throw unreadable_archive(file_.name(), "it needs a zstd dictionary; decompress it first");
       // has_stray_bytes() tells whether what follows the last frame is only padding.
       if (error == ZSTD_error_prefix_unknown) break;
-      if (error != ZSTD_error_no_error) throw damaged_archive(file_.name(), kCorrupt);
+      if (error != ZSTD_error_no_error) throw damaged_archive(file_.name(), "its compressed data is corrupt");
       is_between_frames_ = result == 0;
       if (is_between_frames_) end_of_frame_ = position();
       if (unread_.size == 0 && output.pos == 0 && !is_between_frames_)
-        throw damaged_archive(file_.name(), kTruncated);
+        throw damaged_archive(file_.name(), "its compressed data ends too early");
     }
     return output.pos;
   }

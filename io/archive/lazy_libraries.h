@@ -5,6 +5,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 #include <zstd.h>
 
@@ -12,7 +13,7 @@
 
 namespace casemill::io {
 
-// Never null. Throws Error.
+// Looks up a function, loading the library if needed. Throws Error if either is missing.
 [[nodiscard]] void* load_function(const char* library, const char* name);
 
 #define CASEMILL_LAZY_FUNCTION(library, name)                    \
@@ -23,7 +24,7 @@ namespace casemill::io {
 
 // LIBARCHIVE(read_new) is the function archive_read_new.
 #define LIBARCHIVE(name) CASEMILL_LAZY_FUNCTION("libarchive.so.13", archive_##name)
-#define LIBISAL(name) CASEMILL_LAZY_FUNCTION("libisal.so.2", isal_##name)
+#define LIBISAL(name) CASEMILL_LAZY_FUNCTION("libisal.so.2", name)
 #define LIBZSTD(name) CASEMILL_LAZY_FUNCTION("libzstd.so.1", ZSTD_##name)
 
 using ArchiveHandle = std::unique_ptr<archive, decltype(&archive_read_free)>;

@@ -17,15 +17,15 @@ struct Signature {
   std::size_t offset = 0;
 };
 
-// None of these is likely in text. Tar is first because it begins with a member's name, which may be
-// anything.
+// None of these signatures is likely in text. Tar is tested first, because a tar begins with a member's name,
+// which could match another signature.
 constexpr std::array kSignatures{
     Signature{Packing::kTar, "ustar\0"sv, 257},
     Signature{Packing::kTar, "ustar  \0"sv, 257},
     Signature{Packing::kZip, "PK\3\4"sv},
     Signature{Packing::kZip, "PK\5\6"sv},      // Empty.
     Signature{Packing::kZip, "PK\7\b"sv},      // The first of several volumes.
-    Signature{Packing::kZip, "PK00PK\3\4"sv},  // Meant to have several, but fitted into one.
+    Signature{Packing::kZip, "PK00PK\3\4"sv},  // A split zip that fitted in one volume.
     Signature{Packing::kSevenZip, "7z\xbc\xaf\x27\x1c"sv},
     Signature{Packing::kRar, "Rar!\x1a\7"sv},
     Signature{Packing::kGzip, "\x1f\x8b\b"sv},
@@ -43,7 +43,7 @@ constexpr std::array kArchiveEndings{".zip"sv, ".kpp"sv,  ".7z"sv,  ".rar"sv, ".
 constexpr std::array kCompressionEndings{".gz"sv, ".bz2"sv, ".xz"sv,   ".zst"sv,
                                          ".lz"sv, ".lz4"sv, ".lzma"sv, ".z"sv};
 
-// "BZh", a block size, then the mark of a block or of the end.
+// A bzip2 file starts with "BZh", a block size, and the magic number of a block or of the end.
 bool is_bzip2(std::string_view start) {
   return start.size() >= 10 && start.starts_with("BZh") && is_digit(start[3]) &&
          (start.substr(4, 6) == "1AY&SY" || start.substr(4, 6) == "\x17\x72\x45\x38\x50\x90");
@@ -80,7 +80,7 @@ bool is_archive_name(std::string_view path) {
 std::string uncompressed_name(std::string_view name) {
   const std::string lower = lower_case(name);
   const std::string_view stem = without_compression_ending(lower);
-  // Nowadays ".z" is likelier to be a test's letter than the mark of compress.
+  // A lowercase ".z" is more likely to be a test's letter than the extension of `compress`.
   const bool is_kept = stem.empty() || stem.ends_with('/') || stem.ends_with(".tar") || name.ends_with(".z");
   return std::string(is_kept ? name : name.substr(0, stem.size()));
 }

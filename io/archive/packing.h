@@ -1,6 +1,6 @@
 #pragma once
 
-// Tells archives and compressed files from plain data. Calls may overlap.
+// Detects archives and compressed files. All functions are thread-safe.
 
 #include <cstddef>
 #include <string>
@@ -12,11 +12,11 @@ namespace casemill::io {
 
 enum class Packing { kNone, kZip, kSevenZip, kRar, kTar, kGzip, kZstd, kOtherCompression };
 
-// This many bytes from the start of a file are enough to tell.
+// The number of bytes at the start of a file that detection needs.
 inline constexpr std::size_t kSignatureSize = 512;
 
 [[nodiscard]] Packing packing_of(std::string_view start);
-// Leaves the file's position alone. Requires: a regular file. Throws SystemError.
+// Does not move the file's position. Requires: a regular file. Throws SystemError.
 [[nodiscard]] Packing packing_of(const File& file);
 
 [[nodiscard]] constexpr bool is_compression(Packing packing) {
@@ -26,7 +26,7 @@ inline constexpr std::size_t kSignatureSize = 512;
 // True for .zip, .kpp, .7z, .rar, .tar, .tar.* and their short forms, in any letter case.
 [[nodiscard]] bool is_archive_name(std::string_view path);
 
-// "1.in" for "1.in.gz". Any other name, that of a compressed tar included, is returned as it is.
+// Turns "1.in.gz" into "1.in". Other names, including those of compressed tars, are returned unchanged.
 [[nodiscard]] std::string uncompressed_name(std::string_view name);
 
 // "cannot read NAME: CAUSE".

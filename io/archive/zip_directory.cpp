@@ -33,14 +33,14 @@ std::string bytes_at(const File& file, std::uint64_t offset, std::size_t size) {
   return bytes;
 }
 
-// What a member's two headers have in common.
+// The fields that the local header and the central directory share.
 struct Header {
   bool is_encrypted = false;
   std::uint64_t method = 0;
   std::string name;
   std::string extra_fields;
 
-  // `fields` starts at the flags, from where both headers are laid out alike.
+  // `fields` starts at the flags. From there on, both headers have the same layout.
   Header(const File& file, std::string_view fields, std::uint64_t name_offset)
       : is_encrypted((number_at(fields, 0, 2) & 1) != 0), method(number_at(fields, 2, 2)) {
     const std::size_t name_size = number_at(fields, 20, 2);
@@ -58,7 +58,7 @@ struct Header {
     return {};
   }
 
-  // The field has the checksum of the name that it translates, since an older program may rename a member.
+  // The field holds the original name's checksum, to detect a rename by a program that ignores the field.
   [[nodiscard]] std::string_view unicode_name() const {
     const std::string_view field = extra_field(kUnicodeNameField);
     const bool is_current = field.size() > 5 && number_at(field, 1, 4) == checksum_of(name);
@@ -77,7 +77,7 @@ ZipEntry entry_of(std::string_view record, const Header& header) {
   ZipEntry entry{.stored_name = header.name,
                  .checksum = static_cast<std::uint32_t>(number_at(record, 16, 4))};
   entry.size = widened(24);
-  std::ignore = widened(20);  // The compressed size stands between the two.
+  std::ignore = widened(20);  // Skip the compressed size.
   entry.offset = widened(42);
   return entry;
 }
@@ -117,7 +117,7 @@ void mark_folders(std::vector<ZipEntry>& entries) {
       if (!folders.insert(name).second) break;
     }
   }
-  for (ZipEntry& entry : entries) entry.holds_others = folders.contains(entry.stored_name);
+  for (ZipEntry& entry : entries) entry.is_parent_folder = folders.contains(entry.stored_name);
 }
 
 }  // namespace

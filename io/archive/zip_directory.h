@@ -1,6 +1,6 @@
 #pragma once
 
-// A zip describes each member twice: before its data, and in a directory at the end. Neither has a checksum,
+// A zip describes each member twice: in a local header and in the central directory. Neither has a checksum,
 // and libarchive does not compare them, so one changed bit could rename a test or hide it.
 
 #include <cstdint>
@@ -13,22 +13,22 @@
 namespace casemill::io {
 
 struct ZipEntry {
-  std::string stored_name;   // In whatever encoding.
-  std::string unicode_name;  // The same in UTF-8, if the archive has that too.
+  std::string stored_name;   // In an unknown encoding.
+  std::string unicode_name;  // The name in UTF-8, if the archive also stores that.
   std::uint64_t offset = 0;
   std::uint64_t data_offset = 0;
   std::uint64_t size = 0;
   std::uint32_t checksum = 0;
   bool is_deflated = false;
-  bool holds_others = false;  // Whether some member's name continues this one with a slash.
+  bool is_parent_folder = false;  // True if another member's path has this one as a folder.
 };
 
 // "cannot read ZIP: the archive is damaged (its member NAME FAULT)".
 [[nodiscard]] Error damaged_member(const File& zip, const ZipEntry& entry, std::string_view fault);
-// The same for a member that is not as the directory describes it.
+// The error for a member that does not match the central directory.
 [[nodiscard]] Error mismatched_member(const File& zip, const ZipEntry& entry);
 
-// One thread. Every function throws Error, naming the archive.
+// Parses a zip's central directory. Not thread-safe. Every function throws Error, naming the archive.
 class ZipDirectory {
  public:
   // Requires: `file` outlives this object. Time: constant.
@@ -36,8 +36,8 @@ class ZipDirectory {
 
   [[nodiscard]] std::uint64_t member_count() const { return count_; }
 
-  // In the order of their data. Throws unless the two descriptions of each agree, and it can be unpacked.
-  // Time: two short reads a member. Memory: their names.
+  // Returns the entries by offset. Throws if a member's two headers disagree or its method is unsupported.
+  // Time: two short reads per member. Memory: the members' names.
   [[nodiscard]] std::vector<ZipEntry> entries() const;
 
  private:

@@ -1,6 +1,6 @@
 #pragma once
 
-// Unlike <cctype>, these ignore the locale.
+// ASCII character tests. Unlike those in <cctype>, they ignore the locale.
 
 #include <string_view>
 

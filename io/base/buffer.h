@@ -6,11 +6,11 @@
 
 namespace casemill::io {
 
-// Reusable room that, unlike a vector's, is never filled with zeros and so costs nothing until written.
+// A reusable array. Unlike a vector it is never zero-filled, so its memory costs nothing until written.
 template <class T>
 class Buffer {
  public:
-  // Makes room for `size` elements, keeping the first `kept`.
+  // Grows the array to at least `size` elements. Only the first `kept` elements keep their values.
   T* reserve(std::size_t size, std::size_t kept = 0) {
     if (size > capacity_) {
       const std::size_t capacity = std::max(size, 2 * capacity_);

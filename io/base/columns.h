@@ -6,10 +6,10 @@
 
 namespace casemill::io {
 
-using Table = std::vector<std::vector<std::string>>;  // By row.
+using Table = std::vector<std::vector<std::string>>;  // A list of rows.
 
-// The rows as lines, each after `indent`, in columns two spaces apart and with no space at the end.
-// `sides` has '<' for each column that is flush left, and '>' for each that is flush right.
+// Formats each row as a line that starts with `indent`, with columns two spaces apart. `sides` has '<' for
+// each left-aligned column and '>' for each right-aligned column.
 //
 // Requires: no row has more cells than `sides` has characters.
 [[nodiscard]] std::string align_columns(const Table& table, std::string_view sides,

@@ -15,7 +15,7 @@
 namespace casemill::io {
 namespace {
 
-// Repeats a transfer that was interrupted, or that would have blocked on a descriptor we inherited.
+// Retries a read or write after EINTR, and after EAGAIN, since an inherited descriptor may be non-blocking.
 template <class Transfer>
 ssize_t retry(int descriptor, short event, Transfer transfer) {
   for (;;) {
@@ -184,7 +184,7 @@ void make_directories(const std::string& path) {
 
 void print(std::string_view bytes) {
   if (write_all(STDOUT_FILENO, bytes)) return;
-  if (errno == EPIPE) die_of(SIGPIPE);
+  if (errno == EPIPE) exit_by_signal(SIGPIPE);
   throw SystemError("write", "standard output");
 }
 

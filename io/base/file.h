@@ -16,12 +16,12 @@ namespace casemill::io {
 
 using FileStatus = struct stat;
 
-// An open descriptor, and the name by which errors speak of it. One thread at a time, but for read_at.
-// Every operation throws SystemError.
+// Owns a file descriptor, and the name to show for it in error messages. Only read_at is thread-safe. Every
+// operation throws SystemError on failure.
 class File {
  public:
   File() = default;
-  // Takes over `descriptor`. A negative one, as from a failed call, gives a file that is not open.
+  // Takes ownership of `descriptor`. A negative value, as from a failed call, gives a closed File.
   File(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
   File(File&& other) noexcept
       : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)) {}
@@ -32,24 +32,24 @@ class File {
   [[nodiscard]] static File open(const std::string& path, const std::string& name = {});
   [[nodiscard]] static File create(const std::string& path, const std::string& name = {});
   [[nodiscard]] static File duplicate(int descriptor, std::string name);
-  // A regular file that holds `contents`, to be read from its start.
+  // Returns an in-memory regular file that holds `contents`, positioned at its start.
   [[nodiscard]] static File in_memory(std::string_view contents, const std::string& name);
-  // The reading end, then the writing end.
+  // Returns the read end, then the write end.
   [[nodiscard]] static std::pair<File, File> pipe();
 
-  // Returns 0 only at the end.
+  // Both return the number of bytes read, which is 0 only at the end of the file.
   [[nodiscard]] std::size_t read(std::span<char> buffer) const;
   [[nodiscard]] std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const;
-  // Whether a read would return at once.
+  // Returns true if read() would not block.
   [[nodiscard]] bool is_ready() const;
   void write(std::string_view bytes) const;
   void rewind() const;
-  // Empties a regular file, and goes back to its start.
+  // Truncates a regular file and rewinds it.
   void clear() const;
-  // A second descriptor, at `offset`. The two share that position, so use one at a time.
+  // Seeks to `offset` and returns a duplicate. The two Files share one position, so use one at a time.
   [[nodiscard]] File read_from(std::uint64_t offset) const;
   void sync() const;
-  // Reports what the destructor cannot: a full disk may first show up here.
+  // Unlike the destructor, close() reports errors. A full disk may first show up here.
   void close();
 
   [[nodiscard]] FileStatus status() const;
@@ -62,19 +62,19 @@ class File {
   std::string name_;
 };
 
-// Follows symbolic links. Empty if the path leads nowhere, and then errno says why.
+// Calls stat(), which follows symbolic links. On failure, returns nothing and leaves the cause in errno.
 [[nodiscard]] std::optional<FileStatus> status_of(const std::string& path);
 
 // Follows symbolic links.
 [[nodiscard]] bool is_regular_file(const std::string& path);
 
-// Whether the two describe one file, not written to in between.
+// Returns true if both statuses have the same inode, size and modification time.
 [[nodiscard]] bool is_unchanged(const FileStatus& before, const FileStatus& now);
 
-// Throws Error if a regular file has shrunk or been rewritten since it had that status.
+// Throws Error if `file` is a regular file that has been truncated or modified since `before` was taken.
 void expect_unchanged(const FileStatus& before, const File& file);
 
-// At most `limit` bytes from the start of a file.
+// Reads at most `limit` bytes from the start of a file.
 [[nodiscard]] std::string read_start(const std::string& path, std::size_t limit);
 
 // Passes a file's bytes from `begin` up to `end` to `consume`, in blocks.
@@ -90,7 +90,7 @@ void read_range(const File& file, std::uint64_t begin, std::uint64_t end, const 
   }
 }
 
-// The same for a whole regular file.
+// Passes a whole regular file to `consume`, in blocks.
 template <class Consume>
 void read_whole(const File& file, const Consume& consume) {
   read_range(file, 0, file.size(), consume);
@@ -99,10 +99,10 @@ void read_whole(const File& file, const Consume& consume) {
 // Appends a whole regular file to another.
 void copy_whole(const File& source, const File& destination);
 
-// Makes a directory and its parents, unless they exist.
+// Creates a directory and any missing parents.
 void make_directories(const std::string& path);
 
-// Writes to standard output. If its reader has gone, the process cleans up and dies of SIGPIPE.
+// Writes to standard output. If that is a closed pipe, runs the cleanups and exits by SIGPIPE.
 void print(std::string_view bytes);
 
 }  // namespace casemill::io

@@ -14,7 +14,7 @@
 namespace casemill::io {
 namespace {
 
-// Version 2 keeps "QUOTA PERIOD" in one file and version 1 in two. With no quota, it reads "max" or -1.
+// cgroup v2 keeps "QUOTA PERIOD" in one file and v1 uses two. An unlimited quota reads "max" or -1.
 std::optional<int> quota_in(const std::string& group, bool is_version_2) {
   long long quota = 0;
   long long period = 0;
@@ -58,10 +58,10 @@ int usable_cores() {
 
 int within_thread_limits(int wanted) {
   // A thread's stack, its chunks, and the 64 MiB that malloc reserves for it.
-  constexpr rlim_t kBytesAThread = rlim_t{96} << 20;
+  constexpr rlim_t kBytesPerThread = rlim_t{96} << 20;
   rlimit limit{};
   ::getrlimit(RLIMIT_AS, &limit);
-  wanted = static_cast<int>(std::clamp<rlim_t>(limit.rlim_cur / kBytesAThread, 1, wanted));
+  wanted = static_cast<int>(std::clamp<rlim_t>(limit.rlim_cur / kBytesPerThread, 1, wanted));
   static std::atomic<int> proved = 1;
   if (wanted <= proved) return wanted;
 
@@ -72,7 +72,7 @@ int within_thread_limits(int wanted) {
     while (std::ssize(others) + 1 < wanted) others.emplace_back([&] { all_have_started.wait(); });
     proved = wanted;
   } catch (const std::system_error&) {
-    // Half, because a thread still counts for a moment after it has been joined.
+    // Use half, because a thread still counts against the limit for a moment after it is joined.
     wanted = static_cast<int>(others.size() / 2 + 1);
   }
   all_have_started.count_down();

@@ -5,18 +5,18 @@
 
 namespace casemill::io {
 
-// The cores that affinity and the cgroup's quota allow. oneTBB 2021.8 heeds affinity, but not the quota.
+// Counts the cores allowed by CPU affinity and the cgroup's quota. oneTBB 2021.8 ignores the quota.
 [[nodiscard]] int usable_cores();
 
-// The tightest CPU quota, rounded up to whole cores, of the groups in `membership` (the text of
-// /proc/self/cgroup) and their ancestors, under the mount point `root`.
+// Returns the smallest CPU quota, rounded up to whole cores, among the cgroups in `membership` (the text of
+// /proc/self/cgroup) and their ancestors. `root` is the cgroup mount point.
 [[nodiscard]] std::optional<int> cgroup_cores(const std::string& membership, const std::string& root);
 
-// `wanted`, or as many threads as limits on processes and address space leave room for, counting this one.
-// It finds out by starting them, which takes some tens of microseconds each, and remembers a success.
+// Caps `wanted` threads, including the caller, at what the process and address-space limits allow. It starts
+// the threads to find out, which takes tens of microseconds each, and caches a success.
 [[nodiscard]] int within_thread_limits(int wanted);
 
-// `wanted`, or as many as this process can afford if each keeps that many descriptors open. At least 1.
+// Caps `wanted` workers so that each can keep `descriptors_each` files open. Returns at least 1.
 [[nodiscard]] int within_descriptor_limit(int wanted, int descriptors_each);
 
 }  // namespace casemill::io

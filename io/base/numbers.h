@@ -19,7 +19,7 @@ template <class T>
   return number;
 }
 
-// The same for a text that must hold one number and nothing else.
+// Like take_number, but `text` must hold one number and nothing else.
 template <class T>
 [[nodiscard]] std::optional<T> to_number(std::string_view text) {
   const std::optional<T> number = take_number<T>(text);

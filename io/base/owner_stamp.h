@@ -1,17 +1,17 @@
 #pragma once
 
-// Temporary files carry their maker in their names, so that what a killed run left can be told from what a
-// living one is using. A free lock alone does not show that: on NFS, another machine's lock may be invisible.
+// The name of a temporary file includes a stamp that identifies its process, so that a later run can remove
+// the files of a killed run. A lock is not enough: on NFS, another machine's lock may be invisible.
 
 #include <string>
 #include <string_view>
 
 namespace casemill::io {
 
-// "BOOT-PROCESS-", for this process and this boot of this machine.
+// Returns "BOOT_ID-PID-" for this process.
 [[nodiscard]] const std::string& owner_stamp();
 
-// True only if `text` starts with a stamp from this boot of this machine, and no process has its number.
-[[nodiscard]] bool has_owner_ended(std::string_view text);
+// Returns true if `text` starts with the stamp of a process that ran during this boot and has exited.
+[[nodiscard]] bool has_owner_exited(std::string_view text);
 
 }  // namespace casemill::io

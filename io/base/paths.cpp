@@ -35,9 +35,9 @@ bool natural_less(std::string_view a, std::string_view b) {
     while (at < text.size() && is_digit(text[at])) ++at;
     return std::pair(at - begin, text.substr(begin, at - begin));
   };
-  // A slash comes first, which keeps a folder's files together.
+  // A slash sorts first, which keeps a folder's files together.
   const auto rank = [](char byte) { return byte == '/' ? -1 : static_cast<unsigned char>(byte); };
-  // What they share is skipped, up to the number in which they part.
+  // Skip the common prefix, but back up to the start of a number that differs.
   auto i = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
   while (i > 0 && is_digit(a[i - 1])) --i;
   std::size_t j = i;
@@ -107,11 +107,11 @@ std::string PathIdentities::resolve_last_name(const std::string& folder) {
   const std::string& real_parent = real_folders_.at(parent);
   if (name.empty() || name == ".") return real_parent;
   if (name == "..") return split_path(real_parent).folder;
-  // "new/../link" is a link even before "new" is made.
+  // "new/../link" names a link even before "new" is created.
   const std::string path = status_of(join_path(parent, ".")) ? folder : join_path(real_parent, name);
   std::error_code not_a_link;
   const std::string target = std::filesystem::read_symlink(path, not_a_link);
-  // A link that the system can follow is no loop, so the recursion ends.
+  // stat() fails on a loop of links, so the recursion below always ends.
   if (not_a_link || !status_of(path)) return join_path(real_parent, name);
   return real_folder(target.starts_with('/') ? target : join_path(real_parent, target));
 }

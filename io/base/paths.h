@@ -1,6 +1,6 @@
 #pragma once
 
-// In all of these, the folder "" is the working directory.
+// In every function here, the folder "" means the working directory.
 
 #include <optional>
 #include <string>
@@ -17,32 +17,32 @@ struct PathParts {
 [[nodiscard]] PathParts split_path(const std::string& path);
 [[nodiscard]] std::string join_path(std::string_view directory, std::string_view name);
 
-// "a" for "a//", but "/" for "/".
+// Turns "a//" into "a", but leaves "/" as it is.
 [[nodiscard]] std::string without_trailing_slashes(const std::string& path);
 
 // Compares runs of digits as numbers, so that "2.in" comes before "10.in".
 [[nodiscard]] bool natural_less(std::string_view a, std::string_view b);
 
-// The absolute path without links, whether or not it exists yet.
+// Returns the absolute path with symbolic links resolved. The path need not exist.
 [[nodiscard]] std::string real_path(const std::string& path);
 
-// Where a write to `path` would go: the same, but a link at its end is followed even if it is dangling.
+// Returns the file that a write to `path` would reach. Unlike real_path, it follows a dangling link.
 [[nodiscard]] std::string destination_of(std::string path);
 
-// A path by which to look into a folder before writing there. Empty if it is yet to be made.
-// "new/../old" leads nowhere now, but a write would make "new" and land in "old".
+// Returns a path by which `folder` can be listed now, or nothing if it does not exist yet. For example,
+// "new/../old" cannot be listed while "new" is missing, but a write would create "new" and land in "old".
 [[nodiscard]] std::optional<std::string> existing_folder(const std::string& folder);
 
-// Tells when two spellings mean one directory entry. Each folder is resolved once. One thread at a time.
+// Detects paths that name the same directory entry. It caches each resolved folder. Not thread-safe.
 class PathIdentities {
  public:
-  // The same for every spelling of a path, but different for a link and its target.
+  // Returns a key that all spellings of a path share. A link and its target have different keys.
   [[nodiscard]] std::string of(const std::string& path);
   // Time: linear in the length of the path, for the folder and for each ancestor not seen before.
   [[nodiscard]] const std::string& real_folder(const std::string& folder);
 
  private:
-  // Requires: its parent has been resolved.
+  // Requires: the folder's parent is already in the cache.
   std::string resolve_last_name(const std::string& folder);
 
   std::unordered_map<std::string, std::string> real_folders_;

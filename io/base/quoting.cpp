@@ -43,6 +43,10 @@ std::size_t utf8_length(std::string_view text) {
   return overlong || point > 0x10ffff || (point >= 0xd800 && point < 0xe000) ? 0 : length;
 }
 
+std::string_view first_character(std::string_view text) {
+  return text.substr(0, std::max<std::size_t>(utf8_length(text), 1));
+}
+
 std::string printable(std::string_view text) {
   std::string out;
   while (!text.empty()) {
@@ -60,8 +64,7 @@ std::string printable(std::string_view text) {
 
 std::string quote(std::string_view text) {
   std::size_t kept = 0;
-  while (kept < std::min(text.size(), kLongestQuote))
-    kept += std::max<std::size_t>(utf8_length(text.substr(kept)), 1);
+  while (kept < std::min(text.size(), kLongestQuote)) kept += first_character(text.substr(kept)).size();
   return '"' + printable(text.substr(0, kept)) + (kept < text.size() ? "...\"" : "\"");
 }
 

@@ -31,13 +31,13 @@ File open_directory(const std::string& path) {
   return {::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC), path};
 }
 
-// Whether the directory is still empty, with the permissions that it was made with.
+// Returns true if the directory is still empty and has its original permissions.
 bool is_untouched(const std::string& path) {
   const File directory = open_directory(path);
   FileStatus status{};
   if (::fstat(directory.descriptor(), &status) != 0 || (status.st_mode & ACCESSPERMS) != S_IRWXU)
     return false;
-  // "." and ".." take this much, and the buffer has room for any third name.
+  // The entries "." and ".." take this many bytes, and the buffer has room for any third entry.
   constexpr ssize_t kTwoShortEntries = 48;
   std::array<char, 2 * sizeof(dirent64)> entries;
   return ::getdents64(directory.descriptor(), entries.data(), entries.size()) == kTwoShortEntries &&
@@ -48,7 +48,7 @@ void remove_abandoned_scratch(const fs::path& root) {
   std::error_code error;
   for (fs::directory_iterator entry(root, error), end; !error && entry != end; entry.increment(error)) {
     const std::string name = entry->path().filename();
-    if (!name.starts_with(kScratchPrefix) || !has_owner_ended(name.substr(kScratchPrefix.size()))) continue;
+    if (!name.starts_with(kScratchPrefix) || !has_owner_exited(name.substr(kScratchPrefix.size()))) continue;
     const File directory = open_directory(entry->path());
     if (directory.descriptor() >= 0 && directory.status().st_uid == ::geteuid() &&
         ::flock(directory.descriptor(), LOCK_EX | LOCK_NB) == 0) {
@@ -63,8 +63,8 @@ ScratchDirectory::ScratchDirectory() {
   const char* const chosen = std::getenv("TMPDIR");
   const fs::path root = fs::absolute(chosen != nullptr && *chosen != '\0' ? chosen : "/tmp");
   remove_abandoned_scratch(root);
-  // The lock shows a run in another container, which cannot see our process, that the directory is alive.
-  // If such a run removes it before it is locked, another is made.
+  // A run in another container cannot see this process, so the lock tells it that the directory is in use. If
+  // such a run removes the directory before it is locked, try again.
   do {
     path_ = root / (std::string(kScratchPrefix) + owner_stamp() + "XXXXXX");
     if (::mkdtemp(path_.data()) == nullptr) throw SystemError("make a scratch directory in", root.string());
@@ -82,7 +82,7 @@ EmptyDirectory::EmptyDirectory(const ScratchDirectory& scratch) : scratch_(scrat
     scratch.spare_directories_.pop_back();
     return;
   }
-  // Not make_directories, which would bring the scratch directory back if a signal has just removed it.
+  // make_directories would recreate the scratch directory if a signal had just removed it.
   path_ = scratch.fresh_path();
   if (::mkdir(path_.c_str(), S_IRWXU) != 0) throw SystemError("create", path_);
 }

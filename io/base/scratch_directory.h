@@ -12,18 +12,18 @@
 
 namespace casemill::io {
 
-// A private directory under $TMPDIR, removed with its contents when this object or the process ends. One
-// that SIGKILL left behind is removed by the next that is made on the same machine. Calls may overlap.
+// A private directory under $TMPDIR, removed with its contents when this object or the process ends. The
+// constructor also removes those that killed runs left on this machine. Thread-safe.
 class ScratchDirectory {
  public:
   // Throws SystemError.
   ScratchDirectory();
   ~ScratchDirectory();
 
-  // Absolute.
+  // The path is absolute.
   [[nodiscard]] const std::string& path() const { return path_; }
 
-  // A path inside that has not been handed out before.
+  // Returns a new, unused path inside the directory.
   [[nodiscard]] std::string fresh_path() const { return path_ + '/' + std::to_string(++names_); }
 
  private:
@@ -37,11 +37,11 @@ class ScratchDirectory {
   mutable std::vector<std::string> spare_directories_;
 };
 
-// An empty directory in a scratch directory, for as long as this object lives. One that is left as it was
-// found is used again: on ext4, making and removing one took as long as running a tiny program.
+// Lends out an empty directory inside a scratch directory. A directory that is still empty afterwards is
+// reused, because on ext4 creating and removing one takes as long as running a tiny program.
 class EmptyDirectory {
  public:
-  // `scratch` must outlive it. Throws SystemError.
+  // `scratch` must outlive this object. Throws SystemError.
   explicit EmptyDirectory(const ScratchDirectory& scratch);
   EmptyDirectory(EmptyDirectory&& other) noexcept
       : scratch_(other.scratch_), path_(std::exchange(other.path_, {})) {}
@@ -54,7 +54,7 @@ class EmptyDirectory {
   std::string path_;
 };
 
-// A name in a scratch directory. Whatever has it is removed with this object.
+// A unique path in a scratch directory. The destructor removes the file or directory at that path.
 class ScratchPath {
  public:
   explicit ScratchPath(const ScratchDirectory& directory) : path_(directory.fresh_path()) {}
@@ -68,7 +68,7 @@ class ScratchPath {
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] File open() const { return File::open(path_); }
 
-  // Makes it a file, and passes that to `write`. Throws SystemError, even if a full disk shows only at close.
+  // Creates the file, passes it to `write`, and closes it. Throws SystemError, for instance on a full disk.
   template <class Write>
   void fill(Write write) const {
     File file = File::create(path_);

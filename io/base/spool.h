@@ -8,8 +8,8 @@
 
 namespace casemill::io {
 
-// A list that is written once and read through as often as needed, in bounded memory: all but its last
-// megabyte is in a scratch file. One thread at a time. Every member throws SystemError.
+// An append-only list that can be read many times in bounded memory: all but its last megabyte is kept in a
+// scratch file. Not thread-safe. Every member throws SystemError on failure.
 template <class T>
 requires std::is_trivially_copyable_v<T>
 class Spool {

@@ -21,9 +21,9 @@ std::string directory_of(const std::string& path) {
   return folder.empty() ? "." : folder;
 }
 
-// The parents too, since the directory itself may be new.
+// Also flushes the directory's parents, since the directory itself may be new.
 void sync_directories(const std::string& directory) {
-  // Some shared folders cannot flush a directory at all, and keep its names by their own means.
+  // Some shared file systems do not support fsync on a directory, which is not an error.
   if (::fsync(File::open(directory).descriptor()) != 0 && errno != EINVAL && errno != ENOTSUP)
     throw SystemError("write", directory);
   for (auto path = std::filesystem::path(directory).parent_path();; path = path.parent_path()) {
@@ -52,7 +52,7 @@ StagedOutput::~StagedOutput() {
 
 int StagedOutput::open_staging_file() {
   static const bool can_link_by_descriptor = ::access("/proc/self/fd", X_OK) == 0;
-  if (options_.may_be_nameless && can_link_by_descriptor) {
+  if (options_.may_be_unnamed && can_link_by_descriptor) {
     const int descriptor = ::open(directory_.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
     if (descriptor >= 0 || (errno != EOPNOTSUPP && errno != EISDIR && errno != EINVAL)) return descriptor;
   }
@@ -60,7 +60,7 @@ int StagedOutput::open_staging_file() {
     choose_temporary_name();
     const int descriptor = ::open(temporary_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor < 0) return descriptor;
-    // The lock marks the file as alive. If another run removes it before it is locked, try again.
+    // The lock marks the file as in use. If another run removes the file before it is locked, try again.
     ::flock(descriptor, LOCK_EX);
     if (::access(temporary_.c_str(), F_OK) == 0) return descriptor;
     ::close(descriptor);
@@ -75,7 +75,7 @@ void StagedOutput::choose_temporary_name() {
 }
 
 bool StagedOutput::link_as(const std::string& path) const {
-  // This saves a walk through /proc, but before Linux 6.10 only root may do it.
+  // AT_EMPTY_PATH avoids a lookup in /proc, but before Linux 6.10 only root may use it.
   if (::linkat(file_.descriptor(), "", AT_FDCWD, path.c_str(), AT_EMPTY_PATH) == 0) return true;
   if (errno == EEXIST) return false;
   const std::string source = "/proc/self/fd/" + std::to_string(file_.descriptor());
@@ -84,7 +84,7 @@ bool StagedOutput::link_as(const std::string& path) const {
 
 void StagedOutput::flush() const {
   if (options_.durable) file_.sync();
-  // A network file system reports a full disk at close. Closing a copy asks for that, and keeps the lock.
+  // A network file system reports a full disk at close. Closing a duplicate checks that and keeps the lock.
   if (!temporary_.empty()) File::duplicate(file_.descriptor(), destination_).close();
 }
 
@@ -98,7 +98,7 @@ void StagedOutput::commit() {
   if (const auto old = status_of(destination_)) ::fchmod(file_.descriptor(), old->st_mode & 0777);
   if (commit_if_absent()) return;
   if (temporary_.empty()) {
-    // A link cannot replace a file, so the data takes a hidden name first.
+    // link() cannot replace a file, so link the data under a hidden name and then rename it.
     ::flock(file_.descriptor(), LOCK_EX);
     choose_temporary_name();
     if (!link_as(temporary_)) throw SystemError("write", destination_);
@@ -116,7 +116,7 @@ bool StagedOutput::commit_if_absent() {
     named = true;
     ::unlink(temporary_.c_str());
   } else if (errno != EEXIST) {
-    // No hard links here, as on FAT.
+    // The file system has no hard links, as with FAT.
     if (status_of(destination_)) return false;
     named = ::rename(temporary_.c_str(), destination_.c_str()) == 0;
   }
@@ -131,9 +131,7 @@ void remove_abandoned_outputs(const std::string& directory) {
        !error && entry != end; entry.increment(error)) {
     const std::string name = entry->path().filename();
     if (!name.starts_with(kStagingPrefix) || !name.ends_with(kStagingSuffix)) continue;
-    // A name with no owner's stamp is judged by its lock alone.
-    const std::string_view middle = std::string_view(name).substr(kStagingPrefix.size());
-    if (middle.find('-') != std::string_view::npos && !has_owner_ended(middle)) continue;
+    if (!has_owner_exited(std::string_view(name).substr(kStagingPrefix.size()))) continue;
     const File staged(::open(entry->path().c_str(), O_RDWR | O_NOFOLLOW | O_CLOEXEC), name);
     if (::flock(staged.descriptor(), LOCK_EX | LOCK_NB) == 0) ::unlink(entry->path().c_str());
   }

@@ -9,20 +9,19 @@
 
 namespace casemill::io {
 
-// An output file that gets its name only when complete. Until then any earlier file of that name is
-// untouched, and destroying this object discards the data. One thread at a time. Everything but the
-// destructor throws SystemError, naming the destination.
+// An output file that gets its name only on commit. Until then, any existing file of that name is untouched,
+// and the destructor discards the data. Not thread-safe. Failures throw SystemError, naming the destination.
 //
-// The data has no name at all where the file system allows, so even SIGKILL leaves nothing behind.
-// Elsewhere it has a hidden name, and remove_abandoned_outputs clears what a killed run left.
+// Where the file system allows, the data goes to an unnamed file, so even SIGKILL leaves nothing behind.
+// Elsewhere it goes to a hidden file, which remove_abandoned_outputs deletes if the run is killed.
 class StagedOutput {
  public:
   struct Options {
-    bool durable = false;  // On disk, name included, before a commit returns.
-    bool may_be_nameless = true;
+    bool durable = false;  // Flush the data and the directory entry to disk on commit.
+    bool may_be_unnamed = true;
   };
 
-  // Makes the destination's directory if it is missing.
+  // Creates the destination's directory if it is missing.
   StagedOutput(std::string destination, Options options);
   explicit StagedOutput(std::string destination) : StagedOutput(std::move(destination), Options{}) {}
   StagedOutput(const StagedOutput&) = delete;
@@ -34,10 +33,10 @@ class StagedOutput {
   // The data so far, open for reading and writing.
   [[nodiscard]] const File& file() const { return file_; }
 
-  // Takes the name, replacing any file that has it and keeping that file's permissions.
+  // Moves the data to the destination. If a file is already there, replaces it and keeps its permissions.
   void commit();
 
-  // Takes the name only if it is free. Otherwise returns false and changes nothing.
+  // Like commit(), but returns false and changes nothing if the destination exists.
   [[nodiscard]] bool commit_if_absent();
 
  private:
@@ -55,13 +54,13 @@ class StagedOutput {
   File file_;
 };
 
-// Removes the staging files in `directory` that no living process holds.
+// Removes the staging files that killed runs on this machine left in `directory`.
 void remove_abandoned_outputs(const std::string& directory);
 
-// Flushes a file that is already in place, and its name, to disk.
+// Flushes an existing file and its directory entry to disk.
 void make_durable(const std::string& path);
 
-// Writes a whole file through a StagedOutput.
+// Writes a whole file atomically, through a StagedOutput.
 void write_file(const std::string& path, std::string_view bytes);
 
 }  // namespace casemill::io

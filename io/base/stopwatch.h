@@ -16,7 +16,7 @@ class Stopwatch {
   Clock::time_point start_ = Clock::now();
 };
 
-// Adds its own lifetime to a total.
+// Adds the seconds between its construction and its destruction to `total`.
 class Timed {
  public:
   explicit Timed(std::atomic<double>& total) : total_(total) {}

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <csignal>
 #include <cstdio>
@@ -13,32 +14,17 @@
 namespace casemill::io {
 namespace {
 
-constexpr int kStatusOfAnUndoneJob = 2;
+constexpr int kErrorExitStatus = 2;
 
-struct Actions {
-  using List = std::list<std::function<void()>>;
-
+struct Callbacks {
   std::mutex mutex;
-  List list;
-
-  List::iterator add(std::function<void()> action) {
-    const std::scoped_lock lock(mutex);
-    return list.insert(list.begin(), std::move(action));
-  }
-  void remove(List::iterator entry) {
-    const std::scoped_lock lock(mutex);
-    list.erase(entry);
-  }
+  std::list<std::function<void()>> list;  // Newest first.
 };
 
-// Neither is ever destroyed: a signal may come while the process exits.
-Actions& cleanups() {
-  static auto* const instance = new Actions;
-  return *instance;
-}
-Actions& farewells() {
-  static auto* const instance = new Actions;
-  return *instance;
+// The lists are never destroyed, because a signal may arrive while the process exits.
+Callbacks& callbacks(ExitPhase phase) {
+  static auto* const by_phase = new std::array<Callbacks, 2>;
+  return (*by_phase)[static_cast<std::size_t>(phase)];
 }
 
 // Fills each closed standard descriptor with one that cannot be used. Otherwise the next file opened would
@@ -51,14 +37,14 @@ void hold_closed_standard_descriptors() {
 }
 
 void run_cleanups() {
-  // Never unlocked, so a thread that is about to make more to clean up waits until the process is gone.
-  cleanups().mutex.lock();
-  for (const auto& action : cleanups().list) action();
+  // The mutex stays locked, so any thread that tries to register a cleanup blocks until the process exits.
+  callbacks(ExitPhase::kCleanUp).mutex.lock();
+  for (const auto& action : callbacks(ExitPhase::kCleanUp).list) action();
 }
 
-void run_farewells() {
-  farewells().mutex.lock();  // Likewise never unlocked, so what the actions use stays alive.
-  for (const auto& action : farewells().list) {
+void run_termination_handlers() {
+  callbacks(ExitPhase::kSaveWork).mutex.lock();  // Stays locked, to keep their objects alive.
+  for (const auto& action : callbacks(ExitPhase::kSaveWork).list) {
     try {
       action();
     } catch (const std::exception& error) {
@@ -71,8 +57,8 @@ void run_farewells() {
 // can run out in a destructor. So this reports the cause without allocating.
 [[noreturn]] void exit_on_uncaught_exception() {
   static std::atomic_flag is_exiting;
-  thread_local bool has_been_here = false;
-  if (std::exchange(has_been_here, true)) ::_exit(kStatusOfAnUndoneJob);
+  thread_local bool is_reentered = false;
+  if (std::exchange(is_reentered, true)) ::_exit(kErrorExitStatus);
   if (is_exiting.test_and_set()) is_exiting.wait(true);
   const std::exception_ptr exception = std::current_exception();
   if (!exception) std::abort();
@@ -84,7 +70,7 @@ void run_farewells() {
   }
   std::ignore = std::fprintf(stderr, "casemill: error: cannot go on: %s\n", cause);
   run_cleanups();
-  ::_exit(kStatusOfAnUndoneJob);
+  ::_exit(kErrorExitStatus);
 }
 
 }  // namespace
@@ -106,12 +92,12 @@ void handle_signals() {
   std::thread([watched] {
     int signal = 0;
     if (sigwait(&watched, &signal) != 0) return;
-    run_farewells();
-    die_of(signal);
+    run_termination_handlers();
+    exit_by_signal(signal);
   }).detach();
 }
 
-void die_of(int signal) {
+void exit_by_signal(int signal) {
   run_cleanups();
   std::ignore = std::signal(signal, SIG_DFL);
   sigset_t fatal;
@@ -119,16 +105,25 @@ void die_of(int signal) {
   sigaddset(&fatal, signal);
   pthread_sigmask(SIG_UNBLOCK, &fatal, nullptr);
   std::ignore = std::raise(signal);
-  ::_exit(128 + signal);  // The first process of a container cannot signal itself.
+  ::_exit(128 + signal);  // Reached only by a container's first process, which cannot signal itself.
 }
 
-void halt_if_dying() { const std::scoped_lock lock(cleanups().mutex); }
+void halt_if_dying() { const std::scoped_lock lock(callbacks(ExitPhase::kCleanUp).mutex); }
 
-Cleanup::Cleanup(std::function<void()> action) : entry_(cleanups().add(std::move(action))) {}
-Cleanup::~Cleanup() { cleanups().remove(entry_); }
+template <ExitPhase kPhase>
+ExitCallback<kPhase>::ExitCallback(std::function<void()> action) {
+  auto& [mutex, list] = callbacks(kPhase);
+  const std::scoped_lock lock(mutex);
+  entry_ = list.insert(list.begin(), std::move(action));
+}
 
-TerminationHandler::TerminationHandler(std::function<void()> action)
-    : entry_(farewells().add(std::move(action))) {}
-TerminationHandler::~TerminationHandler() { farewells().remove(entry_); }
+template <ExitPhase kPhase>
+ExitCallback<kPhase>::~ExitCallback() {
+  const std::scoped_lock lock(callbacks(kPhase).mutex);
+  callbacks(kPhase).list.erase(entry_);
+}
+
+template class ExitCallback<ExitPhase::kSaveWork>;
+template class ExitCallback<ExitPhase::kCleanUp>;
 
 }  // namespace casemill::io

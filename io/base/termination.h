@@ -5,43 +5,38 @@
 
 namespace casemill::io {
 
-// Makes SIGINT, SIGTERM and SIGHUP run the cleanups before they end the process, and turns a closed pipe
-// or a file-size limit into a write error. A closed standard descriptor is held so that it stays unusable.
-// An exception that nothing can catch runs the cleanups too, and gives status 2.
+// On SIGINT, SIGTERM or SIGHUP, the process will run its cleanups and then exit by that signal. An uncaught
+// exception also runs the cleanups, and exits with status 2. A closed pipe or a file-size limit becomes a
+// write error. Closed standard descriptors are reserved, so that no file is opened in their place.
 //
 // Requires: no other thread exists yet.
 void handle_signals();
 
-// Runs the cleanups, newest first, then dies of `signal`.
-[[noreturn]] void die_of(int signal);
+// Runs the cleanups, newest first, then exits by `signal`.
+[[noreturn]] void exit_by_signal(int signal);
 
-// Never returns once the process is dying. Call it before reporting what a cleanup may have caused.
+// Blocks forever if the cleanups have started. Call it before reporting an error that they may have caused.
 void halt_if_dying();
 
-// An action to take if a signal ends the process while this object lives. It runs on another thread, and
-// must not make or destroy a Cleanup.
-class Cleanup {
+enum class ExitPhase { kSaveWork, kCleanUp };
+
+// Registers a callback to run, on another thread, if a signal ends the process while this object exists. The
+// callback must not create or destroy an ExitCallback of its own phase.
+template <ExitPhase kPhase>
+class ExitCallback {
  public:
-  explicit Cleanup(std::function<void()> action);
-  Cleanup(const Cleanup&) = delete;
-  Cleanup& operator=(const Cleanup&) = delete;
-  ~Cleanup();
+  explicit ExitCallback(std::function<void()> action);
+  ExitCallback(const ExitCallback&) = delete;
+  ExitCallback& operator=(const ExitCallback&) = delete;
+  ~ExitCallback();
 
  private:
   std::list<std::function<void()>>::iterator entry_;
 };
 
-// The same for an action that saves work, such as a half-shrunk input. It runs before any Cleanup, while
-// the other threads go on, and may do anything but make or destroy a TerminationHandler.
-class TerminationHandler {
- public:
-  explicit TerminationHandler(std::function<void()> action);
-  TerminationHandler(const TerminationHandler&) = delete;
-  TerminationHandler& operator=(const TerminationHandler&) = delete;
-  ~TerminationHandler();
-
- private:
-  std::list<std::function<void()>>::iterator entry_;
-};
+// Saves work, such as a partly shrunk input. It runs before any Cleanup, while other threads continue.
+using TerminationHandler = ExitCallback<ExitPhase::kSaveWork>;
+// Releases a resource, such as a temporary file.
+using Cleanup = ExitCallback<ExitPhase::kCleanUp>;
 
 }  // namespace casemill::io

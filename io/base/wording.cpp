@@ -9,7 +9,7 @@
 namespace casemill::io {
 namespace {
 
-// Swapping two neighbours counts as one edit.
+// Swapping two adjacent characters counts as one edit.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector edits(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
   for (std::size_t i = 0; i <= a.size(); ++i) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Small pieces of messages.
+// Helpers that format parts of messages.
 
 #include <algorithm>
 #include <cstdint>
@@ -11,10 +11,10 @@
 
 namespace casemill::io {
 
-// "; did you mean "x"?" for the nearest candidate, or "" if none is near.
+// Returns `; did you mean "x"?` for the closest candidate, or "" if none is close.
 [[nodiscard]] std::string suggest(std::string_view word, std::span<const std::string_view> candidates);
 
-// `unknown WHAT "word"`, then the nearest candidate or else all of them.
+// Returns `unknown WHAT "word"`, followed by the closest candidate or, if none is close, by all of them.
 [[nodiscard]] std::string unknown(std::string_view what, std::string_view word,
                                   std::span<const std::string_view> candidates);
 

@@ -1,4 +1,4 @@
-// Reading --shard, whose "auto" takes this process's rank from the variables that Slurm and MPI set.
+// Parses --shard. With "auto", the rank comes from the environment variables that Slurm and MPI set.
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -13,10 +13,10 @@
 namespace casemill::io {
 namespace {
 
-constexpr std::uint64_t kMostShards = 1'000'000'000;
+constexpr std::uint64_t kMaxShards = 1'000'000'000;
 constexpr std::int64_t kFirstSpecialStep = 0xffff'fff0;
 
-// A place among `count`, from 0.
+// A zero-based index among `count` processes or tasks.
 struct Rank {
   std::uint64_t place = 0;
   std::uint64_t count = 1;
@@ -25,7 +25,7 @@ struct Rank {
 std::optional<std::uint64_t> small_number(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
   const auto number = to_number<std::uint64_t>(text);
-  return number <= kMostShards ? number : std::nullopt;
+  return number <= kMaxShards ? number : std::nullopt;
 }
 
 class ClusterJob {
@@ -76,8 +76,8 @@ class ClusterJob {
     return Rank{(*id - first) / step, count};
   }
 
-  // Part of an array that is submitted again may look just like a whole one. Requires: array_task().
-  [[nodiscard]] std::string doubt_about_array(const Rank& task) const {
+  // A resubmitted part of a job array can look like a whole array. Requires: array_task() has a value.
+  [[nodiscard]] std::string array_warning(const Rank& task) const {
     const std::uint64_t first = require("SLURM_ARRAY_TASK_MIN");
     const bool is_usual =
         task.count > 1 && first <= 1 && number("SLURM_ARRAY_TASK_MAX").value_or(first) < first + task.count;
@@ -94,8 +94,8 @@ class ClusterJob {
     return text != nullptr ? text : "";
   }
 
-  // A batch script, or salloc's shell, is told that it is task 0 of all those requested, although it runs
-  // alone. Its step has no number, or one just below 2^32 that may be printed as negative.
+  // Slurm tells a batch script, or salloc's shell, that it is task 0 of all those requested, although it runs
+  // alone. Its step ID is missing, or is just below 2^32 and may be printed as negative.
   [[nodiscard]] bool is_started_by_srun() const {
     const std::string_view step = text_of("SLURM_STEP_ID");
     if (step.empty()) return text_of("ENVIRONMENT") != "BATCH";
@@ -148,7 +148,7 @@ Shard parse_shard(std::string_view text, const Environment& environment) {
     const Rank outer = task.value_or(Rank{});
     const Rank inner = process.value_or(Rank{});
     return {outer.place * inner.count + inner.place + 1, outer.count * inner.count, "",
-            task && inner.place == 0 ? job.doubt_about_array(*task) : ""};
+            task && inner.place == 0 ? job.array_warning(*task) : ""};
   }
   const std::size_t slash = text.find('/');
   const std::uint64_t index = small_number(text.substr(0, slash)).value_or(0);

@@ -24,14 +24,14 @@ std::string digest_of(std::span<const Load> loads) {
 
 }  // namespace
 
-std::vector<bool> share_of(std::span<const Load> loads, Shard& shard) {
+std::vector<bool> assign_to_shards(std::span<const Load> loads, Shard& shard) {
   shard.inputs = digest_of(loads);
   std::vector<std::size_t> largest_first(loads.size());
   std::iota(largest_first.begin(), largest_first.end(), 0);
   std::ranges::stable_sort(largest_first, std::greater{},
                            [&](std::size_t index) { return loads[index].bytes; });
 
-  // Each goes to the share with the least so far, and the first of those.
+  // Each item goes to the shard with the smallest total so far. Ties go to the lowest index.
   using Total = std::pair<std::uint64_t, std::uint64_t>;
   std::priority_queue<Total, std::vector<Total>, std::greater<>> lightest;
   for (std::uint64_t share = 1; share <= std::min<std::uint64_t>(shard.count, loads.size()); ++share)

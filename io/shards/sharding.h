@@ -13,31 +13,31 @@
 namespace casemill::io {
 
 struct Shard {
-  std::uint64_t index = 1;  // From 1.
+  std::uint64_t index = 1;  // Counts from 1.
   std::uint64_t count = 1;
   std::string inputs;   // A digest of the whole input set, the same in all shards. May be empty.
-  std::string warning;  // Why "auto" may not mean what the user thinks. Usually empty.
+  std::string warning;  // Set if "auto" may have divided the work differently than the user expects.
 };
 
 using Environment = std::function<const char*(const char* name)>;
 
-// Reads "I/N", or "auto" from Slurm's or MPI's variables. Throws Error.
+// Parses "I/N". For "auto", reads the rank from Slurm's or MPI's environment variables. Throws Error.
 [[nodiscard]] Shard parse_shard(std::string_view text, const Environment& environment);
 
-// Something to be shared out, by a name that is the same on every machine.
+// A unit of work to assign to a shard. Its name must be the same on every machine.
 struct Load {
   std::string_view name;
   std::uint64_t bytes = 0;
 };
 
-// Tells which loads are this shard's, and fills in its digest. Shares are balanced by size, and depend on
-// nothing but the loads' order and sizes.
-[[nodiscard]] std::vector<bool> share_of(std::span<const Load> loads, Shard& shard);
+// Returns a flag for each item, true if it belongs to `shard`, and sets `shard.inputs`. Shards are balanced
+// by size. The assignment depends only on the items' order and sizes.
+[[nodiscard]] std::vector<bool> assign_to_shards(std::span<const Load> loads, Shard& shard);
 
-// Keeps only this shard's items, in their order. Requires: a load for each.
+// Removes the items of other shards, preserving order. Requires: loads[i] describes items[i].
 template <class Item>
 void keep_share(std::vector<Item>& items, std::span<const Load> loads, Shard& shard) {
-  const std::vector<bool> is_ours = share_of(loads, shard);
+  const std::vector<bool> is_ours = assign_to_shards(loads, shard);
   std::vector<Item> ours;
   for (std::size_t index = 0; index < items.size(); ++index) {
     if (is_ours[index]) ours.push_back(std::move(items[index]));
@@ -45,7 +45,7 @@ void keep_share(std::vector<Item>& items, std::span<const Load> loads, Shard& sh
   items = std::move(ours);
 }
 
-// The same for files, by their sizes.
+// Removes the test files of other shards.
 void keep_share(std::vector<TestFile>& files, Shard& shard);
 
 }  // namespace casemill::io

@@ -144,6 +144,25 @@ TEST_F(Archives, EveryFormatIsKnownByItsContent) {
   EXPECT_THAT(files_in("../tmp"), IsEmpty());
 }
 
+TEST_F(Archives, ARarWhoseDataIsElsewhereIsRefused) {
+  const std::string rar = "python3 " CASEMILL_SOURCE_DIR "/tests/support/rar.py ";
+  ASSERT_THAT(sh(rar + "5-volume p/* >volume.rar && " + rar + "5-copies p/* >copies.rar"), succeeds());
+  EXPECT_THAT(check("volume.rar"), fails(2, "it is one of several volumes"));
+  EXPECT_THAT(check("copies.rar"), fails(2, "a member's data is missing"));
+}
+
+TEST_F(Archives, ManyConcatenatedGzipStreamsAreReadWhole) {
+  // Long file names make it likely that some stream's header crosses a boundary between two reads.
+  run_python(R"(
+import gzip
+with open('many.in.gz', 'wb') as file:
+    for number in range(5000):
+        with gzip.GzipFile('n' * 250, 'wb', fileobj=file) as stream:
+            stream.write(b'%d\n' % number)
+)");
+  EXPECT_THAT(sh("casemill solve -s cat --stdout many.in.gz | cmp - <(seq 0 4999)"), succeeds());
+}
+
 TEST_F(Archives, NoneIsFedToASolution) {
   ASSERT_THAT(sh("mkdir d; zip -qr d/1.in p; gzip <d/1.in >d/2.in.gz; gzip <p/1.in | gzip >d/3.in.gz"),
               succeeds());

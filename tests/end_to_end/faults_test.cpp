@@ -1,4 +1,4 @@
-// What happens to answers when the process or the machine lets them down.
+// Checks what happens to answer files when the process is killed or a system call fails.
 #include <fmt/format.h>
 
 #include "tests/support/sandbox.h"
@@ -39,13 +39,13 @@ TEST_F(Faults, AfterSigkillAtAnyMomentEveryAnswerIsWholeOrAbsent) {
       for answer in d/*.ans; do cmp $answer right/${answer#d/} || exit 1; done
       [ ! -e endless.ans ] || exit 5
     done 2>/dev/null
-    echo partial > d/.casemill-123.tmp
+    echo partial > d/.casemill-$(tr -d - < /proc/sys/kernel/random/boot_id | head -c 16)-4194305-1.tmp
     casemill solve -p qcj6 --resume d)"),
               succeeds());
   expect_all_answered_and_no_litter();
 }
 
-TEST_F(Faults, SigintAndSigtermCleanUpAndAreDiedOf) {
+TEST_F(Faults, SigintAndSigtermCleanUpAndThenEndTheProcess) {
   for (const auto& [signal, status] : {std::pair{"INT", 130}, {"TERM", 143}}) {
     EXPECT_EQ(sh(fmt::format("rm -rf d; mkdir d; {} kill -{} $!; wait $!", pause_in_mid_run_, signal)).status,
               status);

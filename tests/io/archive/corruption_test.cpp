@@ -1,4 +1,4 @@
-// One changed byte must never turn an archive into a different set of files.
+// A changed byte or a truncation must never turn an archive into a different set of files.
 #include <filesystem>
 #include <map>
 #include <random>
@@ -40,7 +40,7 @@ class Corruption : public Sandbox, public ::testing::WithParamInterface<Recipe> 
   }
 };
 
-TEST_P(Corruption, OneChangedByteGivesTheIntactFilesOrARefusal) {
+TEST_P(Corruption, AChangedByteOrATruncationGivesTheIntactFilesOrARefusal) {
   const Contents intact{{"p/1.in", kTwoCases},
                         {"p/1.ans", kTwoAnswers},
                         {"p/more/\u00e9.in", repeated("1 2 3 ", GetParam().repeats) + '\n'},
@@ -63,6 +63,9 @@ TEST_P(Corruption, OneChangedByteGivesTheIntactFilesOrARefusal) {
     refusals += contents ? 0 : 1;
   }
   EXPECT_GT(refusals, 300);
+
+  for (std::size_t size = 1; size < archive.size(); size += 1 + archive.size() / 400)
+    ASSERT_EQ(unpack(archive.substr(0, size)).value_or(intact), intact) << "cut to " << size << " bytes";
 }
 
 INSTANTIATE_TEST_SUITE_P(Archives, Corruption,

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "io/base/machine.h"
+#include "io/base/owner_stamp.h"
 #include "io/base/staged_output.h"
 #include "io/text/chunk_reader.h"
 #include "tests/support/sandbox.h"
@@ -11,12 +12,11 @@ namespace {
 using Files = Sandbox;
 
 TEST_F(Files, AStagedOutputIsWholeOrAbsentByEitherMeans) {
-  for (const bool may_be_nameless : {true, false}) {
-    const std::string folder = may_be_nameless ? "nameless" : "named";
+  for (const bool may_be_unnamed : {true, false}) {
+    const std::string folder = may_be_unnamed ? "nameless" : "named";
     const auto stage = [&](std::string_view bytes) {
       auto output = std::make_unique<io::StagedOutput>(
-          path(folder + "/x"),
-          io::StagedOutput::Options{.durable = true, .may_be_nameless = may_be_nameless});
+          path(folder + "/x"), io::StagedOutput::Options{.durable = true, .may_be_unnamed = may_be_unnamed});
       output->append(bytes);
       return output;
     };
@@ -32,12 +32,15 @@ TEST_F(Files, AStagedOutputIsWholeOrAbsentByEitherMeans) {
 }
 
 TEST_F(Files, OnlyAbandonedStagingFilesAreSweptAway) {
-  io::StagedOutput living(path("out/x"), {.may_be_nameless = false});
-  write("out/.casemill-1.tmp", "left by a killed run");
+  io::StagedOutput living(path("out/x"), {.may_be_unnamed = false});
+  // No process has an ID above 2^22.
+  const std::string& stamp = io::owner_stamp();
+  write("out/.casemill-" + stamp.substr(0, stamp.find('-')) + "-4194305-1.tmp", "left by a killed run");
+  write("out/.casemill-1.tmp", "has no owner's stamp");
   write("out/.other.tmp", "not ours");
   io::remove_abandoned_outputs(path("out"));
   living.commit();
-  EXPECT_THAT(files_in("out"), ElementsAre(".other.tmp", "x"));
+  EXPECT_THAT(files_in("out"), ElementsAre(".casemill-1.tmp", ".other.tmp", "x"));
 }
 
 TEST_F(Files, ATruncatedMappingReadsAsZerosAndIsReported) {
