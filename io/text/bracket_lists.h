@@ -8,33 +8,32 @@
 
 namespace casemill::io {
 
-struct SyntaxFault {
+struct BracketError {
   std::size_t offset = 0;
   std::string message;
 };
 
 struct ListEnd {
   std::uint32_t tokens_before = 0;
-  std::uint32_t offset = 0;  // Of its "]".
+  std::uint32_t offset = 0;  // The offset of the list's "]".
 };
 
-// Reads the punctuation of lists such as "[3, 1, 2]", piece by piece, and blanks it. What remains is
-// ordinary tokens at their own offsets.
+// Checks the syntax of lists such as "[3, 1, 2]", one chunk at a time, and replaces their punctuation with
+// spaces. That leaves ordinary tokens at their original offsets.
 class BracketLists {
  public:
-  // Appends to `list_ends` for each list that closes in `text`.
-  // After a fault, only the text before its offset has been dealt with.
+  // Appends to `list_ends` for each list that closes in `text`. Stops at the first syntax error.
   //
   // Requires: `text` does not end inside a number.
-  [[nodiscard]] std::optional<SyntaxFault> blank(std::span<char> text, bool is_last,
-                                                 std::vector<ListEnd>& list_ends);
+  [[nodiscard]] std::optional<BracketError> blank(std::span<char> text, bool is_last,
+                                                  std::vector<ListEnd>& list_ends);
 
  private:
-  enum class Due { kOpening, kValueOrClosing, kCommaOrClosing, kValue };
+  enum class Expected { kOpening, kValueOrClosing, kCommaOrClosing, kValue };
 
   [[nodiscard]] std::string expectation() const;
 
-  Due due_ = Due::kOpening;
+  Expected expected_ = Expected::kOpening;
 };
 
 }  // namespace casemill::io

@@ -6,13 +6,13 @@
 namespace casemill::io {
 namespace {
 
-// Windows start where a huge page of the page cache does, so that one fault can map all of it.
+// Windows are aligned to the page cache's huge pages, so that one page fault can map a whole huge page.
 constexpr std::uint64_t kWindowAlignment = std::uint64_t{2} << 20;
 // A run of separators up to this long stays in one chunk.
 constexpr std::size_t kLongestGap = std::size_t{1} << 20;
 
-// The last place in `text` where a token is seen to end, or 0. A Ctrl-Z stays with what follows it, so a
-// closing one is always in the last chunk.
+// Returns the last offset in `text` where a token certainly ends, or 0. It never cuts after a Ctrl-Z, so a
+// Ctrl-Z that ends the file is always in the last chunk.
 std::size_t last_token_end(std::string_view text, bool is_bracketed) {
   for (std::size_t at = text.size(); at-- > 1;) {
     const char before = text[at - 1];
@@ -24,7 +24,7 @@ std::size_t last_token_end(std::string_view text, bool is_bracketed) {
   return 0;
 }
 
-// The last place in `text` where a line that has a token is seen to end, or 0.
+// Returns the last offset in `text` where a non-blank line ends, or 0.
 std::size_t last_line_end(std::string_view text) {
   std::size_t line_end = 0;
   for (std::size_t at = text.size(); at-- > 0;) {
@@ -38,7 +38,7 @@ std::size_t last_line_end(std::string_view text) {
   return 0;
 }
 
-// For text in which no token ends: before its last token, unless that is too long to be kept whole.
+// Chooses a cut when no token ends in `text`: before the last token, unless that token is too long anyway.
 std::size_t forced_cut(std::string_view text, std::size_t longest_token) {
   std::size_t last_start = 0;
   for (std::size_t end = 0; end < text.size(); end = skip_token(text, last_start))
@@ -111,7 +111,7 @@ std::size_t ChunkReader::find_cut(TextChunk& chunk, std::size_t size) {
   for (bool may_be_short = true;; may_be_short = false) {
     const std::string_view text = chunk.text = peek(chunk, size, may_be_short);
     if (!is_bracketed_.has_value()) {
-      // A last byte of C2 decides nothing, since it may be half of a no-break space.
+      // A final byte C2 is inconclusive, since it may be half of a no-break space.
       if (const std::size_t first = skip_separators(text, 0);
           first < text.size() && text.substr(first) != "\xc2") {
         is_bracketed_ = text[first] == '[';
@@ -123,7 +123,7 @@ std::size_t ChunkReader::find_cut(TextChunk& chunk, std::size_t size) {
     chunk.ends_line = false;
     const bool is_too_long = text.size() > options_.longest_token + kLongestGap;
     if (!options_.keeps_lines || is_too_long) {
-      if (const std::size_t cut = stream_ ? 0 : cut_without_touching(text.size())) return cut;
+      if (const std::size_t cut = stream_ ? 0 : cut_without_page_fault(text.size())) return cut;
       if (const std::size_t cut = last_token_end(text, is_bracketed_.value_or(false))) return cut;
     }
     if (is_too_long) return forced_cut(text, options_.longest_token);
@@ -133,7 +133,7 @@ std::size_t ChunkReader::find_cut(TextChunk& chunk, std::size_t size) {
 
 // Finds the cut with a small read, not through the mapping. Cutting is serial, and a page fault takes three
 // times as long.
-std::size_t ChunkReader::cut_without_touching(std::size_t size) const {
+std::size_t ChunkReader::cut_without_page_fault(std::size_t size) const {
   std::array<char, 64> tail;
   if (size < tail.size()) return 0;
   const std::size_t start = size - tail.size();

@@ -15,48 +15,48 @@
 
 namespace casemill::io {
 
-// A piece of an input, as UTF-8. It holds whole tokens, each with the separators before it.
+// A piece of an input, in UTF-8. It holds whole tokens, each with the separators before it.
 struct TextChunk {
   std::string_view text;
-  std::uint64_t offset = 0;  // Of `text` in the input, after any byte-order mark.
+  std::uint64_t offset = 0;  // Where `text` starts in the input, not counting a byte-order mark.
   bool is_last = false;
-  bool ends_line = false;   // Under ReadOptions::keeps_lines: a line end follows `text`, or nothing does.
-  bool had_ctrl_z = false;  // A closing Ctrl-Z followed `text`.
+  bool ends_line = false;   // With keeps_lines: `text` is followed by a line end or the end of the file.
+  bool had_ctrl_z = false;  // A Ctrl-Z at the end of the file was removed from `text`.
   Encoding encoding = Encoding::kPlain;
 
   bool is_bracketed = false;
   std::vector<ListEnd> list_ends;
-  std::optional<std::string> syntax_fault;  // What is wrong at the end of `text`.
+  std::optional<std::string> syntax_fault;  // A bracket syntax error at the end of `text`.
 
-  // `text` lies in one of these.
+  // `text` points into either `window` or `buffer`.
   std::shared_ptr<const MappedWindow> window;
   Buffer<char> buffer;
-  LineCounter lines_before;  // Only without a window: a stream cannot be read again.
+  LineCounter lines_before;  // Set only for a stream, which cannot be reread to count lines.
 };
 
 struct ReadOptions {
-  std::size_t longest_token = kLongestInteger;  // A longer one may be cut short, but stays too long.
+  std::size_t longest_token = kLongestInteger;  // Longer tokens may be split, but still exceed this.
   bool accepts_brackets = false;
-  // Cuts only where a line with a token ends, unless the line is longer than a token may be.
+  // Cut only at the end of a non-blank line, unless the line is longer than `longest_token`.
   bool keeps_lines = false;
-  std::size_t window_size = std::size_t{16} << 20;  // 0 reads every file as a stream.
+  std::size_t window_size = std::size_t{16} << 20;  // If 0, every file is streamed.
 };
 
-// Cuts an input into chunks. A regular file is mapped; a pipe, UTF-16, bracketed lists and a file that
-// cannot be mapped are read in a stream. Every member throws Error.
+// Splits an input into chunks. A regular file is memory-mapped. Pipes, UTF-16, bracketed lists and files that
+// cannot be mapped are streamed. Every member throws Error on failure.
 //
-// Threads: `next` is for one thread at a time. So are `locate` and `expect_unchanged`, which may overlap it.
+// Threads: one thread may call `next` while one other thread calls `locate` or `expect_unchanged`.
 class ChunkReader {
  public:
   ChunkReader(File file, const ReadOptions& options);
   ChunkReader(const ChunkReader&) = delete;
   ChunkReader& operator=(const ChunkReader&) = delete;
 
-  // Fills `chunk` with about `size` bytes, or with what a slow pipe has so far.
-  // Requires: no earlier chunk was the last, and size > 0.
+  // Fills `chunk` with about `size` bytes, or with whatever a slow pipe has delivered so far.
+  // Requires: the last chunk has not been read yet, and size > 0.
   void next(TextChunk& chunk, std::size_t size);
 
-  // Where chunk.text[offset] stands. For a mapped file this reads it again up to there.
+  // Returns the line and column of chunk.text[offset]. A mapped file is reread up to that point.
   [[nodiscard]] TextPosition locate(const TextChunk& chunk, std::size_t offset);
 
   // Throws if the file shrank or was rewritten while it was being read.
@@ -67,11 +67,11 @@ class ChunkReader {
 
  private:
   void start_mapping();
-  // Up to `size` bytes from the current offset; fewer at the end, and from a slow pipe if `may_be_short`.
+  // Returns up to `size` bytes from the current offset. With `may_be_short`, does not wait for a slow pipe.
   std::string_view peek(TextChunk& chunk, std::size_t size, bool may_be_short);
   std::string_view peek_stream(TextChunk& chunk, std::size_t size, bool may_be_short);
   std::size_t find_cut(TextChunk& chunk, std::size_t size);
-  [[nodiscard]] std::size_t cut_without_touching(std::size_t size) const;
+  [[nodiscard]] std::size_t cut_without_page_fault(std::size_t size) const;
   void stream_from_here();
   void finish_streamed(TextChunk& chunk);
 
@@ -86,12 +86,12 @@ class ChunkReader {
   std::shared_ptr<const MappedWindow> window_;
 
   std::optional<TextStream> stream_;
-  std::string carried_;  // Read, but past the last cut.
+  std::string carried_;  // Bytes that were read past the last cut.
   std::size_t buffered_ = 0;
   LineCounter lines_;
   BracketLists brackets_;
 
-  // Where `locate` last stopped, so that it can go on from there.
+  // Where `locate` last stopped, so that the next call can resume there.
   LineCounter located_;
   std::uint64_t located_offset_ = 0;
 };

@@ -7,10 +7,10 @@ namespace casemill::io {
 void Gaps::read(std::string_view text, const Tokens& tokens, const Kernel& kernel) {
   starts_.assign(text.size() / 64 + 1, 0);
   breaks_.assign(tokens.size() / 64 + 2, 0);
-  doubts_.assign(tokens.size() / 64 + 2, 0);
+  suspects_.assign(tokens.size() / 64 + 2, 0);
   word_ = tokens_before_ = 0;
-  (tokens.has_ascii_gaps() ? kernel.survey : survey_bytewise)(
-      text, {starts_.data(), breaks_.data(), doubts_.data()});
+  (tokens.has_ascii_gaps() ? kernel.scan_gaps : scan_gaps_bytewise)(
+      text, {starts_.data(), breaks_.data(), suspects_.data()});
 }
 
 std::size_t Gaps::count_usual(std::size_t first, std::size_t count, std::uint64_t pattern,

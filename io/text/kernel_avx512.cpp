@@ -1,7 +1,7 @@
-// Each line of 64 bytes is converted in one pass. The places where its tokens end are compressed into a list.
-// A permutation then fetches, for sixteen tokens at once, the four bytes before each end, another the four
-// before those, and so on. No index may go below the previous token's end, so whatever stands before a token
-// reads as zeros.
+// Each 64-byte cache line is converted in one pass. The offsets where its tokens end are compressed into a
+// list. One permutation then fetches the last four bytes of sixteen tokens at once, another fetches the four
+// before those, and so on. Indices are clamped at the previous token's end, so the bytes before a token read
+// as zeros.
 //
 // Highway 1.0.3 has no operations for these permutations of bytes.
 #include "io/text/kernel_avx512.h"
@@ -20,25 +20,26 @@
 namespace casemill::io {
 namespace {
 
-constexpr std::size_t kLine = 64;
+constexpr std::size_t kCacheLine = 64;
 constexpr std::size_t kGroup = 16;  // Tokens converted in one step.
-constexpr int kMostFours = 3;
+constexpr int kMaxFours = 3;
 constexpr int kEightDigits = 100'000'000;
 
-using ByteTable = std::array<std::uint8_t, kLine>;
+using ByteTable = std::array<std::uint8_t, kCacheLine>;
 
 constexpr ByteTable tabulate(auto function) {
   ByteTable table{};
-  for (std::size_t byte = 0; byte < kLine; ++byte) table[byte] = static_cast<std::uint8_t>(function(byte));
+  for (std::size_t byte = 0; byte < kCacheLine; ++byte)
+    table[byte] = static_cast<std::uint8_t>(function(byte));
   return table;
 }
 
-// Looked up by a byte's low six bits, it gives that byte only for a digit or white space.
+// Indexed by a byte's low six bits. The entry equals the byte only for a digit or whitespace.
 constexpr ByteTable kAllowed = tabulate([](std::size_t byte) {
   return is_digit(static_cast<char>(byte)) || is_space(static_cast<char>(byte)) ? byte : byte ^ 1;
 });
-// Places count from the start of the previous line.
-constexpr ByteTable kPlaces = tabulate([](std::size_t byte) { return kLine + byte; });
+// Offsets count from the start of the previous line.
+constexpr ByteTable kPlaces = tabulate([](std::size_t byte) { return kCacheLine + byte; });
 constexpr ByteTable kTokenOfByte = tabulate([](std::size_t byte) { return byte / 4; });
 constexpr ByteTable kStepsBack = tabulate([](std::size_t byte) { return 1 + byte % 4; });
 
@@ -48,21 +49,21 @@ constexpr ByteTable kStepsBack = tabulate([](std::size_t byte) { return 1 + byte
   return _mm512_set1_epi8(static_cast<char>(value));
 }
 
-// Converts lines for as long as a token and the gap before it take no more than kFours * 4 + 1 bytes.
+// Converts lines in which no token, with its preceding whitespace, exceeds kFours * 4 + 1 bytes.
 template <int kFours>
 class LineConverter {
  public:
   [[CASEMILL_AVX512]] LineConverter()
-      : values_(_mm512_setzero_si512()), strangers_(values_), longest_(values_), highest_(values_) {}
+      : values_(_mm512_setzero_si512()), invalid_(values_), longest_(values_), highest_(values_) {}
 
-  // Returns the end of the numbers, and writes up to kGroup past it.
+  // Returns the end of the output. It may overwrite up to kGroup values past that end.
   [[CASEMILL_AVX512]] std::uint32_t* add(const char* line, std::uint32_t* out) {
     const __m512i text = _mm512_loadu_si512(line);
-    strangers_ |= text ^ _mm512_permutexvar_epi8(text, load(kAllowed));
+    invalid_ |= text ^ _mm512_permutexvar_epi8(text, load(kAllowed));
     const std::uint64_t digits = _mm512_cmpge_epu8_mask(text, every_byte('0'));
     const std::uint64_t ends = (2 * digits + (digits_ >> 63)) & ~digits;
     const __m512i places = _mm512_maskz_compress_epi8(ends, load(kPlaces));
-    const __m512i last_gap = every_byte(kLine - 1 - open_digits());
+    const __m512i last_gap = every_byte(kCacheLine - 1 - open_digits());
     const __m512i earlier = values_;
     values_ = _mm512_subs_epu8(text, every_byte('0'));
     digits_ = digits;
@@ -82,22 +83,22 @@ class LineConverter {
     return out + count;
   }
 
-  // How many digits end the last line, up to 63.
+  // The number of digits at the end of the last line, up to 63.
   [[CASEMILL_AVX512]] [[nodiscard]] std::size_t open_digits() const { return std::countl_zero(~digits_ | 1); }
 
-  // The least kFours that is right for all the lines. It is above kMostFours if none is.
+  // Returns the smallest kFours that can convert all lines so far, or more than kMaxFours if none can.
   [[CASEMILL_AVX512]] [[nodiscard]] int fours_needed() const {
     const __m512i overflowing = _mm512_set1_epi32(UINT32_MAX / kEightDigits);
-    if (_mm512_test_epi8_mask(strangers_, strangers_) != 0 || open_digits() > 4 * kMostFours ||
+    if (_mm512_test_epi8_mask(invalid_, invalid_) != 0 || open_digits() > 4 * kMaxFours ||
         _mm512_cmpge_epu32_mask(highest_, overflowing) != 0)
-      return kMostFours + 1;
+      return kMaxFours + 1;
     int fours = 1;
-    while (fours <= kMostFours && _mm512_cmpgt_epu8_mask(longest_, every_byte(4 * fours + 1)) != 0) ++fours;
+    while (fours <= kMaxFours && _mm512_cmpgt_epu8_mask(longest_, every_byte(4 * fours + 1)) != 0) ++fours;
     return fours;
   }
 
  private:
-  // Each token has its place four times over in `ends`, and that of a separator before it in `floors`.
+  // Each token has four copies of its end offset in `ends`, and of a preceding separator's in `floors`.
   [[CASEMILL_AVX512]] void convert(__m512i ends, __m512i floors, __m512i earlier, std::uint32_t* out) {
     longest_ = _mm512_max_epu8(longest_, _mm512_subs_epu8(ends, floors));
     __m512i fours[kFours];
@@ -117,25 +118,25 @@ class LineConverter {
     _mm512_storeu_si512(out, numbers);
   }
 
-  __m512i values_;  // Of the last line's digits, and 0 for its separators.
-  __m512i strangers_;
+  __m512i values_;  // The last line's digit values, with 0 for separators.
+  __m512i invalid_;
   __m512i longest_;
   __m512i highest_;
   std::uint64_t digits_ = 0;
 };
 
-// Returns fours_needed(), and moves the cursor unless that is above kFours.
+// Returns fours_needed(). Advances the cursor only if that is at most kFours.
 template <int kFours>
 [[CASEMILL_AVX512, gnu::flatten]] int convert_block(const char* text, std::size_t size,
                                                     KernelCursor<std::uint32_t>& cursor) {
   LineConverter<kFours> converter;
   std::uint32_t* out = cursor.out;
-  for (const char *line = text + cursor.at, *const end = line + size; line < end; line += kLine) {
+  for (const char *line = text + cursor.at, *const end = line + size; line < end; line += kCacheLine) {
     __builtin_prefetch(line + kKernelBlock);  // Hardware prefetching stops at page ends.
     out = converter.add(line, out);
   }
   const int needed = converter.fours_needed();
-  // The next block starts at the last separator, since digits at the very end may go on.
+  // The next block starts at the last separator, since a number may continue past this block.
   if (needed <= kFours) cursor = {cursor.at + size - converter.open_digits() - 1, out};
   return needed;
 }
@@ -150,8 +151,8 @@ bool has_avx512_permutations() {
 KernelCursor<std::uint32_t> convert_with_avx512(std::string_view text, KernelCursor<std::uint32_t> cursor) {
   static constexpr std::array kConverters{convert_block<1>, convert_block<2>, convert_block<3>};
   if (cursor.at < kKernelLookBehind) return cursor;
-  for (int fours = kMostFours; fours <= kMostFours && text.size() - cursor.at >= kLine;) {
-    const std::size_t size = std::min(kKernelBlock, (text.size() - cursor.at) / kLine * kLine);
+  for (int fours = kMaxFours; fours <= kMaxFours && text.size() - cursor.at >= kCacheLine;) {
+    const std::size_t size = std::min(kKernelBlock, (text.size() - cursor.at) / kCacheLine * kCacheLine);
     fours = kConverters[fours - 1](text.data(), size, cursor);
   }
   return cursor;

@@ -17,7 +17,7 @@ void classify_bytewise(std::string_view text, ClassifiedTokens& tokens) {
   }
 }
 
-void survey_bytewise(std::string_view text, const GapBits& bits) {
+void scan_gaps_bytewise(std::string_view text, const GapBits& bits) {
   const auto set = [](std::uint64_t* words, std::size_t bit) {
     words[bit / 64] |= std::uint64_t{1} << bit % 64;
   };
@@ -28,7 +28,7 @@ void survey_bytewise(std::string_view text, const GapBits& bits) {
     const bool has_leading_zero = text[begin] == '0' && begin + 1 < text.size() && is_digit(text[begin + 1]);
     set(bits.starts, begin);
     if (gap.ends_with('\n')) set(bits.breaks, token);
-    if (token == 0 || (gap != " " && gap != "\n") || has_leading_zero) set(bits.doubts, token);
+    if (token == 0 || (gap != " " && gap != "\n") || has_leading_zero) set(bits.suspects, token);
     end = skip_token(text, begin);
   }
 }

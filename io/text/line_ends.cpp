@@ -17,7 +17,7 @@ bool first_line_ends_in_crlf(const File& file) {
 }
 
 void copy_with_line_feeds(const File& source, const File& destination) {
-  std::string text;  // Between blocks, a CR that may still turn out to end a line.
+  std::string text;  // Between blocks, holds a final CR that may be half of a CRLF.
   read_whole(source, [&](std::string_view block) {
     for (std::size_t end = 0; (end = block.find('\n')) != std::string_view::npos;
          block.remove_prefix(end + 1)) {

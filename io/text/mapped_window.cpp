@@ -10,7 +10,7 @@
 namespace casemill::io {
 namespace {
 
-// A mapped range as the signal handler sees it. `begin` claims the entry, and `end` publishes it.
+// A mapped range, for the SIGBUS handler. Setting `begin` claims the entry, and setting `end` publishes it.
 struct Guard {
   std::atomic<const char*> begin;
   std::atomic<const char*> end;

@@ -11,11 +11,11 @@ namespace casemill::io {
 // A read-only mapping of part of a file. Files are mapped a window at a time because resident memory
 // counts mapped pages until they are unmapped, and address space may be capped.
 //
-// If the file shrinks or its device fails, the lost part reads as zeros in place of raising SIGBUS, and
-// `is_damaged` becomes true. Any thread may read.
+// If the file shrinks or its device fails, the lost part reads as zeros instead of raising SIGBUS, and
+// `is_damaged` becomes true. Thread-safe.
 class MappedWindow {
  public:
-  // Null if the system refuses. Requires: `offset` is a multiple of the page size, and size > 0.
+  // Returns null if mapping fails. Requires: `offset` is a multiple of the page size, and size > 0.
   [[nodiscard]] static std::shared_ptr<const MappedWindow> map(const File& file, std::uint64_t offset,
                                                                std::size_t size);
 

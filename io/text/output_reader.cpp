@@ -9,8 +9,8 @@ namespace {
 
 constexpr std::size_t kReadAhead = 1 << 16;
 
-// A no-break space is C2 A0 in UTF-8, and A0 in Windows' code pages. After any other byte past ASCII, A0 is
-// part of a letter. Returns whether there was one.
+// A no-break space is C2 A0 in UTF-8, and A0 in Windows code pages. After any other non-ASCII byte, A0 is
+// part of a letter. Returns true if a no-break space was replaced.
 bool blank_no_break_spaces(std::span<char> text, std::size_t from) {
   const std::string_view view(text.data(), text.size());
   bool has_any = false;
@@ -42,14 +42,14 @@ void OutputReader::refill(std::size_t size) {
     const std::size_t added = stream_->read({buffer_.reserve(room, filled_) + filled_, room - filled_});
     filled_ += added;
     ended_ = added == 0;
-    settled = leniency_ == Leniency::kNone ? filled_ : mend(settled);
+    settled = leniency_ == Leniency::kNone ? filled_ : apply_leniency(settled);
   }
   text_ = {buffer_.data(), settled};
 }
 
-// Mends the buffer from `from` on, and returns how far it is settled. A Ctrl-Z that may be the closing one is
-// held back, and so is what may be the first byte of a no-break space.
-std::size_t OutputReader::mend(std::size_t from) {
+// Applies the leniency to the buffer from `from` on, and returns how many bytes are final. A Ctrl-Z that may
+// end the file is held back, and so is a byte that may start a no-break space.
+std::size_t OutputReader::apply_leniency(std::size_t from) {
   const std::span text(buffer_.data(), filled_);
   if (const Encoding encoding = stream_->encoding(); encoding != Encoding::kPlain)
     note(encoding == Encoding::kUtf8WithMark ? "a byte-order mark" : "UTF-16");

@@ -7,15 +7,15 @@
 
 namespace casemill::io {
 
-// A piece of text with its spacing made uniform, so that comparing bytes compares tokens: "1 \r\n 22" becomes
-// "1 22". Reusable. One thread at a time.
+// A copy of a text with its whitespace collapsed, so that comparing bytes compares tokens: "1 \r\n 22"
+// becomes "1 22". Reusable. Not thread-safe.
 class SqueezedText {
  public:
-  // Takes as many whole steps as `source` has, and returns their copy. Both must last while `source_of` is
-  // used.
+  // Collapses `source`, rounded down to a multiple of kSqueezedStep bytes, and returns the copy. `source`
+  // must stay valid while `source_of` is used.
   std::span<char> squeeze(std::string_view source, const Kernel& kernel);
 
-  // Where that byte of the copy stands in the source. Takes a binary search and part of one step.
+  // Maps an offset in the copy to an offset in the source. Time: a binary search, plus up to one step.
   [[nodiscard]] std::size_t source_of(std::size_t index) const;
 
  private:

@@ -12,7 +12,7 @@ struct TextPosition {
   bool operator==(const TextPosition&) const = default;
 };
 
-// Follows a position through text that arrives in pieces. LF, CRLF and CR each end a line.
+// Tracks the line and column through text that arrives in pieces. LF, CRLF and CR each end a line.
 class LineCounter {
  public:
   void advance(std::string_view text);
@@ -23,7 +23,7 @@ class LineCounter {
   bool after_cr_ = false;
 };
 
-// Costs a pass over the text before `offset`.
+// Time: linear in `offset`.
 [[nodiscard]] inline TextPosition position_in(std::string_view text, std::size_t offset) {
   LineCounter lines;
   lines.advance(text.substr(0, offset));

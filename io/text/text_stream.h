@@ -1,5 +1,8 @@
 #pragma once
 
+#include <iconv.h>
+
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,17 +13,17 @@ namespace casemill::io {
 
 enum class Encoding { kPlain, kUtf8WithMark, kUtf16LittleEndian, kUtf16BigEndian };
 
-// What the byte-order mark at the start of a file, if any, declares.
+// Returns the encoding that the byte-order mark declares, or kPlain if there is no mark.
 [[nodiscard]] Encoding encoding_of(std::string_view start);
 [[nodiscard]] std::size_t mark_size(Encoding encoding);
 [[nodiscard]] constexpr bool is_utf16(Encoding encoding) {
   return encoding == Encoding::kUtf16LittleEndian || encoding == Encoding::kUtf16BigEndian;
 }
 
-// Reads a file from its current position as UTF-8 without a mark. One thread at a time.
+// Reads a file from its current position as UTF-8, without a byte-order mark. Not thread-safe.
 class TextStream {
  public:
-  // `file` must outlive the stream. Without `decodes`, the bytes pass as they are.
+  // `file` must outlive the stream. If `decodes` is false, the bytes pass through unchanged.
   explicit TextStream(const File& file, bool decodes = true) : file_(&file), started_(!decodes) {}
 
   // Returns 0 only at the end. Throws SystemError.
@@ -40,6 +43,7 @@ class TextStream {
   bool ended_ = false;
   Encoding encoding_ = Encoding::kPlain;
   std::uint64_t bytes_read_ = 0;
+  std::unique_ptr<void, int (*)(iconv_t)> converter_{nullptr, ::iconv_close};
   std::string undecoded_;
   std::string decoded_;
 };

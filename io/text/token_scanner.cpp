@@ -20,8 +20,8 @@ std::size_t skip_token(std::string_view text, std::size_t at) {
     if (static_cast<signed char>(text[at]) > ' ') {
       ++at;
     } else if (separator_at(text, at) == 0) {
-      // A whole character, since one such as U+00E0 ends in the byte of a no-break space.
-      at += std::max<std::size_t>(utf8_length(text.substr(at)), 1);
+      // Skip a whole character, since some, such as U+00E0, end in the same byte as a no-break space.
+      at += first_character(text.substr(at)).size();
     } else {
       break;
     }
@@ -45,15 +45,15 @@ Number parse_number(std::string_view token) {
   return {negative && magnitude > 0 ? Number::Kind::kNegative : Number::Kind::kUnsigned, magnitude};
 }
 
-Classified classify_token(std::string_view token) {
+ClassifiedToken classify_token(std::string_view token) {
   constexpr std::size_t kLongestReal = 19;
-  constexpr Classified kIrregular{0, Form::kIrregular};
+  constexpr ClassifiedToken kIrregular{0, Form::kIrregular};
   if (token.size() > kLongestWord) return {0, Form::kIrregular | Form::kNoWord};
   if (token.size() > kLongestInteger) return kIrregular;
   const bool is_negative = token.starts_with('-');
   if (is_negative) token.remove_prefix(1);
 
-  Classified number{0, is_negative ? Form::kNegative : std::uint8_t{0}};
+  ClassifiedToken number{0, is_negative ? Form::kNegative : std::uint8_t{0}};
   for (std::size_t at = 0; at < token.size(); ++at) {
     const std::size_t after = token.size() - 1 - at;
     if (token[at] == '.' && at > 0 && after > 0 && token.size() <= kLongestReal &&

@@ -5,18 +5,18 @@
 
 namespace casemill::io {
 
-void Tokens::read(std::string_view text, const Kernel& kernel, bool wants_places) {
+void Tokens::read(std::string_view text, const Kernel& kernel, bool wants_offsets) {
   const std::size_t room = text.size() / 2 + kKernelSlack;
   has_ascii_gaps_ = is_plain_ = true;
-  has_places_ = false;
-  if (!wants_places) {
+  has_offsets_ = false;
+  if (!wants_offsets) {
     const std::size_t stop = read_unsigned(text, kernel);
     if (stop == text.size()) return;
     is_plain_ = false;
-    if (kernel.unsign != nullptr &&
+    if (kernel.strip_signs != nullptr &&
         classify_token(TokenScanner(text.substr(stop)).token(0)).form == Form::kNegative) {
       char* const copy = unsigned_text_.reserve(text.size() + kKernelSlack);
-      if (kernel.unsign(text, copy, forms_.reserve(room)) &&
+      if (kernel.strip_signs(text, copy, forms_.reserve(room)) &&
           read_unsigned({copy, text.size()}, kernel) == text.size())
         return;
     }
@@ -27,7 +27,7 @@ void Tokens::read(std::string_view text, const Kernel& kernel, bool wants_places
   if (!has_ascii_gaps_) classify_bytewise(text, tokens);
   size_ = tokens.count;
   is_plain_ = false;
-  is_wide_ = has_places_ = true;
+  is_wide_ = has_offsets_ = true;
 }
 
 std::size_t Tokens::read_unsigned(std::string_view text, const Kernel& kernel) {

@@ -10,22 +10,21 @@
 
 namespace casemill::io {
 
-// The tokens of a piece of text. One thread at a time.
+// The tokens of a piece of text. Not thread-safe.
 //
-// Text of nothing but unsigned integers is plain: only their values are kept, in 32 bits each unless one
-// needs 64. A text of signed integers also keeps each token's form. Any other text keeps each token's form
-// and its place.
+// A text is *plain* if it has only unsigned integers. For plain text, only the values are stored, in 32 bits
+// each unless one needs 64. Signed integers add each token's Form. Any other text adds forms and offsets.
 class Tokens {
  public:
-  // Replaces the contents. It never fails, since it cannot know whether "-3" or "IXI" is due. With
-  // `wants_places`, places are kept for any text.
+  // Replaces the contents. It never fails, since only the parser knows what kind of token is expected. With
+  // `wants_offsets`, offsets are stored for any text.
   //
   // Requires: text.size() < 2^32.
-  void read(std::string_view text, const Kernel& kernel, bool wants_places = false);
+  void read(std::string_view text, const Kernel& kernel, bool wants_offsets = false);
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool is_plain() const { return is_plain_; }
-  [[nodiscard]] bool has_places() const { return has_places_; }
+  [[nodiscard]] bool has_places() const { return has_offsets_; }
   // False if the text may hold a no-break space.
   [[nodiscard]] bool has_ascii_gaps() const { return has_ascii_gaps_; }
 
@@ -42,7 +41,7 @@ class Tokens {
                     : use(std::span<const std::uint32_t>(narrow_.data(), size_));
   }
 
-  // Of `count` tokens that stand `stride` apart, how many come before one whose form has a bit of `unwanted`.
+  // Counts tokens `stride` apart from `first`, up to `count`, until one's form has a bit of `unwanted`.
   [[nodiscard]] std::size_t count_without(std::uint8_t unwanted, std::size_t first, std::size_t count,
                                           std::size_t stride = 1) const {
     return is_plain_ ? count : count_forms_without(unwanted, first, count, stride);
@@ -55,9 +54,9 @@ class Tokens {
   [[nodiscard]] std::size_t end_of(std::size_t index) const { return edges_.data()[2 * index + 1]; }
 
  private:
-  // Returns where it stopped: the end, or before a token that is not digits that fit 64 bits.
+  // Returns where it stopped: at the end, or before a token that is not an unsigned 64-bit integer.
   std::size_t read_unsigned(std::string_view text, const Kernel& kernel);
-  // Returns where it stopped: the end, or before a token that is not digits that fit T.
+  // Like read_unsigned, for integers that fit in T.
   template <class T>
   std::size_t read_plain(std::string_view text, std::size_t at, KernelFunction<T> kernel, T* values);
   [[nodiscard]] std::size_t count_forms_without(std::uint8_t unwanted, std::size_t first, std::size_t count,
@@ -71,7 +70,7 @@ class Tokens {
   std::size_t size_ = 0;
   bool is_wide_ = false;
   bool is_plain_ = true;
-  bool has_places_ = false;
+  bool has_offsets_ = false;
   bool has_ascii_gaps_ = true;
 };
 

@@ -1,36 +1,36 @@
-// Classifying tokens of any kind. A block's edges are listed first. Each token's digits are then copied, with
-// no sign or point, to the end of a window of sixteen, and the windows are converted side by side. Last comes
-// scalar code for the few tokens that this does not settle.
+// Classifies tokens of any kind. First, the edges of a block's tokens are listed. Then each token's digits,
+// without sign or point, are right-aligned in a 16-byte window, and the windows are converted in parallel
+// lanes. Scalar code handles the few tokens that remain.
 
 HWY_BEFORE_NAMESPACE();
 namespace casemill::io::HWY_NAMESPACE {
 
-// Appends the places where a token begins or ends.
+// Appends the offsets where tokens begin or end.
 class EdgeFinder {
  public:
   explicit EdgeFinder(std::uint32_t* edges) : out_(edges) {}
 
-  // Requires: `size` is a multiple of kLine, and at most kKernelBlock.
+  // Requires: `size` is a multiple of kCacheLine, and at most kKernelBlock.
   HWY_INLINE void add_block(const char* block, std::size_t size, std::size_t offset) {
-    std::uint64_t edges_by_line[kKernelBlock / kLine];
-    for (std::size_t line = 0; line < size / kLine; ++line) {
-      const std::uint64_t spaces = bits_where(block + line * kLine, [&](const char* at) HWY_ATTR {
+    std::uint64_t edges_by_line[kKernelBlock / kCacheLine];
+    for (std::size_t line = 0; line < size / kCacheLine; ++line) {
+      const std::uint64_t spaces = bits_where(block + line * kCacheLine, [&](const char* at) HWY_ATTR {
         const Bytes bytes = load_bytes(at);
         least_ = hn::Min(least_, hn::Min(bytes, hn::Xor(bytes, hn::Set(kU8, 0xa0))));
         return spaces_in(bytes);
       });
       edges_by_line[line] = spaces ^ (2 * spaces + std::exchange(carry_, spaces >> 63));
     }
-    for (std::uint64_t edges : std::span(edges_by_line, size / kLine)) {
-      // Many at a time, since a loop that stopped at the last edge would be mispredicted.
+    for (std::uint64_t edges : std::span(edges_by_line, size / kCacheLine)) {
+      // Write a fixed number per step, since a loop that stopped at the last edge would be mispredicted.
       for (std::uint32_t* out = std::exchange(out_, out_ + hwy::PopCount(edges)); edges != 0;
-           out += kEdgesAStep) {
+           out += kEdgesPerStep) {
 #pragma GCC unroll 16
-        for (std::size_t slot = 0; slot < kEdgesAStep; ++slot, edges &= edges - 1)
+        for (std::size_t slot = 0; slot < kEdgesPerStep; ++slot, edges &= edges - 1)
           out[slot] = static_cast<std::uint32_t>(offset + lowest_bit(edges));
       }
       if (size == kKernelBlock) __builtin_prefetch(block + kKernelBlock + offset % kKernelBlock);
-      offset += kLine;
+      offset += kCacheLine;
     }
   }
 
@@ -40,7 +40,7 @@ class EdgeFinder {
   }
 
  private:
-  static constexpr std::size_t kEdgesAStep = 14;
+  static constexpr std::size_t kEdgesPerStep = 14;
 
   std::uint32_t* out_;
   std::uint64_t carry_ = 1;
@@ -51,7 +51,7 @@ constexpr std::size_t kWindowBytes = 16;
 constexpr hn::Full128<std::uint8_t> kWindow;
 using Window = hn::Vec<decltype(kWindow)>;
 
-// For each place of a point, a shuffle that moves the digits before it up by one.
+// For each position of a decimal point, a shuffle that removes it by shifting the digits before it.
 alignas(16) constexpr auto kPointRemovals = [] {
   std::array<std::array<std::uint8_t, 16>, 16> table{};
   for (std::uint8_t point = 0; point < 16; ++point) {
@@ -70,16 +70,15 @@ class TokenConverter {
   // Requires: count <= kBatch, and each token has a byte after it.
   HWY_INLINE void convert(std::size_t first, std::size_t count) {
     for (; count > 0 && tokens_.edges[2 * first + 1] < kWindowBytes; --count) convert_bytewise(first++);
-    const std::size_t unsettled =
-        fill_windows(text_, tokens_.edges + 2 * first, count, tokens_.forms + first);
+    const std::size_t special = fill_windows(text_, tokens_.edges + 2 * first, count, tokens_.forms + first);
     join_windows(count, tokens_.magnitudes + first);
-    for (std::size_t i = 0; i < unsettled; ++i) settle(first + unsettled_[i]);
+    for (std::size_t i = 0; i < special; ++i) convert_special(first + special_[i]);
   }
 
   void convert_bytewise(std::size_t index) const { set(index, classify_token(text_of(index))); }
 
  private:
-  // Returns how many tokens are unsettled.
+  // Returns the number of tokens that need scalar code.
   HWY_NOINLINE std::size_t fill_windows(const char* text, const std::uint32_t* edges, std::size_t count,
                                         std::uint8_t* forms) {
     static constexpr auto kKept = [] {
@@ -88,7 +87,7 @@ class TokenConverter {
       return mask;
     }();
     constexpr hn::Full128<std::int8_t> kSigned;
-    std::size_t unsettled = 0;
+    std::size_t special = 0;
     for (std::size_t token = 0; token < count; ++token) {
       const char* const begin = text + edges[2 * token];
       const char* const end = text + edges[2 * token + 1];
@@ -97,7 +96,7 @@ class TokenConverter {
       const std::uint8_t* kept = kKept.data() + kWindowBytes;
       if (HWY_LIKELY(size - 1 < kWindowBytes)) kept = kKept.data() + size;
       if (HWY_UNLIKELY(size - 1 >= kWindowBytes || std::memcmp(begin, "-0", 2) == 0))
-        unsettled_[unsettled++] = static_cast<std::uint32_t>(token);
+        special_[special++] = static_cast<std::uint32_t>(token);
       Window digits = hn::LoadU(kWindow, reinterpret_cast<const std::uint8_t*>(end - kWindowBytes));
       digits = hn::And(hn::Sub(digits, hn::Set(kWindow, '0')), hn::LoadU(kWindow, kept));
 
@@ -120,7 +119,7 @@ class TokenConverter {
       hn::Store(digits, kWindow, windows_ + token * kWindowBytes);
       forms[token] = static_cast<std::uint8_t>(form);
     }
-    return unsettled;
+    return special;
   }
 
   HWY_NOINLINE void join_windows(std::size_t count, std::uint64_t* out) {
@@ -140,11 +139,11 @@ class TokenConverter {
     }
   }
 
-  // For a token that is just "-", starts with "-0", or is longer than its window.
-  HWY_INLINE void settle(std::size_t index) {
+  // Handles a token that is just "-", starts with "-0", or is longer than its window.
+  HWY_INLINE void convert_special(std::size_t index) {
     constexpr std::size_t kLongestSafe = 19;  // These digits cannot overflow.
     const std::string_view token = text_of(index);
-    Classified number{tokens_.magnitudes[index], tokens_.forms[index]};
+    ClassifiedToken number{tokens_.magnitudes[index], tokens_.forms[index]};
     const std::string_view digits = token.substr(token[0] == '-' ? 1 : 0);
     bool is_sure = number.magnitude != 0 && digits.size() <= kLongestSafe;
     if (digits.size() <= kWindowBytes) {
@@ -165,7 +164,7 @@ class TokenConverter {
   [[nodiscard]] std::string_view text_of(std::size_t index) const {
     return {text_ + tokens_.edges[2 * index], text_ + tokens_.edges[2 * index + 1]};
   }
-  void set(std::size_t index, Classified number) const {
+  void set(std::size_t index, ClassifiedToken number) const {
     tokens_.magnitudes[index] = number.magnitude;
     tokens_.forms[index] = number.form;
   }
@@ -173,7 +172,7 @@ class TokenConverter {
   const char* text_;
   ClassifiedTokens tokens_;
   alignas(32) std::uint8_t windows_[(kBatch + kGroup) * kWindowBytes];
-  std::uint32_t unsettled_[kBatch];
+  std::uint32_t special_[kBatch];
 };
 
 // A ClassifyFunction.
@@ -183,13 +182,13 @@ inline bool classify(std::string_view text, ClassifiedTokens& tokens) {
   const bool ends_in_token = !text.empty() && !is_space(text.back());
   std::size_t count = 0;
   for (std::size_t at = 0; at <= text.size();) {
-    const std::size_t size = std::min(kKernelBlock, (text.size() - at) / kLine * kLine);
+    const std::size_t size = std::min(kKernelBlock, (text.size() - at) / kCacheLine * kCacheLine);
     if (size > 0) {
       finder.add_block(text.data() + at, size, at);
     } else {
-      finder.add_block(padded_line(text.substr(at)).data(), kLine, at);
+      finder.add_block(padded_line(text.substr(at)).data(), kCacheLine, at);
     }
-    at += std::max(size, kLine);
+    at += std::max(size, kCacheLine);
     for (const std::size_t whole =
              (finder.end() - tokens.edges) / 2 - (ends_in_token && at > text.size() ? 1 : 0);
          count < whole;) {

@@ -1,4 +1,4 @@
-// Vector types, and telling digits from separators.
+// Vector types, and the tests for digits and separators.
 
 #include <algorithm>
 #include <array>
@@ -27,7 +27,7 @@ using Words = hn::Vec<decltype(kU32)>;
 
 constexpr std::size_t kVectorBytes = hn::MaxLanes(kU8);
 constexpr std::size_t kGroup = kVectorBytes / 4;  // Tokens converted in one step.
-constexpr std::size_t kLine = 64;                 // Bytes classified in one step, as in a cache line.
+constexpr std::size_t kCacheLine = 64;            // Bytes classified in one step: one cache line.
 constexpr std::uint32_t kEightDigits = 100'000'000;
 
 HWY_INLINE Bytes load_bytes(const char* at) {
@@ -39,7 +39,7 @@ HWY_INLINE auto digits_in(Bytes bytes) {
       kU8, hn::Gt(hn::BitCast(kI8, hn::Add(bytes, hn::Set(kU8, 0x7f - '9'))), hn::Set(kI8, 0x7f - 10)));
 }
 
-// Each byte of ASCII white space stays as it is, and every other byte changes.
+// Leaves ASCII whitespace unchanged, and changes every other byte.
 HWY_INLINE Bytes keep_only_spaces(Bytes bytes) {
   alignas(16) static constexpr std::uint8_t kSpaceByNibble[16] = {' ', 0, 0,    0,    0,    0,    0,
                                                                   0,   0, '\t', '\n', '\v', '\f', '\r'};
@@ -52,16 +52,16 @@ HWY_INLINE auto spaces_in(Bytes bytes) { return hn::Eq(bytes, keep_only_spaces(b
 
 HWY_INLINE auto bytes_equal(const char* at, char byte) { return hn::Eq(load_bytes(at), hn::Set(kU8, byte)); }
 
-// Bytes that are not ASCII count as lowest.
+// Non-ASCII bytes count as below every `byte`.
 HWY_INLINE auto bytes_below(const char* at, char byte) {
   return hn::RebindMask(kU8, hn::Lt(hn::BitCast(kI8, load_bytes(at)), hn::Set(kI8, byte)));
 }
 
-// A bit for each of kLine bytes. `mask_at` gives those of one vector.
+// Returns a bit for each of kCacheLine bytes. `mask_at` computes the mask of one vector.
 template <class MaskAt>
 HWY_INLINE std::uint64_t bits_where(const char* line, MaskAt mask_at) {
   std::uint64_t all = 0;
-  for (std::size_t part = 0; part < kLine; part += kVectorBytes) {
+  for (std::size_t part = 0; part < kCacheLine; part += kVectorBytes) {
     std::uint64_t bits = 0;
     hn::StoreMaskBits(kU8, mask_at(line + part), reinterpret_cast<std::uint8_t*>(&bits));
     all |= bits << part;
@@ -69,7 +69,7 @@ HWY_INLINE std::uint64_t bits_where(const char* line, MaskAt mask_at) {
   return all;
 }
 
-// The bits of `bits` that `chosen` has, moved together.
+// Packs the bits of `bits` that `chosen` selects into the low bits, as x86's pext does.
 HWY_INLINE std::uint64_t extract_bits(std::uint64_t bits, std::uint64_t chosen) {
 #if HWY_TARGET == HWY_AVX2
   return _pext_u64(bits, chosen);
@@ -81,24 +81,24 @@ HWY_INLINE std::uint64_t extract_bits(std::uint64_t bits, std::uint64_t chosen) 
 #endif
 }
 
-// The end of a text, and then spaces up to one byte past a line. Requires: rest.size() <= kLine.
-HWY_INLINE std::array<char, kLine + 1> padded_line(std::string_view rest) {
-  std::array<char, kLine + 1> line;
+// Pads the end of a text with spaces to kCacheLine + 1 bytes. Requires: rest.size() <= kCacheLine.
+HWY_INLINE std::array<char, kCacheLine + 1> padded_line(std::string_view rest) {
+  std::array<char, kCacheLine + 1> line;
   line.fill(' ');
-  rest.copy(line.data(), kLine);
+  rest.copy(line.data(), kCacheLine);
   return line;
 }
 
-// Nonzero in the lanes that hold a stranger: a byte that is neither a digit nor ASCII white space.
-HWY_INLINE Bytes strangers_in(Bytes bytes) {
+// Returns nonzero in the lanes whose byte is invalid, meaning neither a digit nor ASCII whitespace.
+HWY_INLINE Bytes invalid_bytes_in(Bytes bytes) {
   return hn::AndNot(hn::VecFromMask(kU8, digits_in(bytes)), hn::Xor(bytes, keep_only_spaces(bytes)));
 }
 
-// A bit for each digit among kLine bytes. Any strangers are added to `strangers`.
-HWY_INLINE std::uint64_t classify_line(const char* line, Bytes& strangers) {
+// Returns a bit for each digit among kCacheLine bytes, and marks any invalid bytes in `invalid`.
+HWY_INLINE std::uint64_t classify_line(const char* line, Bytes& invalid) {
   const std::uint64_t digits = bits_where(line, [&](const char* at) HWY_ATTR {
     const Bytes bytes = load_bytes(at);
-    strangers = hn::Or(strangers, strangers_in(bytes));
+    invalid = hn::Or(invalid, invalid_bytes_in(bytes));
     return digits_in(bytes);
   });
   // Hardware prefetching stops at page ends and while a block is being converted.

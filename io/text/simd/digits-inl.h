@@ -1,4 +1,4 @@
-// Converting windows to numbers, side by side.
+// Converts windows of digits to numbers, one window per vector lane.
 
 HWY_BEFORE_NAMESPACE();
 namespace casemill::io::HWY_NAMESPACE {
@@ -18,29 +18,29 @@ HWY_INLINE auto reversed(Bytes bytes) {
 
 // The part of a reversed window that one lane holds, with the bytes from the first separator on blanked.
 //
-// Bit 4 is set in every digit, clear in every separator, and clear in every digit's value. So the separators'
-// marks, less 1, are a mask for the values that precede the first.
+// Bit 4 is set in every digit, clear in every separator, and clear in every digit's value. So inverting bit 4
+// and subtracting 1 gives a mask for the digits before the first separator.
 template <class Tag>
 struct Digits {
-  // `reach` is all ones in the lanes whose token comes this far, and 0 in the others.
+  // `reach` is all ones in the lanes whose token extends into this part, and 0 in the others.
   HWY_INLINE Digits(hn::Vec<Tag> text, hn::Vec<Tag> reach) {
     kept = hn::Add(hn::AndNot(text, hn::BitCast(Tag(), hn::Set(kU8, 1 << 4))), reach);
     values = hn::And(hn::BitCast(kU8, kept), hn::SaturatedSub(hn::BitCast(kU8, text), hn::Set(kU8, '0')));
   }
 
-  // The next part's reach.
-  [[nodiscard]] HWY_INLINE hn::Vec<Tag> onward() const {
+  // Returns the `reach` for the next part of the window.
+  [[nodiscard]] HWY_INLINE hn::Vec<Tag> next_reach() const {
     return hn::BitCast(Tag(), hn::BroadcastSignBit(hn::BitCast(hn::RebindToSigned<Tag>(), kept)));
   }
 
-  hn::Vec<Tag> kept;  // Has its top bit set in the lanes whose token may go on.
+  hn::Vec<Tag> kept;  // The top bit is set in the lanes whose token may continue.
   Bytes values;
 };
 
 using EightDigits = Digits<hn::ScalableTag<std::uint64_t>>;
 using FourDigits = Digits<hn::ScalableTag<std::uint32_t>>;
 
-HWY_INLINE Lanes everywhere() { return hn::Set(kU64, UINT64_MAX); }
+HWY_INLINE Lanes all_ones() { return hn::Set(kU64, UINT64_MAX); }
 
 template <class Vector>
 HWY_INLINE bool all_finished(Vector kept) {
@@ -84,9 +84,9 @@ HWY_INLINE Words in_order(Words numbers) {
   }
 }
 
-// One group of 32-byte windows as numbers of eight digits, lowest first and out of order.
+// Converts a group of 32-byte windows to eight-digit parts, lowest first. The lanes still need in_order.
 HWY_INLINE void split_into_eights(const char* group, Words (&eights)[4], Lanes& kept) {
-  // Sixteen bytes from each of as many windows as a vector has blocks.
+  // Loads the same sixteen bytes of several windows, one window per 128-bit block.
   const auto load = [&](std::size_t vector, std::size_t from_end) HWY_ATTR {
     const char* const first = group + 2 * vector * kVectorBytes + 16 - from_end;
     if constexpr (kVectorBytes == 16) {
@@ -97,15 +97,15 @@ HWY_INLINE void split_into_eights(const char* group, Words (&eights)[4], Lanes& 
   };
   Bytes digits[4][2];
   for (std::size_t half = 0; half < 2; ++half) {
-    Lanes reach = everywhere();
+    Lanes reach = all_ones();
     for (std::size_t from_end = 0; from_end < 32; from_end += 16) {
       const Lanes first = load(2 * half, from_end);
       const Lanes second = load(2 * half + 1, from_end);
       const EightDigits low(hn::InterleaveLower(kU64, first, second), reach);
-      const EightDigits high(hn::InterleaveUpper(kU64, first, second), low.onward());
+      const EightDigits high(hn::InterleaveUpper(kU64, first, second), low.next_reach());
       digits[from_end / 8][half] = low.values;
       digits[from_end / 8 + 1][half] = high.values;
-      reach = high.onward();
+      reach = high.next_reach();
     }
     kept = hn::Or(kept, reach);
   }
@@ -113,8 +113,8 @@ HWY_INLINE void split_into_eights(const char* group, Words (&eights)[4], Lanes& 
   for (std::size_t part = 0; part < 4; ++part) eights[part] = join_eights(digits[part][0], digits[part][1]);
 }
 
-// Each converter returns whether every token ended within its window and fitted `out`. The wider ones also
-// say whether a narrower window would have done.
+// A converter's result. `fits` means that every token ended within its window and fitted in `out`. `has_room`
+// means that a narrower window would have been enough.
 struct Fit {
   bool fits = false;
   bool has_room = false;
@@ -125,8 +125,8 @@ HWY_NOINLINE Fit convert_8(const Windows& windows, std::uint32_t* out) {
   Lanes kept = hn::Zero(kU64);
   for (std::size_t i = 0, count = windows.count; i < count; i += kGroup) {
     const char* const group = windows.bytes + 8 * i;
-    const EightDigits first(hn::BitCast(kU64, load_bytes(group)), everywhere());
-    const EightDigits second(hn::BitCast(kU64, load_bytes(group + kVectorBytes)), everywhere());
+    const EightDigits first(hn::BitCast(kU64, load_bytes(group)), all_ones());
+    const EightDigits second(hn::BitCast(kU64, load_bytes(group + kVectorBytes)), all_ones());
     kept = hn::Or(kept, hn::Or(first.kept, second.kept));
     hn::StoreU(in_order<8>(join_eights(first.values, second.values)), kU32, out + i);
   }
@@ -141,16 +141,16 @@ HWY_NOINLINE Fit convert_16(const Windows& windows, std::uint32_t* out) {
     Lanes text[4];
     for (std::size_t part = 0; part < 4; ++part)
       text[part] = reversed(load_bytes(windows.bytes + 16 * i + part * kVectorBytes));
-    const EightDigits first(hn::InterleaveLower(kU64, text[0], text[1]), everywhere());
-    const EightDigits second(hn::InterleaveLower(kU64, text[2], text[3]), everywhere());
+    const EightDigits first(hn::InterleaveLower(kU64, text[0], text[1]), all_ones());
+    const EightDigits second(hn::InterleaveLower(kU64, text[2], text[3]), all_ones());
 
     // The next four digits of all the group's tokens fit one vector.
     const auto upper_words = [&](std::size_t part) HWY_ATTR {
       return hn::BitCast(
           kU64, hn::InterleaveUpper(kU32, hn::BitCast(kU32, text[part]), hn::BitCast(kU32, text[part + 1])));
     };
-    const auto reach =
-        hn::ReorderDemote2To(kI16, hn::BitCast(kI32, first.onward()), hn::BitCast(kI32, second.onward()));
+    const auto reach = hn::ReorderDemote2To(kI16, hn::BitCast(kI32, first.next_reach()),
+                                            hn::BitCast(kI32, second.next_reach()));
     const FourDigits top(hn::BitCast(kU32, hn::InterleaveLower(kU64, upper_words(0), upper_words(2))),
                          hn::BitCast(kU32, reach));
     const Words high = hn::BitCast(kU32, join_fours(top.values));

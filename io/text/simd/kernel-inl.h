@@ -1,13 +1,12 @@
-// The vector tokenizer of plain text. It and its parts are included once for each instruction set, so they
-// have no guards.
+// The vector tokenizer for plain text. This file and its parts are included once per instruction set, so they
+// have no include guards.
 //
-// Text is taken in blocks that start at a separator, and every byte of a block is checked. A block of one-
-// and two-digit numbers is converted where it lies. From any other, a window of fixed width that ends where
-// each token ends is copied out, so that the digits are already aligned. The windows are then converted
-// side by side, after blanking what lies before each token. The narrowest window that fitted the previous
-// block is tried first.
+// Text is processed in blocks that start at a separator, and every byte is checked. A block of one- and
+// two-digit numbers is converted in place. In other blocks, a fixed-width *window* that ends at each token's
+// end is copied out, which aligns the digits. The bytes before each token are masked off, and the windows are
+// converted in parallel lanes. The narrowest window that fitted the previous block is tried first.
 
-// Each part builds on those before it.
+// Each part depends on the parts before it.
 // clang-format off
 #include "io/text/simd/classify-inl.h"
 #include "io/text/simd/two_digits-inl.h"
@@ -15,14 +14,14 @@
 #include "io/text/simd/digits-inl.h"
 #include "io/text/simd/signs-inl.h"
 #include "io/text/simd/any_token-inl.h"
-#include "io/text/simd/survey-inl.h"
+#include "io/text/simd/scans-inl.h"
 #include "io/text/simd/squeeze-inl.h"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
 namespace casemill::io::HWY_NAMESPACE {
 
-// Converts blocks through windows, and learns from each what to try for the next.
+// Converts blocks through windows, and adapts the window width and slot count after each block.
 template <class T>
 class WindowConverter {
  public:
@@ -35,13 +34,13 @@ class WindowConverter {
     }
     if (!fit.fits) return false;
 
-    // The next block starts at the last separator, since digits at the very end may go on.
+    // The next block starts at the last separator, since a number may continue past this block.
     std::size_t used = size - 1;
     while (used > 0 && is_digit(block[used])) --used;
     cursor = {cursor.at + used, cursor.out + windows_.count};
     if (fit.has_room && width_ > kNarrowest) width_ /= 2;
-    if (windows_.crowding > size / kLine / 8) ++spare_slots_;
-    slots_ = (windows_.count * kLine + size / 4) / size + 1 + spare_slots_;
+    if (windows_.excess_tokens > size / kCacheLine / 8) ++spare_slots_;
+    slots_ = (windows_.count * kCacheLine + size / 4) / size + 1 + spare_slots_;
     return used > 0;
   }
 
@@ -58,10 +57,10 @@ class WindowConverter {
   }
 
   HWY_INLINE Fit attempt_8(const char* block, std::size_t size, std::uint32_t* out) {
-    // One crowded block is chance, but where they keep coming the cheaper try is wasted.
+    // One dense block may be chance, but after four in a row the cheaper shuffle is no longer tried.
     if (dense_blocks_ < 4) {
       if (!shuffle_windows<2>(block, size, windows_)) return {};
-      dense_blocks_ = windows_.crowding > 0 ? dense_blocks_ + 1 : 0;
+      dense_blocks_ = windows_.excess_tokens > 0 ? dense_blocks_ + 1 : 0;
     }
     if (dense_blocks_ > 0 && !shuffle_windows<4>(block, size, windows_)) return {};
     return convert_8(windows_, out);
@@ -79,8 +78,8 @@ template <class T>
 KernelCursor<T> convert(std::string_view text, KernelCursor<T> cursor) {
   if (cursor.at < kKernelLookBehind) return cursor;
   WindowConverter<T> converter;
-  while (text.size() - cursor.at >= kLine) {
-    const std::size_t size = std::min(kKernelBlock, (text.size() - cursor.at) / kLine * kLine);
+  while (text.size() - cursor.at >= kCacheLine) {
+    const std::size_t size = std::min(kKernelBlock, (text.size() - cursor.at) / kCacheLine * kCacheLine);
     if constexpr (sizeof(T) == 4) {
       if (convert_two_digits(text.data(), size, cursor)) continue;
     }
@@ -94,9 +93,9 @@ constexpr Kernel kKernel{HWY_TARGET == HWY_AVX2   ? "avx2"
                                                   : "neon",
                          convert<std::uint32_t>,
                          convert<std::uint64_t>,
-                         unsign,
+                         strip_signs,
                          classify,
-                         survey,
+                         scan_gaps,
                          find_stranger,
                          squeeze,
                          count_line_ends};

@@ -1,14 +1,14 @@
-// Scans of a text that convert nothing: for its gaps, its line ends, and bytes outside a set.
+// Scans that convert no numbers: they find a text's gaps, its line ends, and bytes outside a set.
 
 HWY_BEFORE_NAMESPACE();
 namespace casemill::io::HWY_NAMESPACE {
 
-class GapSurveyor {
+class GapScanner {
  public:
-  explicit GapSurveyor(const GapBits& bits) : bits_(bits) {}
+  explicit GapScanner(const GapBits& bits) : bits_(bits) {}
 
-  // Reads one byte past the line. Two masks tell spaces, zeros and other low bytes apart, which settles most
-  // lines of a list.
+  // Reads one byte past the line. Two masks distinguish spaces, zeros and control bytes, which is enough for
+  // most lines of a list.
   HWY_INLINE void add_line(const char* line) {
     std::uint64_t spaces = bits_where(line, [](const char* at) HWY_ATTR { return bytes_below(at, ' ' + 1); });
     const std::uint64_t marked = bits_where(
@@ -16,21 +16,21 @@ class GapSurveyor {
     const std::uint64_t after_space = spaces << 1 | ended_in_space_;
     std::uint64_t starts = after_space & ~spaces;
     if ((((spaces | after_space) & marked) | (spaces & after_space) | left_over_) != 0)
-      starts = look_closely(line, spaces, spaces & marked, ~spaces & marked);
+      starts = scan_irregular_line(line, spaces, spaces & marked, ~spaces & marked);
     *bits_.starts++ = starts;
     tokens_ += hwy::PopCount(starts);
     ended_in_space_ = spaces >> 63;
   }
 
  private:
-  // The bits of `left_over_`: what the end of a line means for a token that starts the next.
+  // The bits of `left_over_`, which carry a break or a suspect gap to a token that starts the next line.
   static constexpr std::uint64_t kBreak = 1;
-  static constexpr std::uint64_t kDoubt = 2;
+  static constexpr std::uint64_t kSuspect = 2;
 
-  // Adds the breaks and doubts, and returns the starts. `spaces` comes with a bit for each byte up to ' ' or
-  // past ASCII, and is left with those of white space alone.
-  HWY_INLINE std::uint64_t look_closely(const char* line, std::uint64_t& spaces, std::uint64_t controls,
-                                        std::uint64_t zeros) {
+  // Records the breaks and suspect tokens, and returns the token starts. On entry, `spaces` also marks
+  // control and non-ASCII bytes. On return, it marks only whitespace.
+  HWY_INLINE std::uint64_t scan_irregular_line(const char* line, std::uint64_t& spaces,
+                                               std::uint64_t controls, std::uint64_t zeros) {
     const std::uint64_t line_feeds =
         bits_where(line, [](const char* at) HWY_ATTR { return bytes_equal(at, '\n'); });
     if (controls != line_feeds)
@@ -42,9 +42,9 @@ class GapSurveyor {
     if (zeros != 0)
       zeros &= bits_where(line + 1, [](const char* at) HWY_ATTR { return digits_in(load_bytes(at)); });
 
-    add(bits_.breaks, line_feeds << 1 | left_over_ % kDoubt, starts);
-    add(bits_.doubts, zeros | bad_gaps << 1 | left_over_ / kDoubt, starts);
-    left_over_ = (line_feeds >> 63) * kBreak | (bad_gaps >> 63) * kDoubt;
+    add(bits_.breaks, line_feeds << 1 | left_over_ % kSuspect, starts);
+    add(bits_.suspects, zeros | bad_gaps << 1 | left_over_ / kSuspect, starts);
+    left_over_ = (line_feeds >> 63) * kBreak | (bad_gaps >> 63) * kSuspect;
     return starts;
   }
 
@@ -58,25 +58,25 @@ class GapSurveyor {
   GapBits bits_;
   std::size_t tokens_ = 0;
   std::uint64_t ended_in_space_ = 1;
-  std::uint64_t left_over_ = kDoubt;
+  std::uint64_t left_over_ = kSuspect;
 };
 
-// A SurveyFunction.
-inline void survey(std::string_view text, const GapBits& bits) {
-  GapSurveyor surveyor(bits);
+// A ScanGapsFunction.
+inline void scan_gaps(std::string_view text, const GapBits& bits) {
+  GapScanner scanner(bits);
   std::size_t at = 0;
-  for (; at + kLine < text.size(); at += kLine) {
+  for (; at + kCacheLine < text.size(); at += kCacheLine) {
     __builtin_prefetch(text.data() + at + kKernelBlock / 4);
-    surveyor.add_line(text.data() + at);
+    scanner.add_line(text.data() + at);
   }
-  if (at < text.size()) surveyor.add_line(padded_line(text.substr(at)).data());
+  if (at < text.size()) scanner.add_line(padded_line(text.substr(at)).data());
 }
 
 // A CountLineEndsFunction.
 inline std::uint64_t count_line_ends(std::string_view text, bool after_cr) {
   std::uint64_t count = 0;
   std::uint64_t carry = after_cr ? 1 : 0;
-  for (; text.size() >= kLine; text.remove_prefix(kLine)) {
+  for (; text.size() >= kCacheLine; text.remove_prefix(kCacheLine)) {
     const std::uint64_t returns =
         bits_where(text.data(), [](const char* at) HWY_ATTR { return bytes_equal(at, '\r'); });
     const std::uint64_t feeds =
@@ -87,7 +87,7 @@ inline std::uint64_t count_line_ends(std::string_view text, bool after_cr) {
   return count + count_line_ends_bytewise(text, carry != 0);
 }
 
-// A FindStrangerFunction.
+// A FindNonmemberFunction.
 inline std::size_t find_stranger(std::string_view text, const AsciiSet& set) {
   alignas(16) static constexpr std::uint8_t kBitOfRow[16] = {1, 2, 4, 8, 16, 32, 64, 128};
   const Bytes columns = hn::LoadDup128(kU8, set.data());

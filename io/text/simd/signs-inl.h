@@ -1,9 +1,9 @@
-// Taking the signs off integers, so that the kernel for plain text can convert them.
+// Strips the signs from integers, so that the kernel for plain text can convert them.
 
 HWY_BEFORE_NAMESPACE();
 namespace casemill::io::HWY_NAMESPACE {
 
-// For each eight bits of signs, the forms of eight tokens.
+// Maps eight sign bits to the forms of eight tokens.
 constexpr auto kFormsBySigns = [] {
   std::array<std::array<std::uint8_t, 8>, 256> table{};
   for (std::size_t signs = 0; signs < table.size(); ++signs) {
@@ -13,8 +13,8 @@ constexpr auto kFormsBySigns = [] {
   return table;
 }();
 
-// An UnsignFunction.
-inline bool unsign(std::string_view text, char* copy, std::uint8_t* forms) {
+// A StripSignsFunction.
+inline bool strip_signs(std::string_view text, char* copy, std::uint8_t* forms) {
   Bytes before_no_number = hn::Zero(kU8);
   std::uint64_t within_tokens = 0;
   std::uint64_t may_start = 1;
@@ -42,7 +42,7 @@ inline bool unsign(std::string_view text, char* copy, std::uint8_t* forms) {
     forms = end;
   };
   std::size_t at = 0;
-  for (; at + kLine < text.size(); at += kLine) {
+  for (; at + kCacheLine < text.size(); at += kCacheLine) {
     __builtin_prefetch(text.data() + at + kKernelBlock);
     add_line(text.data() + at, copy + at);
     if (at % kKernelBlock == 0 && !is_zero(before_no_number)) return false;

@@ -1,9 +1,9 @@
-// Dropping the spaces that two outputs need not agree on, so that the rest can be compared as bytes.
+// Collapses whitespace, so that two outputs can be compared as bytes.
 
 HWY_BEFORE_NAMESPACE();
 namespace casemill::io::HWY_NAMESPACE {
 
-// By a mask of the bytes to keep among eight: their indices, in order.
+// Maps an 8-bit mask to the indices of its set bits, in order.
 constexpr auto kKeptIndices = [] {
   std::array<std::array<std::uint8_t, 8>, 256> table{};
   for (std::size_t mask = 0; mask < table.size(); ++mask) {

@@ -1,4 +1,4 @@
-// Copying out the bytes that end where each token ends.
+// Copies out a fixed-width window of bytes that ends at each token's end.
 
 HWY_BEFORE_NAMESPACE();
 namespace casemill::io::HWY_NAMESPACE {
@@ -6,11 +6,11 @@ namespace casemill::io::HWY_NAMESPACE {
 struct Windows {
   alignas(32) char bytes[(kKernelBlock / 2 + kKernelSlack) * kKernelLookBehind];
   std::size_t count;
-  std::size_t crowding;  // Above 0 where there were more ends than the quick way allows for.
+  std::size_t excess_tokens;  // Nonzero if some line had more tokens than the fast path handles.
 };
 
-// The place of the lowest set bit, or at most 64 if there is none.
-// Here GCC 12 adds a branch to std::countr_zero, and a needless XOR to the intrinsic.
+// Returns the index of the lowest set bit, or at most 64 if there is none. It uses assembly because GCC 12
+// adds a branch to countr_zero, and a needless XOR to the intrinsic.
 HWY_INLINE std::size_t lowest_bit(std::uint64_t bits) {
 #if HWY_TARGET == HWY_AVX2
   std::uint64_t place = 0;
@@ -21,16 +21,16 @@ HWY_INLINE std::size_t lowest_bit(std::uint64_t bits) {
 #endif
 }
 
-// A line always fills kSlots windows, since a loop that stopped at its last end would be mispredicted.
-// False if the block holds a stranger.
+// Always fills kSlots windows per line, since a loop that stopped at the last token would be mispredicted.
+// Returns false if the block has a byte that is neither a digit nor whitespace.
 template <std::size_t kWidth, std::size_t kSlots>
 HWY_NOINLINE bool copy_windows(const char* block, std::size_t size, Windows& windows) {
-  Bytes strangers = hn::Zero(kU8);
+  Bytes invalid = hn::Zero(kU8);
   char* out = windows.bytes;
   std::uint64_t carry = 0;
-  windows.crowding = 0;
-  for (const char* line = block; line < block + size; line += kLine) {
-    const std::uint64_t digits = classify_line(line, strangers);
+  windows.excess_tokens = 0;
+  for (const char* line = block; line < block + size; line += kCacheLine) {
+    const std::uint64_t digits = classify_line(line, invalid);
     std::uint64_t ends = (2 * digits + carry) & ~digits;
     carry = digits >> 63;
     const std::size_t count = hwy::PopCount(ends);
@@ -42,13 +42,13 @@ HWY_NOINLINE bool copy_windows(const char* block, std::size_t size, Windows& win
     for (std::size_t slot = 0; slot < kSlots; ++slot) copy(slot);
     if (HWY_UNLIKELY(count > kSlots)) {
       for (std::size_t slot = kSlots; slot < count; ++slot) copy(slot);
-      ++windows.crowding;
+      ++windows.excess_tokens;
     }
     out += count * kWidth;
   }
   windows.count = (out - windows.bytes) / kWidth;
-  std::memset(out, ' ', kGroup * kWidth);  // So that the last group is whole.
-  return is_zero(strangers);
+  std::memset(out, ' ', kGroup * kWidth);  // Pad the last group.
+  return is_zero(invalid);
 }
 
 template <std::size_t kWidth>
@@ -76,8 +76,8 @@ alignas(32) constexpr auto kWindowShuffles = [] {
   return table;
 }();
 
-// Windows of eight bytes, already reversed. Short tokens are too many to be found one by one, so each eight
-// bytes of text take one shuffle, which yields kEnds windows. If a block needs more, `crowding` says so.
+// Makes reversed eight-byte windows. Short tokens are too many to find one by one, so one shuffle turns each
+// eight bytes of text into kEnds windows. Sets `excess_tokens` if the block needs more.
 template <std::size_t kEnds>
 HWY_NOINLINE bool shuffle_windows(const char* block, std::size_t size, Windows& windows) {
   constexpr hn::CappedTag<std::uint8_t, 8 * kEnds> kPart;
@@ -87,17 +87,17 @@ HWY_NOINLINE bool shuffle_windows(const char* block, std::size_t size, Windows& 
       table[mask] = static_cast<std::uint8_t>(8 * std::min<std::size_t>(std::popcount(mask), kEnds));
     return table;
   }();
-  Bytes strangers = hn::Zero(kU8);
+  Bytes invalid = hn::Zero(kU8);
   auto* out = reinterpret_cast<std::uint8_t*>(windows.bytes);
   std::uint64_t carry = 0;
   std::size_t count = 0;
-  for (const char* line = block; line < block + size; line += kLine) {
-    const std::uint64_t digits = classify_line(line, strangers);
+  for (const char* line = block; line < block + size; line += kCacheLine) {
+    const std::uint64_t digits = classify_line(line, invalid);
     std::uint64_t ends = (2 * digits + carry) & ~digits;
     carry = digits >> 63;
     count += hwy::PopCount(ends);
 #pragma GCC unroll 8
-    for (std::size_t eighth = 0; eighth < kLine; eighth += 8, ends >>= 8) {
+    for (std::size_t eighth = 0; eighth < kCacheLine; eighth += 8, ends >>= 8) {
       const auto text = hn::LoadDup128(kPart, reinterpret_cast<const std::uint8_t*>(line + eighth - 8));
       for (std::size_t part = 0; part < 8 * kEnds; part += hn::MaxLanes(kPart)) {
         hn::StoreU(hn::TableLookupBytes(text, hn::Load(kPart, &kWindowShuffles[ends & 0xff][part])), kPart,
@@ -107,9 +107,9 @@ HWY_NOINLINE bool shuffle_windows(const char* block, std::size_t size, Windows& 
     }
   }
   windows.count = count;
-  windows.crowding = count - (reinterpret_cast<char*>(out) - windows.bytes) / 8;
+  windows.excess_tokens = count - (reinterpret_cast<char*>(out) - windows.bytes) / 8;
   std::memset(out, ' ', kGroup * 8);
-  return is_zero(strangers);
+  return is_zero(invalid);
 }
 
 }  // namespace casemill::io::HWY_NAMESPACE

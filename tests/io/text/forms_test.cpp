@@ -45,7 +45,7 @@ std::string random_text(std::uint64_t seed) {
   return text.substr(std::min<std::size_t>(random() % 3, text.size()), text.size() - random() % 3);
 }
 
-Classified classify_by_definition(const std::string& token) {
+ClassifiedToken classify_by_definition(const std::string& token) {
   static const std::regex kNumber("(-?)([0-9]+)(?:\\.([0-9]+))?");
   std::smatch parts;
   if (!std::regex_match(token, parts, kNumber)) return {0, Form::kIrregular};
@@ -63,7 +63,7 @@ TEST(Forms, TheScalarClassifierMatchesTheDefinition) {
   std::mt19937_64 random(1);
   for (int trial = 0; trial < 10'000; ++trial) {
     const std::string token = random_token(random, "irw");
-    const Classified expected = classify_by_definition(token);
+    const ClassifiedToken expected = classify_by_definition(token);
     ASSERT_EQ(classify_token(token).form, expected.form) << token;
     ASSERT_EQ(classify_token(token).magnitude, expected.magnitude) << token;
   }
