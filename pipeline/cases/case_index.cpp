@@ -9,10 +9,10 @@
 namespace casemill {
 namespace {
 
-// Writes a range of cases in the strict form, each with the line ends that it starts and ends with.
+// Writes a range of cases in the strict format, each with its leading and trailing line ends.
 class RangeWriter final : public CaseVisitor {
  public:
-  // `text` holds what has been written of the current case and not yet passed on.
+  // `text` buffers the current case's output.
   RangeWriter(Walker& walker, CaseRange range, std::string& text, const TextSink& write)
       : CaseVisitor({}), walker_(walker), range_(range), text_(text), write_(write), writer_(walker, text) {}
 
@@ -45,10 +45,10 @@ class RangeWriter final : public CaseVisitor {
     return walker_.cursor().case_number >= range_.first && walker_.cursor().case_number <= range_.last;
   }
 
-  // The writer puts the line ends that close the previous case before this one's first token.
+  // StrictWriter emits the previous case's line ends before this case's first token, so remove them.
   void drop_earlier_line_ends() { text_.erase(0, std::exchange(earlier_line_ends_, 0)); }
 
-  // A bracketed list does not state its length, but the strict form does.
+  // A bracketed list does not state its length, but the strict format must.
   void add_length(Integer length) {
     const std::vector<Step>& steps = walker_.layout().steps;
     const bool shares_line = steps[1].kind == Step::Kind::kList;
@@ -66,12 +66,12 @@ class RangeWriter final : public CaseVisitor {
 
 }  // namespace
 
-// Passes `take` the start of each case, until it returns false. With `hops` it is faster, but misses the flat
-// cases that the walker hops over.
+// Passes the start of each case to `take`, until that returns false. `skips_bulk` makes it faster, but skips
+// the flat cases that the walker reads in bulk.
 class CaseIndex::Marker final : public CaseVisitor {
  public:
-  Marker(Walker& walker, std::uint64_t base, bool hops, std::function<bool(Mark)> take)
-      : CaseVisitor({.values = false, .plain_cases = hops}),
+  Marker(Walker& walker, std::uint64_t base, bool skips_bulk, std::function<bool(Mark)> take)
+      : CaseVisitor({.values = false, .plain_cases = skips_bulk}),
         walker_(walker),
         base_(base),
         take_(std::move(take)) {}
@@ -91,7 +91,7 @@ class CaseIndex::Marker final : public CaseVisitor {
   bool is_wanted_ = true;
 };
 
-// Writes the header in the strict form, and leaves out any number of cases.
+// Writes the header in the strict format, omitting the number of cases.
 class CaseIndex::HeaderWriter final : public StrictWriter {
  public:
   struct Done {};  // Thrown to stop the walk at the end of the header.

@@ -1,7 +1,7 @@
 #pragma once
 
-// Chunks are walked side by side, so a case that spans some is heard in parts, which are joined afterwards.
-// A Part is what a command gathers from a case. It has clear(), and append(const Part& later).
+// Chunks are parsed in parallel, so a case that spans chunks is parsed in parts and joined afterwards. `Part`
+// is the data that a command collects from a case. It must have clear() and append(const Part&).
 
 #include <optional>
 #include <utility>
@@ -12,14 +12,14 @@ namespace casemill {
 
 struct CaseEnd {
   std::uint64_t case_number = 0;
-  std::size_t last_token = 0;  // In the chunk where it ends.
+  std::size_t last_token = 0;  // An index in the chunk where the case ends.
 };
 
-// What one chunk holds of cases that it does not hold whole. Reusable.
+// Holds the parts of the cases that cross one chunk's boundaries. Reusable.
 template <class Part>
 class CaseParts {
  public:
-  // Before a walk that starts at `entry`.
+  // Call this before a walk that starts at `entry`.
   void reset(const Cursor& entry) {
     head_.clear();
     tail_.clear();
@@ -27,11 +27,11 @@ class CaseParts {
     began_earlier_ = entry.phase == Cursor::Phase::kInCase;
   }
 
-  // Of the case that the walk is in.
+  // The part for the case being parsed.
   [[nodiscard]] Part& current() { return began_earlier_ ? head_ : tail_; }
   [[nodiscard]] bool began_earlier() const { return began_earlier_; }
 
-  // Calls `finish(part, end)` if the case lies wholly in this chunk, and otherwise leaves it to the joiner.
+  // Calls `finish(part, end)` if the whole case is in this chunk. Otherwise CaseJoiner finishes the case.
   template <class Finish>
   void end_case(CaseEnd end, Finish finish) {
     if (std::exchange(began_earlier_, false)) {
@@ -46,17 +46,17 @@ class CaseParts {
   template <class>
   friend class CaseJoiner;
 
-  Part head_;  // Of a case that began in an earlier chunk.
-  Part tail_;  // Of the latest that began in this one.
+  Part head_;  // The case that began in an earlier chunk.
+  Part tail_;  // The last case that began in this chunk.
   std::optional<CaseEnd> head_end_;
   bool began_earlier_ = false;
 };
 
-// One for each file, fed its chunks in order.
+// Joins the cases of one file. It must be given the file's chunks in order.
 template <class Part>
 class CaseJoiner {
  public:
-  // Calls `finish(whole, end)` if a case that began earlier ends in this chunk. It may take `whole`.
+  // Calls `finish(whole, end)` if a case from an earlier chunk ends here. `finish` may move from `whole`.
   template <class Finish>
   void join(const CaseParts<Part>& parts, Finish finish) {
     open_.append(parts.head_);

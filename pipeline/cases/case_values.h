@@ -1,6 +1,6 @@
 #pragma once
 
-// Keeping the values of whole cases, for the expressions that name their lists.
+// Stores the values of whole cases, for expressions that refer to their lists.
 
 #include <array>
 #include <bitset>
@@ -10,18 +10,18 @@
 
 namespace casemill {
 
-// Some fields' values in consecutive cases, a row for each case. It may also be just a part of one case.
+// The values of selected fields in consecutive cases, one row per case. It can also hold part of one case.
 struct CaseValues {
   std::vector<expression::Values> by_field;  // Empty until something is added.
 
   [[nodiscard]] expression::Values& of(const Layout& layout, FieldId field);
-  // Records the length of a list or a repeat, in each of the `kept` fields that it holds.
+  // Records the length of a list or repeat in each of the `kept` fields inside it.
   void add_length(const Layout& layout, std::span<const FieldId> kept, const Step& step,
                   std::uint64_t length);
 
   [[nodiscard]] std::size_t count_numbers() const;
   void append(const CaseValues& later);
-  // Keeps the memory, unless that is large.
+  // Keeps the allocated memory, unless it is large.
   void clear();
 };
 
@@ -41,7 +41,7 @@ struct KeptCases {
   }
 };
 
-// One field's tokens in some flat cases, a row for each.
+// Locates one field's tokens in a batch of flat cases, one row per case.
 class PlainColumn {
  public:
   // The grid is valid until the next call.
@@ -52,31 +52,31 @@ class PlainColumn {
   std::array<solvers::Slice, kPlainBatch> singles_;
 };
 
-// For expression::Batch. The header's one row holds for all cases.
+// Builds the inputs of an expression::Batch. All cases share the header's single row.
 [[nodiscard]] std::vector<expression::Batch::Input> inputs_of(const Layout& layout, const CaseValues& header,
                                                               const CaseValues& cases);
 
-// Adds what a visitor hears to the values of a case. The visitor forwards each on_ call to its namesake here.
+// Stores the values that a CaseVisitor receives. The visitor must forward each on_ call to this class.
 class ValueKeeper {
  public:
   // `kept` is ascending, and must outlive the keeper.
   ValueKeeper(Walker& walker, std::span<const FieldId> kept);
 
   [[nodiscard]] bool keeps(FieldId field) const { return is_kept_[field]; }
-  // Whether the visitor must be interested in empty rounds.
+  // Returns true if the visitor must set Interests::empty_rounds.
   [[nodiscard]] static bool needs_empty_rounds(const Layout& layout, std::span<const FieldId> kept);
 
   void on_length(const Step& step, std::uint64_t length, CaseValues& values) const {
     if (!kept_.empty()) values.add_length(layout_, kept_, step, length);
   }
-  // For on_integer and on_real.
+  // Handles both on_integer and on_real.
   void on_number(FieldId field, Integer number, CaseValues& values) const {
     if (keeps(field)) values.of(layout_, field).numbers.push_back(number);
   }
   void on_text(FieldId field, std::string_view text, CaseValues& values) const {
     if (keeps(field)) values.of(layout_, field).add_text(text);
   }
-  // These three have the requirements of append_numbers.
+  // These three have the same preconditions as append_numbers.
   void on_values(FieldId field, const TokenGrid& grid, CaseValues& values) const;
   void on_rounds(const Rounds& rounds, CaseValues& values) const;
   [[nodiscard]] std::size_t on_plain_cases(std::span<const solvers::Slice> lists, KeptCases& cases) const;

@@ -7,15 +7,15 @@ namespace {
 
 using solvers::Slice;
 
-// Goes from one case's list to the next. With kBareLength a token is the list's length as it stands, and a
-// case then costs one load and one addition.
+// Skips from one case's list to the next. kBareLength means that a token is the list's length without any
+// scale or offset, so that a case costs one load and one addition.
 template <bool kBareLength, class T>
-struct Hopper {
+struct CaseSkipper {
   std::span<const T> tokens;
   FlatShape shape;
   bool stops_at_zero = false;
 
-  // Gives the list that starts at token `first`. False unless its case is whole, and no terminator.
+  // Finds the list at token `first`. Returns false if its case is incomplete or may be a terminator.
   // Requires: shape.singles <= first < tokens.size().
   bool read(std::size_t first, Slice& list) const {
     const T* const singles = tokens.data() - shape.singles + first;
@@ -33,42 +33,42 @@ struct Hopper {
 };
 
 template <class Use>
-void with_hopper(const Layout& layout, const io::Tokens& tokens, std::size_t limit, const Use& use) {
+void with_skipper(const Layout& layout, const io::Tokens& tokens, std::size_t limit, const Use& use) {
   const FlatShape& shape = *layout.flat;
   const bool stops_at_zero = layout.framing == Framing::kZero;
   tokens.visit([&]<class T>(std::span<const T> all) {
     if (shape.scale == 1 && shape.offset == 0) {
-      use(Hopper<true, T>{all.first(limit), shape, stops_at_zero});
+      use(CaseSkipper<true, T>{all.first(limit), shape, stops_at_zero});
     } else {
-      use(Hopper<false, T>{all.first(limit), shape, stops_at_zero});
+      use(CaseSkipper<false, T>{all.first(limit), shape, stops_at_zero});
     }
   });
 }
 
 }  // namespace
 
-std::size_t hop_over_cases(const Layout& layout, const io::Tokens& tokens, std::size_t at, std::size_t limit,
-                           std::span<Slice> lists) {
+std::size_t find_flat_cases(const Layout& layout, const io::Tokens& tokens, std::size_t at, std::size_t limit,
+                            std::span<Slice> lists) {
   std::size_t found = 0;
-  with_hopper(layout, tokens, limit, [&](const auto hopper) {
+  with_skipper(layout, tokens, limit, [&](const auto skipper) {
     Slice list;
-    for (std::size_t first = at + hopper.shape.singles;
-         found < lists.size() && first < limit && hopper.read(first, list); first = hopper.next_after(list))
+    for (std::size_t first = at + skipper.shape.singles;
+         found < lists.size() && first < limit && skipper.read(first, list); first = skipper.next_after(list))
       lists[found++] = list;
   });
   return found;
 }
 
-void CaseTrails::guess(const Layout& layout, const io::Tokens& tokens) {
+void SpeculativeCases::guess(const Layout& layout, const io::Tokens& tokens) {
   stretch_ = tokens.size() / kTrails + 1;
   lists_.reserve(kTrails * stretch_);
-  with_hopper(layout, tokens, tokens.size(), [this](const auto& hopper) { follow(hopper); });
+  with_skipper(layout, tokens, tokens.size(), [this](const auto& skipper) { follow(skipper); });
 }
 
-// Each hop waits for a load, so the trails take turns, and their loads overlap.
-template <class Hopper>
-void CaseTrails::follow(const Hopper& shared_hopper) {
-  const Hopper hopper = shared_hopper;  // A local, which the stores cannot alias.
+// Each skip waits for a load, so the trails are interleaved to overlap their loads.
+template <class CaseSkipper>
+void SpeculativeCases::follow(const CaseSkipper& shared_skipper) {
+  const CaseSkipper skipper = shared_skipper;  // A local copy, which the stores cannot alias.
   struct Walk {
     std::size_t first;
     std::size_t end;
@@ -76,17 +76,18 @@ void CaseTrails::follow(const Hopper& shared_hopper) {
   };
   std::array<Walk, kTrails> walks;
   for (std::size_t trail = 0; trail < kTrails; ++trail) {
-    walks[trail] = {std::max<std::size_t>(trail * stretch_, hopper.shape.singles),
-                    std::min((trail + 1) * stretch_, hopper.tokens.size()), lists_.data() + trail * stretch_};
+    walks[trail] = {std::max<std::size_t>(trail * stretch_, skipper.shape.singles),
+                    std::min((trail + 1) * stretch_, skipper.tokens.size()),
+                    lists_.data() + trail * stretch_};
   }
   for (bool goes_on = true; goes_on;) {
     goes_on = false;
 #pragma GCC unroll kTrails
     for (Walk& walk : walks) {
       Slice list;
-      if (walk.first >= walk.end || !hopper.read(walk.first, list)) continue;
+      if (walk.first >= walk.end || !skipper.read(walk.first, list)) continue;
       *walk.out++ = list;
-      walk.first = hopper.next_after(list);
+      walk.first = skipper.next_after(list);
       goes_on = true;
     }
   }
@@ -94,7 +95,7 @@ void CaseTrails::follow(const Hopper& shared_hopper) {
     sizes_[trail] = walks[trail].out - (lists_.data() + trail * stretch_);
 }
 
-std::span<const Slice> CaseTrails::from(std::size_t first) const {
+std::span<const Slice> SpeculativeCases::from(std::size_t first) const {
   const std::size_t trail = first / stretch_;
   if (trail >= kTrails || sizes_[trail] == 0) return {};
   const std::span<const Slice> lists(lists_.data() + trail * stretch_, sizes_[trail]);

@@ -1,4 +1,4 @@
-// Finding cases that are a few single values and one list, without reading their lists.
+// Finds flat cases, which are a few single values and one list, without reading the lists.
 #pragma once
 
 #include <array>
@@ -11,33 +11,32 @@
 
 namespace casemill {
 
-// Lists the cases from token `at` on that end before the token `limit`, and returns how many. It stops at
-// what may be the terminator. Requires: the layout is flat.
-std::size_t hop_over_cases(const Layout& layout, const io::Tokens& tokens, std::size_t at, std::size_t limit,
-                           std::span<solvers::Slice> lists);
+// Fills `lists` with the cases that start at token `at` and end before token `limit`, and returns their
+// number. Stops at a possible terminator. Requires: the layout is flat.
+std::size_t find_flat_cases(const Layout& layout, const io::Tokens& tokens, std::size_t at, std::size_t limit,
+                            std::span<solvers::Slice> lists);
 
-// A chunk's cases, guessed before it is known where the first one starts.
+// Speculatively finds a chunk's cases, before it is known where the first one starts.
 //
-// Where a case starts decides where all later ones do. A walk that starts at a wrong token takes values for
-// lengths, but among short cases it soon lands on a true start, and is right from there on. So a few such
-// walks, the trails, are made in the parallel stage, and framing only has to hop until it meets one.
-class CaseTrails {
+// A parse that starts at the wrong token mistakes values for lengths, but with short cases it soon lands on a
+// real case and is correct from there on. The parallel stage makes a few such parses, called *trails*. The
+// serial framing stage then only has to skip from case to case until it joins a trail.
+class SpeculativeCases {
  public:
   void clear() { sizes_.fill(0); }
   // Requires: the layout is flat.
   void guess(const Layout& layout, const io::Tokens& tokens);
 
-  // What hop_over_cases would start to give, for the case whose list starts at token `first`. Empty if no
-  // trail has that case.
+  // Returns a trail's cases, from the one whose list starts at token `first`. Empty if no trail has it.
   [[nodiscard]] std::span<const solvers::Slice> from(std::size_t first) const;
 
  private:
   static constexpr std::size_t kTrails = 6;
 
-  template <class Hopper>
-  void follow(const Hopper& hopper);
+  template <class CaseSkipper>
+  void follow(const CaseSkipper& skipper);
 
-  std::size_t stretch_ = 1;  // Each trail has the cases whose lists start in one stretch of this many tokens.
+  std::size_t stretch_ = 1;  // Each trail covers the lists that start in one range of this many tokens.
   io::Buffer<solvers::Slice> lists_;
   std::array<std::size_t, kTrails> sizes_{};
 };

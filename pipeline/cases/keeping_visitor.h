@@ -4,7 +4,7 @@
 
 namespace casemill {
 
-// A visitor that does nothing with values but keep them.
+// A visitor that only stores values.
 class KeepingVisitor : public CaseVisitor {
  public:
   void on_length(const Step& step, std::uint64_t length) final { keeper_.on_length(step, length, values()); }
@@ -24,7 +24,7 @@ class KeepingVisitor : public CaseVisitor {
   }
 
  protected:
-  // `kept` is ascending, has no real, and must outlive the visitor.
+  // `kept` must be ascending, contain no real field, and outlive the visitor.
   KeepingVisitor(Walker& walker, std::span<const FieldId> kept, bool takes_plain_cases)
       : CaseVisitor({.plain_cases = takes_plain_cases,
                      .rounds = true,
@@ -32,7 +32,7 @@ class KeepingVisitor : public CaseVisitor {
         walker_(walker),
         keeper_(walker, kept) {}
 
-  // Where the values now being read are to go.
+  // Returns where to store the values that are being read.
   [[nodiscard]] virtual CaseValues& values() = 0;
 
   [[nodiscard]] Walker& walker() const { return walker_; }

@@ -9,7 +9,7 @@ void walk_serially(io::File input, const Reading& reading, const std::function<b
 void walk_serially(io::File input, const Reading& reading, Cursor cursor,
                    const std::function<bool(Walker&)>& visit_chunk) {
   constexpr std::size_t kSerialChunk = 1 << 18;
-  constexpr std::size_t kWindow = 4 << 20;  // Smaller than the graph's, since every job may have its own.
+  constexpr std::size_t kWindow = 4 << 20;  // Smaller than the flow graph's, since every job may have one.
   io::ReadOptions options = reading.options();
   options.window_size = kWindow;
   io::ChunkReader reader(std::move(input), options);

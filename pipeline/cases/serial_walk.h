@@ -8,14 +8,13 @@ namespace casemill {
 
 using TextSink = std::function<void(std::string_view)>;
 
-// Reads one input on the calling thread, for jobs that need its cases in order: explaining one, cutting
-// some out, or checking a sample. `visit_chunk` must walk the walker, and returns whether to go on.
+// Parses one input on the calling thread, for jobs that need its cases in order, such as explaining or
+// extracting a case. `visit_chunk` must call Walker::walk, and returns true to continue.
 //
-// Throws: Failure, with its position, and io::Error.
+// Throws Failure, with a line and column, or io::Error.
 void walk_serially(io::File input, const Reading& reading, const std::function<bool(Walker&)>& visit_chunk);
 
-// The same from the input's current position, where reading stood at `cursor`. Offsets and positions then
-// count from there.
+// Resumes at the file's current position with the state in `cursor`. Offsets and lines count from there.
 void walk_serially(io::File input, const Reading& reading, Cursor cursor,
                    const std::function<bool(Walker&)>& visit_chunk);
 

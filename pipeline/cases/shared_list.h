@@ -6,8 +6,8 @@
 
 namespace casemill {
 
-// A list that only grows, and whose copies share their values. Every chunk gets a copy of the cursor, and a
-// vector there would make a long set cost its length for each chunk. Copies may be used on different threads.
+// An append-only list whose copies share storage. Every chunk gets a copy of the cursor, so a plain vector
+// would be copied once per chunk. Different copies may be used on different threads.
 class SharedList {
  public:
   void push_back(std::uint64_t value) {
@@ -21,7 +21,7 @@ class SharedList {
     size_ = 0;
   }
 
-  // Makes the values so far shareable. Until more are added, a copy then takes at most 2 KiB.
+  // Moves the values into shared storage. Until more are added, a copy then costs at most 2 KiB.
   void share() {
     constexpr std::size_t kSmallestPiece = 256;
     if (own_.size() < kSmallestPiece) return;
@@ -32,12 +32,12 @@ class SharedList {
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool is_shared() const { return shared_ != nullptr; }
 
-  // Does not read the shared values, so it may be false for equal lists that were built separately.
+  // Compares shared storage by address, so it may return false for equal lists that were built separately.
   [[nodiscard]] bool is_copy_of(const SharedList& other) const {
     return shared_ == other.shared_ && own_ == other.own_;
   }
 
-  // In no order.
+  // Returns the values in an unspecified order.
   [[nodiscard]] std::vector<std::uint64_t> values() const {
     std::vector<std::uint64_t> all = own_;
     for (const Piece* piece = shared_.get(); piece != nullptr; piece = piece->earlier.get())

@@ -7,8 +7,8 @@
 
 namespace casemill {
 
-// Writes a chunk's tokens again in the strict form: the layout's own lines, single spaces, LF, and numbers
-// in their plainest spelling. Each token comes with what precedes it.
+// Rewrites a chunk's tokens in the strict format: the layout's line breaks, single spaces, LF, and canonical
+// numbers. Each token is written together with the whitespace before it.
 class StrictWriter : public CaseVisitor {
  public:
   StrictWriter(Walker& walker, std::string& text) : CaseVisitor({}), walker_(walker), text_(text) {}

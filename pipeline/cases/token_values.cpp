@@ -10,8 +10,8 @@ namespace {
 
 using io::Form;
 
-// Writes each token's value to `out`, and returns whether all fit in 64 signed bits.
-// `value_of(token, excess)` sets the top bit of `excess` for one that does not.
+// Writes each token's value to `out`, and returns whether all fit in a signed 64-bit integer.
+// `value_of(token, excess)` sets the top bit of `excess` for a value that does not fit.
 template <class ValueOf>
 CASEMILL_VECTORISED bool fill(TokenGrid grid, std::int64_t* __restrict out, ValueOf value_of) {
   std::uint64_t excess = 0;
@@ -72,7 +72,7 @@ std::optional<Real> Real::parse(std::string_view token) {
 
 std::uint32_t decimals_among(const std::uint8_t* forms, const TokenGrid& grid) {
   if (forms == nullptr) return 1;
-  // Usually all have the same number, as do the tokens between the rows, and one vector pass shows it.
+  // Usually every token in the span has the same number of decimals, which one vector pass can confirm.
   const std::span all(forms + grid.first, forms + grid.end());
   if (have_equal_decimals(all)) return 1U << (all[0] & Form::kDecimals);
   std::uint32_t seen = 0;
@@ -80,7 +80,7 @@ std::uint32_t decimals_among(const std::uint8_t* forms, const TokenGrid& grid) {
   return seen;
 }
 
-std::uint8_t unfit_forms(const Field& field) {
+std::uint8_t rejected_forms(const Field& field) {
   if (field.is_text()) return Form::kNoWord;
   if (field.type == FieldType::kReal) return Form::kIrregular;
   return Form::kIrregular | Form::kDecimals | (field.is_signed ? 0 : Form::kNegative);

@@ -1,4 +1,4 @@
-// The walk from case to case.
+// Parses the header and the sequence of cases.
 #include "pipeline/cases/walker.h"
 
 #include <fmt/format.h>
@@ -37,7 +37,7 @@ void Walker::walk(CaseVisitor& visitor) {
   if (cursor_.phase == Phase::kBeforeCount && has_token()) read_count();
   while (cursor_.phase == Phase::kBetweenCases || cursor_.phase == Phase::kInCase) {
     if (cursor_.phase == Phase::kBetweenCases) {
-      if (layout_.flat && visitor.interests.plain_cases) hop_over_plain_cases();
+      if (layout_.flat && visitor.interests.plain_cases) read_plain_cases();
       if (cursor_.case_number == cursor_.declared_cases) cursor_.phase = Phase::kAfterCases;
       const auto start = start_of_case();
       if (cursor_.phase == Phase::kAfterCases || !start) break;
@@ -103,7 +103,7 @@ bool Walker::read_case() {
   const std::span steps = layout_.steps;
   if (cursor_.position.step < layout_.terminator_steps) {
     if (!run_steps(steps.first(layout_.terminator_steps), cursor_.position, reader)) return false;
-    // Any value but 0 would have ruled the terminator out by now.
+    // A nonzero value would have cleared this flag by now.
     if (cursor_.may_be_terminator) {
       cursor_.phase = Phase::kAfterCases;
       --cursor_.case_number;
@@ -115,13 +115,13 @@ bool Walker::read_case() {
   return true;
 }
 
-// Hopping updates only the cursor's case number. So the chunk's last case is read step by step, which brings
-// the rest of the cursor up to date for the next chunk.
-void Walker::hop_over_plain_cases() {
+// Bulk reading updates only the cursor's case number. So the chunk's last case is read step by step, which
+// brings the rest of the cursor up to date for the next chunk.
+void Walker::read_plain_cases() {
   std::array<Slice, kPlainBatch> room;
   while (at_ >= stepwise_until_) {
     std::span<const Slice> lists = next_plain_cases(room);
-    if (!tokens_.is_plain()) lists = lists.first(count_fit_cases(lists));
+    if (!tokens_.is_plain()) lists = lists.first(count_valid_cases(lists));
     if (lists.empty()) return;
     const std::size_t taken = visitor_->on_plain_cases(lists);
     const auto end_of = [&](std::size_t count) { return lists[count - 1].first + lists[count - 1].size; };
@@ -135,13 +135,13 @@ void Walker::hop_over_plain_cases() {
   }
 }
 
-// From a trail if one has them, and otherwise hopped over into `room`.
+// Takes the cases from a trail if possible. Otherwise finds them and stores them in `room`.
 std::span<const Slice> Walker::next_plain_cases(std::span<Slice> room) {
   const std::size_t most = std::min<std::uint64_t>(room.size(), cursor_.declared_cases - cursor_.case_number);
   const std::size_t limit = at_ + std::min(tokens_.size() - at_, visitor_->interests.longest_run);
   const std::size_t first = at_ + layout_.flat->singles;
   if (trails_ != nullptr && (trail_.empty() || trail_.front().first != first)) trail_ = trails_->from(first);
-  if (trail_.empty()) return room.first(hop_over_cases(layout_, tokens_, at_, limit, room.first(most)));
+  if (trail_.empty()) return room.first(find_flat_cases(layout_, tokens_, at_, limit, room.first(most)));
   std::span<const Slice> known = trail_.first(std::min(most, trail_.size()));
   while (!known.empty() && known.back().first + known.back().size >= limit)
     known = known.first(known.size() - 1);
@@ -149,9 +149,9 @@ std::span<const Slice> Walker::next_plain_cases(std::span<Slice> room) {
   return known;
 }
 
-// How many cases come before one with a token that may not suit its field. For a visitor that wants no
-// values, only the lengths matter.
-std::size_t Walker::count_fit_cases(std::span<const Slice> lists) const {
+// Counts the cases before the first with a token that may not match its field's type. If the visitor wants no
+// values, only the lengths are checked.
+std::size_t Walker::count_valid_cases(std::span<const Slice> lists) const {
   const FlatShape shape = *layout_.flat;
   const std::span fields = std::span(layout_.fields).subspan(layout_.header_fields);
   const auto is_fit = [&](Slice list) {
@@ -159,17 +159,17 @@ std::size_t Walker::count_fit_cases(std::span<const Slice> lists) const {
     if (shape.scale != 0 && tokens_.form(start + shape.length_at) != 0) return false;
     if (!visitor_->interests.values) return true;
     for (std::size_t single = 0; single < shape.singles; ++single) {
-      if ((tokens_.form(start + single) & unfit_forms(fields[single])) != 0) return false;
+      if ((tokens_.form(start + single) & rejected_forms(fields[single])) != 0) return false;
     }
-    return tokens_.count_without(unfit_forms(fields.back()), list.first, list.size) == list.size;
+    return tokens_.count_without(rejected_forms(fields.back()), list.first, list.size) == list.size;
   };
   return std::ranges::find_if_not(lists, is_fit) - lists.begin();
 }
 
-// Empty if the chunk has no more of the input.
+// Returns nothing if no further case starts in this chunk.
 std::optional<std::size_t> Walker::start_of_case() const {
   if (!layout_.opening_line) return has_token() ? std::optional(at_) : std::nullopt;
-  // A line needs no token, and its spaces are part of the case.
+  // A line field may have no tokens, and its leading spaces are part of the case.
   if (!has_token() && !next_line(layout_.fields[*layout_.opening_line].may_be_empty_line())) return {};
   return io::TokenScanner::index_at(next_line(true).value().data() - chunk_.text.data());
 }

@@ -12,11 +12,11 @@
 
 namespace casemill {
 
-// How an input is to be read.
+// Options for parsing an input.
 struct Reading {
   const Layout* layout = nullptr;
   const io::Kernel* kernel = &io::available_kernels().front();
-  bool ignores_extra = false;  // Tokens after the last case.
+  bool ignores_extra = false;  // Allow tokens after the last case.
 
   [[nodiscard]] io::ReadOptions options() const {
     return {layout->has_text() ? io::kLongestWord : io::kLongestInteger, layout->accepts_brackets,
@@ -27,13 +27,13 @@ struct Reading {
   }
 };
 
-// Runs a layout's steps over one chunk's tokens. Framing walks each chunk in turn with a visitor that
-// wants nothing, to learn the cursor at the next one; the real work then walks them all in parallel.
+// Parses one chunk's tokens by running a layout's steps. Each chunk is walked twice. The serial framing stage
+// skips the values and only computes the next chunk's cursor. Then the chunks are fully parsed in parallel.
 class Walker {
  public:
-  // Everything must outlive the walker. `trails` only save it time.
+  // All arguments must outlive the walker. `trails` is an optional speed-up.
   Walker(const Reading& reading, const io::TextChunk& chunk, const io::Tokens& tokens, Cursor& cursor,
-         const CaseTrails* trails = nullptr)
+         const SpeculativeCases* trails = nullptr)
       : reading_(reading),
         layout_(*reading.layout),
         chunk_(chunk),
@@ -42,8 +42,7 @@ class Walker {
         cursor_(cursor),
         scanner_(chunk.text) {}
 
-  // Advances the cursor to the end of the chunk. Call it once.
-  // Throws Failure, with an offset, at the first fault.
+  // Parses to the end of the chunk. Call it only once. Throws Failure, with an offset, at the first error.
   void walk(CaseVisitor& visitor);
 
   // ---- For visitors
@@ -53,7 +52,7 @@ class Walker {
   [[nodiscard]] const io::Tokens& tokens() const { return tokens_; }
   [[nodiscard]] const Cursor& cursor() const { return cursor_; }
   [[nodiscard]] std::size_t next_token() const { return at_; }
-  // Where tokens have no places, these are cheap only when asked in ascending order.
+  // If the tokens have no stored offsets, these two are cheap only when called in ascending order.
   [[nodiscard]] std::string_view text_of(std::size_t token) {
     if (!tokens_.has_places()) return scanner_.token(token);
     return {chunk_.text.data() + tokens_.begin_of(token), tokens_.end_of(token) - tokens_.begin_of(token)};
@@ -62,10 +61,10 @@ class Walker {
     return tokens_.has_places() && token < tokens_.size() ? tokens_.begin_of(token) : scanner_.offset(token);
   }
 
-  // A fault at a token, or at the end of the chunk for the one past the last. It names the current case.
+  // Makes a Failure at a token, naming the current case. The index past the last token means the chunk's end.
   [[nodiscard]] Failure failure_at(std::size_t token, const std::string& message,
                                    Severity severity = Severity::kBadData);
-  // For a length or a bound, from the cursor's values. `role` names it if that fails.
+  // Evaluates a length or bound from the cursor's values. `role` names the expression in an error message.
   [[nodiscard]] Integer evaluate(const Expression& expression, std::string_view role, std::size_t token);
 
  private:
@@ -78,16 +77,16 @@ class Walker {
   void read_header();
   void read_count();
   bool read_case();
-  void hop_over_plain_cases();
+  void read_plain_cases();
   [[nodiscard]] std::span<const solvers::Slice> next_plain_cases(std::span<solvers::Slice> room);
-  [[nodiscard]] std::size_t count_fit_cases(std::span<const solvers::Slice> lists) const;
+  [[nodiscard]] std::size_t count_valid_cases(std::span<const solvers::Slice> lists) const;
   [[nodiscard]] std::optional<std::size_t> start_of_case() const;
   void begin_case(std::size_t token);
   void end_case(std::size_t last_token);
   void expect_end_of_input();
   [[noreturn]] void fail_at_end(const std::string& message) const;
 
-  // ---- walker_fields.cpp. Those that return false need a token that the chunk does not have.
+  // ---- walker_fields.cpp. A read_ function returns false if the chunk runs out of tokens.
   bool read_value(const Step& step);
   bool read_list(const Step& step);
   void read_list_values(const Step& step, std::size_t count);
@@ -96,9 +95,9 @@ class Walker {
   void read_text(FieldId field, std::string_view text, std::size_t token);
   [[nodiscard]] Integer integer_at(std::size_t token, bool is_signed, std::string_view what = "an integer");
   [[nodiscard]] std::uint64_t length_of(const Step& step);
-  // Shows the tokens to the visitor, and moves past them.
+  // Passes the tokens to the visitor, and advances past them.
   void take(TokenRun run, char separator, FieldType type);
-  // Returns whether the value must wait, because its line may still turn out to be a terminator.
+  // Returns true if the value is held back, because its line may still turn out to be a terminator.
   bool hold(bool is_zero, std::uint64_t index, std::string_view text = {});
   void report_integer(FieldId field, Integer value, std::uint64_t index, std::size_t token);
   // Adds to the game's set of moves. See Layout::remembered.
@@ -112,27 +111,27 @@ class Walker {
   [[nodiscard]] std::uint64_t enter_repeat(const Step& repeat);
   [[nodiscard]] bool leave_at_zeros(const Step& repeat);
   void end_round(const Step& next, std::uint64_t& rounds_left);
-  void pass_empty_rounds(std::uint64_t& rounds_left);
+  void skip_empty_rounds(std::uint64_t& rounds_left);
   void take_rounds_in_bulk(const Step& next, std::uint64_t& rounds_left);
   [[nodiscard]] bool plan_rounds(const Step& next);
-  [[nodiscard]] std::size_t count_fit_rounds(const Step& repeat, std::size_t most) const;
+  [[nodiscard]] std::size_t count_valid_rounds(const Step& repeat, std::size_t most) const;
 
   const Reading& reading_;
   const Layout& layout_;
   const io::TextChunk& chunk_;
   const io::Tokens& tokens_;
-  const CaseTrails* const trails_;
+  const SpeculativeCases* const trails_;
   Cursor& cursor_;
   io::TokenScanner scanner_;
   CaseVisitor* visitor_ = nullptr;
 
   std::size_t at_ = 0;              // The next token.
-  std::size_t latest_ = 0;          // The token or line read last, or else the case's first.
-  std::size_t line_end_ = 0;        // The offset at which the latest line field ended.
-  std::size_t stepwise_until_ = 0;  // The visitor has declined the rounds or cases before this token.
+  std::size_t latest_ = 0;          // The last token or line read, or else the case's first token.
+  std::size_t line_end_ = 0;        // The offset at which the last line field ended.
+  std::size_t stepwise_until_ = 0;  // The visitor rejected the batch that ends before this token.
   std::uint64_t empty_rounds_ = 0;
   Rounds rounds_;
-  std::span<const solvers::Slice> trail_;  // The rest of the latest trail, which saves searching for it.
+  std::span<const solvers::Slice> trail_;  // The rest of the current trail, cached to avoid a search.
 };
 
 }  // namespace casemill

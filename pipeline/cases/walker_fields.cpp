@@ -1,4 +1,4 @@
-// Reading single values and lists.
+// Parses single values and lists.
 #include <fmt/format.h>
 
 #include "io/base/quoting.h"
@@ -66,7 +66,7 @@ void Walker::read_text(FieldId field, std::string_view text, std::size_t token) 
 }
 
 bool Walker::read_list(const Step& step) {
-  // After the zeros that end a repeat, there is not even an empty list.
+  // No list, not even an empty one, follows the zeros that terminate a repeat.
   if (cursor_.may_be_terminator && layout_.may_end_repeat(step)) return true;
   if (!cursor_.in_list) {
     cursor_.list_left = cursor_.list_size = length_of(step);
@@ -84,7 +84,7 @@ bool Walker::read_list(const Step& step) {
 
 void Walker::read_list_values(const Step& step, std::size_t count) {
   const Field& field = layout_.fields[step.field];
-  const std::uint8_t unfit = visitor_->interests.values ? unfit_forms(field) : 0;
+  const std::uint8_t unfit = visitor_->interests.values ? rejected_forms(field) : 0;
   for (const std::size_t end = at_ + count; at_ < end;) {
     const std::size_t most = std::min(end - at_, visitor_->interests.longest_run);
     const TokenRun run{at_, unfit == 0 ? most : tokens_.count_without(unfit, at_, most)};
@@ -142,8 +142,8 @@ void Walker::take(TokenRun run, char separator, FieldType type) {
   cursor_.line_ends = separator == '\n' ? 1 : 0;
 }
 
-// A value other than 0 rules the terminator out, and releases those held so far. They may lie in earlier
-// chunks, so all are reported at that value's token.
+// A nonzero value shows that the line is not a terminator, and releases the held values. They may be in
+// earlier chunks, so all of them are reported at the nonzero value's token.
 bool Walker::hold(bool is_zero, std::uint64_t index, std::string_view text) {
   if (is_zero) {
     cursor_.held.push_back({layout_.steps[cursor_.position.step].field, index, std::string(text)});

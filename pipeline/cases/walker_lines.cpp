@@ -1,5 +1,5 @@
-// Reading a line field. It is found in the text, since its spaces are part of it, and its tokens are skipped.
-// A chunk ends where a line with a token does, so any blank lines before the next are in the next chunk.
+// Parses line fields. A line includes its spaces, so it is read from the text and its tokens are skipped. A
+// chunk always ends after a non-blank line, so the blank lines that follow belong to the next chunk.
 #include "pipeline/cases/walker.h"
 
 namespace casemill {
@@ -32,7 +32,7 @@ std::optional<std::string_view> Walker::next_line(bool may_be_empty) const {
   while (!may_be_empty && at < text.size() && is_line_end(text[at])) ++at;
   if (at == text.size() && !(may_be_empty && follows_a_token)) return {};
 
-  // Not find_first_of, which looks at one byte at a time.
+  // Skipping whole tokens is faster than find_first_of, which tests one byte at a time.
   std::size_t token = at_;
   std::size_t end = at;
   while (end < text.size() && !is_line_end(text[end]))

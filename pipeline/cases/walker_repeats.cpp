@@ -1,4 +1,4 @@
-// Repeats. After a first round, alike ones are taken in bulk, and framing hops over them unread.
+// Parses repeats. After the first round, rounds of the same shape are passed in bulk, and framing skips them.
 #include <fmt/format.h>
 
 #include "pipeline/cases/walker.h"
@@ -6,12 +6,12 @@
 namespace casemill {
 namespace {
 
-// Far more blank lines than any file holds, and far from overflow.
-constexpr std::uint64_t kManyLineEnds = std::uint64_t{1} << 24;
-// Fewer are read faster step by step.
-constexpr std::size_t kFewestRoundsInBulk = 3;
-// The lists of a wider round are long enough to be taken one at a time.
-constexpr std::size_t kWidestRound = 64;
+// Far more blank lines than any real file has, but small enough not to overflow.
+constexpr std::uint64_t kMaxLineEnds = std::uint64_t{1} << 24;
+// Fewer rounds than this are faster to read step by step.
+constexpr std::size_t kMinBulkRounds = 3;
+// In a wider round, the lists are long enough to pass in bulk individually.
+constexpr std::size_t kMaxRoundWidth = 64;
 
 }  // namespace
 
@@ -26,7 +26,7 @@ std::uint64_t Walker::enter_repeat(const Step& repeat) {
   return rounds;
 }
 
-// Any value but 0 would have ruled the terminator out by now.
+// A nonzero value would have cleared may_be_terminator by now.
 bool Walker::leave_at_zeros(const Step& repeat) {
   if (!std::exchange(cursor_.may_be_terminator, false)) return false;
   for (const Cursor::HeldToken& held : std::exchange(cursor_.held, {})) --cursor_.counts[held.field];
@@ -38,8 +38,8 @@ bool Walker::leave_at_zeros(const Step& repeat) {
 void Walker::end_round(const Step& next, std::uint64_t& rounds_left) {
   const Step& repeat = layout_.steps[next.partner];
   if (cursor_.round_starts.back().tokens == cursor_.tokens) {
-    pass_empty_rounds(rounds_left);
-  } else if (repeat.has_alike_rounds && rounds_left >= kFewestRoundsInBulk) {
+    skip_empty_rounds(rounds_left);
+  } else if (repeat.has_alike_rounds && rounds_left >= kMinBulkRounds) {
     take_rounds_in_bulk(next, rounds_left);
   }
   if (rounds_left == 0) return cursor_.round_starts.pop_back();
@@ -47,21 +47,21 @@ void Walker::end_round(const Step& next, std::uint64_t& rounds_left) {
   if (repeat.ends_at_zeros) cursor_.may_be_terminator = true;
 }
 
-// After a round that read nothing. The others would read nothing either, however many the input claims.
-void Walker::pass_empty_rounds(std::uint64_t& rounds_left) {
+// Called after a round that read nothing. Skips the remaining rounds, which would read nothing either.
+void Walker::skip_empty_rounds(std::uint64_t& rounds_left) {
   if (visitor_->interests.empty_rounds) {
-    if (++empty_rounds_ + rounds_left <= kManyLineEnds) return;
+    if (++empty_rounds_ + rounds_left <= kMaxLineEnds) return;
     throw failure_at(latest_,
-                     fmt::format("conditions cannot be checked on more than {} empty lists", kManyLineEnds),
+                     fmt::format("conditions cannot be checked on more than {} empty lists", kMaxLineEnds),
                      Severity::kJobNotDone);
   }
   const std::uint64_t lines =
-      std::min(cursor_.line_ends - cursor_.round_starts.back().line_ends, kManyLineEnds);
-  cursor_.line_ends += std::min(lines * std::min(rounds_left, kManyLineEnds), kManyLineEnds);
+      std::min(cursor_.line_ends - cursor_.round_starts.back().line_ends, kMaxLineEnds);
+  cursor_.line_ends += std::min(lines * std::min(rounds_left, kMaxLineEnds), kMaxLineEnds);
   rounds_left = 0;
 }
 
-// Nothing outside a round can name its fields, so the cursor's values need not follow.
+// Nothing outside a round can refer to its fields, so the cursor's values need no update.
 void Walker::take_rounds_in_bulk(const Step& next, std::uint64_t& rounds_left) {
   const CaseVisitor::Interests& wanted = visitor_->interests;
   if ((wanted.values && !wanted.rounds) || cursor_.may_be_terminator || at_ < stepwise_until_ ||
@@ -70,7 +70,8 @@ void Walker::take_rounds_in_bulk(const Step& next, std::uint64_t& rounds_left) {
   while (rounds_left > 0) {
     const std::size_t room = std::min(tokens_.size() - at_, wanted.longest_run) / rounds_.width;
     rounds_.first = at_;
-    rounds_.count = count_fit_rounds(layout_.steps[next.partner], std::min<std::uint64_t>(rounds_left, room));
+    rounds_.count =
+        count_valid_rounds(layout_.steps[next.partner], std::min<std::uint64_t>(rounds_left, room));
     if (rounds_.count == 0) return;
     const std::size_t size = rounds_.count * rounds_.width;
     if (wanted.values && !visitor_->on_rounds(rounds_)) {
@@ -86,7 +87,7 @@ void Walker::take_rounds_in_bulk(const Step& next, std::uint64_t& rounds_left) {
   }
 }
 
-// Fills in what all rounds share, from the one just read. False if they cannot be taken in bulk.
+// Sets the shape of `rounds_` from the round just read. Returns false if the rounds cannot be passed in bulk.
 bool Walker::plan_rounds(const Step& next) {
   rounds_.columns.clear();
   rounds_.width = rounds_.breaks = 0;
@@ -97,7 +98,7 @@ bool Walker::plan_rounds(const Step& next) {
     if (!step->reads()) continue;
     const std::uint64_t width = step->kind == Step::Kind::kList ? length_of(*step) : 1;
     if (layout_.remembered == step->field) return false;
-    is_simple = is_simple && line_ends <= 1 && width > 0 && rounds_.width + width <= kWidestRound;
+    is_simple = is_simple && line_ends <= 1 && width > 0 && rounds_.width + width <= kMaxRoundWidth;
     if (is_simple) {
       const std::uint64_t all = ~std::uint64_t{0} >> (64 - width);
       rounds_.breaks |= ((step->one_per_line ? all - 1 : 0) | line_ends) << rounds_.width;
@@ -109,8 +110,8 @@ bool Walker::plan_rounds(const Step& next) {
   return is_simple || !visitor_->interests.values;
 }
 
-// Of the next `most` rounds, those before any that may be the terminator or has a token in doubt.
-std::size_t Walker::count_fit_rounds(const Step& repeat, std::size_t most) const {
+// Counts up to `most` rounds, stopping at a possible terminator or a token that may not match its field.
+std::size_t Walker::count_valid_rounds(const Step& repeat, std::size_t most) const {
   if (repeat.ends_at_zeros) {
     std::size_t round = 0;
     while (round < most && tokens_[at_ + round * rounds_.width] != 0) ++round;
@@ -119,14 +120,14 @@ std::size_t Walker::count_fit_rounds(const Step& repeat, std::size_t most) const
   if (!visitor_->interests.values) return most;
   std::uint8_t unfit_for_any = 0;
   for (const Rounds::Column& column : rounds_.columns)
-    unfit_for_any |= unfit_forms(layout_.fields[column.step->field]);
+    unfit_for_any |= rejected_forms(layout_.fields[column.step->field]);
   if (tokens_.count_without(unfit_for_any, at_, most * rounds_.width) == most * rounds_.width) return most;
-  // A few first, so that where such tokens are common, each does not cost a scan of all the other columns.
+  // Try a few rounds first, so that frequent irregular tokens do not each cost a scan of every column.
   for (const std::size_t tried : {std::min<std::size_t>(most, 8), most}) {
     std::size_t fit = tried;
     for (const auto& [step, offset, width] : rounds_.columns) {
       for (std::size_t token = at_ + offset; token < at_ + offset + width; ++token)
-        fit = tokens_.count_without(unfit_forms(layout_.fields[step->field]), token, fit, rounds_.width);
+        fit = tokens_.count_without(rejected_forms(layout_.fields[step->field]), token, fit, rounds_.width);
     }
     if (fit < tried) return fit;
   }

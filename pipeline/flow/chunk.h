@@ -11,30 +11,30 @@
 
 namespace casemill {
 
-struct FileFlow;
+struct FileState;
 
 enum class Stage { kCut, kTokenize, kFrame, kSolve, kWrite };
 inline constexpr std::array<std::string_view, 5> kStageNames{"cut", "tokenize", "frame", "solve", "write"};
 
-// What a command's `solve` leaves in a chunk for its `write`.
+// Data that a command's `solve` stores in a chunk for its `write`.
 struct Workspace {
   virtual ~Workspace() = default;
 };
 
 // The unit of work. A fixed number of chunks circulate through the graph with their buffers, which bounds
-// its memory. One thread has a chunk at a time.
+// memory use. Only one thread uses a chunk at a time.
 class Chunk {
  public:
-  std::shared_ptr<FileFlow> file;
-  std::uint64_t index = 0;      // Within its file.
-  std::uint64_t sequence = 0;   // Within the run.
-  bool awaits_reading = false;  // It is a whole small file. See Cutter::read_whole.
+  std::shared_ptr<FileState> file;
+  std::uint64_t index = 0;     // The chunk's number within its file.
+  std::uint64_t sequence = 0;  // The chunk's number within the whole run.
+  bool is_unread = false;      // A small file that has not been read yet. See Cutter::read_whole.
 
   io::TextChunk text;
   io::Tokens tokens;
-  CaseTrails trails;
-  Cursor entry;                   // Where the input stood before this chunk.
-  std::uint64_t cases_after = 0;  // The whole cases up to its end.
+  SpeculativeCases trails;
+  Cursor entry;                   // The parser's state at the start of this chunk.
+  std::uint64_t cases_after = 0;  // The number of cases completed by the end of this chunk.
   // A failure travels with its chunk, and the first in input order is the one reported.
   std::optional<Failure> failure;
   bool is_solved = false;
@@ -42,8 +42,8 @@ class Chunk {
 
   std::array<double, kStageNames.size()> seconds{};  // By stage, over all uses of the chunk.
 
-  // Kept from one use of the chunk to the next, so that its buffers are reused.
-  // Throws std::bad_cast unless T is the same throughout a run.
+  // The workspace persists between uses of the chunk, so that its buffers are reused. Throws std::bad_cast if
+  // T changes during a run.
   template <std::derived_from<Workspace> T>
   T& workspace() {
     if (!workspace_) workspace_ = std::make_unique<T>();

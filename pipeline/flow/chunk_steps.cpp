@@ -5,7 +5,7 @@
 namespace casemill {
 namespace {
 
-// In tokens. Hopping over longer cases costs too little to be worth a guess.
+// In tokens. Longer cases are cheap enough to frame that SpeculativeCases would not pay off.
 constexpr std::size_t kLongestShortCase = 128;
 
 // Runs one step, adds its time to the chunk's, and returns its failure.
@@ -22,8 +22,8 @@ std::optional<Failure> attempt(Chunk& chunk, Stage stage, Work work) {
   return failure;
 }
 
-// Gives a failure its line and column. A mapped file that is truncated in mid-run reads as NUL bytes, so then
-// the truncation is reported in place of the bad token.
+// Adds the line and column to a failure. A mapped file that is truncated during the run reads as NUL bytes,
+// so in that case the truncation is reported instead of the bad token.
 Failure located(Failure failure, const Chunk& chunk) {
   auto& reader = chunk.file->reader;
   if (!reader || !failure.offset) return failure;
@@ -50,14 +50,14 @@ ChunkSteps::ChunkSteps(std::span<const io::TestFile> files, const Stages& stages
 bool ChunkSteps::cut(Chunk& chunk) noexcept {
   if (!cutter_.assign(chunk)) return false;
   chunk.failure = attempt(chunk, Stage::kCut, [&] { cutter_.fill(chunk); });
-  cutter_.hand_over(chunk);
+  cutter_.finish_cut(chunk);
   return true;
 }
 
 void ChunkSteps::tokenize(Chunk& chunk) noexcept {
   if (chunk.failure) return;
   chunk.failure = attempt(chunk, Stage::kTokenize, [&] {
-    if (chunk.awaits_reading) cutter_.read_whole(chunk);
+    if (chunk.is_unread) cutter_.read_whole(chunk);
     needs_.reading.tokenize(chunk.text, chunk.tokens);
     if (chunk.file->has_short_cases) {
       chunk.trails.guess(*needs_.reading.layout, chunk.tokens);
@@ -68,13 +68,13 @@ void ChunkSteps::tokenize(Chunk& chunk) noexcept {
 }
 
 void ChunkSteps::frame(Chunk& chunk) noexcept {
-  FileFlow& file = *chunk.file;
+  FileState& file = *chunk.file;
   chunk.entry.phase = Cursor::Phase::kFailed;
   if (!chunk.failure && file.cursor.phase != Cursor::Phase::kFailed) {
     chunk.failure = attempt(chunk, Stage::kFrame, [&] {
       chunk.entry = file.cursor;
-      CaseVisitor nobody({.values = false, .plain_cases = true});
-      Walker(needs_.reading, chunk.text, chunk.tokens, file.cursor, &chunk.trails).walk(nobody);
+      CaseVisitor skip_values({.values = false, .plain_cases = true});
+      Walker(needs_.reading, chunk.text, chunk.tokens, file.cursor, &chunk.trails).walk(skip_values);
       file.has_short_cases =
           needs_.reading.layout->flat && !chunk.text.is_bracketed &&
           (file.cursor.case_number - chunk.entry.case_number) * kLongestShortCase > chunk.tokens.size();
@@ -83,26 +83,26 @@ void ChunkSteps::frame(Chunk& chunk) noexcept {
   chunk.cases_after = file.cursor.whole_cases();
   if (chunk.failure) file.cursor.phase = Cursor::Phase::kFailed;
   if (chunk.failure || (needs_.reading.ignores_extra && file.cursor.phase == Cursor::Phase::kAfterCases))
-    file.needs_no_more = true;
+    file.can_stop_reading = true;
 }
 
 void ChunkSteps::solve(Chunk& chunk) noexcept {
   if (chunk.entry.phase == Cursor::Phase::kFailed || chunk.file->has_failed) return;
   const double before = chunk.seconds[static_cast<std::size_t>(Stage::kSolve)];
-  // Solving checks all that framing did and more, so its failure is the earlier one and replaces framing's.
+  // Solving repeats framing's checks and adds more, so its failure is never later and replaces framing's.
   if (auto failure = attempt(chunk, Stage::kSolve, [&] { chunk.file->stages->solve(chunk); }))
     chunk.failure = std::move(failure);
   chunk.is_solved = true;
-  cutter_.note_cost(chunk, chunk.seconds[static_cast<std::size_t>(Stage::kSolve)] - before);
+  cutter_.record_cost(chunk, chunk.seconds[static_cast<std::size_t>(Stage::kSolve)] - before);
 }
 
 void ChunkSteps::write(Chunk& chunk) noexcept {
-  FileFlow& file = *chunk.file;
+  FileState& file = *chunk.file;
   if (!file.has_failed) {
     if (auto failure = attempt(chunk, Stage::kWrite, [&] { write_in_order(chunk); })) {
       if (failure->case_number > 0) file.result.cases = failure->case_number - 1;
       file.result.fail(located(*std::move(failure), chunk));
-      file.has_failed = file.needs_no_more = true;
+      file.has_failed = file.can_stop_reading = true;
     }
   }
   chunk.text.window.reset();
@@ -112,7 +112,7 @@ void ChunkSteps::write(Chunk& chunk) noexcept {
 }
 
 void ChunkSteps::review(Chunk& chunk) noexcept {
-  FileFlow& file = *chunk.file;
+  FileState& file = *chunk.file;
   if (auto failure = attempt(chunk, Stage::kSolve, [&] { file.stages->review(chunk); }))
     std::call_once(file.review_fails, [&] { file.review_failure = std::move(failure); });
   release(chunk);
@@ -121,7 +121,7 @@ void ChunkSteps::review(Chunk& chunk) noexcept {
 }
 
 void ChunkSteps::release(Chunk& chunk) {
-  FileFlow& file = *chunk.file;
+  FileState& file = *chunk.file;
   if (--file.holds > 0) return;
   if (file.review_failure) file.result.fail(*file.review_failure);
   if (file.stages) finish(chunk);
@@ -132,7 +132,7 @@ void ChunkSteps::release(Chunk& chunk) {
 }
 
 void ChunkSteps::finish(Chunk& chunk) {
-  FileFlow& file = *chunk.file;
+  FileState& file = *chunk.file;
   const auto failure = attempt(chunk, Stage::kWrite, [&] {
     if (file.reader) file.result.bytes = file.reader->size();
     file.reader.reset();
@@ -142,7 +142,7 @@ void ChunkSteps::finish(Chunk& chunk) {
 }
 
 void ChunkSteps::write_in_order(Chunk& chunk) const {
-  FileFlow& file = *chunk.file;
+  FileState& file = *chunk.file;
   if (chunk.is_solved) {
     file.result.cases = chunk.cases_after;
     chunk.awaits_review = needs_.reviews;

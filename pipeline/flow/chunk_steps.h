@@ -5,29 +5,29 @@
 
 namespace casemill {
 
-// What the graph's nodes do to a chunk. None throws: a failure travels on as a value, since every later
-// step waits for that chunk.
+// The work of each node in the flow graph. No step throws: a failure is stored in the chunk and passed on,
+// because later stages wait for every chunk.
 class ChunkSteps {
  public:
   ChunkSteps(std::span<const io::TestFile> files, const Stages& stages, const FlowOptions& options);
 
-  // One thread at a time. False when the inputs are used up.
+  // Serial. Returns false when no input is left.
   [[nodiscard]] bool cut(Chunk& chunk) noexcept;
   void tokenize(Chunk& chunk) noexcept;
-  // In order within a file.
+  // Must be called in order within a file.
   void frame(Chunk& chunk) noexcept;
   void solve(Chunk& chunk) noexcept;
-  // In order within a file. The chunk is then free, unless it awaits its review.
+  // Must be called in order within a file. Afterwards the chunk can be reused, unless it awaits review.
   void write(Chunk& chunk) noexcept;
   void review(Chunk& chunk) noexcept;
 
   [[nodiscard]] bool is_one_chunk() const { return cutter_.is_one_chunk(); }
-  // Throws unless every file has a result, since a lost message would end the graph quietly.
+  // Throws unless every file has a result, since a lost chunk would otherwise end the graph without an error.
   [[nodiscard]] std::vector<FileResult> take_results() { return results_.take(); }
 
  private:
   void write_in_order(Chunk& chunk) const;
-  // Drops one of the holds on the chunk's file. The last finishes the file and records its result.
+  // Decrements FileState::holds. At zero, finishes the file and records its result.
   void release(Chunk& chunk);
   static void finish(Chunk& chunk);
 

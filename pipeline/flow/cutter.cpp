@@ -11,7 +11,7 @@ constexpr std::size_t kSmallestChunk = 512;
 constexpr std::size_t kUsualChunk = std::size_t{256} << 10;
 constexpr std::size_t kFirstCostlyChunk = 2048;
 constexpr double kChunkSeconds = 1e-3;
-// As integers, these take half of a 512 KiB second-level cache.
+// This many integers fill half of a 512 KiB L2 cache.
 constexpr double kChunkTokens = 65'536;
 
 void make_empty_last(io::TextChunk& text) {
@@ -36,10 +36,10 @@ bool Cutter::is_small(const io::TestFile& file) const {
 
 bool Cutter::assign(Chunk& chunk) {
   if (!current_ && next_file_ == files_.size()) return false;
-  chunk.awaits_reading = false;
+  chunk.is_unread = false;
   chunk.is_solved = false;
   if (!current_) {
-    current_ = std::make_shared<FileFlow>();
+    current_ = std::make_shared<FileState>();
     next_index_ = 0;
   }
   chunk.file = current_;
@@ -50,20 +50,20 @@ bool Cutter::assign(Chunk& chunk) {
 
 void Cutter::fill(Chunk& chunk) {
   if (chunk.index == 0) open_next(chunk);
-  if (current_->reader && !current_->needs_no_more) {
+  if (current_->reader && !current_->can_stop_reading) {
     current_->reader->next(chunk.text, chunk_size_);
   } else {
     make_empty_last(chunk.text);
   }
 }
 
-void Cutter::hand_over(Chunk& chunk) noexcept {
+void Cutter::finish_cut(Chunk& chunk) noexcept {
   if (chunk.failure) make_empty_last(chunk.text);
   if (chunk.text.is_last) current_.reset();
 }
 
 void Cutter::open_next(Chunk& chunk) {
-  FileFlow& file = *current_;
+  FileState& file = *current_;
   file.index = next_file_++;
   file.test = &files_[file.index];
   file.result.input = file.test->input.name;
@@ -78,8 +78,8 @@ void Cutter::open_next(Chunk& chunk) {
   }
 
   file.cursor = Cursor(*reading.layout);
-  chunk.awaits_reading = is_small(*file.test);
-  if (chunk.awaits_reading) return;
+  chunk.is_unread = is_small(*file.test);
+  if (chunk.is_unread) return;
   io::ReadOptions options = reading.options();
   options.window_size = options_.window_size;
   file.reader.emplace(file.test->open(), options);
@@ -96,16 +96,16 @@ void Cutter::read_whole(Chunk& chunk) const {
   throw io::Error(io::printable(test.input.name) + " was changed while it was being read", test.input.name);
 }
 
-void Cutter::note_cost(const Chunk& chunk, double seconds) {
+void Cutter::record_cost(const Chunk& chunk, double seconds) {
   const auto bytes = static_cast<double>(chunk.text.text.size());
-  // Below the usual size, more and smaller writes cost more than the cache saves.
+  // Below the usual size, the extra writes cost more than the cache saves.
   double fitting =
       std::max<double>(bytes * kChunkTokens / static_cast<double>(chunk.tokens.size() + 1), kUsualChunk);
-  // Tokens that are not plain digits take several times the room.
+  // Tokens that are not plain digits take several times the memory.
   if (!chunk.tokens.is_plain()) fitting = kUsualChunk;
   if (stages_.needs.may_be_costly)
     fitting = std::min(fitting, bytes * kChunkSeconds / std::max(seconds, 1e-9));
-  // Small steps, so that one stall, such as building a table, does not throw the size off.
+  // Adjust gradually, so that one stall, such as building a table, does not distort the size.
   const auto size = static_cast<double>(chunk_size_.load());
   const auto next = static_cast<std::size_t>(std::clamp(fitting, size / 2, size * 2));
   chunk_size_ = std::min(std::max(next, kSmallestChunk), stages_.needs.largest_chunk);

@@ -3,31 +3,30 @@
 #include <atomic>
 #include <span>
 
-#include "pipeline/flow/file_flow.h"
+#include "pipeline/flow/file_state.h"
 #include "pipeline/flow/graph.h"
 
 namespace casemill {
 
-// Hands out the inputs as chunks, in order. Every file gets at least one, and its last says so.
+// Splits the inputs into chunks, in order. Every file yields at least one chunk, even if it fails.
 class Cutter {
  public:
   Cutter(std::span<const io::TestFile> files, const Stages& stages, const FlowOptions& options);
 
-  // Cutting is these three calls in a row, by one thread at a time.
-  // Gives `chunk` its file and its numbers, or returns false when all are out.
+  // To cut a chunk, call assign, fill and finish_cut in that order, from one thread at a time.
+  // Sets the chunk's file and numbers. Returns false when no input is left.
   [[nodiscard]] bool assign(Chunk& chunk);
-  // Gives it its text. Throws what opening or reading the file throws.
+  // Reads the chunk's text. Throws if the file cannot be opened or read.
   void fill(Chunk& chunk);
-  // A chunk that has failed by now becomes its file's last.
-  void hand_over(Chunk& chunk) noexcept;
+  // If the chunk has failed, makes it the last of its file.
+  void finish_cut(Chunk& chunk) noexcept;
 
-  // Reads a chunk that is a whole small file. That is left to the parallel stage, since opening files is
-  // most of what small ones cost.
+  // Reads a small file as one chunk. This runs in parallel, since opening is most of a small file's cost.
   void read_whole(Chunk& chunk) const;
 
-  // Sizes later chunks by one that has been solved: their integers should stay in cache, and costly values
-  // should be shared out among the cores a millisecond at a time. Any thread.
-  void note_cost(const Chunk& chunk, double seconds);
+  // Adjusts the size of later chunks after one is solved. A chunk's integers should fit in cache, and an
+  // expensive chunk should take about a millisecond, to balance the cores. Thread-safe.
+  void record_cost(const Chunk& chunk, double seconds);
 
   [[nodiscard]] bool is_one_chunk() const { return files_.size() == 1 && is_small(files_[0]); }
 
@@ -40,7 +39,7 @@ class Cutter {
   const FlowOptions& options_;
   std::atomic<std::size_t> chunk_size_;
   std::size_t next_file_ = 0;
-  std::shared_ptr<FileFlow> current_;
+  std::shared_ptr<FileState> current_;
   std::uint64_t next_index_ = 0;
   std::uint64_t next_sequence_ = 0;
 };

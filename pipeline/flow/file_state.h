@@ -11,26 +11,25 @@
 
 namespace casemill {
 
-// A file on its way through the graph.
-struct FileFlow {
+// The state of one file while its chunks are in the graph.
+struct FileState {
   std::size_t index = 0;
   const io::TestFile* test = nullptr;
   std::unique_ptr<FileStages> stages;
   std::optional<io::ChunkReader> reader;
   io::Stopwatch stopwatch;
 
-  std::atomic<bool> needs_no_more = false;  // Further chunks cannot change the result.
+  std::atomic<bool> can_stop_reading = false;  // Further chunks cannot change the result.
   std::atomic<bool> has_failed = false;
-  std::atomic<bool> has_short_cases = false;  // Flat ones, in the latest chunk to be framed.
+  std::atomic<bool> has_short_cases = false;  // The last chunk that was framed had short, flat cases.
 
   Turnstile<Chunk*> framing;
-  Cursor cursor;  // Behind `framing`.
+  Cursor cursor;  // Guarded by `framing`.
 
   Turnstile<Chunk*> writing;
-  FileResult result;  // Behind `writing`.
+  FileResult result;  // Guarded by `writing`.
 
-  // What keeps the file from finishing: one hold for each chunk that awaits its review, and one until the
-  // last chunk is written.
+  // One for each chunk that awaits review, plus one until the last is written. The file finishes at 0.
   std::atomic<std::size_t> holds = 1;
   std::once_flag review_fails;
   std::optional<Failure> review_failure;

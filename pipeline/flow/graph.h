@@ -10,9 +10,9 @@
 
 namespace casemill {
 
-// How a caller follows a run. Either member may be null.
+// Optional progress reporting. Either member may be null.
 struct Progress {
-  // Called for one result at a time, in input order. It may add a failure of its own, but must not throw.
+  // Called serially, in input order. It may add a failure to the result, but must not throw.
   std::function<void(FileResult&)> on_result;
   std::atomic<std::uint64_t>* bytes_done = nullptr;
 
@@ -37,12 +37,12 @@ struct FlowResult {
   std::vector<StageTime> stages;
 };
 
-// Takes every file through the flow graph. A failing file never stops the others, and nothing but the
-// timings depends on the number of jobs.
+// Runs every file through the flow graph. A failure in one file never stops the others, and only the timings
+// depend on the number of jobs.
 [[nodiscard]] FlowResult run_flow(std::span<const io::TestFile> files, const Stages& stages,
                                   const FlowOptions& options);
 
-// Calls `work` for 0 to count - 1, on up to `jobs` threads. Rethrows what it throws.
+// Starts `work` for the indices 0 to count - 1 in order, on up to `jobs` threads. Rethrows any exception.
 void run_in_parallel(std::size_t count, int jobs, const std::function<void(std::size_t)>& work);
 
 }  // namespace casemill

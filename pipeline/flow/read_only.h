@@ -4,7 +4,7 @@
 
 namespace casemill {
 
-// Reads every value of every case, and does nothing with them. The layout must outlive the stages.
+// Returns stages that parse every value and discard it. The layout must outlive the stages.
 [[nodiscard]] inline Stages read_only(const Reading& reading) {
   class ReadFile final : public FileStages {
    public:

@@ -9,15 +9,15 @@
 
 namespace casemill {
 
-// Collects results that come in any order, and announces each as soon as it and all before it are known.
+// Collects results in any order, and passes them to a callback in index order as soon as possible.
 class ResultLedger {
  public:
-  // Called for one result at a time. It may add a failure of its own, but must not throw.
+  // Called serially. It may add a failure to the result, but must not throw.
   using Announce = std::function<void(std::size_t index, FileResult&)>;
 
   ResultLedger(std::size_t count, Announce announce) : results_(count), announce_(std::move(announce)) {}
 
-  // Once for each index. Calls may overlap.
+  // Call it once for each index. Thread-safe.
   void record(std::size_t index, FileResult result) {
     results_[index] = std::move(result);
     turnstile_.pass(index, index, [this](std::size_t due) {
@@ -26,7 +26,7 @@ class ResultLedger {
     });
   }
 
-  // Throws io::Error unless all were recorded, since lost work would otherwise pass for success.
+  // Throws io::Error unless every result was recorded, since lost work would otherwise look like success.
   [[nodiscard]] std::vector<FileResult> take() {
     if (announced_ != results_.size()) throw io::Error("internal error: some inputs have no result");
     return std::move(results_);
@@ -36,7 +36,7 @@ class ResultLedger {
   std::vector<FileResult> results_;
   Announce announce_;
   Turnstile<std::size_t> turnstile_;
-  std::size_t announced_ = 0;  // Behind the turnstile.
+  std::size_t announced_ = 0;  // Guarded by the turnstile.
 };
 
 }  // namespace casemill

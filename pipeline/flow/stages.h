@@ -1,6 +1,6 @@
 #pragma once
 
-// What a command plugs into the one flow graph.
+// The callbacks that a command plugs into the flow graph.
 
 #include <functional>
 #include <memory>
@@ -11,26 +11,26 @@
 
 namespace casemill {
 
-// The position of an offset in the chunk at hand. Cheap for a file only when asked in ascending order.
+// Maps an offset in the current chunk to a line and column. Ascending offsets are cheapest.
 using Locate = std::function<io::TextPosition(std::size_t offset)>;
 
-// What a command does with one file. Whatever a member throws fails that file alone.
+// A command's work on one file. An exception from any member fails only that file.
 class FileStages {
  public:
   virtual ~FileStages() = default;
 
-  // For chunks in any order and at once.
+  // Called for each chunk, concurrently and in any order.
   virtual void solve(Chunk& /*chunk*/) {}
 
-  // For solved chunks in order, one at a time, up to and including the first that failed.
+  // Called serially for solved chunks, in order, up to and including the first that failed.
   virtual void write(Chunk& /*chunk*/, const Locate& /*locate*/) {}
 
-  // For each chunk that `write` has had, in any order and at once, if Needs::reviews is set. This is for work
-  // on whole cases that were joined there, which would otherwise hold up every later chunk. The chunk's text
-  // is gone.
+  // If Needs::reviews is set, called after `write` for each chunk, concurrently and in any order. Use it for
+  // work on the cases that `write` joined, which would otherwise delay later chunks. The chunk's text is no
+  // longer valid.
   virtual void review(Chunk& /*chunk*/) {}
 
-  // After the last chunk, whether or not the file has failed.
+  // Called after the last chunk, even if the file has failed.
   virtual void finish(FileResult& /*result*/) {}
 };
 
@@ -38,13 +38,13 @@ struct Stages {
   struct Needs {
     Reading reading;
     bool shares_output = false;  // Chunks are written in order across files too.
-    bool may_be_costly = false;  // A few bytes can take long to solve.
+    bool may_be_costly = false;  // Solving may be slow even for a few bytes.
     std::size_t largest_chunk = std::size_t{1} << 20;
-    bool reviews = false;  // See FileStages::review. Files then finish in no order.
+    bool reviews = false;  // Enables FileStages::review. Files then finish in any order.
   };
 
   Needs needs;
-  // Null skips the file. Called for one file at a time, so it should leave I/O to the FileStages.
+  // Returns null to skip the file. It is called serially, so it should leave I/O to the FileStages.
   std::function<std::unique_ptr<FileStages>(const io::TestFile&)> open;
 };
 

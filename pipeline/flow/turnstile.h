@@ -6,11 +6,11 @@
 
 namespace casemill {
 
-// Lets numbered items through one at a time, in order, and never makes a thread wait. An early item is
-// left behind, and the thread whose item is due takes it through as well.
+// Runs a step on numbered items one at a time, in order, without making any thread wait. An item that arrives
+// early is queued, and the thread that brings the missing item also runs the queued ones.
 //
-// It does the work of a sequencer_node and a serial node, but each file can have its own, so small files
-// never queue for one another. An item that is due also stays on its thread, and so in that core's cache.
+// It replaces a sequencer_node plus a serial node. Each file can have its own, so small files never wait for
+// each other, and an item that arrives in order stays on its thread and in that core's cache.
 template <class Item>
 class Turnstile {
  public:

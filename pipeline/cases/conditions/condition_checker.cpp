@@ -8,12 +8,12 @@
 namespace casemill {
 namespace {
 
-// Small cases are evaluated side by side. A larger one goes alone, so that what its loops do not change is
-// worked out once.
-constexpr std::size_t kLargestSharingCase = 64;
-constexpr std::size_t kMostSharingCases = 512;
+// Small cases are evaluated in batches. A larger case is evaluated alone, so that its loop-invariant values
+// are computed only once.
+constexpr std::size_t kMaxBatchedCaseSize = 64;
+constexpr std::size_t kMaxBatchedCases = 512;
 
-Breach breach_for(std::string_view text, const EvaluationError& error) {
+Breach violation_for(std::string_view text, const EvaluationError& error) {
   return {fmt::format("{} {}", io::printable(text), error.what()), error.severity()};
 }
 
@@ -29,21 +29,21 @@ void ConditionChecker::evaluate_rows(const Expression& expression, const Report&
     return std::ranges::all_of(expression.fields(), [&](FieldId field) {
       const expression::Values* const values = inputs_[field].values;
       return inputs_[field].is_shared ||
-             values->first_number(row + 1) - values->first_number(row) <= kLargestSharingCase;
+             values->first_number(row + 1) - values->first_number(row) <= kMaxBatchedCaseSize;
     });
   };
-  // A batch cannot tell which of its rows has no value, so those rows then go alone.
+  // A failed batch does not say which row failed, so its rows are then evaluated one at a time.
   std::size_t alone_until = 0;
   for (std::size_t first = 0; first < rows_;) {
     std::size_t rows = 0;
-    while (first >= alone_until && first + rows < rows_ && rows < kMostSharingCases && is_small(first + rows))
+    while (first >= alone_until && first + rows < rows_ && rows < kMaxBatchedCases && is_small(first + rows))
       ++rows;
     rows = std::max<std::size_t>(rows, 1);
     try {
       expression.evaluate({.inputs = inputs_, .first_row = first, .rows = rows}, result_);
     } catch (const EvaluationError& error) {
       alone_until = first + rows;
-      if (rows == 1) report(first++, [&] { return breach_for(expression.text(), error); });
+      if (rows == 1) report(first++, [&] { return violation_for(expression.text(), error); });
       if (rows == 1 && error.cause == EvaluationError::Cause::kTooCostly) return;
       continue;
     }
@@ -66,21 +66,21 @@ void ConditionChecker::check(const Condition& condition, std::span<Audit::Row> s
   }
   NamedCheck named(*this, condition, shapes);
   for (std::size_t row = 0; row < rows_; ++row) {
-    std::optional<Breach> breach;
+    std::optional<Breach> violation;
     try {
-      breach = named.check(row);
-      if (breach)
-        breach->message = fmt::format("{} fails: {}", io::printable(condition.text), breach->message);
+      violation = named.check(row);
+      if (violation)
+        violation->message = fmt::format("{} fails: {}", io::printable(condition.text), violation->message);
     } catch (const EvaluationError& error) {
-      breach = breach_for(condition.text, error);
+      violation = violation_for(condition.text, error);
     }
-    if (breach) report(row, [&] { return *breach; });
-    if (breach && breach->severity == Severity::kJobNotDone) return;
+    if (violation) report(row, [&] { return *violation; });
+    if (violation && violation->severity == Severity::kJobNotDone) return;
   }
 }
 
 Breach ConditionChecker::describe_failed_test(const Condition& condition, std::size_t row) {
-  Breach breach{io::printable(condition.text) + " fails"};
+  Breach violation{io::printable(condition.text) + " fails"};
   std::vector<std::string> numbers;
   for (const FieldId id : condition.fields) {
     const Field& field = layout_.fields[id];
@@ -88,21 +88,21 @@ Breach ConditionChecker::describe_failed_test(const Condition& condition, std::s
       numbers.push_back(field.name + " = " +
                         decimal_text(inputs_[id].values->numbers[row_of(id, row)], field.scale));
   }
-  if (!numbers.empty()) breach.message += fmt::format(" with {}", fmt::join(numbers, ", "));
-  breach.spot = {condition.fields.back()};
-  if (!condition.culprit) return breach;
+  if (!numbers.empty()) violation.message += fmt::format(" with {}", fmt::join(numbers, ", "));
+  violation.spot = {condition.fields.back()};
+  if (!condition.culprit) return violation;
 
   try {
     const FieldId list = condition.culprit->list;
     const expression::Values& values = *inputs_[list].values;
     const expression::Numbers& indices = evaluate_row(condition.culprit->indices, row).numbers;
-    if (indices.size() == 0) return breach;
+    if (indices.size() == 0) return violation;
     Integer index = indices[0];
     std::size_t first = values.start_of(0, row_of(list, row));
     const std::size_t size = values.ends[0][row_of(list, row)] - first;
     if (index < 0) index += size;
-    if (index < 0 || index >= size) return breach;
-    breach.message +=
+    if (index < 0 || index >= size) return violation;
+    violation.message +=
         fmt::format(", at {} {} of {}", layout_.fields[list].list_depth() > 1 ? "list" : "value", index + 1,
                     layout_.fields[list].name);
     std::size_t item = first + static_cast<std::size_t>(index);
@@ -110,18 +110,18 @@ Breach ConditionChecker::describe_failed_test(const Condition& condition, std::s
       first = values.start_of(depth, first);
       item = values.start_of(depth, item);
     }
-    breach.spot = {list, item - first};
+    violation.spot = {list, item - first};
   } catch (const EvaluationError&) {
-    return breach;  // The search goes on past the first failure, where the condition itself had stopped.
+    return violation;  // Finding the culprit evaluates more elements than the condition did, and may fail.
   }
-  return breach;
+  return violation;
 }
 
 Integer ConditionChecker::sum(const Expression& amount, const Report& report) {
   Integer total = 0;
   evaluate_rows(amount, report, [&](std::size_t row, Integer number) {
     if (__builtin_add_overflow(total, number, &total))
-      report(row, [&] { return breach_for(amount.text(), EvaluationError::overflow()); });
+      report(row, [&] { return violation_for(amount.text(), EvaluationError::overflow()); });
   });
   return total;
 }

@@ -9,43 +9,42 @@
 
 namespace casemill {
 
-// One value of a case, or of the header.
+// Identifies one value in a case or in the header.
 struct Spot {
   FieldId field = 0;
-  std::uint64_t index = 0;  // As a CaseVisitor hears it.
+  std::uint64_t index = 0;  // The same index that a CaseVisitor receives.
 };
 
-// How a case breaks a condition.
+// Describes how a case violates a condition.
 struct Breach {
-  std::string message;  // Without the case's number.
+  std::string message;  // Does not include the case number.
   Severity severity = Severity::kBadData;
-  std::optional<Spot> spot;     // Of the value at fault. Without it, the fault is the whole case's.
-  std::optional<Spot> earlier;  // Of a value that it clashes with. The message ends by naming that.
+  std::optional<Spot> spot;     // The offending value. Empty if the case as a whole is at fault.
+  std::optional<Spot> earlier;  // An earlier value that it conflicts with. The message ends by naming it.
 };
 
-// The rows that an audit gives a condition, for the shapes that the tests have and lack.
+// Returns the audit rows for a condition. They track shapes that the tests should cover, such as a deep tree.
 [[nodiscard]] std::vector<Audit::Row> shape_rows(const Condition& condition);
 
-// Checks conditions and works out totals, on some whole cases. One thread at a time.
+// Checks conditions and computes totals over a batch of whole cases. Not thread-safe.
 class ConditionChecker {
  public:
   using Report = std::function<void(std::size_t row, const std::function<Breach()>& describe)>;
 
-  // A row is a case. For the header's own conditions, `cases` is empty and there is one row.
-  // Everything must outlive the checker.
+  // Each row is one case. To check the header's conditions, pass empty `cases` and one row. All arguments
+  // must outlive the checker.
   ConditionChecker(const Layout& layout, const CaseValues& header, const CaseValues& cases, std::size_t rows);
 
-  // Reports each row that breaks the condition, in order. Notes the cases' shapes in `shapes`, which are the
-  // condition's shape_rows.
+  // Reports each row that violates the condition, in order. Also updates `shapes`: see shape_rows.
   void check(const Condition& condition, std::span<Audit::Row> shapes, const Report& report);
 
-  // Over all rows. Reports those in which `amount` cannot be evaluated.
+  // Sums `amount` over all rows, and reports the rows where it cannot be evaluated.
   [[nodiscard]] Integer sum(const Expression& amount, const Report& report);
 
  private:
   class NamedCheck;
 
-  // Calls `use(row, number)`, or reports the row.
+  // Calls `use(row, number)` for each row, or reports the row if evaluation fails.
   template <class Use>
   void evaluate_rows(const Expression& expression, const Report& report, Use use);
   [[nodiscard]] const expression::Values& evaluate_row(const Expression& expression, std::size_t row);

@@ -7,7 +7,7 @@ namespace casemill::conditions {
 
 Graph::Graph(Integer first, Integer vertices, const List& from, const List& to)
     : first_(first), from_(from.size), to_(to.size) {
-  // The first edges + 2 vertices stay, since the lowest that is cut off is among them.
+  // Keep the first edges + 2 vertices, since the lowest unreachable vertex is always among them.
   if (vertices > 4 * Integer{from.size} + 2) {
     for (std::size_t edge = 0; edge < from.size; ++edge)
       labels_.insert(labels_.end(), {from[edge], to[edge]});
@@ -30,16 +30,16 @@ Graph::Graph(Integer first, Integer vertices, const List& from, const List& to)
   }
 }
 
-// Plucks leaves until only vertex 0 is left. A vertex knows just its degree and the XOR of its neighbours,
-// which for a leaf is its parent. Leaves wait in a queue, so they come by height, and the queue's order is
-// known early enough for the loads to overlap.
+// Removes leaves until only vertex 0 is left. Each vertex stores only its degree and the XOR of its
+// neighbours, which for a leaf is its parent. A queue visits the leaves in order of height, and lets their
+// loads overlap.
 std::optional<Graph::TreeShape> Graph::tree_shape() const {
   if (from_.size() + 1 != vertices_) return {};
   struct Links {
     Vertex degree = 0;
     Vertex neighbours = 0;
   };
-  Recycled<Links> links(vertices_);
+  PooledVector<Links> links(vertices_);
   for (std::size_t edge = 0; edge < from_.size(); ++edge) {
     const Vertex a = from_[edge];
     const Vertex b = to_[edge];
@@ -48,8 +48,8 @@ std::optional<Graph::TreeShape> Graph::tree_shape() const {
   }
 
   Vertex largest_degree = links[0].degree;
-  links[0].degree = UINT32_MAX;  // So that the root never becomes a leaf.
-  Recycled<Vertex> leaves(vertices_);
+  links[0].degree = UINT32_MAX;  // Keeps the root from ever becoming a leaf.
+  PooledVector<Vertex> leaves(vertices_);
   std::size_t found = 0;
   for (Vertex vertex = 1; vertex < vertices_; ++vertex) {
     largest_degree = std::max(largest_degree, links[vertex].degree);
@@ -57,10 +57,10 @@ std::optional<Graph::TreeShape> Graph::tree_shape() const {
     found += links[vertex].degree == 1 ? 1 : 0;
   }
   std::size_t depth = 0;
-  for (std::size_t plucked = 0; plucked < found; ++depth) {
-    for (const std::size_t level_end = found; plucked < level_end; ++plucked) {
-      const Vertex leaf = leaves[plucked];
-      if (links[leaf].degree != 1) return {};  // Its last neighbour was a leaf too, far from the root.
+  for (std::size_t removed = 0; removed < found; ++depth) {
+    for (const std::size_t level_end = found; removed < level_end; ++removed) {
+      const Vertex leaf = leaves[removed];
+      if (links[leaf].degree != 1) return {};  // Two adjacent leaves: a component without the root.
       const Vertex parent = links[leaf].neighbours;
       links[parent] = {links[parent].degree - 1, links[parent].neighbours ^ leaf};
       leaves[found] = parent;
@@ -73,7 +73,7 @@ std::optional<Graph::TreeShape> Graph::tree_shape() const {
 
 // Union by size, with path halving.
 Graph::Components Graph::components() const {
-  Recycled<std::int32_t> up(vertices_, -1);  // A root has minus the size of its set.
+  PooledVector<std::int32_t> up(vertices_, -1);  // A root stores minus the size of its set.
   const auto root_of = [&](Vertex start) {
     auto vertex = static_cast<std::int32_t>(start);
     for (; up[vertex] >= 0; vertex = up[vertex]) {
@@ -94,44 +94,44 @@ Graph::Components Graph::components() const {
     up[smaller] = larger;
   }
   if (vertices_ == 0 || -up[root_of(0)] == std::ssize(up)) return components;
-  for (components.cut_off = 1; root_of(*components.cut_off) == root_of(0);) ++*components.cut_off;
+  for (components.unreachable = 1; root_of(*components.unreachable) == root_of(0);) ++*components.unreachable;
   return components;
 }
 
-// Kahn's method, a level at a time.
+// Kahn's topological sort, one level at a time.
 Graph::Order Graph::order() const {
-  Recycled<Vertex> unmet_edges(vertices_);  // That lead to each vertex.
-  Recycled<Vertex> starts(vertices_ + 1);   // Of each vertex's successors.
+  PooledVector<Vertex> in_degrees(vertices_);  // Each vertex's remaining in-degree.
+  PooledVector<Vertex> starts(vertices_ + 1);  // Where each vertex's successors start.
   for (std::size_t edge = 0; edge < from_.size(); ++edge) {
-    ++unmet_edges[to_[edge]];
+    ++in_degrees[to_[edge]];
     ++starts[from_[edge]];
   }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  Recycled<Vertex> successors(from_.size());
+  PooledVector<Vertex> successors(from_.size());
   for (std::size_t edge = 0; edge < from_.size(); ++edge) successors[--starts[from_[edge]]] = to_[edge];
 
-  Recycled<Vertex> ready(0);
+  PooledVector<Vertex> ready(0);
   for (Vertex vertex = 0; vertex < vertices_; ++vertex) {
-    if (unmet_edges[vertex] == 0) ready.push_back(vertex);
+    if (in_degrees[vertex] == 0) ready.push_back(vertex);
   }
   std::size_t levels = 0;
   for (std::size_t done = 0; done < ready.size(); ++levels) {
     for (const std::size_t level_end = ready.size(); done < level_end; ++done) {
       for (Vertex next = starts[ready[done]]; next < starts[ready[done] + 1]; ++next) {
-        if (--unmet_edges[successors[next]] == 0) ready.push_back(successors[next]);
+        if (--in_degrees[successors[next]] == 0) ready.push_back(successors[next]);
       }
     }
   }
-  if (ready.size() < vertices_) return {cycle_among(unmet_edges)};
+  if (ready.size() < vertices_) return {cycle_among(in_degrees)};
   return {{}, levels > 0 ? levels - 1 : 0};
 }
 
-// Each vertex that was never ready has an edge from another such, so walking those backward must come round.
-std::vector<std::size_t> Graph::cycle_among(const std::vector<Vertex>& unmet_edges) const {
+// Every unsorted vertex has an edge from another, so following those edges backward must reach a cycle.
+std::vector<std::size_t> Graph::cycle_among(const std::vector<Vertex>& in_degrees) const {
   std::vector<std::size_t> edge_into(vertices_);
   Vertex start = 0;
   for (std::size_t edge = from_.size(); edge-- > 0;) {
-    if (unmet_edges[from_[edge]] > 0) edge_into[start = to_[edge]] = edge;
+    if (in_degrees[from_[edge]] > 0) edge_into[start = to_[edge]] = edge;
   }
   for (std::size_t step = 0; step < vertices_; ++step) start = from_[edge_into[start]];
   std::vector<std::size_t> cycle{edge_into[start]};
@@ -142,7 +142,7 @@ std::vector<std::size_t> Graph::cycle_among(const std::vector<Vertex>& unmet_edg
 }
 
 std::size_t Graph::largest_degree() const {
-  Recycled<Vertex> degrees(vertices_);
+  PooledVector<Vertex> degrees(vertices_);
   for (const Vertex vertex : from_) ++degrees[vertex];
   for (const Vertex vertex : to_) ++degrees[vertex];
   return degrees.empty() ? 0 : std::ranges::max(degrees);

@@ -37,10 +37,10 @@ CASEMILL_VECTORISED std::size_t ascents_in(std::span<const T> values) {
 
 }  // namespace
 
-// An open hash table whose slots hold part of a hash and an index, so that only true repeats are looked up.
-std::optional<Repeat> first_repeat(std::span<const List> lists, bool ignores_order) {
+// Uses open addressing. Each slot holds an index and part of a hash, so values are rarely compared in vain.
+std::optional<Duplicate> first_duplicate(std::span<const List> lists, bool ignores_order) {
   const std::size_t size = lists[0].size;
-  Recycled<std::uint64_t> hashes(size);
+  PooledVector<std::uint64_t> hashes(size);
   for (const List& list : lists) {
     list.visit([&](auto values) {
       for (std::size_t row = 0; row < size; ++row)
@@ -53,7 +53,7 @@ std::optional<Repeat> first_repeat(std::span<const List> lists, bool ignores_ord
   };
 
   const std::uint64_t mask = std::bit_ceil(2 * size + 1) - 1;
-  Recycled<std::uint64_t> slots(mask + 1);  // 0 is empty.
+  PooledVector<std::uint64_t> slots(mask + 1);  // 0 marks an empty slot.
   constexpr std::size_t kLookAhead = 16;
   for (std::size_t row = 0; row < size; ++row) {
     if (row + kLookAhead < size) __builtin_prefetch(&slots[hashes[row + kLookAhead] & mask]);
@@ -61,7 +61,7 @@ std::optional<Repeat> first_repeat(std::span<const List> lists, bool ignores_ord
     std::uint64_t slot = hashes[row] & mask;
     for (; slots[slot] != 0; slot = (slot + 1) & mask) {
       const std::size_t earlier = (slots[slot] & mask) - 1;
-      if ((slots[slot] & ~mask) == tag && are_equal(earlier, row)) return Repeat{earlier, row};
+      if ((slots[slot] & ~mask) == tag && are_equal(earlier, row)) return Duplicate{earlier, row};
     }
     slots[slot] = tag | (row + 1);
   }
@@ -78,9 +78,9 @@ std::optional<std::size_t> first_outside(const List& list, Integer low, Integer 
   });
 }
 
-// As many values as there are places fill them all only if no two are equal.
+// n values can mark all n slots only if they are distinct and in range.
 bool is_permutation(const List& list, Integer first) {
-  Recycled<char> is_present(list.size + 1);  // The last place takes all that are out of range.
+  PooledVector<char> is_present(list.size + 1);  // The extra slot collects values that are out of range.
   const bool may_fit = list.visit([&]<class T>(std::span<const T> values) {
     using Unsigned = std::make_unsigned_t<T>;
     char* const present = is_present.data();

@@ -17,7 +17,7 @@ using Kind = Condition::Kind;
 // Keeps sums of labels and counts far from overflow.
 constexpr Integer kLargestLabel = Integer{1} << 100;
 
-// The type of a list's values, and how many lists lie around them.
+// Returns the innermost element type of a list, and its nesting depth.
 std::pair<const Type*, std::size_t> values_of(const Type& list) {
   std::pair<const Type*, std::size_t> found{&list, 0};
   while (found.first->kind == Type::Kind::kList) found = {found.first->parts.data(), found.second + 1};
@@ -29,7 +29,7 @@ std::span<const std::int64_t> word_at(const expression::Values& words, std::size
   return words.numbers.narrow().subspan(start, words.ends.back()[index] - start);
 }
 
-// Numbers words in lexicographic order, equal ones alike, so that the checks on numbers serve for words.
+// Replaces words by their lexicographic ranks, so that the checks on numbers work for words too.
 void rank_words(const expression::Values& words, std::size_t first, std::size_t count,
                 expression::Numbers& ranks) {
   const auto precedes = [&](std::size_t a, std::size_t b) {
@@ -89,9 +89,10 @@ std::optional<Breach> ConditionChecker::NamedCheck::check_inner_lists() {
   for (std::size_t list = values.start_of(0, row); list < values.ends[0][row]; ++list) {
     const std::size_t size = values.ends[1][list] - values.start_of(1, list);
     lists_[0] = {all.numbers, all.first + skipped_, size};
-    if (auto breach = check_lists()) {
-      breach->message = fmt::format("in list {}, {}", list - values.start_of(0, row) + 1, breach->message);
-      return breach;
+    if (auto violation = check_lists()) {
+      violation->message =
+          fmt::format("in list {}, {}", list - values.start_of(0, row) + 1, violation->message);
+      return violation;
     }
     skipped_ += size;
   }
@@ -104,7 +105,7 @@ std::optional<Breach> ConditionChecker::NamedCheck::check_once() const {
   const std::size_t row = checker_.row_of(field, row_);
   const std::span all =
       texts.numbers.narrow().first(texts.first_number(row + 1)).subspan(texts.first_number(row));
-  const auto spot_at = [&](auto place) {
+  const auto location_at = [&](auto place) {
     const auto text_at = [&](std::size_t number) {
       return std::ranges::upper_bound(texts.ends.back(), number);
     };
@@ -120,8 +121,8 @@ std::optional<Breach> ConditionChecker::NamedCheck::check_once() const {
       return Breach{.message = "there is no " + io::quote({&letter, 1}), .spot = Spot{field}};
     if (const auto second = std::find(first + 1, all.end(), letter); second != all.end())
       return Breach{.message = io::quote({&letter, 1}) + " is here, and before in the text",
-                    .spot = spot_at(second),
-                    .earlier = spot_at(first)};
+                    .spot = location_at(second),
+                    .earlier = location_at(first)};
   }
   return {};
 }
@@ -172,49 +173,49 @@ Integer ConditionChecker::NamedCheck::load_number(const Expression& number) {
 }
 
 std::optional<Breach> ConditionChecker::NamedCheck::check_distinct() {
-  const auto repeat = conditions::first_repeat(lists_);
+  const auto repeat = conditions::first_duplicate(lists_);
   if (!repeat) {
-    note_order();
+    record_order();
     return {};
   }
-  return breach_at(*repeat,
-                   fmt::format("{}, repeats value {}", describe_value(repeat->later), repeat->earlier + 1));
+  return violation_at(
+      *repeat, fmt::format("{}, repeats value {}", describe_value(repeat->later), repeat->earlier + 1));
 }
 
 std::optional<Breach> ConditionChecker::NamedCheck::check_permutation() {
   List& list = lists_[0];
   if (conditions::is_permutation(list, first_)) {
-    note_order();
+    record_order();
     return {};
   }
   const Integer last = first_ + list.size - 1;
   const auto outside = conditions::first_outside(list, first_, last);
-  // A repeat is the first fault only if it comes before any value that is out of range.
+  // A duplicate is the first error only if it precedes every value that is out of range.
   list.size = outside.value_or(list.size);
-  if (conditions::first_repeat(lists_)) return check_distinct();
-  return breach_at(list.size,
-                   fmt::format("{}, is not among {} to {}", describe_value(list.size), first_, last));
+  if (conditions::first_duplicate(lists_)) return check_distinct();
+  return violation_at(list.size,
+                      fmt::format("{}, is not among {} to {}", describe_value(list.size), first_, last));
 }
 
 std::optional<Breach> ConditionChecker::NamedCheck::check_order() {
   const auto index =
       conditions::first_out_of_order(lists_[0], condition_.descends(), condition_.is_strict_order());
   if (!index) return {};
-  return breach_at(*index,
-                   fmt::format("{}, comes after {}", describe_value(*index), value_text(0, *index - 1)));
+  return violation_at(*index,
+                      fmt::format("{}, comes after {}", describe_value(*index), value_text(0, *index - 1)));
 }
 
 // Requires: the values are distinct.
-void ConditionChecker::NamedCheck::note_order() {
+void ConditionChecker::NamedCheck::record_order() {
   if (shapes_.empty() || lists_[0].size == 0) return;
   const std::size_t steps = lists_[0].size - 1;
   const std::size_t ascents = conditions::count_ascents(lists_[0]);
-  // A random list has half of each, so only the excess tells a sorted one.
+  // A random list is half ascents and half descents, so only the excess over half indicates a sorted list.
   shapes_[0].note(ascents, steps, steps / 2);
   shapes_[1].note(steps - ascents, steps, steps / 2);
 }
 
-std::optional<Spot> ConditionChecker::NamedCheck::spot_of(std::size_t index, std::size_t argument) const {
+std::optional<Spot> ConditionChecker::NamedCheck::location_of(std::size_t index, std::size_t argument) const {
   for (const Expression& list : std::span(condition_.lists).subspan(argument)) {
     if (const auto field = list.sole_field()) return Spot{*field, skipped_ + index};
   }
@@ -237,12 +238,14 @@ std::string ConditionChecker::NamedCheck::describe_value(std::size_t index) cons
                      index + 1, fmt::join(values, ", "));
 }
 
-Breach ConditionChecker::NamedCheck::breach_at(std::size_t index, std::string message) const {
-  return {.message = std::move(message), .spot = spot_of(index)};
+Breach ConditionChecker::NamedCheck::violation_at(std::size_t index, std::string message) const {
+  return {.message = std::move(message), .spot = location_of(index)};
 }
 
-Breach ConditionChecker::NamedCheck::breach_at(conditions::Repeat repeat, std::string message) const {
-  return {.message = std::move(message), .spot = spot_of(repeat.later), .earlier = spot_of(repeat.earlier)};
+Breach ConditionChecker::NamedCheck::violation_at(conditions::Duplicate repeat, std::string message) const {
+  return {.message = std::move(message),
+          .spot = location_of(repeat.later),
+          .earlier = location_of(repeat.earlier)};
 }
 
 }  // namespace casemill

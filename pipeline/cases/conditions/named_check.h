@@ -5,7 +5,7 @@
 
 namespace casemill {
 
-// A named condition, such as tree(n, u, v), on one case after another.
+// Checks a named condition, such as tree(n, u, v), one case at a time.
 class ConditionChecker::NamedCheck {
  public:
   NamedCheck(ConditionChecker& checker, const Condition& condition, std::span<Audit::Row> shapes)
@@ -30,34 +30,34 @@ class ConditionChecker::NamedCheck {
   [[nodiscard]] std::optional<Breach> check_simple();
   [[nodiscard]] std::optional<Breach> check_graph();
   [[nodiscard]] std::optional<Breach> check_acyclic(const conditions::Graph& graph);
-  // These two add to the audit's shapes.
-  void note_order();
-  void note_tree(conditions::Graph::TreeShape shape);
+  // These two update the audit's shape rows.
+  void record_order();
+  void record_tree(conditions::Graph::TreeShape shape);
 
-  // In the first list, from `argument` on, that is just a field. Computed values have no place in the input.
-  [[nodiscard]] std::optional<Spot> spot_of(std::size_t index, std::size_t argument = 0) const;
+  // Locates a value in the first list from `argument` on that is a plain field, and not a computed list.
+  [[nodiscard]] std::optional<Spot> location_of(std::size_t index, std::size_t argument = 0) const;
   [[nodiscard]] std::string value_text(std::size_t argument, std::size_t index) const;
   // "value 3, which is 7", or "value 3, which is (1, 7)".
   [[nodiscard]] std::string describe_value(std::size_t index) const;
   [[nodiscard]] std::string describe_edge(std::size_t index) const;
-  [[nodiscard]] Breach breach_at(std::size_t index, std::string message) const;
-  [[nodiscard]] Breach breach_at(conditions::Repeat repeat, std::string message) const;
+  [[nodiscard]] Breach violation_at(std::size_t index, std::string message) const;
+  [[nodiscard]] Breach violation_at(conditions::Duplicate repeat, std::string message) const;
 
   ConditionChecker& checker_;
   const Condition& condition_;
   std::span<Audit::Row> shapes_;
 
   struct Evaluated {
-    expression::Values values;  // Of an argument that is not just a field.
-    expression::Numbers ranks;  // Stand for words, in their order.
+    expression::Values values;  // Used if the argument is not a plain field.
+    expression::Numbers ranks;  // For a list of words, their lexicographic ranks.
     const expression::Values* words = nullptr;
     std::size_t first_word = 0;
   };
-  std::vector<Evaluated> evaluated_;  // By argument, as are `lists_`.
+  std::vector<Evaluated> evaluated_;  // Indexed by argument, like `lists_`.
   std::vector<List> lists_;
   std::size_t row_ = 0;
   Integer first_ = 1;        // See Condition::first.
-  std::size_t skipped_ = 0;  // The case's values before the inner list at hand.
+  std::size_t skipped_ = 0;  // The number of values in the case before the current inner list.
 };
 
 }  // namespace casemill

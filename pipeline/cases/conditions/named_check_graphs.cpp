@@ -13,12 +13,12 @@ using Kind = Condition::Kind;
 
 std::optional<Breach> ConditionChecker::NamedCheck::check_parents() {
   const List& parents = lists_[0];
-  conditions::Recycled<std::uint32_t> depths(parents.size + 1);
-  conditions::Recycled<std::uint32_t> degrees(parents.size + 1, 1);
+  conditions::PooledVector<std::uint32_t> depths(parents.size + 1);
+  conditions::PooledVector<std::uint32_t> degrees(parents.size + 1, 1);
   degrees[0] = 0;
   for (std::size_t child = 1; child <= parents.size; ++child) {
     if (parents[child - 1] < first_ || parents[child - 1] >= first_ + child) {
-      return breach_at(
+      return violation_at(
           child - 1, fmt::format("the parent of vertex {} is {}, but must be among {} to {}", first_ + child,
                                  parents[child - 1], first_, first_ + child - 1));
     }
@@ -26,19 +26,19 @@ std::optional<Breach> ConditionChecker::NamedCheck::check_parents() {
     depths[child] = depths[parent] + 1;
     ++degrees[parent];
   }
-  note_tree({std::ranges::max(depths), std::ranges::max(degrees)});
+  record_tree({std::ranges::max(depths), std::ranges::max(degrees)});
   return {};
 }
 
 std::optional<Breach> ConditionChecker::NamedCheck::check_simple() {
   const auto repeat =
-      condition_.kind == Kind::kSimple ? conditions::first_repeat(lists_, true) : std::nullopt;
+      condition_.kind == Kind::kSimple ? conditions::first_duplicate(lists_, true) : std::nullopt;
   for (std::size_t edge = 0; edge < (repeat ? repeat->later : lists_[0].size); ++edge) {
-    if (lists_[0][edge] == lists_[1][edge]) return breach_at(edge, describe_edge(edge) + ", is a loop");
+    if (lists_[0][edge] == lists_[1][edge]) return violation_at(edge, describe_edge(edge) + ", is a loop");
   }
   if (!repeat) return {};
-  return breach_at(*repeat,
-                   fmt::format("{}, repeats edge {}", describe_edge(repeat->later), repeat->earlier + 1));
+  return violation_at(*repeat,
+                      fmt::format("{}, repeats edge {}", describe_edge(repeat->later), repeat->earlier + 1));
 }
 
 std::optional<Breach> ConditionChecker::NamedCheck::check_graph() {
@@ -57,22 +57,23 @@ std::optional<Breach> ConditionChecker::NamedCheck::check_graph() {
   if (const std::size_t edge = std::ranges::min(outside); edge < edges) {
     return Breach{.message = fmt::format("{}, has an end that is not among {} to {}", describe_edge(edge),
                                          first_, last),
-                  .spot = spot_of(edge, edge == outside[0] ? 0 : 1)};
+                  .spot = location_of(edge, edge == outside[0] ? 0 : 1)};
   }
 
   const Graph graph(first_, vertices, lists_[0], lists_[1]);
   if (const auto shape = condition_.kind == Kind::kTree ? graph.tree_shape() : std::nullopt) {
-    note_tree(*shape);
+    record_tree(*shape);
     return {};
   }
   if (!shapes_.empty()) shapes_[0].note(graph.largest_degree(), std::min<Integer>(edges, vertices - 1));
   if (condition_.kind == Kind::kAcyclic) return check_acyclic(graph);
-  const auto [closing_edge, cut_off] = graph.components();
+  const auto [closing_edge, unreachable] = graph.components();
   if (closing_edge && condition_.kind != Kind::kConnected)
-    return breach_at(*closing_edge, describe_edge(*closing_edge) + ", closes a cycle");
-  if (!cut_off || condition_.kind == Kind::kForest) return {};
-  return Breach{.message = fmt::format("vertex {} is cut off from vertex {}", graph.label(*cut_off), first_),
-                .spot = count};
+    return violation_at(*closing_edge, describe_edge(*closing_edge) + ", closes a cycle");
+  if (!unreachable || condition_.kind == Kind::kForest) return {};
+  return Breach{
+      .message = fmt::format("vertex {} is cut off from vertex {}", graph.label(*unreachable), first_),
+      .spot = count};
 }
 
 std::optional<Breach> ConditionChecker::NamedCheck::check_acyclic(const Graph& graph) {
@@ -86,11 +87,11 @@ std::optional<Breach> ConditionChecker::NamedCheck::check_acyclic(const Graph& g
   for (const std::size_t edge : std::span(cycle).first(std::min(cycle.size(), kMostShown)))
     path += fmt::format("{} -> ", graph.label(graph.from(edge)));
   if (cycle.size() > kMostShown) path += fmt::format("({} more) -> ", cycle.size() - kMostShown);
-  return breach_at(cycle.back(), fmt::format("{}, closes the cycle {}{}", describe_edge(cycle.back()), path,
-                                             graph.label(graph.to(cycle.back()))));
+  return violation_at(cycle.back(), fmt::format("{}, closes the cycle {}{}", describe_edge(cycle.back()),
+                                                path, graph.label(graph.to(cycle.back()))));
 }
 
-void ConditionChecker::NamedCheck::note_tree(Graph::TreeShape shape) {
+void ConditionChecker::NamedCheck::record_tree(Graph::TreeShape shape) {
   if (shapes_.empty()) return;
   shapes_[0].note(shape.largest_degree, lists_[0].size);
   shapes_[1].note(shape.depth, lists_[0].size);

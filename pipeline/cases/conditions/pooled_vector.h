@@ -4,22 +4,22 @@
 
 namespace casemill::conditions {
 
-// A vector that takes over the memory of an earlier one on its thread. The allocator gives large blocks back
-// to the kernel, and faulting them in again for every case took a third of the time of checking trees.
+// A vector that reuses the memory of an earlier one on the same thread. The allocator returns large blocks to
+// the kernel, and faulting them back in for every case takes a third of the time of checking a tree.
 template <class T>
-class Recycled : public std::vector<T> {
+class PooledVector : public std::vector<T> {
  public:
-  explicit Recycled(std::size_t count, T value = {}) {
+  explicit PooledVector(std::size_t count, T value = {}) {
     if (!spares().empty()) {
       this->swap(spares().back());
       spares().pop_back();
     }
     this->assign(count, value);
   }
-  Recycled(const Recycled&) = delete;
-  Recycled& operator=(const Recycled&) = delete;
+  PooledVector(const PooledVector&) = delete;
+  PooledVector& operator=(const PooledVector&) = delete;
 
-  ~Recycled() {
+  ~PooledVector() {
     constexpr std::size_t kLargestKept = 16 << 20;
     if (this->capacity() * sizeof(T) <= kLargestKept && spares().size() < spares().capacity())
       spares().emplace_back().swap(*this);

@@ -11,7 +11,7 @@ namespace casemill::testing {
 namespace {
 
 // Cases of a value, a length and a list. Any token may start a trail, and small ones pass for lengths.
-TEST(CaseTrails, GiveOnlyTrueCasesFromATrueStartAndSoonMeetThem) {
+TEST(SpeculativeCases, GiveOnlyTrueCasesFromATrueStartAndSoonMeetThem) {
   const Problem problem = parse_problem("[input]\ncases = 'eof'\ncase = ['k', 'n', 'a[n]']", "test.toml");
   std::mt19937 random(1);
   for (const std::uint32_t largest_value : {3, 20, 60}) {
@@ -26,7 +26,7 @@ TEST(CaseTrails, GiveOnlyTrueCasesFromATrueStartAndSoonMeetThem) {
     }
     io::Tokens tokens;
     tokens.read(fmt::format("{}\n", fmt::join(numbers, " ")), io::available_kernels().front());
-    CaseTrails trails;
+    SpeculativeCases trails;
     trails.guess(problem.layout, tokens);
 
     std::size_t known = 0;

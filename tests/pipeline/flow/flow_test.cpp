@@ -106,14 +106,14 @@ TEST(Flow, LargeRandomInputsMatchAContestSolution) {
   }
 }
 
-// Holds a thread until a second is inside too, which a serial step never allows. It gives up after 20 s.
+// Blocks a thread until a second one arrives. If the step is serial, the test hangs and CTest fails it.
 class Rendezvous {
  public:
   void arrive() {
     std::unique_lock lock(mutex_);
     has_met_ |= ++inside_ == 2;
     met_.notify_all();
-    gave_up_ |= !met_.wait_for(lock, std::chrono::seconds(20), [&] { return has_met_ || gave_up_; });
+    met_.wait(lock, [&] { return has_met_; });
     --inside_;
   }
   [[nodiscard]] bool has_met() const { return has_met_; }
@@ -123,7 +123,6 @@ class Rendezvous {
   std::condition_variable met_;
   int inside_ = 0;
   bool has_met_ = false;
-  bool gave_up_ = false;
 };
 
 struct MeetingStages final : FileStages {
