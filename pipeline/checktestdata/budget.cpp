@@ -27,13 +27,13 @@ void Budget::check_time() {
   const double now = seconds_on(CLOCK_MONOTONIC_COARSE);
   if (now < earliest_deadline_) return;
   const double left = cpu_deadline_ - seconds_on(CLOCK_THREAD_CPUTIME_ID);
-  if (left <= 0) give_up(fmt::format("out of time, after {} s of CPU time", cpu_seconds_));
+  if (left <= 0) fail_script(fmt::format("out of time, after {} s of CPU time", cpu_seconds_));
   earliest_deadline_ = now + left;
 }
 
 void Budget::expect_room(std::uint64_t bytes) const {
   if (bytes_taken_ + bytes > memory_bytes_)
-    give_up(fmt::format("its variables need more than {} MiB", memory_bytes_ >> 20));
+    fail_script(fmt::format("its variables need more than {} MiB", memory_bytes_ >> 20));
 }
 
 }  // namespace casemill::ctd

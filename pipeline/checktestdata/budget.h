@@ -4,19 +4,20 @@
 
 namespace casemill::ctd {
 
-// The time and memory that one check may take. Past either, it gives up. Only for the thread that made it.
+// Limits the CPU time and memory of one check, and calls fail_script beyond either. Use it only on the
+// creating thread.
 class Budget {
  public:
   Budget(double cpu_seconds, std::uint64_t memory_bytes);
 
-  // For a step that takes nanoseconds: it looks at the clock only now and then.
+  // Call this for a step that takes nanoseconds. It reads the clock only once in 256 calls.
   void tick() {
     if (++ticks_ == 0) check_time();
   }
-  // For a step that may take long.
+  // Call this for a step that may be slow.
   void check_time();
 
-  // For memory that is held only during one step.
+  // Checks temporary memory against the limit, without recording it.
   void expect_room(std::uint64_t bytes) const;
   void take_memory(std::uint64_t bytes) {
     expect_room(bytes);
@@ -27,7 +28,7 @@ class Budget {
  private:
   double cpu_seconds_;
   double cpu_deadline_;
-  // By the wall clock, which is far cheaper to read. The thread's CPU time cannot run out before it.
+  // A wall-clock time before which the CPU limit cannot be reached. The wall clock is far cheaper to read.
   double earliest_deadline_;
   std::uint8_t ticks_ = 0;
   std::uint64_t memory_bytes_;

@@ -1,4 +1,4 @@
-// From the text of a script to its Syntax.
+// Parses a script's commands into a Syntax.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -12,7 +12,7 @@ namespace {
 
 using CommandKind = Command::Kind;
 
-constexpr std::size_t kMostRegexBytes = std::size_t{1} << 30;
+constexpr std::size_t kMaxRegexBytes = std::size_t{1} << 30;
 
 CommandKind kind_of(const Token& keyword) {
   static const std::map<std::string_view, CommandKind> kCommands{
@@ -23,12 +23,12 @@ CommandKind kind_of(const Token& keyword) {
       {"REPI", CommandKind::kRep},      {"WHILE", CommandKind::kWhile},     {"WHILEI", CommandKind::kWhile},
       {"IF", CommandKind::kIf}};
   if (const auto found = kCommands.find(keyword.text); found != kCommands.end()) return found->second;
-  if (keyword.text == "END") give_up("this END closes nothing", keyword.offset);
-  if (keyword.text == "ELSE") give_up("this ELSE has no IF", keyword.offset);
+  if (keyword.text == "END") fail_script("this END closes nothing", keyword.offset);
+  if (keyword.text == "ELSE") fail_script("this ELSE has no IF", keyword.offset);
   std::vector<std::string_view> names;
   names.reserve(kCommands.size());
   for (const auto& [name, kind] : kCommands) names.push_back(name);
-  give_up(io::unknown("command", keyword.text, names), keyword.offset);
+  fail_script(io::unknown("command", keyword.text, names), keyword.offset);
 }
 
 bool has_body(CommandKind kind) {
@@ -53,7 +53,7 @@ class CommandParser {
     const Token keyword = lexer_.take();
     Command command{.kind = kind_of(keyword), .offset = keyword.offset};
     if (is_separator && has_body(command.kind))
-      give_up(fmt::format("{} cannot be a separator", keyword.text), keyword.offset);
+      fail_script(fmt::format("{} cannot be a separator", keyword.text), keyword.offset);
 
     if (command.kind == CommandKind::kSet || command.kind == CommandKind::kUnset)
       return add_each_variable(block, command);
@@ -134,7 +134,7 @@ class CommandParser {
     Block* block = &command.body;
     while (!lexer_.accept("END")) {
       if (lexer_.next().kind == Token::Kind::kEnd)
-        give_up(fmt::format("this {} has no END", keyword.text), keyword.offset);
+        fail_script(fmt::format("this {} has no END", keyword.text), keyword.offset);
       if (command.kind == CommandKind::kIf && block == &command.body && lexer_.accept("ELSE")) {
         block = &command.otherwise;
       } else {
@@ -148,10 +148,10 @@ class CommandParser {
     const auto* const text = std::get_if<std::string_view>(&pattern.constant);
     if (text == nullptr) return nullptr;
     const auto [entry, is_new] =
-        blaming(pattern.offset, [&] { return syntax_.regexes.try_emplace(*text, *text); });
-    if (is_new) regex_bytes_ += entry->second.most_bytes();
-    if (regex_bytes_ > kMostRegexBytes)
-      give_up("the script has too many regular expressions", pattern.offset);
+        with_script_offset(pattern.offset, [&] { return syntax_.regexes.try_emplace(*text, *text); });
+    if (is_new) regex_bytes_ += entry->second.max_bytes();
+    if (regex_bytes_ > kMaxRegexBytes)
+      fail_script("the script has too many regular expressions", pattern.offset);
     return &entry->second;
   }
 

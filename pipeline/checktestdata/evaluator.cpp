@@ -11,16 +11,16 @@ using Kind = Expression::Kind;
 
 [[noreturn]] void refuse(const Expression& expression, std::string_view role, std::string_view wanted,
                          const Value& found) {
-  give_up(fmt::format("{} must be {}, not {}", role, wanted, describe(found)), expression.offset);
+  fail_script(fmt::format("{} must be {}, not {}", role, wanted, describe(found)), expression.offset);
 }
 
 }  // namespace
 
-Evaluator::Evaluator(const Syntax& syntax, const Reader& reader, Budget& budget, bool takes_shortcuts)
+Evaluator::Evaluator(const Syntax& syntax, const Reader& reader, Budget& budget, bool uses_fast_paths)
     : syntax_(syntax),
       reader_(reader),
       budget_(budget),
-      takes_shortcuts_(takes_shortcuts),
+      uses_fast_paths_(uses_fast_paths),
       variables_(syntax.names.size(), Variable(budget)) {}
 
 // Calls use(index). Up to two indices need no allocation.
@@ -39,13 +39,13 @@ auto Evaluator::with_index(const Expression& variable, const Use& use) {
   return use(index);
 }
 
-std::int64_t Evaluator::compound_machine_value(const Expression& expression) const {
+std::int64_t Evaluator::compound_int64_value(const Expression& expression) const {
   const std::vector<Expression>& operands = expression.operands;
   if (expression.kind == Kind::kArithmetic)
-    return calculate_machine(expression.operation, machine_value(operands[0]), machine_value(operands[1]));
+    return calculate_int64(expression.operation, int64_value(operands[0]), int64_value(operands[1]));
   if (expression.kind == Kind::kElement && operands.size() == 1)
-    return variables_[expression.slot].machine_element(machine_value(operands[0]));
-  return kNotMachine;
+    return variables_[expression.slot].int64_element(int64_value(operands[0]));
+  return kNotInt64;
 }
 
 Value Evaluator::value(const Expression& expression) {
@@ -53,8 +53,8 @@ Value Evaluator::value(const Expression& expression) {
     if (is<BigInteger, Fraction>(expression.constant)) budget_.check_time();
     return expression.constant;
   }
-  const std::int64_t machine = machine_value(expression);
-  return machine != kNotMachine ? machine : general_value(expression);
+  const std::int64_t fast = int64_value(expression);
+  return fast != kNotInt64 ? fast : general_value(expression);
 }
 
 Value Evaluator::general_value(const Expression& expression) {
@@ -63,17 +63,17 @@ Value Evaluator::general_value(const Expression& expression) {
   if (expression.kind == Kind::kArithmetic) {
     const Value left = value(operands[0]);
     const Value right = value(operands[1]);
-    if (takes_shortcuts_) {
-      const std::int64_t machine =
-          calculate_machine(expression.operation, machine_integer(left), machine_integer(right));
-      if (machine != kNotMachine) return machine;
+    if (uses_fast_paths_) {
+      const std::int64_t fast = calculate_int64(expression.operation, as_int64(left), as_int64(right));
+      if (fast != kNotInt64) return fast;
     }
     budget_.check_time();
-    return blaming(expression.offset, [&] { return calculate(expression.operation, left, right); });
+    return with_script_offset(expression.offset,
+                              [&] { return calculate(expression.operation, left, right); });
   }
   return with_index(expression, [&](Index index) {
     Value found = variables_[expression.slot].at(index);
-    if (!is_set(found)) give_up(name_of(expression, index) + " is not set", expression.offset);
+    if (!is_set(found)) fail_script(name_of(expression, index) + " is not set", expression.offset);
     if (is<BigInteger, Fraction>(found)) budget_.check_time();
     return found;
   });
@@ -99,8 +99,8 @@ std::string_view Evaluator::string(const Expression& expression, std::string_vie
 
 std::uint64_t Evaluator::count(const Expression& expression, std::string_view role) {
   const Value found = value(expression);
-  if (machine_integer(found) < 0) refuse(expression, role, "an integer from 0 to 2^63-1", found);
-  return machine_integer(found);
+  if (as_int64(found) < 0) refuse(expression, role, "an integer from 0 to 2^63-1", found);
+  return as_int64(found);
 }
 
 bool Evaluator::holds(const Expression& test) {
@@ -131,19 +131,19 @@ bool Evaluator::holds(const Expression& test) {
 
 bool Evaluator::compares(const Expression& comparison) {
   const std::vector<Expression>& sides = comparison.operands;
-  if (const std::int64_t left = machine_value(sides[0]), right = machine_value(sides[1]);
-      left != kNotMachine && right != kNotMachine)
+  if (const std::int64_t left = int64_value(sides[0]), right = int64_value(sides[1]);
+      left != kNotInt64 && right != kNotInt64)
     return comparison.relation.holds(left <=> right);
   const Value left = value(sides[0]);
   const Value right = value(sides[1]);
   if (is_string(left) != is_string(right))
-    give_up(fmt::format("cannot compare {} with {}", describe(left), describe(right)), comparison.offset);
+    fail_script(fmt::format("cannot compare {} with {}", describe(left), describe(right)), comparison.offset);
   budget_.tick();
   return comparison.relation.holds(compare(left, right));
 }
 
 Variable& Evaluator::whole_variable(const Expression& name) {
-  if (variables_[name.slot].size() == 0) give_up(name_of(name, {}) + " is not set", name.offset);
+  if (variables_[name.slot].size() == 0) fail_script(name_of(name, {}) + " is not set", name.offset);
   return variables_[name.slot];
 }
 
@@ -171,7 +171,7 @@ void Evaluator::list_variables(const Expression& expression, std::vector<std::st
     entry += " = " + describe(value(expression));
     if (std::ranges::count(list, entry) == 0) list.push_back(std::move(entry));
   } catch (const Failure&) {
-    // The test did not need it, so it may well have no value. Only running out of time still counts.
+    // The test did not evaluate this variable, so an error here is ignored, unless time has run out.
     budget_.check_time();
   }
 }

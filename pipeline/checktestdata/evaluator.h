@@ -8,24 +8,24 @@
 
 namespace casemill::ctd {
 
-// The variables of one check, and what expressions make of them. Members give up on a fault of the script,
-// such as a variable that is not set.
+// Holds the variables of one check, and evaluates expressions. Members call fail_script on an error in the
+// script, such as an unset variable.
 class Evaluator {
  public:
-  // All three must outlive it.
-  Evaluator(const Syntax& syntax, const Reader& reader, Budget& budget, bool takes_shortcuts);
+  // `syntax`, `reader` and `budget` must outlive the evaluator.
+  Evaluator(const Syntax& syntax, const Reader& reader, Budget& budget, bool uses_fast_paths);
 
-  // A shortcut for value(), which gives kNotMachine unless every step stays in a machine integer. It never
-  // fails, and changes nothing.
-  [[nodiscard]] std::int64_t machine_value(const Expression& expression) const {
-    if (!takes_shortcuts_) return kNotMachine;
-    if (expression.kind == Expression::Kind::kConstant) return machine_integer(expression.constant);
-    if (expression.kind == Expression::Kind::kVariable) return variables_[expression.slot].machine_value();
-    return compound_machine_value(expression);
+  // The fast path of value(). Returns kNotInt64 unless every intermediate result is a 64-bit integer. It
+  // never fails, and has no side effects.
+  [[nodiscard]] std::int64_t int64_value(const Expression& expression) const {
+    if (!uses_fast_paths_) return kNotInt64;
+    if (expression.kind == Expression::Kind::kConstant) return as_int64(expression.constant);
+    if (expression.kind == Expression::Kind::kVariable) return variables_[expression.slot].int64_value();
+    return compound_int64_value(expression);
   }
 
   [[nodiscard]] Value value(const Expression& expression);
-  // These give up on a value of another kind, which the message calls `role`.
+  // These call fail_script if the value has the wrong type. `role` names the value in the message.
   [[nodiscard]] Value integer(const Expression& expression, std::string_view role);
   [[nodiscard]] Value number(const Expression& expression, std::string_view role);
   [[nodiscard]] std::string_view string(const Expression& expression, std::string_view role);
@@ -38,17 +38,17 @@ class Evaluator {
     Variable& variable = variables_[target.slot];
     const bool is_done =
         target.operands.empty()
-            ? takes_shortcuts_ && variable.try_set(value)
-            : target.operands.size() == 1 && variable.try_append(machine_value(target.operands[0]), value);
+            ? uses_fast_paths_ && variable.try_set(value)
+            : target.operands.size() == 1 && variable.try_append(int64_value(target.operands[0]), value);
     if (!is_done) assign(target, Value(value));
   }
   void unset(const Expression& target) { variables_[target.slot].clear(); }
 
-  // The first few variables that `test` mentions and that are set, as in "n = 3, a[2] = 7".
+  // Lists the first few variables in `test` that are set, as in "n = 3, a[2] = 7".
   [[nodiscard]] std::string describe_variables(const Expression& test);
 
  private:
-  [[nodiscard]] std::int64_t compound_machine_value(const Expression& expression) const;
+  [[nodiscard]] std::int64_t compound_int64_value(const Expression& expression) const;
   [[nodiscard]] Value general_value(const Expression& expression);
   [[nodiscard]] bool compares(const Expression& comparison);
   [[nodiscard]] Variable& whole_variable(const Expression& name);
@@ -60,7 +60,7 @@ class Evaluator {
   const Syntax& syntax_;
   const Reader& reader_;
   Budget& budget_;
-  const bool takes_shortcuts_;
+  const bool uses_fast_paths_;
   std::vector<Variable> variables_;
 };
 

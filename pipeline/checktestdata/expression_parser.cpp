@@ -12,8 +12,8 @@ namespace {
 using Kind = Expression::Kind;
 
 // A few characters can stand for a huge number, so these bound the time and memory that parsing takes.
-constexpr std::size_t kMostFoldedBytes = std::size_t{1} << 20;
-constexpr std::size_t kMostConstantBytes = std::size_t{16} << 20;
+constexpr std::size_t kMaxFoldedBytes = std::size_t{1} << 20;
+constexpr std::size_t kMaxConstantBytes = std::size_t{16} << 20;
 
 constexpr std::array<std::pair<std::string_view, Relation>, 6> kRelations{{{"<", {true, false, false}},
                                                                            {"<=", {true, true, false}},
@@ -23,8 +23,7 @@ constexpr std::array<std::pair<std::string_view, Relation>, 6> kRelations{{{"<",
                                                                            {">", {false, false, true}}}};
 
 void expect_shallow(int depth, std::size_t offset) {
-  if (depth > kDeepestNesting)
-    give_up(fmt::format("this is nested more than {} deep", kDeepestNesting), offset);
+  if (depth > kMaxNesting) fail_script(fmt::format("this is nested more than {} deep", kMaxNesting), offset);
 }
 
 // A chain such as 1+x+x+... makes the tree deep although the parser does not recurse for it.
@@ -43,10 +42,11 @@ Expression joined(Kind kind, const Token& sign, Expression left, Expression righ
 
 Value number_of(const Token& token) {
   const bool is_whole = token.text == token.numeral.whole;
-  // The language's definition reads 010 as ten, and the original tool as eight.
-  if (is_whole && token.text.size() > 1 && token.text[0] == '0') give_up("an integer cannot start with 0");
+  // The specification reads 010 as ten and the original tool reads it as eight, so it is rejected.
+  if (is_whole && token.text.size() > 1 && token.text[0] == '0')
+    fail_script("an integer cannot start with 0");
   std::optional<Value> number = is_whole ? parse_integer(token.numeral) : parse_float(token.numeral);
-  if (!number) give_up_on_size();
+  if (!number) fail_number_too_large();
   return *std::move(number);
 }
 
@@ -57,13 +57,13 @@ NestingLevel::NestingLevel(int& depth, std::size_t offset) : depth_(depth) {
 }
 
 Expression ExpressionParser::as_value(Expression expression) {
-  if (expression.is_test()) give_up("expected a value, found a test", expression.offset);
+  if (expression.is_test()) fail_script("expected a value, found a test", expression.offset);
   return expression;
 }
 
 Expression ExpressionParser::as_test(Expression expression) {
   if (!expression.is_test())
-    give_up("expected a test, such as a comparison, found a value", expression.offset);
+    fail_script("expected a test, such as a comparison, found a value", expression.offset);
   return expression;
 }
 
@@ -166,12 +166,12 @@ Expression ExpressionParser::literal() {
   if (token.kind == Token::Kind::kString) {
     result.constant = std::string_view(syntax_.strings.emplace_back(std::move(token.contents)));
   } else {
-    result.constant = blaming(token.offset, [&] { return number_of(token); });
+    result.constant = with_script_offset(token.offset, [&] { return number_of(token); });
   }
   constant_bytes_ += heap_bytes(result.constant);
-  if (constant_bytes_ > kMostConstantBytes)
-    give_up(fmt::format("the script's numbers need more than {} MiB", kMostConstantBytes >> 20),
-            token.offset);
+  if (constant_bytes_ > kMaxConstantBytes)
+    fail_script(fmt::format("the script's numbers need more than {} MiB", kMaxConstantBytes >> 20),
+                token.offset);
   return result;
 }
 
@@ -206,15 +206,15 @@ Expression ExpressionParser::arithmetic(const Token& sign, Expression left, Expr
 void ExpressionParser::fold(Expression& expression) {
   const Expression& left = expression.operands[0];
   const Expression& right = expression.operands[1];
-  if (left.kind != Kind::kConstant || right.kind != Kind::kConstant || constant_bytes_ > kMostFoldedBytes)
+  if (left.kind != Kind::kConstant || right.kind != Kind::kConstant || constant_bytes_ > kMaxFoldedBytes)
     return;
   try {
     expression = {.constant = calculate(expression.operation, left.constant, right.constant),
                   .offset = expression.offset};
     constant_bytes_ += heap_bytes(expression.constant);
   } catch (const Failure&) {
-    // It is a fault only if a check comes this way. Failing can be slow, so it counts against the budget.
-    constant_bytes_ += kMostFoldedBytes / 4;
+    // The error counts only if a check evaluates this expression. Failing can be slow, so charge for it.
+    constant_bytes_ += kMaxFoldedBytes / 4;
   }
 }
 

@@ -7,7 +7,7 @@
 
 namespace casemill::ctd {
 
-// One level of a parser's recursion. It gives up past kDeepestNesting.
+// Counts one level of a parser's recursion, and calls fail_script beyond kMaxNesting.
 class NestingLevel {
  public:
   NestingLevel(int& depth, std::size_t offset);
@@ -19,19 +19,19 @@ class NestingLevel {
   int& depth_;
 };
 
-// Parses values and tests, gives each variable its slot, and works out constants.
+// Parses values and tests, assigns each variable a slot, and folds constants.
 //
-// An opening bracket may start either, so one grammar serves both, and each operator checks what it got.
-// From the loosest: "!"; "&&" and "||" alike; comparisons; "+" and "-"; "*", "/" and "%"; a minus sign; "^".
-// All group from the left. That is how the original tool reads them, and scripts are written against it.
+// A "(" can start a value or a test, so one grammar covers both and each operator checks its operands. From
+// lowest precedence: "!"; "&&" and "||" equally; comparisons; "+" and "-"; "*", "/" and "%"; unary minus;
+// "^". All are left-associative. This matches the original tool, which existing scripts are written for.
 class ExpressionParser {
  public:
-  // Both must outlive it.
+  // Both arguments must outlive the parser.
   ExpressionParser(Lexer& lexer, Syntax& syntax) : lexer_(lexer), syntax_(syntax) {}
 
   [[nodiscard]] Expression value() { return as_value(sum()); }
   [[nodiscard]] Expression test() { return as_test(logic()); }
-  // With its indices, if it has any.
+  // Parses a variable with any indices.
   [[nodiscard]] Expression variable();
   [[nodiscard]] Expression name();
 

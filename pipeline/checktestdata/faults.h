@@ -1,7 +1,7 @@
 #pragma once
 
-// How parsing and checking stop. Both throw a Failure, whose offset is into the script. Without one, the
-// command under way is to blame. The place in the data is wherever the reader stands.
+// The two ways that parsing and checking fail. Both throw a Failure whose offset is in the script. If it has
+// no offset, the current command is the location. The location in the data is the Reader's position.
 
 #include <optional>
 #include <string>
@@ -10,19 +10,19 @@
 
 namespace casemill::ctd {
 
-// The data is not what the script asks for.
+// Reports that the data does not match the script.
 [[noreturn]] inline void reject(std::string reason) { throw Failure(Severity::kBadData, std::move(reason)); }
 
-// The script is wrong or has passed a limit, so nothing is known of the data.
-[[noreturn]] inline void give_up(std::string reason, std::optional<std::size_t> script_offset = {}) {
+// Reports that the script is wrong or exceeded a limit, so the data's validity is unknown.
+[[noreturn]] inline void fail_script(std::string reason, std::optional<std::size_t> script_offset = {}) {
   Failure failure(Severity::kJobNotDone, std::move(reason));
   failure.offset = script_offset;
   throw Failure(failure);
 }
 
-// Calls `work`, and puts whatever it throws at that place in the script.
+// Calls `work`, and sets the offset of any Failure that it throws to `script_offset`.
 template <class Work>
-auto blaming(std::size_t script_offset, const Work& work) {
+auto with_script_offset(std::size_t script_offset, const Work& work) {
   try {
     return work();
   } catch (Failure& failure) {

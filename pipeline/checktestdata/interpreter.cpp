@@ -30,18 +30,18 @@ Interpreter::Interpreter(const Syntax& syntax, std::string_view data, const Chec
       evaluator_(syntax, reader_, budget_, options.takes_shortcuts),
       current_(syntax.commands.data()) {}
 
-// False, with nothing read, for whatever is unusual or wrong.
+// The fast path for INT. Returns false, without reading, for anything unusual or invalid.
 [[gnu::always_inline]] inline bool Interpreter::try_short_integer(const Command& command) {
-  const std::int64_t low = evaluator_.machine_value(command.arguments[0]);
-  const std::int64_t high = evaluator_.machine_value(command.arguments[1]);
+  const std::int64_t low = evaluator_.int64_value(command.arguments[0]);
+  const std::int64_t high = evaluator_.int64_value(command.arguments[1]);
   const auto [value, length] = reader_.peek_short_integer();
-  if (length == 0 || low == kNotMachine || value < low || value > high) return false;
+  if (length == 0 || low == kNotInt64 || value < low || value > high) return false;
   if (command.target) evaluator_.assign(*command.target, value);
   reader_.skip(length);
   return true;
 }
 
-// Nearly all the commands that run are these three, so they are compiled into each loop that runs them.
+// SPACE, NEWLINE and INT are nearly all the commands executed, so they are inlined into each loop.
 [[gnu::always_inline]] inline void Interpreter::execute(const Command& command) {
   current_ = &command;
   if (command.kind == CommandKind::kSpace) return reader_.read_separator(' ');
@@ -62,7 +62,7 @@ void Interpreter::execute_other(const Command& command) {
     case CommandKind::kRegex: return read_regex(command);
     case CommandKind::kAssert: return check_assertion(command);
     case CommandKind::kSet:
-      if (const std::int64_t value = evaluator_.machine_value(command.arguments[0]); value != kNotMachine)
+      if (const std::int64_t value = evaluator_.int64_value(command.arguments[0]); value != kNotInt64)
         return evaluator_.assign(*command.target, value);
       return evaluator_.assign(*command.target, evaluator_.value(command.arguments[0]));
     case CommandKind::kUnset: return evaluator_.unset(*command.target);
@@ -74,7 +74,7 @@ void Interpreter::execute_other(const Command& command) {
   }
 }
 
-// The counter is set anew after each round, so the body cannot change how often it runs.
+// The counter is reassigned after each iteration, so the body cannot change how often it runs.
 void Interpreter::run_loop(const Command& loop) {
   if (loop.target) evaluator_.assign(*loop.target, std::int64_t{0});
   const bool is_counted = loop.kind == CommandKind::kRep;
@@ -93,22 +93,22 @@ void Interpreter::run_loop(const Command& loop) {
 void Interpreter::read_integer(const Command& command) {
   const Value low = evaluator_.integer(command.arguments[0], "a bound of INT");
   const Value high = evaluator_.integer(command.arguments[1], "a bound of INT");
-  const Spelling number = reader_.peek_integer();
+  const NumberToken number = reader_.peek_integer();
   take_number(command, number, parse_integer(number.numeral), low, high);
 }
 
 void Interpreter::read_float(const Command& command) {
   const Value low = evaluator_.number(command.arguments[0], "a bound");
   const Value high = evaluator_.number(command.arguments[1], "a bound");
-  const Spelling number = reader_.peek_float(command.notation);
+  const NumberToken number = reader_.peek_float(command.notation);
   if (command.arguments.size() > 2) check_decimals(command, number);
   take_number(command, number, parse_float(number.numeral), low, high);
 }
 
-void Interpreter::check_decimals(const Command& command, const Spelling& number) {
+void Interpreter::check_decimals(const Command& command, const NumberToken& number) {
   const std::uint64_t least = evaluator_.count(command.arguments[2], "a count of decimals");
   const std::uint64_t most = evaluator_.count(command.arguments[3], "a count of decimals");
-  if (least > most) give_up(fmt::format("no number has from {} to {} decimals", least, most));
+  if (least > most) fail_script(fmt::format("no number has from {} to {} decimals", least, most));
   const auto& [is_negative, whole, decimals, exponent] = number.numeral;
   if (!exponent.empty() && (whole.size() != 1 || whole == "0" || decimals.empty()))
     reject(shortened(number.text) +
@@ -118,8 +118,8 @@ void Interpreter::check_decimals(const Command& command, const Spelling& number)
                        least == most ? std::to_string(least) : fmt::format("{} to {}", least, most)));
 }
 
-// A number too large to have a value is beyond every bound.
-void Interpreter::take_number(const Command& command, const Spelling& number, std::optional<Value> value,
+// `value` is empty for a number too large to represent, which is outside every bound.
+void Interpreter::take_number(const Command& command, const NumberToken& number, std::optional<Value> value,
                               const Value& low, const Value& high) {
   if (value ? std::is_lt(compare(*value, low)) : number.numeral.is_negative)
     reject(fmt::format("{} is below {}", shortened(number.text), describe(low)));
@@ -147,7 +147,7 @@ const Regex& Interpreter::regex_for(std::string_view pattern) {
     regex_bytes_ = 0;
   }
   const Regex& regex = regexes_.try_emplace(pattern, pattern).first->second;
-  regex_bytes_ += regex.most_bytes();
+  regex_bytes_ += regex.max_bytes();
   return regex;
 }
 

@@ -34,11 +34,11 @@ void Lexer::expect(std::string_view text) {
 }
 
 void Lexer::fail(std::string_view wanted) const {
-  give_up(fmt::format("expected {}, found {}", wanted,
-                      next_.kind == Token::Kind::kEnd      ? "the end of the script"
-                      : next_.kind == Token::Kind::kString ? "a string"
-                                                           : io::quote(next_.text)),
-          next_.offset);
+  fail_script(fmt::format("expected {}, found {}", wanted,
+                          next_.kind == Token::Kind::kEnd      ? "the end of the script"
+                          : next_.kind == Token::Kind::kString ? "a string"
+                                                               : io::quote(next_.text)),
+              next_.offset);
 }
 
 template <class Belongs>
@@ -97,13 +97,13 @@ std::string Lexer::scan_string() {
   std::string contents;
   while (true) {
     contents += scan_while([](char byte) { return byte != '"' && byte != '\\'; });
-    if (at_ == source_.size()) give_up("this string is never closed", start);
+    if (at_ == source_.size()) fail_script("this string is never closed", start);
     if (source_[at_++] == '"') return contents;
     scan_escape(contents);
   }
 }
 
-// After a backslash, which stands for itself unless it starts a known escape.
+// Scans what follows a backslash. The backslash is literal unless it starts a known escape.
 void Lexer::scan_escape(std::string& contents) {
   constexpr std::string_view kLetters = "ntrbf\"\\";
   constexpr std::string_view kMeanings = "\n\t\r\b\f\"\\";
@@ -111,7 +111,7 @@ void Lexer::scan_escape(std::string& contents) {
   if (is_octal(peek())) {
     int code = 0;
     while (at_ < start + 3 && is_octal(peek())) code = 8 * code + (source_[at_++] - '0');
-    if (code > UINT8_MAX) give_up("an octal escape can be at most \\377", start - 1);
+    if (code > UINT8_MAX) fail_script("an octal escape can be at most \\377", start - 1);
     contents += static_cast<char>(code);
   } else if (const std::size_t letter = kLetters.find(peek()); letter != std::string_view::npos) {
     contents += kMeanings[letter];
@@ -123,12 +123,12 @@ void Lexer::scan_escape(std::string& contents) {
   }
 }
 
-// Any character counts as a symbol, so that the parser can say what it expected in its place.
+// Any character counts as a symbol, so that the parser can say what it expected instead.
 void Lexer::scan_symbol() {
   const std::string_view rest = source_.substr(at_);
   const bool is_pair = std::ranges::any_of(std::array{"<=", ">=", "==", "!=", "&&", "||"},
                                            [&](std::string_view pair) { return rest.starts_with(pair); });
-  at_ += is_pair ? 2 : std::max<std::size_t>(io::utf8_length(rest), 1);
+  at_ += is_pair ? 2 : io::first_character(rest).size();
 }
 
 }  // namespace casemill::ctd

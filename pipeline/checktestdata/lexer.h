@@ -13,12 +13,12 @@ struct Token {
 
   Kind kind = Kind::kEnd;
   std::size_t offset = 0;
-  std::string_view text;  // As written.
-  Numeral numeral;        // Of a number.
-  std::string contents;   // Of a string, with its escapes undone.
+  std::string_view text;  // The token's source text.
+  Numeral numeral;        // Set for a number.
+  std::string contents;   // For a string, its value with escapes decoded.
 };
 
-// The tokens of a script, one ahead of the parser. Every member may give up, with an offset.
+// Splits a script into tokens, with one token of lookahead. Any member may call fail_script with an offset.
 class Lexer {
  public:
   // `source` must outlive the tokens.
@@ -30,7 +30,7 @@ class Lexer {
   // Takes the next token if it is this keyword or symbol.
   bool accept(std::string_view text);
   void expect(std::string_view text);
-  // "expected WANTED, found" the next token.
+  // Fails with "expected WANTED, found" and the next token.
   [[noreturn]] void fail(std::string_view wanted) const;
 
   // The script from `offset` to the end of the last token taken.

@@ -76,7 +76,7 @@ void Reader::expect_end() const {
   if (at_ != end_) fail("the end of the file");
 }
 
-Spelling Reader::peek_integer() const {
+NumberToken Reader::peek_integer() const {
   std::string_view after = rest();
   const Numeral numeral{.is_negative = take(after, '-'), .whole = take_digits(after)};
   if (numeral.whole.empty()) fail("an integer");
@@ -86,7 +86,7 @@ Spelling Reader::peek_integer() const {
   return {numeral, text};
 }
 
-Spelling Reader::peek_float(Notation notation) const {
+NumberToken Reader::peek_float(Notation notation) const {
   std::string_view after = rest();
   Numeral numeral{.is_negative = take(after, '-'), .whole = take_digits(after)};
   const auto refuse = [&](std::string_view flaw) {

@@ -10,7 +10,7 @@ namespace casemill::ctd {
 
 Regex::Regex(std::string_view pattern) {
   constexpr std::size_t kLeastBytes = std::size_t{1} << 20;
-  constexpr std::size_t kBytesAState = 128;
+  constexpr std::size_t kBytesPerState = 128;
   const Translation translation = translate_regex(pattern);
   if (translation.run) {
     for (std::size_t byte = 0; byte < is_in_run_.size(); ++byte)
@@ -18,14 +18,14 @@ Regex::Regex(std::string_view pattern) {
     repeats_ = translation.run->repeats;
     return;
   }
-  most_bytes_ = kLeastBytes + kBytesAState * translation.states;
+  max_bytes_ = kLeastBytes + kBytesPerState * translation.states;
   RE2::Options options(RE2::Latin1);
   options.set_longest_match(true);
   options.set_log_errors(false);
-  options.set_max_mem(static_cast<std::int64_t>(most_bytes_));
+  options.set_max_mem(static_cast<std::int64_t>(max_bytes_));
   automaton_ = std::make_unique<const RE2>(translation.pattern, options);
   if (!automaton_->ok())
-    give_up(fmt::format("in the regular expression {}: it is too large", io::quote(pattern)));
+    fail_script(fmt::format("in the regular expression {}: it is too large", io::quote(pattern)));
 }
 
 Regex::~Regex() = default;

@@ -13,26 +13,25 @@ class RE2;
 
 namespace casemill::ctd {
 
-// A POSIX extended regular expression over bytes, in which a dot also matches a newline. Calls may overlap.
+// A POSIX extended regular expression over bytes, in which a dot also matches a newline. Thread-safe.
 class Regex {
  public:
-  // Gives up on a pattern that is malformed or too large.
+  // Calls fail_script if the pattern is malformed or too large.
   explicit Regex(std::string_view pattern);
   ~Regex();
 
-  // The length of the longest match at the start of `text`.
-  // Time: the text that could belong to a match, times the states that are live at once. That is a few for
-  //       a pattern that can match in only one way. It neither backtracks nor recurses.
+  // Returns the length of the longest match at the start of `text`. It neither backtracks nor recurses.
+  // Time: the bytes examined times the number of active states, which is small for an unambiguous pattern.
   [[nodiscard]] std::optional<std::size_t> match(std::string_view text) const;
 
-  // The memory that it may come to hold.
-  [[nodiscard]] std::size_t most_bytes() const { return most_bytes_; }
+  // An upper bound on the memory that the regex may use.
+  [[nodiscard]] std::size_t max_bytes() const { return max_bytes_; }
 
  private:
-  std::unique_ptr<const re2::RE2> automaton_;  // Null for a ByteRun, which the next two stand for.
+  std::unique_ptr<const re2::RE2> automaton_;  // Null for a ByteRun, which uses the next two members.
   std::array<bool, 256> is_in_run_{};
   Repeats repeats_;
-  std::size_t most_bytes_ = sizeof(Regex);
+  std::size_t max_bytes_ = sizeof(Regex);
 };
 
 }  // namespace casemill::ctd

@@ -14,10 +14,10 @@
 namespace casemill::ctd {
 namespace {
 
-constexpr int kDeepestGroup = 100;
-constexpr std::uint64_t kMostStates = 2'000'000;
+constexpr int kMaxGroupDepth = 100;
+constexpr std::uint64_t kMaxStates = 2'000'000;
 constexpr std::size_t kLongestTranslation = std::size_t{4} << 20;
-// RE2's bound on the product of counts that are inside one another.
+// RE2's limit on the product of nested repeat counts.
 constexpr std::uint64_t kLargestProduct = 1000;
 
 // Part of a translation.
@@ -42,8 +42,8 @@ Piece one_of(const ByteSet& bytes) {
     first = last;
   }
   piece.text += bytes.none() ? "^\\x00-\\xff]" : "]";
-  // RE2 takes [Aa] for a letter in either case, and loses one of them if it merges that with a neighbour, as
-  // in a|[Aa]. It merges nothing across a capture.
+  // RE2 treats [Aa] as a case-insensitive letter, and loses one case if it merges that with a neighbour, as
+  // in a|[Aa]. A capture prevents the merge.
   if (bytes.count() == 2) piece.text = '(' + piece.text + ')';
   return piece;
 }
@@ -60,14 +60,14 @@ class Translator {
     rest_ = pattern_;
     const Piece whole = alternatives(0);
     if (!rest_.empty()) fail("a \")\" closes nothing");
-    // The capture keeps RE2 from looking for a fixed start, which it may spell in UTF-8, as in
+    // The capture stops RE2 from searching for a literal prefix, which it may wrongly encode as UTF-8, as in
     // ^(\xe9a|\xe9b).
     return {std::nullopt, '(' + whole.text + ')', whole.states};
   }
 
  private:
   [[noreturn]] void fail(std::string_view reason) const {
-    give_up(fmt::format("in the regular expression {}: {}", io::quote(pattern_), reason));
+    fail_script(fmt::format("in the regular expression {}: {}", io::quote(pattern_), reason));
   }
 
   bool accept(std::string_view text) {
@@ -85,18 +85,18 @@ class Translator {
     whole.text += part.text;
     whole.states += part.states + 1;
     whole.product = std::max(whole.product, part.product);
-    if (whole.states > kMostStates || whole.text.size() > kLongestTranslation) fail("it is too large");
+    if (whole.states > kMaxStates || whole.text.size() > kLongestTranslation) fail("it is too large");
   }
 
   Piece alternatives(int depth) {
-    if (depth > kDeepestGroup) fail("it is nested too deep");
+    if (depth > kMaxGroupDepth) fail("it is nested too deep");
     Piece whole;
     while (!rest_.empty() && rest_[0] != ')') {
       Piece piece = accept("|") ? Piece{"|"} : atom(depth);
       for (int stacked = depth; piece.text != "|"; ++stacked) {
         const auto counts = repeats();
         if (!counts) break;
-        if (stacked > kDeepestGroup) fail("it is nested too deep");
+        if (stacked > kMaxGroupDepth) fail("it is nested too deep");
         piece = repeated(piece, *counts);
       }
       append(whole, piece);
@@ -115,7 +115,7 @@ class Translator {
     return group;
   }
 
-  // Empty, and nothing is taken, unless what comes next matches exactly one byte.
+  // If the next item matches exactly one byte, consumes it and returns its set. Otherwise consumes nothing.
   std::optional<ByteSet> byte_set() {
     if (rest_.empty() || std::string_view("()|^$*+?{").find(rest_[0]) != std::string_view::npos) return {};
     if (accept(".")) return ByteSet().set().reset(0);
@@ -182,11 +182,11 @@ class Translator {
     return *number;
   }
 
-  // A large count is taken in steps that RE2 allows. With steps of 1000, x{1500,4000} becomes
+  // A large count is split into steps that RE2 allows. With steps of 1000, x{1500,4000} becomes
   //     x{1000} x{500} (x{0,999} | x{1000} (x{0,999} | x{1000} x{0,500}))
-  // A row of x{0,1000} would be shorter, but could match in so many ways that time grew with the square.
-  // The first alternatives are captures, each a way out of its own: RE2's time to compile grows with the
-  // square of the number of states that share one.
+  // A sequence of x{0,1000} would be shorter, but so ambiguous that matching would take quadratic time. Each
+  // first alternative is a capture, which gives it its own exit state: RE2's compile time is quadratic in the
+  // number of states that share an exit.
   [[nodiscard]] Piece repeated(const Piece& piece, Repeats counts) const {
     const std::uint64_t step = kLargestProduct / piece.product;
     const auto times = [&](std::uint64_t least, std::uint64_t most) {

@@ -1,7 +1,7 @@
 #pragma once
 
-// POSIX extended regular expressions, respelled for RE2. Its own POSIX mode takes a backslash between square
-// brackets for an escape, and refuses the counts above 1,000 that limits on lengths are written with.
+// Translates POSIX extended regular expressions to RE2's syntax. RE2's own POSIX mode treats a backslash in
+// square brackets as an escape, and rejects the counts above 1,000 that length limits often use.
 
 #include <bitset>
 #include <cstdint>
@@ -27,12 +27,12 @@ struct ByteRun {
 };
 
 struct Translation {
-  std::optional<ByteRun> run;  // If set, the rest is not.
-  std::string pattern;         // For Latin-1, so that a character is a byte.
-  std::uint64_t states = 0;    // Roughly, with every count written out.
+  std::optional<ByteRun> run;  // If set, the other members are unused.
+  std::string pattern;         // For RE2's Latin-1 mode, where a character is a byte.
+  std::uint64_t states = 0;    // An estimate, with every repeat count expanded.
 };
 
-// Gives up on a pattern that is malformed or too large.
+// Calls fail_script if the pattern is malformed or too large.
 [[nodiscard]] Translation translate_regex(std::string_view pattern);
 
 }  // namespace casemill::ctd

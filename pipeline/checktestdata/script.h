@@ -18,14 +18,14 @@ struct Syntax;
 
 struct CheckOptions {
   double cpu_seconds = 60;
-  std::uint64_t memory_bytes = std::uint64_t{2048} << 20;  // For the variables.
-  bool has_loose_whitespace = false;                       // The original's --whitespace-ok.
-  bool takes_shortcuts = true;  // Without them it is slower and finds the same, which the tests compare.
+  std::uint64_t memory_bytes = std::uint64_t{2048} << 20;  // The limit for the script's variables.
+  bool has_loose_whitespace = false;                       // Like the original tool's --whitespace-ok.
+  bool takes_shortcuts = true;  // Enables the fast paths. Tests turn them off to compare results.
 };
 
-// Why some data did not pass.
+// Explains why data did not pass.
 struct Finding {
-  // Or kJobNotDone: the script is at fault or has passed a limit, and nothing is known of the data.
+  // kJobNotDone means that the script is wrong or exceeded a limit, so the data's validity is unknown.
   Severity severity = Severity::kBadData;
   std::string message;
   io::TextPosition in_data;
@@ -34,7 +34,7 @@ struct Finding {
   bool operator==(const Finding&) const = default;
 };
 
-// A parsed script. Copies share it, and calls may overlap.
+// A parsed script. Cheap to copy, and thread-safe.
 class Script {
  public:
   static constexpr std::size_t kLongest = std::size_t{1} << 20;
@@ -43,7 +43,7 @@ class Script {
   Script(const std::string& source, std::string_view name);
   [[nodiscard]] static Script load(const std::string& path);
 
-  // Empty if the data is valid.
+  // Returns nothing if the data is valid.
   [[nodiscard]] std::optional<Finding> check(std::string_view data, const CheckOptions& options = {}) const;
 
  private:

@@ -1,6 +1,6 @@
 #pragma once
 
-// A parsed script. Checking never changes it, so any number of threads may share one.
+// The syntax tree of a script. Checking never modifies it, so threads may share it.
 
 #include <deque>
 #include <map>
@@ -13,9 +13,9 @@
 
 namespace casemill::ctd {
 
-// For blocks, and for an expression's brackets and operators. All that walks the tree recurses, and this
-// keeps it within 1 MiB of stack.
-inline constexpr int kDeepestNesting = 250;
+// The nesting limit for blocks, brackets and operators. Code that walks the tree is recursive, and this keeps
+// it within 1 MiB of stack.
+inline constexpr int kMaxNesting = 250;
 
 // The outcomes for which a comparison holds.
 struct Relation {
@@ -44,13 +44,13 @@ struct Expression {
     kIsEof,
     kMatch,
     kUnique,   // The operands are variables.
-    kInArray,  // A value, then a variable.
+    kInArray,  // The operands are a value and a variable.
   };
 
   Kind kind = Kind::kConstant;
   Operator operation = Operator::kAdd;
   Relation relation;
-  std::size_t slot = 0;  // Of a variable or an element: its place in Syntax::names.
+  std::size_t slot = 0;  // For kVariable and kElement, an index into Syntax::names.
   Value constant;
   std::vector<Expression> operands;
   std::size_t offset = 0;
@@ -86,25 +86,25 @@ struct Command {
   Kind kind = Kind::kEof;
   Notation notation = Notation::kAny;
   std::vector<Expression> arguments;
-  std::optional<Expression> target;  // The variable that it sets or unsets.
-  const Regex* regex = nullptr;      // If the pattern is a constant.
+  std::optional<Expression> target;  // The variable that the command sets or unsets.
+  const Regex* regex = nullptr;      // Set if the pattern is a constant.
   Block separator;
   Block body;
   Block otherwise;
   std::size_t offset = 0;
-  std::string_view text;  // Of an assertion's test.
+  std::string_view text;  // For kAssert, the source text of the test.
 };
 
-// Its parts point at one another, so it stays where it is made.
+// Not copyable or movable, because its members point to each other.
 struct Syntax {
-  // Throws as give_up does, with an offset.
+  // Calls fail_script, with an offset, on a syntax error.
   explicit Syntax(std::string text);
   Syntax(const Syntax&) = delete;
   Syntax& operator=(const Syntax&) = delete;
 
   std::string source;
-  std::vector<std::string_view> names;  // Of the variables, by slot.
-  std::deque<std::string> strings;      // What the string constants view.
+  std::vector<std::string_view> names;  // The variables' names, indexed by slot.
+  std::deque<std::string> strings;      // Storage for the string constants.
   std::map<std::string_view, Regex> regexes;
   Block commands;  // The last is the EOF that every script implies.
 };

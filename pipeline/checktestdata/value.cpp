@@ -11,10 +11,10 @@
 namespace casemill::ctd {
 namespace {
 
-// 10 to this power has more than kMostBits.
-constexpr std::int64_t kTooManyDigits = kMostBits * 30'103 / 100'000 + 1;
+// 10 to this power has more than kMaxBits.
+constexpr std::int64_t kTooManyDigits = kMaxBits * 30'103 / 100'000 + 1;
 
-bool is_too_large(const mpz_class& number) { return mpz_sizeinbase(number.get_mpz_t(), 2) > kMostBits; }
+bool is_too_large(const mpz_class& number) { return mpz_sizeinbase(number.get_mpz_t(), 2) > kMaxBits; }
 
 mpz_class power_of_ten(std::uint64_t exponent) {
   mpz_class power;
@@ -22,13 +22,13 @@ mpz_class power_of_ten(std::uint64_t exponent) {
   return power;
 }
 
-// Requires: the result has at most kMachineDigits.
+// Requires: the result has at most kInt64Digits.
 std::int64_t append_digits(std::int64_t number, std::string_view digits) {
   for (const char digit : digits) number = 10 * number + (digit - '0');
   return number;
 }
 
-// It saturates far beyond anything that the digits of a file could make up for.
+// Saturates at a value far larger than any file's number of digits.
 std::int64_t exponent_of(std::string_view text) {
   constexpr std::int64_t kFarthest = std::int64_t{1} << 56;
   std::int64_t size = 0;
@@ -47,11 +47,11 @@ std::string describe_float(const mpq_class& number) {
 
 }  // namespace
 
-void give_up_on_size() { give_up(fmt::format("a number needs more than {} bits", kMostBits)); }
+void fail_number_too_large() { fail_script(fmt::format("a number needs more than {} bits", kMaxBits)); }
 
 Value integer_of(mpz_class number) {
   if (number.fits_slong_p()) return number.get_si();
-  if (is_too_large(number)) give_up_on_size();
+  if (is_too_large(number)) fail_number_too_large();
   return std::make_shared<const mpz_class>(std::move(number));
 }
 
@@ -65,7 +65,7 @@ Value float_of(mpq_class number) {
         !__builtin_mul_overflow(number.get_num().get_si(), *power / denominator, &digits))
       return Decimal{digits, static_cast<int>(power - kPowersOfTen.begin())};
   }
-  if (is_too_large(number.get_num()) || is_too_large(number.get_den())) give_up_on_size();
+  if (is_too_large(number.get_num()) || is_too_large(number.get_den())) fail_number_too_large();
   return std::make_shared<const mpq_class>(std::move(number));
 }
 
@@ -99,7 +99,7 @@ std::optional<Value> parse_integer(const Numeral& numeral) {
 
 std::optional<Value> parse_float(const Numeral& numeral) {
   const auto [is_negative, whole, decimals, exponent] = numeral;
-  if (exponent.empty() && whole.size() + decimals.size() <= kMachineDigits) {
+  if (exponent.empty() && whole.size() + decimals.size() <= kInt64Digits) {
     const std::int64_t size = append_digits(append_digits(0, whole), decimals);
     return Decimal{is_negative ? -size : size, static_cast<int>(decimals.size())};
   }
@@ -109,7 +109,7 @@ std::optional<Value> parse_float(const Numeral& numeral) {
   if (digits.empty()) return Decimal{};
   const std::int64_t shift = exponent_of(exponent) - std::ssize(decimals);
   if (std::ssize(digits) + shift > kTooManyDigits) return {};
-  if (std::ssize(digits) > kTooManyDigits || -shift > kTooManyDigits) give_up_on_size();
+  if (std::ssize(digits) > kTooManyDigits || -shift > kTooManyDigits) fail_number_too_large();
 
   mpq_class number(mpz_class(digits, 10) * power_of_ten(std::max<std::int64_t>(shift, 0)),
                    power_of_ten(std::max<std::int64_t>(-shift, 0)));
@@ -127,7 +127,7 @@ std::strong_ordering compare(const Value& left, const Value& right) {
   if (is_string(left) != is_string(right)) return is_string(left) <=> is_string(right);
   if (is_string(left)) return std::get<std::string_view>(left) <=> std::get<std::string_view>(right);
   if (!is_integer(left) || !is_integer(right)) return cmp(to_mpq(left), to_mpq(right)) <=> 0;
-  // A big integer is further from zero than any machine one.
+  // A BigInteger always has a larger magnitude than a machine integer.
   if (is<std::int64_t>(left)) return 0 <=> sgn(*std::get<BigInteger>(right));
   if (is<std::int64_t>(right)) return sgn(*std::get<BigInteger>(left)) <=> 0;
   return cmp(*std::get<BigInteger>(left), *std::get<BigInteger>(right)) <=> 0;
@@ -135,7 +135,7 @@ std::strong_ordering compare(const Value& left, const Value& right) {
 
 std::size_t heap_bytes(const Value& value) {
   constexpr std::size_t kBookkeeping = 64;
-  // What GMP has allocated can be far more than the number needs, as for a difference of near equals.
+  // GMP may have allocated far more than the number needs, as after subtracting nearly equal numbers.
   const auto bytes_of = [](const mpz_class& number) {
     return kBookkeeping + number.get_mpz_t()->_mp_alloc * sizeof(mp_limb_t);
   };

@@ -1,7 +1,7 @@
 #pragma once
 
-// The values of Checktestdata: integers, floats and strings. A float is an exact fraction, so 0.1 is one
-// tenth wherever it comes from. A number that fits a machine word is always held in one, without GMP.
+// The values of Checktestdata: integers, floats and strings. A float is an exact fraction, so 0.1 is exactly
+// one tenth. A number that fits in a machine word is always stored in one, without GMP.
 
 #include <gmpxx.h>
 
@@ -17,13 +17,13 @@
 
 namespace casemill::ctd {
 
-// For an integer, a numerator or a denominator: over 1.2 million digits. It keeps one operation to seconds.
-inline constexpr std::size_t kMostBits = std::size_t{1} << 22;
+// Limits an integer, numerator or denominator to about 1.2 million digits, and one operation to seconds.
+inline constexpr std::size_t kMaxBits = std::size_t{1} << 22;
 
-inline constexpr int kMachineDigits = 18;
-static_assert(kMachineDigits < kPowersOfTen.size());
+inline constexpr int kInt64Digits = 18;
+static_assert(kInt64Digits < kPowersOfTen.size());
 
-// The float digits / 10^scale, with scale <= kMachineDigits.
+// The float digits / 10^scale, with scale <= kInt64Digits.
 struct Decimal {
   std::int64_t digits = 0;
   int scale = 0;
@@ -32,7 +32,7 @@ struct Decimal {
 using BigInteger = std::shared_ptr<const mpz_class>;
 using Fraction = std::shared_ptr<const mpq_class>;
 
-// The first stands for "not set". No operation makes a string, so each is a view of the script or the data.
+// std::monostate means "not set". No operation creates a string, so each is a view of the script or data.
 using Value = std::variant<std::monostate, std::int64_t, BigInteger, Decimal, Fraction, std::string_view>;
 
 template <class... Kinds>
@@ -43,15 +43,15 @@ template <class... Kinds>
 [[nodiscard]] inline bool is_integer(const Value& value) { return is<std::int64_t, BigInteger>(value); }
 [[nodiscard]] inline bool is_string(const Value& value) { return is<std::string_view>(value); }
 
-// Both give up past kMostBits. Requires: a fraction is in its lowest terms.
+// Both call fail_script beyond kMaxBits. Requires: a fraction is in lowest terms.
 [[nodiscard]] Value integer_of(mpz_class number);
 [[nodiscard]] Value float_of(mpq_class number);
-[[noreturn]] void give_up_on_size();
+[[noreturn]] void fail_number_too_large();
 
-// Requires: an integer for the first, and any number for the second.
+// to_mpz requires an integer, and to_mpq accepts any number.
 [[nodiscard]] mpz_class to_mpz(const Value& value);
 [[nodiscard]] mpq_class to_mpq(const Value& value);
-// Empty unless it is a number held in a machine word.
+// Returns nothing unless the value is a number stored in a machine word.
 [[nodiscard]] std::optional<Decimal> to_decimal(const Value& value);
 
 // A number as it is written: -WHOLE.DECIMALSeEXPONENT.
@@ -59,20 +59,19 @@ struct Numeral {
   bool is_negative = false;
   std::string_view whole;
   std::string_view decimals;
-  std::string_view exponent;  // With its sign, if it has one.
+  std::string_view exponent;  // Includes any sign.
 };
 
-// Empty for a number too far from zero to be held. They give up on one that is merely too precise.
+// Both return nothing if the magnitude is too large, and call fail_script if only the precision is.
 [[nodiscard]] std::optional<Value> parse_integer(const Numeral& numeral);
 [[nodiscard]] std::optional<Value> parse_float(const Numeral& numeral);
 
-// Numbers by size, whatever their kind, and then strings by their bytes. Requires: both are set.
+// Orders numbers by value, whatever their type, before strings in byte order. Requires: both values are set.
 [[nodiscard]] std::strong_ordering compare(const Value& left, const Value& right);
 
-// What it holds outside itself, in bytes.
 [[nodiscard]] std::size_t heap_bytes(const Value& value);
 
-// For a message, and shortened.
+// Both shorten their result for use in a message.
 [[nodiscard]] std::string describe(const Value& value);
 [[nodiscard]] std::string shortened(std::string_view numeral);
 

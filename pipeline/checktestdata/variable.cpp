@@ -5,15 +5,15 @@
 namespace casemill::ctd {
 namespace {
 
-// A map's node, with the allocator's share.
+// The size of a map node, including the allocator's overhead.
 constexpr std::size_t kNodeBytes = 112;
 
-// An index's place in the lists. It is beyond any list unless the index is one machine integer from 0 on.
+// Returns an index's position in the arrays. It is huge unless the index is one non-negative 64-bit integer.
 std::uint64_t list_place(Index index) {
-  return static_cast<std::uint64_t>(index.size() == 1 ? machine_integer(index[0]) : kNotMachine);
+  return static_cast<std::uint64_t>(index.size() == 1 ? as_int64(index[0]) : kNotInt64);
 }
 
-// `cells` holds rows of that width, one after another.
+// `cells` is a row-major table with `width` columns.
 template <class Cell, class Compare>
 bool are_rows_distinct(const std::vector<Cell>& cells, std::size_t width, const Compare& compare_cells) {
   std::vector<const Cell*> rows;
@@ -28,7 +28,7 @@ bool are_rows_distinct(const std::vector<Cell>& cells, std::size_t width, const 
          }) == rows.end();
 }
 
-// A row for each index of the first variable.
+// Builds a table with a row for each index of the first variable.
 template <class Cell>
 std::vector<Cell> table_of(std::span<const Variable* const> variables, Cell (*convert)(const Value&),
                            Budget& budget) {
@@ -45,10 +45,10 @@ std::vector<Cell> table_of(std::span<const Variable* const> variables, Cell (*co
   return cells;
 }
 
-// Empty unless all are machine integers.
+// Returns nothing unless all values are machine integers.
 std::optional<bool> are_integers_unique(std::span<const Variable* const> variables, Budget& budget) {
-  std::vector<std::int64_t> cells = table_of(variables, machine_integer, budget);
-  if (std::ranges::count(cells, kNotMachine) > 0) return {};
+  std::vector<std::int64_t> cells = table_of(variables, as_int64, budget);
+  if (std::ranges::count(cells, kNotInt64) > 0) return {};
   if (variables.size() > 1) return are_rows_distinct(cells, variables.size(), std::compare_three_way{});
   std::ranges::sort(cells);
   return std::ranges::adjacent_find(cells) == cells.end();
@@ -57,7 +57,7 @@ std::optional<bool> are_integers_unique(std::span<const Variable* const> variabl
 }  // namespace
 
 Value Variable::at(Index index) const {
-  if (index.empty()) return own_;
+  if (index.empty()) return scalar_;
   if (Value value = listed(list_place(index)); is_set(value)) return value;
   const auto found = others_.find(index);
   return found != others_.end() ? found->second : Value{};
@@ -75,10 +75,10 @@ void Variable::set(Index index, Value value) {
   refund(heap_bytes(old));
 }
 
-// An index that once went to the map stays there, even if the lists grow past it.
+// An index that is already in the map stays there, even if the arrays grow past it.
 Value Variable::replace(Index index, Value value) {
   constexpr std::size_t kWidestFirstGap = 64;
-  if (index.empty()) return std::exchange(own_, std::move(value));
+  if (index.empty()) return std::exchange(scalar_, std::move(value));
   const auto next = others_.lower_bound(index);
   if (next != others_.end() && !Less{}(index, next->first))
     return std::exchange(next->second, std::move(value));
@@ -93,10 +93,10 @@ Value Variable::replace(Index index, Value value) {
 
 Value Variable::replace_listed(std::size_t place, Value value) {
   Value old = listed(place);
-  const std::int64_t integer = machine_integer(value);
-  integer != kNotMachine ? extend(integers_, place, kNotMachine) : extend(values_, place, Value{});
+  const std::int64_t integer = as_int64(value);
+  integer != kNotInt64 ? extend(integers_, place, kNotInt64) : extend(values_, place, Value{});
   if (place < integers_.size()) integers_[place] = integer;
-  if (place < values_.size()) values_[place] = integer != kNotMachine ? Value{} : std::move(value);
+  if (place < values_.size()) values_[place] = integer != kNotInt64 ? Value{} : std::move(value);
   return old;
 }
 
@@ -111,7 +111,7 @@ void Variable::extend(std::vector<Element>& list, std::size_t place, const Eleme
 }
 
 void Variable::clear() {
-  own_ = {};
+  scalar_ = {};
   integers_ = std::vector<std::int64_t>();
   values_ = std::vector<Value>();
   others_.clear();

@@ -14,23 +14,23 @@ namespace casemill::ctd {
 // The integers between a variable's brackets: two for x[1,2], and none for plain x.
 using Index = std::span<const Value>;
 
-// All that one name holds during a check. What it keeps is charged to a budget, which must outlive it.
+// All the values of one variable, by index. Its memory is charged to a budget, which must outlive it.
 class Variable {
  public:
   explicit Variable(Budget& budget) : budget_(budget) {}
 
-  // Unset if there is none.
+  // Returns an unset Value if the index has none.
   [[nodiscard]] Value at(Index index) const;
   void set(Index index, Value value);
   void clear();
 
-  // Shortcuts for machine integers. A getter may give kNotMachine, and a setter false, whatever is there.
-  [[nodiscard]] std::int64_t machine_value() const { return machine_integer(own_); }
-  [[nodiscard]] std::int64_t machine_element(std::int64_t index) const {
-    return static_cast<std::uint64_t>(index) < integers_.size() ? integers_[index] : kNotMachine;
+  // Fast paths for machine integers. They may always decline, by returning kNotInt64 or false.
+  [[nodiscard]] std::int64_t int64_value() const { return as_int64(scalar_); }
+  [[nodiscard]] std::int64_t int64_element(std::int64_t index) const {
+    return static_cast<std::uint64_t>(index) < integers_.size() ? integers_[index] : kNotInt64;
   }
   [[nodiscard]] bool try_set(std::int64_t value) {
-    auto* const held = std::get_if<std::int64_t>(&own_);
+    auto* const held = std::get_if<std::int64_t>(&scalar_);
     if (held == nullptr || counts_) return false;
     *held = value;
     return true;
@@ -44,16 +44,16 @@ class Variable {
     return true;
   }
 
-  // How many indices have a value.
+  // The number of indices that have a value.
   [[nodiscard]] std::size_t size() const { return size_; }
 
   // Time: O(log n), after a first call that takes O(n log n).
   [[nodiscard]] bool contains(const Value& value);
 
-  // Calls visit(index, value) for each, in no order.
+  // Calls visit(index, value) for each value, in an unspecified order.
   template <class Visit>
   void for_each(const Visit& visit) const {
-    if (is_set(own_)) visit(Index{}, own_);
+    if (is_set(scalar_)) visit(Index{}, scalar_);
     for (std::size_t place = 0; place < std::max(integers_.size(), values_.size()); ++place) {
       const Value index = static_cast<std::int64_t>(place);
       if (const Value value = listed(place); is_set(value)) visit(Index{&index, 1}, value);
@@ -71,10 +71,10 @@ class Variable {
   };
 
   [[nodiscard]] Value listed(std::uint64_t place) const {
-    if (place < integers_.size() && integers_[place] != kNotMachine) return integers_[place];
+    if (place < integers_.size() && integers_[place] != kNotInt64) return integers_[place];
     return place < values_.size() ? values_[place] : Value{};
   }
-  // Each returns what was there.
+  // Both return the previous value.
   Value replace(Index index, Value value);
   Value replace_listed(std::size_t place, Value value);
   template <class Element>
@@ -84,20 +84,20 @@ class Variable {
   void charge(std::uint64_t bytes);
   void refund(std::uint64_t bytes);
 
-  Value own_;
-  // Two lists share the single indices from 0 on, as long as those leave no wide gap. Machine integers have
-  // their own, a third the size, since faulting pages in is most of the time that a long list takes.
-  std::vector<std::int64_t> integers_;  // kNotMachine where there is none.
+  Value scalar_;
+  // Dense single indices from 0 are stored in two arrays. Machine integers have their own array, a third of
+  // the size, because page faults dominate the time for a long list.
+  std::vector<std::int64_t> integers_;  // kNotInt64 marks an empty element.
   std::vector<Value> values_;
   std::map<std::vector<Value>, Value, Less> others_;
-  std::optional<std::map<Value, std::size_t, Less>> counts_;  // Kept from the first search on.
+  std::optional<std::map<Value, std::size_t, Less>> counts_;  // Built by the first call of contains().
   std::size_t size_ = 0;
   std::uint64_t bytes_ = 0;
   Budget& budget_;
 };
 
-// Whether all have the same indices, and no two indices have the same values in every one of them.
-// Requires: there is at least one. Time: O(n log n).
+// Returns true if all variables have the same indices, and no two indices have equal values in all variables.
+// Requires: there is at least one variable. Time: O(n log n).
 [[nodiscard]] bool are_unique(std::span<const Variable* const> variables, Budget& budget);
 
 }  // namespace casemill::ctd

@@ -11,7 +11,7 @@
 namespace casemill::expression {
 namespace {
 
-// For each row, in steps of the budget, on top of the one step that every operation costs.
+// Extra budget steps per row, in addition to the one step that every operation costs.
 constexpr int kDivisionCost = 3;
 constexpr int kLoopingCost = 50;
 
@@ -21,39 +21,39 @@ constexpr int kTopBit = std::numeric_limits<T>::digits;
 template <class T>
 using Unsigned = std::make_unsigned_t<T>;
 
-// `function(a, b, trouble)` sets the sign bit of `trouble` where it overflows. With no branch for that, the
-// loops are vectorised.
+// `function(a, b, overflow)` reports an overflow in the sign bit of `overflow`. That needs no branch, so the
+// loops can be vectorised.
 template <class T, class Function>
 CASEMILL_WIDELY_VECTORISED T combine_rows(const Lanes<T>& left, const Lanes<T>& right, std::size_t rows,
                                           T* __restrict out, Function function) {
-  T trouble = 0;
+  T overflow = 0;
   const T* const lefts = left.data();
   const T* const rights = right.data();
   const T one_left = left[0];
   const T one_right = right[0];
   if (lefts != nullptr && rights != nullptr) {
-    for (std::size_t row = 0; row < rows; ++row) out[row] = function(lefts[row], rights[row], trouble);
+    for (std::size_t row = 0; row < rows; ++row) out[row] = function(lefts[row], rights[row], overflow);
   } else if (lefts != nullptr) {
-    for (std::size_t row = 0; row < rows; ++row) out[row] = function(lefts[row], one_right, trouble);
+    for (std::size_t row = 0; row < rows; ++row) out[row] = function(lefts[row], one_right, overflow);
   } else if (rights != nullptr) {
-    for (std::size_t row = 0; row < rows; ++row) out[row] = function(one_left, rights[row], trouble);
+    for (std::size_t row = 0; row < rows; ++row) out[row] = function(one_left, rights[row], overflow);
   } else {
-    *out = function(one_left, one_right, trouble);
+    *out = function(one_left, one_right, overflow);
   }
-  return trouble;
+  return overflow;
 }
 
 template <class T>
-T add(T a, T b, T& trouble) {
+T add(T a, T b, T& overflow) {
   const auto sum = static_cast<T>(static_cast<Unsigned<T>>(a) + static_cast<Unsigned<T>>(b));
-  trouble |= (a ^ sum) & (b ^ sum);
+  overflow |= (a ^ sum) & (b ^ sum);
   return sum;
 }
 
 template <class T>
-T subtract(T a, T b, T& trouble) {
+T subtract(T a, T b, T& overflow) {
   const auto difference = static_cast<T>(static_cast<Unsigned<T>>(a) - static_cast<Unsigned<T>>(b));
-  trouble |= (a ^ b) & (a ^ difference);
+  overflow |= (a ^ b) & (a ^ difference);
   return difference;
 }
 
@@ -115,36 +115,36 @@ class Combination {
 
   Lanes<T> by(Op op) {
     switch (op) {
-      case Op::kAdd: return flagged([](T a, T b, T& trouble) { return add(a, b, trouble); });
-      case Op::kSubtract: return flagged([](T a, T b, T& trouble) { return subtract(a, b, trouble); });
+      case Op::kAdd: return checked([](T a, T b, T& overflow) { return add(a, b, overflow); });
+      case Op::kSubtract: return checked([](T a, T b, T& overflow) { return subtract(a, b, overflow); });
       case Op::kMultiply:
-        return flagged([](T a, T b, T& trouble) {
-          trouble |= __builtin_mul_overflow(a, b, &a) ? -1 : 0;
+        return checked([](T a, T b, T& overflow) {
+          overflow |= __builtin_mul_overflow(a, b, &a) ? -1 : 0;
           return a;
         });
-      case Op::kAnd: return quick([](T a, T b) { return a & b; });
-      case Op::kOr: return quick([](T a, T b) { return a | b; });
-      case Op::kXor: return quick([](T a, T b) { return a ^ b; });
-      case Op::kLess: return quick([](T a, T b) { return a < b; });
-      case Op::kAtMost: return quick([](T a, T b) { return a <= b; });
-      case Op::kEqual: return quick([](T a, T b) { return a == b; });
-      case Op::kUnequal: return quick([](T a, T b) { return a != b; });
-      case Op::kMin: return quick([](T a, T b) { return std::min(a, b); });
-      case Op::kMax: return quick([](T a, T b) { return std::max(a, b); });
+      case Op::kAnd: return unchecked([](T a, T b) { return a & b; });
+      case Op::kOr: return unchecked([](T a, T b) { return a | b; });
+      case Op::kXor: return unchecked([](T a, T b) { return a ^ b; });
+      case Op::kLess: return unchecked([](T a, T b) { return a < b; });
+      case Op::kAtMost: return unchecked([](T a, T b) { return a <= b; });
+      case Op::kEqual: return unchecked([](T a, T b) { return a == b; });
+      case Op::kUnequal: return unchecked([](T a, T b) { return a != b; });
+      case Op::kMin: return unchecked([](T a, T b) { return std::min(a, b); });
+      case Op::kMax: return unchecked([](T a, T b) { return std::max(a, b); });
       case Op::kDivide:
       case Op::kRemainder: return division(op);
-      case Op::kShiftLeft: return slow(1, [](T a, T b) { return shift(a, b, true); });
-      case Op::kShiftRight: return slow(1, [](T a, T b) { return shift(a, b, false); });
-      case Op::kPower: return slow(kDivisionCost, power<T>);
-      case Op::kGcd: return slow(kLoopingCost, gcd<T>);
-      default: return slow(kLoopingCost, nim_product<T>);
+      case Op::kShiftLeft: return row_by_row(1, [](T a, T b) { return shift(a, b, true); });
+      case Op::kShiftRight: return row_by_row(1, [](T a, T b) { return shift(a, b, false); });
+      case Op::kPower: return row_by_row(kDivisionCost, power<T>);
+      case Op::kGcd: return row_by_row(kLoopingCost, gcd<T>);
+      default: return row_by_row(kLoopingCost, nim_product<T>);
     }
   }
 
  private:
   // Vectorised. `function` flags an overflow as combine_rows describes.
   template <class Function>
-  [[nodiscard]] Lanes<T> flagged(Function function) const {
+  [[nodiscard]] Lanes<T> checked(Function function) const {
     return Lanes<T>::filled(rows_, [&](T* room) {
       if (combine_rows(left_, right_, rows_, room, function) < 0) throw EvaluationError::overflow();
     });
@@ -152,13 +152,13 @@ class Combination {
 
   // Vectorised, for a function that cannot fail.
   template <class Function>
-  [[nodiscard]] Lanes<T> quick(Function function) const {
-    return flagged([function](T a, T b, T& /*trouble*/) { return static_cast<T>(function(a, b)); });
+  [[nodiscard]] Lanes<T> unchecked(Function function) const {
+    return checked([function](T a, T b, T& /*overflow*/) { return static_cast<T>(function(a, b)); });
   }
 
   // Row by row, for a function that may throw.
   template <class Function>
-  Lanes<T> slow(int cost, Function function) {
+  Lanes<T> row_by_row(int cost, Function function) {
     budget_.spend(Integer{cost} * rows_);
     return Lanes<T>::generate(rows_, [&](std::size_t row) { return function(left_[row], right_[row]); });
   }
@@ -166,12 +166,12 @@ class Combination {
   Lanes<T> division(Op op) {
     const T divisor = right_[0];
     if (right_.is_uniform() && divisor > 0 && (divisor & (divisor - 1)) == 0) {
-      if (op == Op::kRemainder) return quick([](T a, T b) { return a & (b - 1); });
+      if (op == Op::kRemainder) return unchecked([](T a, T b) { return a & (b - 1); });
       const int bits = std::countr_zero(static_cast<Unsigned<T>>(divisor));
-      return quick([bits](T a, T /*b*/) { return a >> bits; });
+      return unchecked([bits](T a, T /*b*/) { return a >> bits; });
     }
-    if (op == Op::kDivide) return slow(kDivisionCost, [](T a, T b) { return divide(a, b); });
-    return slow(kDivisionCost, [](T a, T b) { return remainder(a, b); });
+    if (op == Op::kDivide) return row_by_row(kDivisionCost, [](T a, T b) { return divide(a, b); });
+    return row_by_row(kDivisionCost, [](T a, T b) { return remainder(a, b); });
   }
 
   const Lanes<T>& left_;

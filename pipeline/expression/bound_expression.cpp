@@ -12,8 +12,8 @@ using expression::Column;
 using expression::Frame;
 using expression::Lanes;
 
-// A move has few columns, so more rows than usual fit the first-level cache.
-constexpr std::size_t kMovesABlock = 1280;
+// A move has few columns, so more rows than usual fit in the L1 cache.
+constexpr std::size_t kMovesPerBlock = 1280;
 
 CASEMILL_VECTORISED bool fit_signed(std::span<const std::uint64_t> numbers) {
   std::uint64_t bits = 0;
@@ -21,8 +21,7 @@ CASEMILL_VECTORISED bool fit_signed(std::span<const std::uint64_t> numbers) {
   return bits <= INT64_MAX;
 }
 
-// How far a listing of moves has come. After an overflow it starts again in 128 bits, and skips the blocks
-// that the visitor has seen.
+// After an overflow, listing restarts in 128 bits and skips the blocks that the visitor has already seen.
 struct Progress {
   std::size_t blocks_passed_on = 0;
   bool is_stopped = false;
@@ -34,7 +33,7 @@ template <class T>
 class BoundExpression::Engine {
  public:
   Engine(const Expression& expression, const expression::Batch& fields)
-      : node_(expression.node()), evaluator_(fields, expression.fields(), kMovesABlock) {}
+      : node_(expression.node()), evaluator_(fields, expression.fields(), kMovesPerBlock) {}
 
   void evaluate(solvers::Pieces pieces, expression::Numbers& values) {
     const std::size_t rows = pieces.size();
@@ -94,7 +93,7 @@ class BoundExpression::Engine {
     });
   }
 
-  // The block is valid until the next call, and no longer than `remains`.
+  // The result is valid until the next call, and only while `remains` exists.
   solvers::MoveBlock block_of(const Column<T>& remains, const Lanes<T>& origins, std::size_t rows) {
     held_.clear();
     columns_.clear();
@@ -136,7 +135,7 @@ class BoundExpression::Engine {
   const expression::Node& node_;
   expression::Evaluator<T> evaluator_;
 
-  // What the latest block points into. Its array i belongs to held_[i], or was copied to copies_[i].
+  // Storage for the last block. Its array i points into held_[i] or copies_[i].
   std::vector<Lanes<T>> held_;
   std::vector<std::vector<std::int64_t>> copies_;
   std::vector<const std::int64_t*> columns_;
@@ -149,7 +148,7 @@ BoundExpression::BoundExpression(BoundExpression&& other) noexcept = default;
 BoundExpression::~BoundExpression() = default;
 
 template <class Use>
-auto BoundExpression::in_either_width(Use use) {
+auto BoundExpression::with_overflow_retry(Use use) {
   try {
     if (!narrow_) narrow_ = std::make_unique<Engine<std::int64_t>>(expression_, fields_);
     return use(*narrow_);
@@ -161,13 +160,13 @@ auto BoundExpression::in_either_width(Use use) {
 }
 
 void BoundExpression::evaluate(solvers::Pieces pieces, expression::Numbers& values) {
-  in_either_width([&](auto& engine) { engine.evaluate(pieces, values); });
+  with_overflow_retry([&](auto& engine) { engine.evaluate(pieces, values); });
 }
 
 bool BoundExpression::list_moves(solvers::Pieces pieces, solvers::Work& work,
                                  const solvers::MoveSource::Visitor& visit) {
   Progress progress;
-  in_either_width([&](auto& engine) { engine.list_moves(pieces, work, visit, progress); });
+  with_overflow_retry([&](auto& engine) { engine.list_moves(pieces, work, visit, progress); });
   return !progress.is_stopped;
 }
 

@@ -7,30 +7,30 @@
 
 namespace casemill {
 
-// A game's rule with one position's fields, to be evaluated for many pieces, whose numbers are the slots from
-// kFirstArgument on. What depends on the fields alone is worked out once. One thread at a time.
+// A game's rule with one position's fields fixed, to be evaluated for many pieces. A piece's numbers go in
+// the slots from kFirstArgument on. Values that depend only on the fields are computed once. Not thread-safe.
 class BoundExpression {
  public:
-  // The batch has one row. Its inputs and their values must outlive this.
+  // Requires: the batch has one row, and its inputs and their values outlive this object.
   BoundExpression(Expression expression, const expression::Batch& fields);
   BoundExpression(BoundExpression&& other) noexcept;
   ~BoundExpression();
 
   // Both throw EvaluationError.
 
-  // For a number: replaces `values` with one for each piece.
+  // For a numeric expression: replaces `values` with one result per piece.
   void evaluate(solvers::Pieces pieces, expression::Numbers& values);
 
-  // For Expression::moves. See MoveSource::list_moves. Returns false if the visitor did.
+  // Evaluates an Expression::moves. See MoveSource::list_moves. Returns false if the visitor stopped it.
   bool list_moves(solvers::Pieces pieces, solvers::Work& work, const solvers::MoveSource::Visitor& visit);
 
  private:
   template <class T>
   class Engine;
 
-  // Calls `use` with the engine for 64 bits, and again with that for 128 if it overflows.
+  // Calls `use` with the 64-bit engine, and again with the 128-bit engine if that overflows.
   template <class Use>
-  auto in_either_width(Use use);
+  auto with_overflow_retry(Use use);
 
   Expression expression_;
   expression::Batch fields_;

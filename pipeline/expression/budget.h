@@ -7,19 +7,19 @@
 
 namespace casemill::expression {
 
-// Counts an evaluation's work, and ends one that would take more than some seconds or gigabytes.
+// Counts an evaluation's work, and throws EvaluationError beyond a few seconds or gigabytes.
 class Budget {
  public:
   static constexpr std::uint64_t kSteps = 2'000'000'000;
   static constexpr std::uint64_t kLongestList = 1 << 24;
 
-  // Both limits grow with the input, so that a plain pass over it is always allowed.
+  // Both limits grow with the input, so that a linear pass over the input is always allowed.
   void allow_for(std::uint64_t input_numbers) {
     steps_left_ += 500 * input_numbers;
     longest_list_ += 4 * input_numbers;
   }
 
-  // For one evaluation after another, under a limit that the caller keeps.
+  // These let a caller apply its own limit across several evaluations.
   void set_steps_left(std::uint64_t steps) { steps_left_ = steps; }
   [[nodiscard]] std::uint64_t steps_left() const { return steps_left_; }
 
@@ -31,7 +31,7 @@ class Budget {
     steps_left_ -= static_cast<std::uint64_t>(steps);
   }
 
-  // For a list that is about to be made.
+  // Call this before creating a list.
   void expect_room(Integer elements) const {
     if (elements > longest_list_) {
       throw EvaluationError("makes too long a list; a generator, without the brackets, needs no memory",

@@ -1,4 +1,4 @@
-// Names, literals, subscripts and loops.
+// Type checking of names, literals, subscripts and loops.
 #include "pipeline/expression/checker.h"
 
 #include <fmt/format.h>
@@ -16,13 +16,13 @@ namespace {
 
 using Kind = Type::Kind;
 
-// Some syntax takes several nodes, or copies of its operands.
-constexpr std::size_t kMostNodes = 20'000;
-constexpr std::size_t kDeepestNode = 4 * kDeepestSyntax;
+// Some syntax expands to several nodes, or copies its operands.
+constexpr std::size_t kMaxNodes = 20'000;
+constexpr std::size_t kMaxNodeDepth = 4 * kMaxSyntaxDepth;
 
-// Whether its value is sure to be 0 or 1.
-bool is_truth(const Node& node) {
-  if (node.op == Op::kIf) return is_truth(node.operands[1]) && is_truth(node.operands[2]);
+// Returns true if the node's value is always 0 or 1.
+bool is_boolean(const Node& node) {
+  if (node.op == Op::kIf) return is_boolean(node.operands[1]) && is_boolean(node.operands[2]);
   if (node.op == Op::kConstant) return node.type.is_integer() && (node.value == 0 || node.value == 1);
   return (node.op >= Op::kLess && node.op <= Op::kUnequal) ||
          (node.op >= Op::kHas && node.op <= Op::kTextHas) || node.op == Op::kIsPrime || node.op == Op::kAny;
@@ -30,7 +30,7 @@ bool is_truth(const Node& node) {
 
 }  // namespace
 
-Node Checker::make(Op op, Type type, std::vector<Node> operands, Integer detail) const {
+Node TypeChecker::make(Op op, Type type, std::vector<Node> operands, Integer detail) const {
   Node node{op, std::move(type), detail, std::move(operands)};
   if (op == Op::kVariable) node.free_slots = {static_cast<Slot>(detail)};
   for (const Node& operand : node.operands) {
@@ -41,27 +41,27 @@ Node Checker::make(Op op, Type type, std::vector<Node> operands, Integer detail)
   if (op == Op::kFor) std::erase(node.free_slots, static_cast<Slot>(detail));
   std::ranges::sort(node.free_slots);
   node.free_slots.erase(std::ranges::unique(node.free_slots).begin(), node.free_slots.end());
-  if (node.size > kMostNodes || node.depth > kDeepestNode)
+  if (node.size > kMaxNodes || node.depth > kMaxNodeDepth)
     throw ExpressionError(offset_, "this expression is too large");
   return node;
 }
 
-Node Checker::constant(Integer units, int decimals) const {
+Node TypeChecker::constant(Integer units, int decimals) const {
   return make(Op::kConstant, Type::number(decimals), {}, units);
 }
 
-void Checker::refuse(std::string_view wanted, const Type& found) const {
+void TypeChecker::refuse(std::string_view wanted, const Type& found) const {
   throw ExpressionError(offset_, fmt::format("expected {}, found {}", wanted, found.describe()));
 }
 
-Node Checker::value(const Syntax& syntax) {
+Node TypeChecker::value(const Syntax& syntax) {
   const std::size_t outer = std::exchange(offset_, syntax.offset);
   Node node = value_by_kind(syntax);
   offset_ = outer;
   return node;
 }
 
-Node Checker::value_by_kind(const Syntax& syntax) {
+Node TypeChecker::value_by_kind(const Syntax& syntax) {
   using enum Syntax::Kind;
   switch (syntax.kind) {
     case kNumber: return constant(syntax.value, syntax.decimals);
@@ -88,24 +88,24 @@ Node Checker::value_by_kind(const Syntax& syntax) {
   }
 }
 
-Node Checker::condition(const Syntax& syntax) {
+Node TypeChecker::condition(const Syntax& syntax) {
   // Only the truth of the operands matters here, so their types may differ.
   if (syntax.is(Syntax::Kind::kBinary, "and"))
     return choice(condition(syntax.parts[0]), condition(syntax.parts[1]), constant(0));
   if (syntax.is(Syntax::Kind::kBinary, "or"))
     return choice(condition(syntax.parts[0]), constant(1), condition(syntax.parts[1]));
-  return truth_of(value(syntax));
+  return to_boolean(value(syntax));
 }
 
-Node Checker::truth_of(Node node) const {
-  if (is_truth(node)) return node;
+Node TypeChecker::to_boolean(Node node) const {
+  if (is_boolean(node)) return node;
   if (node.type.kind == Kind::kTuple) node = make(Op::kList, Type::list_of(node.type), {node});
   if (!node.type.is_number() && node.type.kind != Kind::kAnything)
     node = make(Op::kLength, Type::number(), {std::move(node)});
   return make(Op::kUnequal, Type::number(), {std::move(node), constant(0)});
 }
 
-Node Checker::number(const Syntax& syntax, int decimals) {
+Node TypeChecker::number(const Syntax& syntax, int decimals) {
   Node node = value(syntax);
   if (node.type.is_number() && node.type.decimals <= decimals)
     return with_decimals(std::move(node), decimals);
@@ -116,7 +116,7 @@ Node Checker::number(const Syntax& syntax, int decimals) {
          node.type);
 }
 
-Node Checker::list(const Syntax& syntax) {
+Node TypeChecker::list(const Syntax& syntax) {
   Node node = value(syntax);
   const std::size_t outer = std::exchange(offset_, syntax.offset);
   node = as_list(std::move(node));
@@ -124,7 +124,7 @@ Node Checker::list(const Syntax& syntax) {
   return node;
 }
 
-Node Checker::as_list(Node node) const {
+Node TypeChecker::as_list(Node node) const {
   if (node.type.kind == Kind::kText)
     return make(Op::kLetters, Type::list_of(Type::text()), {std::move(node)});
   if (node.type.kind == Kind::kTuple) {
@@ -139,7 +139,7 @@ Node Checker::as_list(Node node) const {
   return node;
 }
 
-Node Checker::name(const Syntax& syntax) const {
+Node TypeChecker::name(const Syntax& syntax) const {
   for (const Local& local : std::views::reverse(locals_)) {
     if (local.name == syntax.text) return local.value;
   }
@@ -156,37 +156,37 @@ Node Checker::name(const Syntax& syntax) const {
   throw ExpressionError(offset_, io::unknown("field", syntax.text, names));
 }
 
-std::vector<Node> Checker::values(std::span<const Syntax> parts) {
+std::vector<Node> TypeChecker::values(std::span<const Syntax> parts) {
   std::vector<Node> nodes;
   nodes.reserve(parts.size());
   for (const Syntax& part : parts) nodes.push_back(value(part));
   return nodes;
 }
 
-Node Checker::tuple_of(std::vector<Node> members) const {
+Node TypeChecker::tuple_of(std::vector<Node> members) const {
   if (members.empty()) throw ExpressionError(offset_, "a tuple may not be empty; write [] for an empty list");
   Type type{Kind::kTuple};
   for (const Node& each : members) type.parts.push_back(each.type);
   return make(Op::kTuple, std::move(type), std::move(members));
 }
 
-Node Checker::list_of(std::vector<Node> elements) const {
+Node TypeChecker::list_of(std::vector<Node> elements) const {
   Type type = Type::list_of(unify(elements));
   return make(Op::kList, std::move(type), std::move(elements));
 }
 
-Node Checker::member(Node tuple, std::size_t which) const {
+Node TypeChecker::member(Node tuple, std::size_t which) const {
   const Type type = tuple.type.parts[which];
   return make(Op::kMember, type, {std::move(tuple)}, which);
 }
 
-Node Checker::with_decimals(Node node, int decimals) const {
+Node TypeChecker::with_decimals(Node node, int decimals) const {
   if (node.type.decimals == decimals) return node;
   Node unit = constant(power_of_ten(decimals - node.type.decimals));
   return make(Op::kMultiply, Type::number(decimals), {std::move(node), std::move(unit)});
 }
 
-Type Checker::unify(std::span<Node> nodes) const {
+Type TypeChecker::unify(std::span<Node> nodes) const {
   int decimals = 0;
   for (const Node& node : nodes) decimals = std::max(decimals, node.type.decimals);
   Type common{Kind::kAnything};
@@ -201,7 +201,7 @@ Type Checker::unify(std::span<Node> nodes) const {
   return common;
 }
 
-Node Checker::index(const Syntax& syntax) {
+Node TypeChecker::index(const Syntax& syntax) {
   Node whole = value(syntax.parts[0]);
   Node place = number(syntax.parts[1]);
   if (whole.type.kind == Kind::kTuple && place.op == Op::kConstant) {
@@ -216,7 +216,7 @@ Node Checker::index(const Syntax& syntax) {
   return make(Op::kIndex, element, {std::move(whole), std::move(place)});
 }
 
-Node Checker::slice(const Syntax& syntax) {
+Node TypeChecker::slice(const Syntax& syntax) {
   std::vector<Node> operands{value(syntax.parts[0])};
   const Type type = operands[0].type;
   if (type.kind != Kind::kList && type.kind != Kind::kText) refuse("a list or a string", type);
@@ -227,7 +227,7 @@ Node Checker::slice(const Syntax& syntax) {
   return make(Op::kSlice, type, std::move(operands), omitted);
 }
 
-Node Checker::stream(const Syntax& syntax) {
+Node TypeChecker::stream(const Syntax& syntax) {
   if (syntax.kind != Syntax::Kind::kGenerator) return list(syntax);
   const std::size_t outer_locals = locals_.size();
   Node node = loops(syntax, 1);
@@ -235,7 +235,7 @@ Node Checker::stream(const Syntax& syntax) {
   return node;
 }
 
-Node Checker::loops(const Syntax& generator, std::size_t clause) {
+Node TypeChecker::loops(const Syntax& generator, std::size_t clause) {
   if (clause == generator.parts.size()) {
     Node element = value(generator.parts[0]);
     const Type type = Type::list_of(element.type);
@@ -251,9 +251,9 @@ Node Checker::loops(const Syntax& generator, std::size_t clause) {
   return make(is_filter ? Op::kFilter : Op::kFor, type, {std::move(source), std::move(body)}, slot);
 }
 
-Node Checker::fresh_variable(Type type) { return make(Op::kVariable, std::move(type), {}, next_slot_++); }
+Node TypeChecker::fresh_variable(Type type) { return make(Op::kVariable, std::move(type), {}, next_slot_++); }
 
-void Checker::bind(const Syntax& target, Node node) {
+void TypeChecker::bind(const Syntax& target, Node node) {
   if (target.kind == Syntax::Kind::kName) return locals_.push_back({target.text, std::move(node)});
   if (node.type.kind != Kind::kTuple || node.type.parts.size() != target.parts.size()) {
     offset_ = target.offset;

@@ -1,7 +1,7 @@
 #pragma once
 
-// Turns syntax into typed nodes. Whatever Python would refuse for the types alone is refused here, and so is
-// what would mix types in one list. Every member throws ExpressionError.
+// The type checker, which turns syntax into typed nodes. It rejects anything that would be a TypeError in
+// Python, and lists of mixed types. Every member throws ExpressionError on failure.
 
 #include <span>
 
@@ -10,19 +10,19 @@
 
 namespace casemill::expression {
 
-class Checker {
+class TypeChecker {
  public:
   // The scope must outlive the checker.
-  explicit Checker(const Scope& scope) : scope_(scope) {}
+  explicit TypeChecker(const Scope& scope) : scope_(scope) {}
 
   [[nodiscard]] Node value(const Syntax& syntax);
-  // 1 where Python takes the value for true, and 0 elsewhere.
+  // The node yields 1 if the value is truthy in Python, and 0 otherwise.
   [[nodiscard]] Node condition(const Syntax& syntax);
-  // A number in units of 10^-decimals. It may not have more decimals than that.
+  // The node yields a number in units of 10^-decimals. A number with more decimals is an error.
   [[nodiscard]] Node number(const Syntax& syntax, int decimals = 0);
-  // Anything that can be run through, as a list.
+  // Converts any iterable to a list.
   [[nodiscard]] Node list(const Syntax& syntax);
-  // Like `list`, but a generator stays a chain of clauses, so that its elements are never all held.
+  // Like `list`, but a generator stays lazy, so its elements are never all in memory.
   [[nodiscard]] Node stream(const Syntax& syntax);
 
  private:
@@ -47,9 +47,9 @@ class Checker {
   [[nodiscard]] Node list_of(std::vector<Node> elements) const;
   [[nodiscard]] Node member(Node tuple, std::size_t which) const;
   [[nodiscard]] Node as_list(Node node) const;
-  [[nodiscard]] Node truth_of(Node node) const;
+  [[nodiscard]] Node to_boolean(Node node) const;
   [[nodiscard]] Node with_decimals(Node node, int decimals) const;
-  // Gives all the same type, and returns it.
+  // Converts the nodes to a common type, and returns that type.
   [[nodiscard]] Type unify(std::span<Node> nodes) const;
 
   [[nodiscard]] Node loops(const Syntax& generator, std::size_t clause);
@@ -58,7 +58,7 @@ class Checker {
 
   // ---- checker_calls.cpp
   [[nodiscard]] Node call(const Syntax& syntax);
-  // The stream with `change` applied to each element.
+  // Returns the stream with `change` applied to each element.
   template <class Change>
   [[nodiscard]] Node map(Node source, Change change);
 
@@ -76,7 +76,7 @@ class Checker {
   const Scope& scope_;
   std::vector<Local> locals_;
   Slot next_slot_ = kFirstLocal;
-  std::size_t offset_ = 0;  // Of the syntax at hand, for errors.
+  std::size_t offset_ = 0;  // The offset of the current syntax, for error messages.
 };
 
 }  // namespace casemill::expression

@@ -1,4 +1,4 @@
-// The functions, and the types of their calls.
+// The built-in functions, and the type checking of calls.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,9 +9,9 @@
 
 namespace casemill::expression {
 
-class Checker::Calls {
+class TypeChecker::Calls {
  public:
-  [[nodiscard]] static Node check(Checker& checker, const Syntax& call);
+  [[nodiscard]] static Node check(TypeChecker& checker, const Syntax& call);
 
  private:
   struct Function {
@@ -22,9 +22,9 @@ class Checker::Calls {
     std::size_t most_arguments = 1;
   };
 
-  Calls(Checker& checker, const Syntax& call) : checker_(checker), arguments_(call.parts) {}
+  Calls(TypeChecker& checker, const Syntax& call) : checker_(checker), arguments_(call.parts) {}
 
-  // Each checks the arguments of the functions whose rows name it, and is given the row's `op`.
+  // Each member checks one kind of function. `op` comes from the function's row in the table.
   Node of_integers(Op op);
   Node list_from_integer(Op op);
   Node abs(Op op);
@@ -40,14 +40,14 @@ class Checker::Calls {
   Node extreme(Op op);
   Node quantifier(Op op);
 
-  Checker& checker_;
+  TypeChecker& checker_;
   std::span<const Syntax> arguments_;
 };
 
-Node Checker::call(const Syntax& syntax) { return Calls::check(*this, syntax); }
+Node TypeChecker::call(const Syntax& syntax) { return Calls::check(*this, syntax); }
 
 template <class Change>
-Node Checker::map(Node source, Change change) {
+Node TypeChecker::map(Node source, Change change) {
   if (source.op == Op::kYield) {
     Node element = change(std::move(source.operands[0]));
     const Type type = Type::list_of(element.type);
@@ -64,7 +64,7 @@ Node Checker::map(Node source, Change change) {
   return make(source.op, type, {std::move(source.operands[0]), std::move(body)}, source.value);
 }
 
-Node Checker::Calls::check(Checker& checker, const Syntax& call) {
+Node TypeChecker::Calls::check(TypeChecker& checker, const Syntax& call) {
   constexpr std::size_t kAny = SIZE_MAX;
   static constexpr Function kFunctions[] = {
       {"abs", &Calls::abs, Op::kAbs},
@@ -115,7 +115,7 @@ Node Checker::Calls::check(Checker& checker, const Syntax& call) {
   return (Calls(checker, call).*function->check)(function->op);
 }
 
-Node Checker::Calls::of_integers(Op op) {
+Node TypeChecker::Calls::of_integers(Op op) {
   std::vector<Node> operands;
   operands.reserve(2);
   for (const Syntax& argument : arguments_) operands.push_back(checker_.number(argument));
@@ -123,33 +123,33 @@ Node Checker::Calls::of_integers(Op op) {
   return checker_.make(op, Type::number(), std::move(operands));
 }
 
-Node Checker::Calls::list_from_integer(Op op) {
+Node TypeChecker::Calls::list_from_integer(Op op) {
   Node node = of_integers(op);
   node.type = Type::list_of(Type::number());
   return node;
 }
 
-Node Checker::Calls::abs(Op op) {
+Node TypeChecker::Calls::abs(Op op) {
   Node operand = checker_.value(arguments_[0]);
   const Type type = operand.type;
   if (!type.is_number()) checker_.refuse("a number", type);
   return checker_.make(op, type, {std::move(operand)});
 }
 
-Node Checker::Calls::length(Op op) {
+Node TypeChecker::Calls::length(Op op) {
   Node whole = checker_.value(arguments_[0]);
   if (whole.type.kind != Type::Kind::kText) whole = checker_.as_list(std::move(whole));
   return checker_.make(op, Type::number(), {std::move(whole)});
 }
 
-Node Checker::Calls::range(Op op) {
+Node TypeChecker::Calls::range(Op op) {
   std::vector<Node> operands = of_integers(op).operands;
   if (operands.size() == 1) operands.insert(operands.begin(), checker_.constant(0));
   if (operands.size() == 2) operands.push_back(checker_.constant(1));
   return checker_.make(op, Type::list_of(Type::number()), std::move(operands));
 }
 
-Node Checker::Calls::zip(Op op) {
+Node TypeChecker::Calls::zip(Op op) {
   std::vector<Node> lists;
   lists.reserve(arguments_.size());
   Type tuple{Type::Kind::kTuple};
@@ -159,7 +159,7 @@ Node Checker::Calls::zip(Op op) {
 }
 
 // Pairs the list with a range that is longer than any list can be.
-Node Checker::Calls::enumerate(Op op) {
+Node TypeChecker::Calls::enumerate(Op op) {
   Node list = checker_.list(arguments_[0]);
   Node first = arguments_.size() == 2 ? checker_.number(arguments_[1]) : checker_.constant(0);
   Node stop = checker_.arithmetic(Op::kAdd, first, checker_.constant(Integer{1} << 40));
@@ -169,7 +169,7 @@ Node Checker::Calls::enumerate(Op op) {
   return checker_.make(op, Type::list_of(pair), {std::move(places), std::move(list)});
 }
 
-Node Checker::Calls::reversed(Op op) {
+Node TypeChecker::Calls::reversed(Op op) {
   Node list = checker_.list(arguments_[0]);
   const Type type = list.type;
   return checker_.make(op, type,
@@ -177,7 +177,7 @@ Node Checker::Calls::reversed(Op op) {
                        kOmitsStart | kOmitsStop);
 }
 
-Node Checker::Calls::arranged(Op op) {
+Node TypeChecker::Calls::arranged(Op op) {
   Node list = checker_.list(arguments_[0]);
   if (op == Op::kList) return list;
   Type type = list.type;
@@ -185,21 +185,21 @@ Node Checker::Calls::arranged(Op op) {
   return checker_.make(op, std::move(type), {std::move(list)});
 }
 
-Node Checker::Calls::mex(Op op) {
+Node TypeChecker::Calls::mex(Op op) {
   Node list = checker_.list(arguments_[0]);
   if (!common_type(list.type.parts[0], Type::number())) checker_.refuse("a list of integers", list.type);
   return checker_.make(op, Type::number(), {std::move(list)});
 }
 
-Node Checker::Calls::of_text(Op op) {
+Node TypeChecker::Calls::of_text(Op op) {
   Node text = checker_.value(arguments_[0]);
   if (op == Op::kInt && text.type.is_integer()) return text;
   if (text.type != Type::text()) checker_.refuse("a string", text.type);
   return checker_.make(op, Type::number(), {std::move(text)});
 }
 
-// Of several numbers, or of one list of them.
-Node Checker::Calls::fold(Op op) {
+// Folds either several numbers or one list of numbers.
+Node TypeChecker::Calls::fold(Op op) {
   if (arguments_.size() > 1) {
     Node result = checker_.value(arguments_[0]);
     for (const Syntax& argument : arguments_.subspan(1))
@@ -214,7 +214,7 @@ Node Checker::Calls::fold(Op op) {
   return checker_.make(Op::kFold, *type, {std::move(source)}, static_cast<int>(op));
 }
 
-Node Checker::Calls::extreme(Op op) {
+Node TypeChecker::Calls::extreme(Op op) {
   Node source =
       arguments_.size() == 1 ? checker_.stream(arguments_[0]) : checker_.list_of(checker_.values(arguments_));
   const Type list = source.type;
@@ -229,11 +229,11 @@ Node Checker::Calls::extreme(Op op) {
       {checker_.make(Op::kSorted, list, {std::move(source)}), checker_.constant(op == Op::kMin ? 0 : -1)});
 }
 
-// All are true if none is false.
-Node Checker::Calls::quantifier(Op op) {
+// all(x) is evaluated as "no element of x is false".
+Node TypeChecker::Calls::quantifier(Op op) {
   const bool is_all = op == Op::kAnd;
   Node truths = checker_.map(checker_.stream(arguments_[0]), [&](Node element) {
-    Node truth = checker_.truth_of(std::move(element));
+    Node truth = checker_.to_boolean(std::move(element));
     return is_all ? checker_.negated(std::move(truth)) : truth;
   });
   Node any = checker_.make(Op::kAny, Type::number(), {std::move(truths)});

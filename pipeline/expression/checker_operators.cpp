@@ -1,4 +1,4 @@
-// The types of operators.
+// Type checking of operators.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -26,7 +26,7 @@ constexpr std::array<std::pair<std::string_view, Op>, 12> kArithmetic{{{"+", Op:
                                                                        {">>", Op::kShiftRight}}};
 
 // Leaves room for a whole part of 14 digits.
-constexpr int kMostProductDecimals = 24;
+constexpr int kMaxProductDecimals = 24;
 
 bool is_sequence(const Type& type) { return type.kind == Kind::kList || type.kind == Kind::kText; }
 
@@ -36,7 +36,7 @@ bool holds_a_set(const Type& type) {
 
 }  // namespace
 
-Node Checker::unary(const Syntax& syntax) {
+Node TypeChecker::unary(const Syntax& syntax) {
   if (syntax.text == "not") return negated(condition(syntax.parts[0]));
   Node operand = value(syntax.parts[0]);
   if (syntax.text == "~") return arithmetic(Op::kXor, std::move(operand), constant(-1));
@@ -45,7 +45,7 @@ Node Checker::unary(const Syntax& syntax) {
   return arithmetic(Op::kSubtract, constant(0), std::move(operand));
 }
 
-Node Checker::binary(const Syntax& syntax) {
+Node TypeChecker::binary(const Syntax& syntax) {
   const std::string_view sign = syntax.text;
   if (sign == "and" || sign == "or") return logical(syntax);
   Node left = value(syntax.parts[0]);
@@ -60,28 +60,28 @@ Node Checker::binary(const Syntax& syntax) {
 }
 
 // As in Python, the value is one of the operands.
-Node Checker::logical(const Syntax& syntax) {
+Node TypeChecker::logical(const Syntax& syntax) {
   Node left = value(syntax.parts[0]);
   Node right = value(syntax.parts[1]);
-  Node test = truth_of(left);
+  Node test = to_boolean(left);
   const bool is_and = syntax.text == "and";
-  // An operand that is its own test is 0 or 1, so need not be evaluated again.
+  // If the operand needed no conversion to a truth value, it is 0 or 1, so a constant can replace it.
   if (test.size == left.size) left = constant(is_and ? 0 : 1);
   return is_and ? choice(std::move(test), std::move(right), std::move(left))
                 : choice(std::move(test), std::move(left), std::move(right));
 }
 
-Node Checker::choice(Node test, Node if_true, Node if_false) const {
+Node TypeChecker::choice(Node test, Node if_true, Node if_false) const {
   std::vector<Node> operands{std::move(test), std::move(if_true), std::move(if_false)};
   Type type = unify(std::span(operands).subspan(1));
   return make(Op::kIf, std::move(type), std::move(operands));
 }
 
-Node Checker::negated(Node truth) const {
+Node TypeChecker::negated(Node truth) const {
   return make(Op::kEqual, Type::number(), {std::move(truth), constant(0)});
 }
 
-Node Checker::comparison(std::string_view sign, Node left, Node right) const {
+Node TypeChecker::comparison(std::string_view sign, Node left, Node right) const {
   std::vector<Node> operands{std::move(left), std::move(right)};
   if (operands[0].type.is_number() != operands[1].type.is_number() &&
       (operands[0].type.kind == Kind::kList || operands[1].type.kind == Kind::kList))
@@ -99,7 +99,7 @@ Node Checker::comparison(std::string_view sign, Node left, Node right) const {
   return make(op, Type::number(), std::move(operands));
 }
 
-Node Checker::membership(Node item, Node container) const {
+Node TypeChecker::membership(Node item, Node container) const {
   if (container.type.kind == Kind::kText) {
     if (!common_type(item.type, container.type)) refuse("a string to look for", item.type);
     return make(Op::kTextHas, Type::number(), {std::move(container), std::move(item)});
@@ -116,7 +116,7 @@ Node Checker::membership(Node item, Node container) const {
   return make(op, Type::number(), {std::move(container), std::move(item)});
 }
 
-Node Checker::on_lists(std::string_view sign, Node left, Node right) const {
+Node TypeChecker::on_lists(std::string_view sign, Node left, Node right) const {
   std::vector<Node> operands{std::move(left), std::move(right)};
   if (sign == "+") {
     Type type = unify(operands);
@@ -128,14 +128,14 @@ Node Checker::on_lists(std::string_view sign, Node left, Node right) const {
   return make(Op::kRepeat, type, std::move(operands));
 }
 
-// A real is a whole number of units, so integer operations serve, and only the decimals of the type change.
-// An operation that could leave a fraction of a unit takes no reals.
-Node Checker::arithmetic(Op op, Node left, Node right) const {
+// Reals are fixed-point, so they use the integer operations and only the type's decimals change. Operations
+// that could leave a fraction of a unit reject reals.
+Node TypeChecker::arithmetic(Op op, Node left, Node right) const {
   std::vector<Node> operands{std::move(left), std::move(right)};
   const bool keeps_units = op == Op::kAdd || op == Op::kSubtract || op == Op::kMin || op == Op::kMax;
   const bool is_small_power = op == Op::kPower && operands[1].op == Op::kConstant &&
                               operands[1].type.is_integer() && operands[1].value >= 0 &&
-                              operands[1].value <= kMostProductDecimals;
+                              operands[1].value <= kMaxProductDecimals;
   const bool takes_reals = keeps_units || op == Op::kMultiply || is_small_power;
   for (const Node& operand : operands) {
     if (takes_reals ? !operand.type.is_number() : !operand.type.is_integer())
@@ -144,11 +144,11 @@ Node Checker::arithmetic(Op op, Node left, Node right) const {
   const int decimals = keeps_units      ? unify(operands).decimals
                        : is_small_power ? operands[0].type.decimals * static_cast<int>(operands[1].value)
                                         : operands[0].type.decimals + operands[1].type.decimals;
-  if (decimals > kMostProductDecimals) {
+  if (decimals > kMaxProductDecimals) {
     throw ExpressionError(offset_,
                           fmt::format("this product could have more than {} decimals; give its fields "
                                       "\"decimals\" under [limits]",
-                                      kMostProductDecimals));
+                                      kMaxProductDecimals));
   }
   return make(op, Type::number(decimals), std::move(operands));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// An expression sees a string as a list of code points.
+// Expressions represent a string as a list of code points.
 
 #include <cstdint>
 #include <span>
@@ -11,7 +11,7 @@
 
 namespace casemill::expression {
 
-// A byte that is not UTF-8 gets this code plus its value, as under Python's "surrogateescape".
+// A byte that is not valid UTF-8 becomes this code plus its value, as with Python's "surrogateescape".
 inline constexpr std::int64_t kEscapedBytes = 0xdc00;
 
 template <class Use>
@@ -32,7 +32,7 @@ void for_each_code_point(std::string_view text, Use use) {
   return count;
 }
 
-// Undoes for_each_code_point.
+// The inverse of for_each_code_point.
 [[nodiscard]] std::string text_from(std::span<const std::int64_t> code_points);
 
 }  // namespace casemill::expression

@@ -42,7 +42,7 @@ Column<T> Column<T>::packed_lists(Column elements, std::vector<T> sizes) {
   return lists(std::move(elements), std::move(starts), Lanes<T>::adopt(std::move(sizes)));
 }
 
-// The members follow one another, so each row's elements lie `rows` apart.
+// The members are concatenated, so each row's elements are `rows` apart.
 template <class T>
 Column<T> Column<T>::lists_across(std::span<const Column> members, std::size_t rows, Budget& budget) {
   std::vector<Rows> pieces;

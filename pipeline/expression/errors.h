@@ -8,7 +8,7 @@
 
 namespace casemill {
 
-// A mistake in the text of an expression.
+// A syntax or type error in an expression.
 struct ExpressionError : std::runtime_error {
   ExpressionError(std::size_t where, const std::string& cause) : std::runtime_error(cause), offset(where) {}
 
@@ -19,13 +19,13 @@ struct UnknownFunctionError : ExpressionError {
   using ExpressionError::ExpressionError;
 };
 
-// An expression has no value for some input. The message completes a sentence about the expression, as in
-// "divides by 0".
+// An expression cannot be evaluated for some input. The message is a phrase such as "divides by 0", which
+// completes a sentence about the expression.
 struct EvaluationError : std::runtime_error {
   enum class Cause {
     kUndefined,  // Python would raise an exception.
     kOverflow,
-    kTooCostly,  // Past a limit on work or memory.
+    kTooCostly,  // A limit on work or memory was exceeded.
   };
 
   explicit EvaluationError(const std::string& message, Cause why = Cause::kUndefined)

@@ -10,9 +10,9 @@ namespace casemill::expression {
 namespace {
 
 // The fixed cost of evaluating a node, mostly its allocations, in steps of the budget.
-constexpr int kStepsANode = 20;
+constexpr int kStepsPerNode = 20;
 
-// The rows in which a truth value is as wanted.
+// Returns the indices of the rows whose truth value equals `wanted`.
 template <class T>
 std::vector<T> rows_where(const Lanes<T>& truths, std::size_t rows, T wanted) {
   std::vector<T> chosen(rows + 1);
@@ -92,7 +92,7 @@ Column<T> Evaluator<T>::evaluate(const Node& node, Frame<T>& frame) {
   if (node.op == Op::kConstant) return Column<T>::of(Lanes<T>::uniform(narrowed<T>(node.value)));
   if (node.op == Op::kVariable) return frame.lookup(static_cast<Slot>(node.value));
   if (node.op >= Op::kAdd && node.op <= Op::kNimProduct) {
-    budget_.spend(kStepsANode + frame.rows());
+    budget_.spend(kStepsPerNode + frame.rows());
     const Column<T> left = evaluate(node.operands[0], frame);
     return Column<T>::of(
         combine(node.op, left.numbers, evaluate(node.operands[1], frame).numbers, frame.rows(), budget_));
@@ -103,8 +103,8 @@ Column<T> Evaluator<T>::evaluate(const Node& node, Frame<T>& frame) {
   return is_same_in_all_rows ? evaluate_once(node, frame) : evaluate_rows(node, frame);
 }
 
-// For a node whose value is the same in every row. It is remembered if no loop changes it either, so that
-// "all(x in set(a) for x in b)" sorts once.
+// Evaluates a node whose value is the same in every row. A loop-invariant value is also cached, so that
+// "all(x in set(a) for x in b)" sorts only once.
 template <class T>
 Column<T> Evaluator<T>::evaluate_once(const Node& node, Frame<T>& frame) {
   const bool is_invariant = std::ranges::all_of(
@@ -119,7 +119,7 @@ Column<T> Evaluator<T>::evaluate_once(const Node& node, Frame<T>& frame) {
 
 template <class T>
 Column<T> Evaluator<T>::evaluate_rows(const Node& node, Frame<T>& frame) {
-  budget_.spend(4 * kStepsANode + 2 * frame.rows());
+  budget_.spend(4 * kStepsPerNode + 2 * frame.rows());
   switch (node.op) {
     case Op::kText:
       return Column<T>::packed_lists(
@@ -171,8 +171,8 @@ Column<T> Evaluator<T>::collect(const Node& node, Frame<T>& frame) {
   std::vector<T> sizes(frame.rows());
   std::size_t total = 0;
   const auto take = [&](const Column<T>& elements, Frame<T>& inner) {
-    // A block's lists keep all that they were cut from alive, so each counts for more than its rows.
-    total += inner.rows() + (elements.kind == Column<T>::Kind::kNumbers ? 0 : kStepsANode);
+    // A block of lists keeps its source elements alive, so it is charged more than its number of rows.
+    total += inner.rows() + (elements.kind == Column<T>::Kind::kNumbers ? 0 : kStepsPerNode);
     budget_.expect_room(total);
     blocks.push_back({elements, inner.rows()});
     for_each_origin(inner, frame, [&](std::size_t row, std::size_t /*first*/, std::size_t count) {
@@ -200,8 +200,8 @@ Column<T> Evaluator<T>::fold_elements(const Node& node, Frame<T>& frame) {
   return Column<T>::of(Lanes<T>::adopt(std::move(results)));
 }
 
-// Python stops at the first true element, so an error in a later one does not count. A block cannot tell
-// which came first, so after an error the elements are taken again, one at a time.
+// Python stops at the first true element, so an error in a later element must be ignored. A block does not
+// say which came first, so after an error the elements are evaluated again one at a time.
 template <class T>
 Column<T> Evaluator<T>::any(const Node& node, Frame<T>& frame) {
   std::vector<T> found(frame.rows());
@@ -240,7 +240,7 @@ void Evaluator<T>::stream(const Node& node, Frame<T>& frame, const Sink& sink) {
     inner.bind(static_cast<Slot>(node.value), items);
     run_clause(node.operands[1], inner, sink);
   };
-  stream(node.operands[0], frame, {run_body, sink.has_enough});
+  stream(node.operands[0], frame, {run_body, sink.is_done});
 }
 
 template <class T>
@@ -256,7 +256,7 @@ void Evaluator<T>::run_clause(const Node& node, Frame<T>& frame, const Sink& sin
 template <class T>
 void Evaluator<T>::stream_list(const Column<T>& lists, Frame<T>& frame, const Sink& sink) {
   const auto pass_on = [&](Lanes<T> origins, const Lanes<T>& positions, std::size_t count) {
-    budget_.spend(4 * kStepsANode + count);
+    budget_.spend(4 * kStepsPerNode + count);
     Frame<T> inner(frame, std::move(origins), count);
     sink.take(lists.elements().gather(positions, count), inner);
   };
@@ -268,7 +268,7 @@ void Evaluator<T>::stream_list(const Column<T>& lists, Frame<T>& frame, const Si
       pass_on(Lanes<T>::adopt(std::exchange(origins, {})), Lanes<T>::adopt(std::exchange(positions, {})),
               count);
   };
-  const auto is_wanted = [&](T row) { return !sink.has_enough || !sink.has_enough(frame, row); };
+  const auto is_wanted = [&](T row) { return !sink.is_done || !sink.is_done(frame, row); };
 
   for (T row = 0; row < static_cast<T>(frame.rows()); ++row) {
     const T size = lists.sizes[row];

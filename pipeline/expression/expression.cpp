@@ -10,16 +10,16 @@
 namespace casemill {
 namespace {
 
-using expression::Checker;
 using expression::Column;
 using expression::Op;
+using expression::TypeChecker;
 
 bool is_arithmetic(const expression::Node& node) {
   return node.op <= Op::kNimProduct && node.type.is_number() &&
          std::ranges::all_of(node.operands, is_arithmetic);
 }
 
-// For one row, where setting up an evaluator would be most of the work.
+// Evaluates a single row directly, since setting up an Evaluator would be most of the work.
 Integer calculate(const expression::Node& node, std::span<const Integer> numbers) {
   using Lanes = expression::Lanes<Integer>;
   if (node.op == Op::kConstant) return node.value;
@@ -31,7 +31,7 @@ Integer calculate(const expression::Node& node, std::span<const Integer> numbers
                  budget)[0];
 }
 
-// How many lists lie around its numbers.
+// Returns the number of list levels around the type's numbers.
 std::size_t depth_of(const expression::Type& type) {
   if (type.kind == expression::Type::Kind::kText) return 1;
   return type.parts.empty() ? 0 : 1 + depth_of(type.parts[0]);
@@ -39,7 +39,7 @@ std::size_t depth_of(const expression::Type& type) {
 
 bool is_zero(const expression::Node& node) { return node.op == Op::kConstant && node.value == 0; }
 
-// Turns "a != b" and "not a == b" into abs(a - b), in either branch of a choice too.
+// Turns "a != b" and "not a == b" into abs(a - b), including in the branches of a conditional.
 void make_distance(expression::Node& truth) {
   if (truth.op == Op::kIf) {
     make_distance(truth.operands[1]);
@@ -89,12 +89,12 @@ Expression::Expression(expression::Node node, std::string_view text, std::size_t
   if (!type().is_number()) return;
   parts->is_arithmetic = is_arithmetic(parts->node);
   if (!fields().empty()) {
-    // Not for a constant, which must be exact where a polynomial would saturate.
+    // A constant gets no polynomial, because it must stay exact where a polynomial would saturate.
     if (type().is_integer()) parts->polynomial = expression::Polynomial::of(parts->node);
     return;
   }
   try {
-    parts->constant = parts->node.op == Op::kConstant ? parts->node.value : evaluate_anew({});
+    parts->constant = parts->node.op == Op::kConstant ? parts->node.value : evaluate_nonconstant({});
   } catch (const EvaluationError& error) {
     throw ExpressionError(offset, std::string("this expression ") + error.what());
   }
@@ -115,23 +115,23 @@ expression::Syntax Expression::parse(std::string_view text, const Scope& scope, 
 }
 
 Expression Expression::value(const Syntax& syntax, const Scope& scope, std::string_view text) {
-  return {Checker(scope).value(syntax), text, syntax.offset};
+  return {TypeChecker(scope).value(syntax), text, syntax.offset};
 }
 
 Expression Expression::number(const Syntax& syntax, const Scope& scope, std::string_view text, int decimals) {
-  return {Checker(scope).number(syntax, decimals), text, syntax.offset};
+  return {TypeChecker(scope).number(syntax, decimals), text, syntax.offset};
 }
 
 Expression Expression::condition(const Syntax& syntax, const Scope& scope, std::string_view text) {
-  return {Checker(scope).condition(syntax), text, syntax.offset};
+  return {TypeChecker(scope).condition(syntax), text, syntax.offset};
 }
 
 Expression Expression::list(const Syntax& syntax, const Scope& scope, std::string_view text) {
-  return {Checker(scope).list(syntax), text, syntax.offset};
+  return {TypeChecker(scope).list(syntax), text, syntax.offset};
 }
 
 Expression Expression::moves(const Syntax& syntax, const Scope& scope, std::string_view text) {
-  expression::Node clauses = Checker(scope).stream(syntax);
+  expression::Node clauses = TypeChecker(scope).stream(syntax);
   expression::Node* last = &clauses;
   while (last->op != Op::kYield) last = &last->operands[1];
   // A list such as "[t, x - t]" would copy its members into one column. A tuple leaves them where they are.
@@ -158,7 +158,7 @@ std::optional<FieldId> Expression::sole_field() const {
   return node().op == Op::kVariable ? std::optional(fields()[0]) : std::nullopt;
 }
 
-Integer Expression::evaluate_anew(std::span<const Integer> numbers) const {
+Integer Expression::evaluate_nonconstant(std::span<const Integer> numbers) const {
   if (parts_->polynomial) {
     if (const auto sum = parts_->polynomial->evaluate(numbers)) return *sum;
   }

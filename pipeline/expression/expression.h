@@ -18,59 +18,59 @@
 
 namespace casemill {
 
-// A field's place in its layout, which is also its slot in expressions.
+// A field's index in its layout, which is also its slot in expressions.
 using FieldId = expression::Slot;
 
-// Copies are cheap, and calls may overlap.
+// A compiled expression. Cheap to copy, and thread-safe.
 class Expression {
  public:
   using Scope = expression::Scope;
   using Syntax = expression::Syntax;
 
-  // The number 0.
+  // Makes the constant 0.
   Expression();
   [[nodiscard]] static Expression of(Integer units, int decimals = 0);
 
-  // Each throws ExpressionError. `text` is what messages show.
+  // These all throw ExpressionError on failure. `text` is the source to show in messages.
   [[nodiscard]] static Syntax parse(std::string_view text, const Scope& scope,
                                     expression::Grammar grammar = expression::Grammar::kValue);
   [[nodiscard]] static Expression value(const Syntax& syntax, const Scope& scope, std::string_view text);
-  // In units of 10^-decimals, whatever it is written in.
+  // The result is in units of 10^-decimals, however many decimals the source has.
   [[nodiscard]] static Expression number(const Syntax& syntax, const Scope& scope, std::string_view text,
                                          int decimals = 0);
-  // 1 where the value is true, and otherwise 0.
+  // The result is 1 if the value is truthy, and 0 otherwise.
   [[nodiscard]] static Expression condition(const Syntax& syntax, const Scope& scope, std::string_view text);
   [[nodiscard]] static Expression list(const Syntax& syntax, const Scope& scope, std::string_view text);
-  // For BoundExpression::list_moves alone. Its type is a list of what one move leaves.
+  // Only for BoundExpression::list_moves. The type is a list of the pieces that one move leaves.
   [[nodiscard]] static Expression moves(const Syntax& syntax, const Scope& scope, std::string_view text);
 
-  // For a condition: 0 where it is false, and elsewhere how far it is from that, as far as its form tells.
-  // For "a != b" that is abs(a - b).
+  // Turns a condition into a number that is 0 if the condition is false, and otherwise estimates how far it
+  // is from being false. For "a != b", that is abs(a - b).
   [[nodiscard]] Expression distance_from_false() const;
 
-  // The lower or the higher of two numbers in the same units.
+  // Makes the minimum or maximum of two numbers that have the same units.
   [[nodiscard]] static Expression extreme(expression::Op min_or_max, const Expression& first,
                                           const Expression& second);
 
   [[nodiscard]] const std::string& text() const { return parts_->text; }
   [[nodiscard]] const expression::Node& node() const { return parts_->node; }
   [[nodiscard]] const expression::Type& type() const { return node().type; }
-  // Those that it names, ascending.
+  // The fields that the expression refers to, in ascending order.
   [[nodiscard]] std::span<const FieldId> fields() const { return node().free_slots; }
   [[nodiscard]] bool mentions(FieldId field) const;
-  // The field, if the expression is nothing more.
+  // Returns the field if the expression is just that field's name.
   [[nodiscard]] std::optional<FieldId> sole_field() const;
-  // For a number that names nothing.
+  // Returns the value if the expression is a number that refers to no field.
   [[nodiscard]] std::optional<Integer> constant() const { return parts_->constant; }
   [[nodiscard]] const std::optional<expression::Polynomial>& polynomial() const { return parts_->polynomial; }
 
-  // ---- Each throws EvaluationError.
-  // For a length or a bound, from single numbers by field. It may saturate: see Polynomial::evaluate.
+  // ---- Both throw EvaluationError on failure.
+  // Evaluates a length or bound. `numbers` is indexed by field. The result may saturate: see
+  // Polynomial::evaluate.
   [[nodiscard]] Integer evaluate(std::span<const Integer> numbers) const {
-    return parts_->constant ? *parts_->constant : evaluate_anew(numbers);
+    return parts_->constant ? *parts_->constant : evaluate_nonconstant(numbers);
   }
-  // Replaces `result` with a row for each of the batch's. A tuple becomes a list.
-  // Requires: type().is_regular().
+  // Replaces `result` with one row per row of the batch. Tuples become lists. Requires: type().is_regular().
   void evaluate(const expression::Batch& batch, expression::Values& result) const;
 
  private:
@@ -79,11 +79,11 @@ class Expression {
     expression::Node node;
     std::optional<expression::Polynomial> polynomial;
     std::optional<Integer> constant;
-    bool is_arithmetic = false;  // It has nothing but numbers, operators and choices.
+    bool is_arithmetic = false;  // Uses only numbers, operators and conditionals.
   };
 
   Expression(expression::Node node, std::string_view text, std::size_t offset);
-  [[nodiscard]] Integer evaluate_anew(std::span<const Integer> numbers) const;
+  [[nodiscard]] Integer evaluate_nonconstant(std::span<const Integer> numbers) const;
 
   std::shared_ptr<const Parts> parts_;
 };

@@ -7,8 +7,8 @@
 
 namespace casemill::expression {
 
-// Some rows, and what the names mean in them. A branch, a filter or a loop makes a frame whose rows each
-// come from a row of its parent. In "x + t for t in range(x)" with x = 2, 3, the loop's frame has
+// A set of rows, and each name's value in those rows. A branch, filter or loop creates a child frame, whose
+// rows each come from a row of the parent. For "x + t for t in range(x)" with x = 2, 3, the child frame has
 //
 //   origins   0 0 1 1 1
 //   t         0 1 0 1 2
@@ -17,7 +17,7 @@ template <class T>
 class Frame {
  public:
   explicit Frame(std::size_t rows) : rows_(rows) {}
-  // The origins never descend. The parent must outlive the frame.
+  // Requires: `origins` is non-decreasing, and the parent outlives the frame.
   Frame(Frame& parent, Lanes<T> origins, std::size_t rows)
       : parent_(&parent), origins_(std::move(origins)), rows_(rows) {}
 
@@ -25,7 +25,7 @@ class Frame {
 
   void bind(Slot slot, Column<T> column) { columns_.emplace_back(slot, std::move(column)); }
 
-  // Requires: this frame or one above it binds the slot.
+  // Requires: this frame or an ancestor binds the slot.
   [[nodiscard]] Column<T> lookup(Slot slot) {
     for (const auto& [bound, column] : columns_) {
       if (bound == slot) return column;
@@ -33,12 +33,12 @@ class Frame {
     return columns_.emplace_back(slot, parent_->lookup(slot).gather(origins_, rows_)).second;
   }
 
-  // The row of `ancestor`, which may be this frame, that a row comes from.
+  // Returns the row of `ancestor` that `row` comes from. `ancestor` may be this frame.
   [[nodiscard]] T origin_in(const Frame& ancestor, T row) const {
     return this == &ancestor ? row : parent_->origin_in(ancestor, origins_[row]);
   }
 
-  // The same for every row.
+  // Returns origin_in for every row.
   [[nodiscard]] Lanes<T> origins_in(const Frame& ancestor) const {
     if (parent_ == &ancestor) return origins_;
     const T first = origin_in(ancestor, 0);

@@ -1,7 +1,7 @@
 #pragma once
 
-// The evaluator works on many rows at once, so that choosing an operation costs nothing for each value. It
-// tries T = std::int64_t first, and starts again with T = Integer if anything overflows.
+// The evaluator processes many rows at once, which amortizes the cost of dispatching an operation. It tries T
+// = int64_t first, and restarts with T = Integer if anything overflows.
 
 #include <cstdint>
 #include <memory>
@@ -13,15 +13,15 @@
 
 namespace casemill::expression {
 
-// A number for each row. Copies share the numbers, which never change.
+// An immutable array with one number per row. Copies share their storage.
 template <class T>
 class Lanes {
  public:
   Lanes() = default;
 
-  // The same in every row, with no memory of its own.
+  // Every row has the same number. Allocates nothing.
   [[nodiscard]] static Lanes uniform(T number) { return {nullptr, number}; }
-  // Row i holds i, without end. Only the elements of lists are like this, so that a range takes no memory.
+  // Row i holds i, for any i. Used only for the elements of lists, so that a range takes no memory.
   [[nodiscard]] static Lanes counting() { return {nullptr, 0, true}; }
   // The numbers must outlive the lanes.
   [[nodiscard]] static Lanes borrow(std::span<const T> numbers) {
@@ -32,7 +32,7 @@ class Lanes {
     const auto owner = std::make_shared<std::vector<T>>(std::move(numbers));
     return Lanes({owner, owner->data()});
   }
-  // Calls `write` with room for that many numbers.
+  // Calls `write` with a buffer of `rows` numbers to fill.
   template <class Write>
   [[nodiscard]] static Lanes filled(std::size_t rows, Write write) {
     Lanes lanes;

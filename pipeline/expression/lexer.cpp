@@ -15,12 +15,12 @@ namespace {
 using TokenKind = Token::Kind;
 
 // Longest first.
-constexpr std::array<std::string_view, 27> kSigns{"**", "//", "<<", ">>", "<=", ">=", "==", "!=", "+",
-                                                  "-",  "*",  "/",  "%",  "&",  "|",  "^",  "~",  "<",
-                                                  ">",  "(",  ")",  "[",  "]",  "{",  "}",  ",",  ":"};
+constexpr std::array<std::string_view, 27> kOperators{"**", "//", "<<", ">>", "<=", ">=", "==", "!=", "+",
+                                                      "-",  "*",  "/",  "%",  "&",  "|",  "^",  "~",  "<",
+                                                      ">",  "(",  ")",  "[",  "]",  "{",  "}",  ",",  ":"};
 
-// What people type who are used to other notations, with the advice that they need.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 9> kHabits{
+// Operators from other languages, each with a hint for the error message.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 9> kForeignOperators{
     {{"&&", R"(write "and")"},
      {"||", R"(write "or")"},
      {"!", R"(write "not")"},
@@ -64,7 +64,7 @@ class Lexer {
       throw ExpressionError(start_, "this number is too long: values are exact to 127 bits");
   }
 
-  // Returns how many there were.
+  // Returns the number of digits read.
   int read_digits(Integer& value, int base = 10) {
     for (int count = 0;; ++at_) {
       if (peek() == '_') continue;
@@ -134,20 +134,20 @@ class Lexer {
 
   Token sign() {
     const auto is_next = [&](std::string_view text) { return rest().starts_with(text); };
-    const auto* const known = std::ranges::find_if(kSigns, is_next);
-    if (known != kSigns.end() && !is_next("&&") && !is_next("||")) {
+    const auto* const known = std::ranges::find_if(kOperators, is_next);
+    if (known != kOperators.end() && !is_next("&&") && !is_next("||")) {
       at_ += known->size();
-      return spelled(TokenKind::kSign);
+      return spelled(TokenKind::kOperator);
     }
-    for (const auto& [habit, advice] : kHabits) {
-      if (is_next(habit)) throw ExpressionError(at_, fmt::format(R"(unexpected "{}"; {})", habit, advice));
+    for (const auto& [spelling, advice] : kForeignOperators) {
+      if (is_next(spelling))
+        throw ExpressionError(at_, fmt::format(R"(unexpected "{}"; {})", spelling, advice));
     }
-    const std::size_t length = std::max<std::size_t>(io::utf8_length(rest()), 1);
-    throw ExpressionError(at_, "unexpected " + io::quote(rest().substr(0, length)));
+    throw ExpressionError(at_, "unexpected " + io::quote(io::first_character(rest())));
   }
 
   std::string_view source_;
-  std::size_t start_ = 0;  // Of the token being read.
+  std::size_t start_ = 0;  // Where the current token starts.
   std::size_t at_ = 0;
 };
 
@@ -157,9 +157,9 @@ std::vector<Token> split_into_tokens(std::string_view source) {
   Lexer lexer(source);
   std::vector<Token> tokens{lexer.next()};
   while (tokens.back().kind != TokenKind::kEnd) {
-    if (tokens.size() > kMostTokens)
+    if (tokens.size() > kMaxTokens)
       throw ExpressionError(tokens.back().offset,
-                            fmt::format("an expression may have at most {} tokens", kMostTokens));
+                            fmt::format("an expression may have at most {} tokens", kMaxTokens));
     tokens.push_back(lexer.next());
   }
   return tokens;

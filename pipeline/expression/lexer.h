@@ -8,14 +8,14 @@
 
 namespace casemill::expression {
 
-inline constexpr std::size_t kMostTokens = 2000;
+inline constexpr std::size_t kMaxTokens = 2000;
 
 struct Token {
-  enum class Kind { kNumber, kText, kName, kSign, kEnd };
+  enum class Kind { kNumber, kText, kName, kOperator, kEnd };
 
   Kind kind = Kind::kEnd;
   std::size_t offset = 0;
-  std::string text;  // Of kText: with its escapes resolved.
+  std::string text;  // For kText, escape sequences are already decoded.
   Integer value = 0;
   int decimals = 0;
 };
@@ -23,7 +23,7 @@ struct Token {
 // The last token is kEnd. Throws ExpressionError.
 [[nodiscard]] std::vector<Token> split_into_tokens(std::string_view source);
 
-// A letter or underscore, then any of those and digits.
+// Returns true for a letter or underscore followed by any letters, underscores and digits.
 [[nodiscard]] bool is_name(std::string_view text);
 
 }  // namespace casemill::expression

@@ -8,7 +8,7 @@
 namespace casemill::expression {
 namespace {
 
-// How many of start, start + step, ... come before `stop`.
+// Returns len(range(start, stop, step)).
 template <class T>
 T steps_before(T start, T stop, T step) {
   if (step == 0) throw EvaluationError("has a step of 0");
@@ -67,7 +67,7 @@ class ListOperation {
     return Lists::of(lanes(of_row));
   }
 
-  // Lists of those sizes, whose elements `position(row, index)` finds in `source`.
+  // Makes lists of the given sizes. `position(row, index)` gives each element's position in `source`.
   template <class Position>
   Lists pick(const Lists& source, const Lanes<T>& sizes, Position position) {
     const std::size_t total = total_of(sizes, rows_, budget_);
@@ -148,7 +148,7 @@ class ListOperation {
     return Lists::lists(Lists::tuples(std::move(members)), starts_of(sizes), sizes);
   }
 
-  // The keys that are sorted are the numbers themselves, or for lists and tuples their positions.
+  // Numbers are sorted directly. Lists and tuples are sorted through their positions.
   Lists sorted(bool drops_repeats) {
     const Lists& elements = first().elements();
     const bool are_numbers = elements.kind == Lists::Kind::kNumbers;
@@ -217,7 +217,7 @@ class ListOperation {
   bool has(T row) {
     const T size = first().sizes[row];
     if (first().elements().kind == Lists::Kind::kNumbers && first().elements().numbers.is_counting()) {
-      // A range is sorted one way or the other, and may be far too long to run through.
+      // A range is already ascending or descending, and may be far too long to scan.
       return set_has(row, first().steps[row] > 0 ? 1 : -1);
     }
     T index = 0;

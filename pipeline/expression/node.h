@@ -1,6 +1,6 @@
 #pragma once
 
-// An expression with its names resolved and its types checked: what the evaluator runs.
+// The typed tree that the evaluator runs, with every name resolved.
 
 #include <vector>
 
@@ -9,20 +9,19 @@
 
 namespace casemill::expression {
 
-// Stands for a name. First come those that a Batch binds, then the arguments of a BoundExpression, and then
-// loops' variables.
+// A variable's number. A Batch's inputs come first, then a BoundExpression's arguments, then loop variables.
 using Slot = std::size_t;
 inline constexpr Slot kFirstArgument = 1 << 15;
 inline constexpr Slot kFirstLocal = 1 << 16;
 
-// The order matters: code tells the groups apart by comparing with their first and last members.
+// The order matters: code identifies a group by comparing with its first and last members.
 enum class Op {
   kConstant,
   kText,
   kVariable,  // `value` is its slot.
   kIf,
 
-  // Two numbers.
+  // Operations on two numbers.
   kAdd,
   kSubtract,
   kMultiply,
@@ -43,7 +42,7 @@ enum class Op {
   kGcd,
   kNimProduct,
 
-  // From numbers to a number, or to a list of them.
+  // Functions from numbers to a number or a list of numbers.
   kAbs,
   kIsqrt,
   kPopcount,
@@ -56,15 +55,15 @@ enum class Op {
   kPrimeFactors,
   kZeckendorf,
 
-  // Tuples, and lists. A string is a list of code points, and a set is a sorted list.
+  // Operations on tuples and lists. A string is a list of code points, and a set is a sorted list.
   kTuple,
-  kMember,  // `value` says which.
+  kMember,  // `value` is the member's index.
   kList,
   kRange,
-  kLetters,  // A string as a list of strings.
+  kLetters,  // Splits a string into one-letter strings.
   kLength,
   kIndex,
-  kSlice,  // Of a list, a start, a stop and a step.
+  kSlice,  // The operands are a list, a start, a stop and a step.
   kJoin,
   kRepeat,
   kZip,
@@ -72,7 +71,7 @@ enum class Op {
   kSet,
   kMex,
   kOrd,
-  kInt,      // Of a string.
+  kInt,      // Parses a string.
   kCompare,  // -1, 0 or 1.
   kHas,
   kSetHas,
@@ -83,11 +82,11 @@ enum class Op {
   kFilter,
   kYield,
   kCollect,
-  kFold,  // Of a list or a kFor, by the operation in `value`.
+  kFold,  // Folds a list or a kFor with the operation in `value`.
   kAny,
 };
 
-// In the `value` of a kSlice.
+// Flags in the `value` of a kSlice.
 inline constexpr int kOmitsStart = 1;
 inline constexpr int kOmitsStop = 2;
 
@@ -96,9 +95,9 @@ struct Node {
   Type type;
   Integer value = 0;
   std::vector<Node> operands;
-  std::vector<Integer> letters;  // Of kText.
-  std::vector<Slot> free_slots;  // The names that it reads and does not bind, ascending.
-  std::size_t size = 1;          // In nodes.
+  std::vector<Integer> letters;  // The code points of a kText.
+  std::vector<Slot> free_slots;  // Its free variables, in ascending order.
+  std::size_t size = 1;          // The number of nodes in this subtree.
   std::size_t depth = 1;
 };
 

@@ -32,7 +32,7 @@ Integer as_signed(Wide number) {
   return static_cast<Integer>(number);
 }
 
-// In steps of the budget. Factoring takes about the fourth root of the number.
+// The cost in steps of the budget. Factoring n takes about n^(1/4) steps.
 Integer cost_of(Op op, Integer number) {
   const auto bits = static_cast<int>(std::bit_width(magnitude(number)));
   if (op == Op::kDivisors || op == Op::kPrimeFactors) return 200 + (Integer{1} << std::min(bits, 64) / 4);
@@ -51,7 +51,7 @@ Integer number_from(Op op, Integer number) {
     case Op::kIsPrime: return number > 1 && solvers::is_prime(factorable(number, "is_prime")) ? 1 : 0;
     default: break;
   }
-  // kFloorPhi. A multiple of phi is never whole, so a negative one rounds away from 0.
+  // This is kFloorPhi. A multiple of phi is never an integer, so a negative one rounds away from 0.
   const Integer rounded = as_signed(solvers::floor_times_phi(magnitude(number)));
   return number < 0 ? -rounded - 1 : rounded;
 }

@@ -15,20 +15,20 @@ namespace {
 
 using SyntaxKind = Syntax::Kind;
 
-// Loosest first.
-constexpr std::array<std::array<std::string_view, 4>, 6> kBinarySigns{
+// From the lowest precedence to the highest.
+constexpr std::array<std::array<std::string_view, 4>, 6> kBinaryOperators{
     {{"|"}, {"^"}, {"&"}, {"<<", ">>"}, {"+", "-"}, {"*", "//", "/", "%"}}};
 constexpr std::array<std::string_view, 7> kComparisons{"<", "<=", ">", ">=", "==", "!=", "in"};
 constexpr std::array<std::string_view, 7> kKeywords{"and", "or", "not", "in", "if", "else", "for"};
 
 [[noreturn]] void refuse_depth(std::size_t offset) {
-  throw ExpressionError(offset, fmt::format("an expression may be at most {} levels deep", kDeepestSyntax));
+  throw ExpressionError(offset, fmt::format("an expression may be at most {} levels deep", kMaxSyntaxDepth));
 }
 
 Syntax node(SyntaxKind kind, const Token& token, std::vector<Syntax> parts) {
   Syntax syntax{kind, token.offset, token.text, std::move(parts)};
   for (const Syntax& part : syntax.parts) syntax.depth = std::max(syntax.depth, part.depth + 1);
-  if (syntax.depth > kDeepestSyntax) refuse_depth(token.offset);
+  if (syntax.depth > kMaxSyntaxDepth) refuse_depth(token.offset);
   return syntax;
 }
 
@@ -57,15 +57,15 @@ class Parser {
   }
 
  private:
-  // Counts the calls under way, since brackets and signs nest before any node is made.
-  class Descent {
+  // Limits the recursion depth, since brackets and unary operators nest before any node is created.
+  class RecursionGuard {
    public:
-    explicit Descent(Parser& parser) : depth_(parser.depth_) {
-      if (++depth_ > 2 * kDeepestSyntax) refuse_depth(parser.peek().offset);
+    explicit RecursionGuard(Parser& parser) : depth_(parser.depth_) {
+      if (++depth_ > 2 * kMaxSyntaxDepth) refuse_depth(parser.peek().offset);
     }
-    Descent(const Descent&) = delete;
-    Descent& operator=(const Descent&) = delete;
-    ~Descent() { --depth_; }
+    RecursionGuard(const RecursionGuard&) = delete;
+    RecursionGuard& operator=(const RecursionGuard&) = delete;
+    ~RecursionGuard() { --depth_; }
 
    private:
     std::size_t& depth_;
@@ -101,7 +101,7 @@ class Parser {
   }
 
   Syntax conditional(bool may_precede_filter = false) {
-    const Descent descent(*this);
+    const RecursionGuard guard(*this);
     Syntax value = logical("or");
     if (!sees("if")) return value;
     const std::size_t at_keyword = at_;
@@ -116,18 +116,18 @@ class Parser {
                 {std::move(condition), std::move(value), conditional(may_precede_filter)});
   }
 
-  // Nests to the right, which means the same and lets each operand be tested once.
+  // Groups to the right, which is equivalent and lets each operand be tested only once.
   Syntax logical(std::string_view word) {
     Syntax left = word == "or" ? logical("and") : negation();
     if (!sees(word)) return left;
-    const Descent descent(*this);
+    const RecursionGuard guard(*this);
     const Token& keyword = take();
     return node(SyntaxKind::kBinary, keyword, {std::move(left), logical(word)});
   }
 
   Syntax negation() {
     if (not_is_a_name_ || !sees("not")) return comparison(binary(0));
-    const Descent descent(*this);
+    const RecursionGuard guard(*this);
     const Token& keyword = take();
     return node(SyntaxKind::kUnary, keyword, {negation()});
   }
@@ -139,32 +139,32 @@ class Parser {
   // "a < b < c" becomes "a < b and b < c". Nothing has side effects, so b may be evaluated twice.
   Syntax comparison(Syntax left) {
     if (!sees_comparison()) return left;
-    const Descent descent(*this);
+    const RecursionGuard guard(*this);
     Token sign = take();
     if (sign.text == "not") sign.text += ' ' + take().text;
     Syntax right = binary(0);
     if (!sees_comparison()) return node(SyntaxKind::kBinary, sign, {std::move(left), std::move(right)});
-    // Copies of copies would grow exponentially.
+    // Nested chains copy their copies, which could grow exponentially.
     copied_nodes_ += size_of(right);
-    if (copied_nodes_ > kMostTokens) refuse_depth(sign.offset);
+    if (copied_nodes_ > kMaxTokens) refuse_depth(sign.offset);
     Syntax link = node(SyntaxKind::kBinary, sign, {std::move(left), right});
     return node(SyntaxKind::kBinary, {.offset = sign.offset, .text = "and"},
                 {std::move(link), comparison(std::move(right))});
   }
 
   Syntax binary(std::size_t level) {
-    if (level == kBinarySigns.size()) return unary();
+    if (level == kBinaryOperators.size()) return unary();
     Syntax left = binary(level + 1);
-    while (sees_any(kBinarySigns[level])) {
-      if (sees("^")) refuse_power_in_disguise(left);
+    while (sees_any(kBinaryOperators[level])) {
+      if (sees("^")) reject_caret_as_power(left);
       const Token& sign = take();
       left = node(SyntaxKind::kBinary, sign, {std::move(left), binary(level + 1)});
     }
     return left;
   }
 
-  // "x % 2 ^ 1" is an XOR, but "2*10^5" and "2^30" are surely not.
-  void refuse_power_in_disguise(const Syntax& left) const {
+  // "x % 2 ^ 1" is an XOR, but "2*10^5" and "2^30" were almost certainly meant as powers.
+  void reject_caret_as_power(const Syntax& left) const {
     const Token& base = tokens_[at_ - 1];
     const Token& exponent = peek(1);
     if (base.kind != Token::Kind::kNumber || exponent.kind != Token::Kind::kNumber) return;
@@ -175,7 +175,7 @@ class Parser {
   }
 
   Syntax unary() {
-    const Descent descent(*this);
+    const RecursionGuard guard(*this);
     if (sees("-") || sees("+") || sees("~")) {
       const Token& sign = take();
       return node(SyntaxKind::kUnary, sign, {unary()});
@@ -201,7 +201,7 @@ class Parser {
   Syntax atom() {
     const Token& token = peek();
     if (token.kind == Token::Kind::kEnd) refuse("a value");
-    if (token.kind == Token::Kind::kSign) return bracketed();
+    if (token.kind == Token::Kind::kOperator) return bracketed();
     take();
     if (token.kind == Token::Kind::kText) return node(SyntaxKind::kText, token, {});
     if (token.kind == Token::Kind::kNumber)
@@ -217,7 +217,7 @@ class Parser {
     std::vector<Syntax> parts = items(is_round ? ")" : bracket.text == "[" ? "]" : "}", &is_generator);
     if (is_round) {
       const Token& last = tokens_[at_ - 2];
-      const bool is_tuple = parts.size() != 1 || (last.kind == Token::Kind::kSign && last.text == ",");
+      const bool is_tuple = parts.size() != 1 || (last.kind == Token::Kind::kOperator && last.text == ",");
       return is_tuple ? node(SyntaxKind::kTuple, bracket, std::move(parts)) : std::move(parts[0]);
     }
     Syntax list = is_generator ? call("list", bracket, std::move(parts[0]))
@@ -225,7 +225,7 @@ class Parser {
     return bracket.text == "[" ? std::move(list) : call("set", bracket, std::move(list));
   }
 
-  // Values parted by commas, or one generator, up to and including `closing`.
+  // Parses comma-separated values, or one generator, up to and including `closing`.
   std::vector<Syntax> items(std::string_view closing, bool* is_generator = nullptr) {
     std::vector<Syntax> parts;
     while (!sees(closing)) {
@@ -245,7 +245,7 @@ class Parser {
     const Token& first = peek();
     std::vector<Syntax> parts{std::move(element)};
     while (sees("for") || sees("if")) {
-      if (parts.size() > kDeepestSyntax / 4) refuse_depth(peek().offset);
+      if (parts.size() > kMaxSyntaxDepth / 4) refuse_depth(peek().offset);
       const Token& keyword = take();
       parts.push_back(keyword.text == "if" ? node(SyntaxKind::kIf, keyword, {logical("or")}) : loop(keyword));
     }
@@ -259,7 +259,7 @@ class Parser {
   }
 
   Syntax targets() {
-    const Descent descent(*this);
+    const RecursionGuard guard(*this);
     const Token& first = peek();
     std::vector<Syntax> names;
     do {

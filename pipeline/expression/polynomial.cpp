@@ -5,23 +5,23 @@
 namespace casemill::expression {
 namespace {
 
-// A product saturates at kVast. No sum of products below kModest comes near that.
-constexpr Integer kVast = Integer{1} << 120;
-constexpr Integer kModest = Integer{1} << 100;
+// A product saturates at kSaturation. No sum of products below kMaxSafeProduct comes near that.
+constexpr Integer kSaturation = Integer{1} << 120;
+constexpr Integer kMaxSafeProduct = Integer{1} << 100;
 
 bool exceeds(Integer number, Integer size) { return number >= size || number <= -size; }
 
 Integer saturated_product(Integer a, Integer b) {
   Integer product = 0;
-  if (!__builtin_mul_overflow(a, b, &product) && !exceeds(product, kVast)) return product;
-  return (a < 0) == (b < 0) ? kVast : -kVast;
+  if (!__builtin_mul_overflow(a, b, &product) && !exceeds(product, kSaturation)) return product;
+  return (a < 0) == (b < 0) ? kSaturation : -kSaturation;
 }
 
 bool is_negation(const Node& node) {
   return node.op == Op::kSubtract && node.operands[0].op == Op::kConstant && node.operands[0].value == 0;
 }
 
-// This and add_terms return false if the node does not have the form.
+// multiply_by and add_terms return false if the node is not a polynomial.
 bool multiply_by(const Node& node, Polynomial::Term& term) {
   if (node.op == Op::kMultiply)
     return multiply_by(node.operands[0], term) && multiply_by(node.operands[1], term);
@@ -56,7 +56,7 @@ std::optional<Integer> Polynomial::evaluate(std::span<const Integer> numbers) co
     Integer product = term.factor;
     for (const Slot slot : term.slots)
       product = product == 1 ? numbers[slot] : saturated_product(product, numbers[slot]);
-    if (exceeds(product, kModest) && std::exchange(has_large_product, true)) return {};
+    if (exceeds(product, kMaxSafeProduct) && std::exchange(has_large_product, true)) return {};
     sum += product;
   }
   return sum;

@@ -8,8 +8,8 @@
 
 namespace casemill::expression {
 
-// A sum of products of numbers and names, such as "2*n-1". Nearly every length and bound is one, and is
-// evaluated for every case, so this form needs no evaluator.
+// A sum of products of numbers and names, such as "2*n-1". Nearly every length and bound has this form and is
+// evaluated for every case, so it bypasses the Evaluator.
 struct Polynomial {
   struct Term {
     Integer factor = 1;
@@ -18,11 +18,11 @@ struct Polynomial {
 
   std::vector<Term> terms;
 
-  // Empty if the node is anything else.
+  // Returns nothing if the node is not a polynomial.
   [[nodiscard]] static std::optional<Polynomial> of(const Node& node);
 
-  // `numbers` are by slot. A product saturates at 2^120, and the sum then still compares with any field or
-  // length as the true sum does. Empty if two products reach 2^100, since they might cancel.
+  // `numbers` is indexed by slot. A product saturates at 2^120, which does not change how the sum compares
+  // with any field or length. Returns nothing if two products reach 2^100, since they might cancel.
   [[nodiscard]] std::optional<Integer> evaluate(std::span<const Integer> numbers) const;
 };
 

@@ -11,10 +11,10 @@ struct Symbol {
   std::string name;
   Slot slot = 0;
   Type type;
-  std::string refusal;  // If not empty: why it cannot be named in this place.
+  std::string refusal;  // If not empty, the error to report when this name is used.
 };
 
-// The names that an expression may use. A later one hides an earlier.
+// The names that an expression may use. A later symbol shadows an earlier one.
 using Scope = std::vector<Symbol>;
 
 }  // namespace casemill::expression

@@ -1,6 +1,6 @@
 #pragma once
 
-// An expression as it was written, before its names are known.
+// The parse tree of an expression, before names are resolved.
 
 #include <string>
 #include <string_view>
@@ -10,16 +10,16 @@
 
 namespace casemill::expression {
 
-// Bounds the recursion of everything that walks a tree.
-inline constexpr std::size_t kDeepestSyntax = 64;
+// Limits the recursion depth of all code that walks a tree.
+inline constexpr std::size_t kMaxSyntaxDepth = 64;
 
 struct Syntax {
   enum class Kind {
     kNumber,
     kText,
     kName,
-    kUnary,        // `text` is the sign, or "not".
-    kBinary,       // `text` is the sign, "and", "or", "in" or "not in".
+    kUnary,        // `text` is the operator, or "not".
+    kBinary,       // `text` is the operator, "and", "or", "in" or "not in".
     kConditional,  // The condition, then both values.
     kCall,         // `text` is the function.
     kIndex,
@@ -28,7 +28,7 @@ struct Syntax {
     kTuple,
     kList,
     kGenerator,  // The element, then the clauses. "[x for ...]" is a call of "list" on one.
-    kFor,        // The target, then what it runs through.
+    kFor,        // The target, then the iterable.
     kIf,
   };
 
@@ -47,11 +47,12 @@ struct Syntax {
 
 enum class Grammar {
   kValue,
-  kMoves,  // A kGenerator without its brackets. It needs no clause, and may start with an "if".
+  kMoves,  // A kGenerator without brackets. Clauses are optional, and the first may be an "if".
   kLoop,   // A kFor without its "for".
 };
 
-// Old problem files may have a field named "not", which then is no keyword. Throws ExpressionError.
+// Set `not_is_a_name` if the problem has a field named "not", which is then not a keyword. Throws
+// ExpressionError.
 [[nodiscard]] Syntax parse(std::string_view source, bool not_is_a_name = false,
                            Grammar grammar = Grammar::kValue);
 

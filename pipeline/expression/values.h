@@ -1,6 +1,6 @@
 #pragma once
 
-// What goes into an expression and comes out of it.
+// The inputs and outputs of expressions.
 
 #include <cstdint>
 #include <span>
@@ -13,7 +13,7 @@
 
 namespace casemill::expression {
 
-// A list of numbers that take 64 bits each, until one of them needs more.
+// A list of numbers, stored in 64 bits each until one of them needs 128.
 class Numbers {
  public:
   [[nodiscard]] std::size_t size() const { return is_wide_ ? wide_.size() : narrow_size_; }
@@ -21,7 +21,7 @@ class Numbers {
   [[nodiscard]] Integer operator[](std::size_t index) const {
     return is_wide_ ? wide_[index] : narrow_.data()[index];
   }
-  // Only the one that is_wide() names holds the numbers.
+  // Use wide() if is_wide() is true, and narrow() otherwise.
   [[nodiscard]] std::span<const std::int64_t> narrow() const { return {narrow_.data(), narrow_size_}; }
   [[nodiscard]] std::span<const Integer> wide() const { return wide_; }
 
@@ -31,7 +31,7 @@ class Numbers {
     return is_wide_ ? use(wide()) : use(narrow());
   }
 
-  // Keeps the memory.
+  // Keeps the allocated memory.
   void clear() {
     narrow_size_ = 0;
     wide_.clear();
@@ -45,7 +45,7 @@ class Numbers {
       wide_.push_back(number);
     }
   }
-  // Room for `count` more, which the caller must fill. Requires: !is_wide().
+  // Appends `count` uninitialized numbers for the caller to fill. Requires: !is_wide().
   [[nodiscard]] std::int64_t* extend(std::size_t count) {
     std::int64_t* const room = narrow_.reserve(narrow_size_ + count, narrow_size_) + narrow_size_;
     narrow_size_ += count;
@@ -59,7 +59,7 @@ class Numbers {
       narrow_.data()[index] = static_cast<std::int64_t>(number);
     }
   }
-  // Drops the last `count`. Requires: !is_wide().
+  // Removes the last `count` numbers. Requires: !is_wide().
   void retract(std::size_t count) { narrow_size_ -= count; }
   void append(const Numbers& later) { append(later, 0, later.size()); }
   void append(const Numbers& source, std::size_t first, std::size_t end);
@@ -75,16 +75,16 @@ class Numbers {
 
 struct Item;
 
-// One name's values, in some rows. Each is a number, or lists of them to some depth. The rows [[1, 2], [3]]
-// and [[4]] have the numbers 1 2 3 4, and the ends {2, 3} and {2, 3, 4}.
+// One variable's values in several rows. Each value is a number or a nested list, stored flat. For example,
+// the rows [[1, 2], [3]] and [[4]] have the numbers 1 2 3 4, and the ends {2, 3} and {2, 3, 4}.
 struct Values {
   Numbers numbers;
-  std::vector<std::vector<std::size_t>> ends;  // By depth: where each list ends, among the items one deeper.
+  std::vector<std::vector<std::size_t>> ends;  // By depth: each list's end among the next depth's items.
 
   [[nodiscard]] std::size_t start_of(std::size_t depth, std::size_t list) const {
     return list == 0 ? 0 : ends[depth][list - 1];
   }
-  // Where the numbers of an item at that depth start. A row is an item at depth 0.
+  // Returns the index of an item's first number. A row is an item at depth 0.
   [[nodiscard]] std::size_t first_number(std::size_t item, std::size_t depth = 0) const {
     for (; depth < ends.size(); ++depth) item = start_of(depth, item);
     return item;
@@ -93,15 +93,15 @@ struct Values {
   void add_list(std::size_t depth, std::size_t size) {
     ends[depth].push_back(start_of(depth, ends[depth].size()) + size);
   }
-  // As a list of code points, at the greatest depth.
+  // Appends the text as a list of code points at the deepest level.
   void add_text(std::string_view text);
   void append(const Values& later);
-  // As one more row.
+  // Appends the item as a new row.
   void append(const Item& item);
   void clear();
 };
 
-// One number or list among some values, which must outlive it.
+// A view of one number or list in a Values, which must outlive it.
 struct Item {
   const Values* values = nullptr;
   std::size_t depth = 0;
@@ -109,9 +109,9 @@ struct Item {
 
   [[nodiscard]] std::size_t first_number() const { return values->first_number(index, depth); }
   [[nodiscard]] std::size_t end_of_numbers() const { return values->first_number(index + 1, depth); }
-  // Requires: it is a number.
+  // Requires: the item is a number.
   [[nodiscard]] Integer number() const { return values->numbers[index]; }
-  // These require a list.
+  // Both require: the item is a list.
   [[nodiscard]] std::size_t size() const {
     return values->ends[depth][index] - values->start_of(depth, index);
   }
@@ -119,21 +119,21 @@ struct Item {
     return {values, depth + 1, values->start_of(depth, index) + element};
   }
 
-  // Compares what they hold. Requires: they have one type.
+  // Compares the contents. Requires: both items have the same type.
   [[nodiscard]] bool operator==(const Item& other) const;
 };
 
-// Consecutive rows of some names' values, which must outlive it.
+// A view of consecutive rows of several variables. The values must outlive it.
 struct Batch {
   struct Input {
     const Values* values = nullptr;
-    bool is_shared = false;  // Its first row holds for all.
-    std::size_t depth = 0;   // Its rows are the items at this depth, from `first` on.
+    bool is_shared = false;  // All rows use this input's first row.
+    std::size_t depth = 0;   // The rows are the items at this depth, from `first` on.
     std::size_t first = 0;
   };
 
-  std::span<const Input> inputs;     // By slot.
-  std::span<const Integer> numbers;  // By slot, where there is no input: one number for all rows.
+  std::span<const Input> inputs;     // Indexed by slot.
+  std::span<const Integer> numbers;  // By slot. Used in every row if the slot has no input.
   std::size_t first_row = 0;
   std::size_t rows = 1;
 
