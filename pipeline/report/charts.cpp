@@ -19,9 +19,9 @@ constexpr double kLeft = 56;
 constexpr double kRight = kWidth - 26;
 constexpr double kTop = 14;
 constexpr double kBottom = kHeight - 42;
-constexpr double kMostTicks = 6;
-// Past this many, points lose their tooltips and those that coincide are drawn once.
-constexpr std::size_t kMostNamedPoints = 500;
+constexpr double kMaxTicks = 6;
+// With more points than this, tooltips are omitted and coinciding points are drawn once.
+constexpr std::size_t kMaxTooltips = 500;
 
 // Maps `low` to `high`, which are whole numbers, onto the pixels `from` to `to`.
 struct Axis {
@@ -34,7 +34,7 @@ struct Axis {
   [[nodiscard]] double place(double value) const { return from + (value - low) / (high - low) * (to - from); }
 
   [[nodiscard]] std::vector<double> ticks() const {
-    const double step = std::ceil((high - low) / kMostTicks);
+    const double step = std::ceil((high - low) / kMaxTicks);
     std::vector<double> values;
     for (int tick = 0; low + tick * step <= high; ++tick) values.push_back(low + tick * step);
     return values;
@@ -59,7 +59,7 @@ std::string frame(const Axis& x, const Axis& y, std::string_view x_title, std::s
                            (kLeft + kRight) / 2, kHeight - 5, x_title, marks);
 }
 
-// A power of ten in the nearest unit: "10 ms". Unit i stands for 10^(first + 3i).
+// Formats a power of ten in the nearest unit, such as "10 ms". units[i] stands for 10^(first + 3i).
 std::string power_of_ten(double exponent, int first, std::span<const std::string_view> units) {
   const int unit =
       std::clamp((static_cast<int>(exponent) - first) / 3, 0, static_cast<int>(units.size()) - 1);
@@ -76,7 +76,7 @@ double time_of(const FileResult& file) { return file.usage ? file.usage->cpu_sec
 
 std::string draw_dots(const std::vector<Dot>& dots, bool failed, const Axis& x, const Axis& y) {
   const auto is_chosen = [&](const Dot& dot) { return dot.file->has_failed() == failed; };
-  const bool are_named = static_cast<std::size_t>(std::ranges::count_if(dots, is_chosen)) <= kMostNamedPoints;
+  const bool are_named = static_cast<std::size_t>(std::ranges::count_if(dots, is_chosen)) <= kMaxTooltips;
   std::string svg = fmt::format(R"(<g class="{}">)", failed ? "bad" : "good");
   std::set<std::pair<long, long>> drawn;
   for (const Dot& dot : dots) {

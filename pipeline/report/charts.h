@@ -8,10 +8,10 @@
 
 namespace casemill {
 
-// Each file's time against its size, both on logarithmic axes. Empty if no file was timed.
+// Plots each file's time against its size, on logarithmic axes. Returns "" if no file was timed.
 [[nodiscard]] std::string time_against_size_chart(const Report& report);
 
-// Speed-up against threads, beside the ideal.
+// Plots the measured and ideal speed-up against the number of threads.
 [[nodiscard]] std::string scaling_chart(const Benchmark& benchmark);
 
 }  // namespace casemill

@@ -10,9 +10,9 @@
 namespace casemill {
 namespace {
 
-// More would take a browser seconds, and could not be told apart.
-constexpr std::size_t kMostPoints = 4096;
-constexpr std::size_t kMostCells = 1 << 14;
+// More points would take a browser seconds to draw, and be too dense to read.
+constexpr std::size_t kMaxPoints = 4096;
+constexpr std::size_t kMaxCells = 1 << 14;
 constexpr std::size_t kLargestSideWithDigits = 33;
 
 constexpr std::string_view kGrundyStyle = R"(<style>
@@ -39,8 +39,8 @@ std::string text_at(double x, double y, std::string_view anchor, std::string_vie
                      escape_html(text));
 }
 
-// A round step that gives at most about a dozen marks from 0 to `most`.
-std::uint64_t mark_step(std::uint64_t most) {
+// Returns a round step that gives at most about a dozen ticks from 0 to `most`.
+std::uint64_t tick_step(std::uint64_t most) {
   for (std::uint64_t power = 1;; power *= 10) {
     for (const std::uint64_t step : {power, 2 * power, 5 * power}) {
       if (most / step <= 12) return step;
@@ -48,7 +48,7 @@ std::uint64_t mark_step(std::uint64_t most) {
   }
 }
 
-std::string mark_text(std::uint64_t value) {
+std::string tick_text(std::uint64_t value) {
   return value < 1'000'000 ? std::to_string(value) : fmt::format("{:.2g}", static_cast<double>(value));
 }
 
@@ -64,13 +64,13 @@ std::string plot(const GrundyTable& table, std::size_t shown) {
   };
   std::string svg = open_svg(kPlotHeight, "Each piece's value") + text_at(-8, -12, "end", "value") +
                     text_at(kSide, kPlotHeight + 34, "end", table.names[0]);
-  for (std::uint64_t mark = 0; mark <= highest / mark_step(highest); ++mark) {
-    const std::uint64_t value = mark * mark_step(highest);
+  for (std::uint64_t mark = 0; mark <= highest / tick_step(highest); ++mark) {
+    const std::uint64_t value = mark * tick_step(highest);
     svg += fmt::format(R"(<line class="grid" x2="{0}" y1="{1:.1f}" y2="{1:.1f}"/>)", kSide, y_of(value)) +
-           text_at(-8, y_of(value) + 4, "end", mark_text(value));
+           text_at(-8, y_of(value) + 4, "end", tick_text(value));
   }
-  for (std::size_t piece = 0; piece < shown; piece += mark_step(shown))
-    svg += text_at(x_of(piece), kPlotHeight + 20, "middle", mark_text(piece));
+  for (std::size_t piece = 0; piece < shown; piece += tick_step(shown))
+    svg += text_at(x_of(piece), kPlotHeight + 20, "middle", tick_text(piece));
   const double radius = std::clamp(0.4 * kSide / static_cast<double>(shown), 1.2, 4.0);
   for (std::size_t piece = 0; piece < shown; ++piece) {
     if (const auto value = values[piece]) {
@@ -82,7 +82,7 @@ std::string plot(const GrundyTable& table, std::size_t shown) {
   return svg + "</svg>\n";
 }
 
-// For the last two numbers, of the pieces from index `first` on.
+// Draws the pieces from index `first` on, with their last two numbers as the axes.
 std::string heat_map(const GrundyTable& table, std::size_t first, std::size_t shown) {
   const auto value_at = [&](std::size_t cell) {
     return table.values[first + cell / shown * table.side + cell % shown];
@@ -95,9 +95,9 @@ std::string heat_map(const GrundyTable& table, std::size_t first, std::size_t sh
   std::string svg = open_svg(kSide - 30, "A heat map of the values") +
                     text_at(-kMargin + 4, kSide / 2, "start", table.names.end()[-2]) +
                     text_at(kSide + 14, -8, "end", table.names.back());
-  for (std::size_t index = 0; index < shown; index += mark_step(shown))
-    svg += text_at(-8, middle(index) + 4, "end", mark_text(index)) +
-           text_at(middle(index), -8, "middle", mark_text(index));
+  for (std::size_t index = 0; index < shown; index += tick_step(shown))
+    svg += text_at(-8, middle(index) + 4, "end", tick_text(index)) +
+           text_at(middle(index), -8, "middle", tick_text(index));
   for (std::size_t cell = 0; cell < shown * shown; ++cell) {
     const auto value = value_at(cell);
     if (!value) continue;
@@ -117,14 +117,14 @@ std::string heat_map(const GrundyTable& table, std::size_t first, std::size_t sh
   return svg + "</svg>\n";
 }
 
-// A piece of three or four numbers gets a map for each choice of the first ones, while there is room.
+// Pieces of three or four numbers get a heat map for each value of the leading numbers, up to kMaxCells.
 std::string drawings(const GrundyTable& table) {
   const std::size_t width = table.names.size();
   const std::size_t shown = std::min<std::size_t>(
-      table.side, width == 1 ? kMostPoints : static_cast<std::size_t>(std::sqrt(kMostCells)));
+      table.side, width == 1 ? kMaxPoints : static_cast<std::size_t>(std::sqrt(kMaxCells)));
   const std::size_t layer = table.side * table.side;
   const std::size_t layers =
-      width == 1 ? 0 : std::min(table.values.size() / layer, kMostCells / (shown * shown));
+      width == 1 ? 0 : std::min(table.values.size() / layer, kMaxCells / (shown * shown));
   std::string html = width == 1 ? plot(table, shown) : "";
   for (std::size_t index = 0; index < layers; ++index) {
     std::vector<std::string> fixed;

@@ -6,7 +6,7 @@
 
 namespace casemill {
 
-// One self-contained page, with no script.
+// Returns a self-contained page with no scripts.
 [[nodiscard]] std::string to_html(const GrundyTable& table);
 
 }  // namespace casemill

@@ -1,4 +1,4 @@
-// The report as a page. Every piece of users' text passes through escape_html.
+// Renders a report as HTML. All text from users must pass through escape_html.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -19,7 +19,7 @@ std::string status_text(const FileResult& file) {
   return text;
 }
 
-// Longer lists are folded in groups of this many, which a browser lays out only when opened.
+// Longer lists are collapsed into groups of this size, which a browser lays out only when they are opened.
 constexpr std::size_t kRowsInGroup = 200;
 
 using Files = std::span<const FileResult* const>;
@@ -83,7 +83,7 @@ std::string list_warnings(Files files) {
 std::string list_files(Files files) {
   const bool has_usage =
       std::ranges::any_of(files, [](const FileResult* file) { return file->usage.has_value(); });
-  // A program's run has no cases unless a problem file tells them.
+  // When a program is run, cases are counted only if there is a problem file.
   const bool has_cases =
       !has_usage || std::ranges::any_of(files, [](const FileResult* file) { return file->cases > 0; });
   io::Table table{{"input", "status", "cases", "size", "time"}};

@@ -1,5 +1,6 @@
-// The report's JSON form, which docs/reports.md describes. Every later release must read what this writes.
+// The JSON report format of docs/reports.md. Every later release must be able to read what this writes.
 #include "io/base/file.h"
+#include "io/base/numbers.h"
 #include "pipeline/report/json_fields.h"
 
 namespace casemill {
@@ -8,10 +9,10 @@ namespace {
 using namespace json;
 
 constexpr int kReportFormat = 1;
-constexpr int kDeepestJson = 32;
-// Bounds memory, since even a short value takes tens of bytes once parsed. A real report reaches the limit on
-// its size first.
-constexpr std::size_t kMostJsonValues = 20'000'000;
+constexpr int kMaxJsonDepth = 32;
+// Limits memory, since even a short value takes tens of bytes once parsed. A real report would reach the file
+// size limit first.
+constexpr std::size_t kMaxJsonValues = 20'000'000;
 
 // ---- Writing
 
@@ -40,7 +41,7 @@ Json write_result(const FileResult& file) {
   return json;
 }
 
-// Values go to 2^64 and totals beyond, which many JSON readers would round, so they are strings.
+// Values can reach 2^64 and totals can exceed it. Many JSON readers would round them, so they are strings.
 Json write_row(const Audit::Row& row) {
   Json json{{"name", row.name},
             {"low_limit", row.low_limit},
@@ -92,14 +93,10 @@ int threads_at(const Json& object, const char* key) {
 
 Integer integer_at(const Json& object, const char* key) {
   const std::string digits = string_at(object, key);
-  const std::size_t start = digits.starts_with('-') ? 1 : 0;
-  if (digits.size() == start || digits.size() > 38 ||
-      digits.find_first_not_of("0123456789", start) != std::string::npos) {
+  const std::optional<Integer> value = io::to_number<Integer>(digits);
+  if (!value || digits.size() > 38)
     throw std::invalid_argument(fmt::format("expected digits for \"{}\"", key));
-  }
-  Integer value = 0;
-  for (const char digit : digits.substr(start)) value = value * 10 + (digit - '0');
-  return start == 1 ? -value : value;
+  return *value;
 }
 
 Failure read_failure(const Json& json) {
@@ -207,9 +204,9 @@ Report read_report(const Json& json) {
   return report;
 }
 
-// Refuses text that is nested too deeply or has too many values. This comes before parsing, because copying a
-// parsed value recurses. The library's own depth callback takes quadratic time on long lists.
-void expect_modest(std::string_view json) {
+// Rejects JSON that is nested too deeply or has too many values. This runs before parsing, because copying a
+// parsed value is recursive. The library's own depth callback takes quadratic time on long lists.
+void check_json_size(std::string_view json) {
   int depth = 0;
   std::size_t values = 0;
   bool in_string = false;
@@ -219,10 +216,10 @@ void expect_modest(std::string_view json) {
     if (in_string) {
       at += byte == '\\' ? 1 : 0;
     } else if (byte == '[' || byte == '{') {
-      if (++depth > kDeepestJson)
-        throw std::invalid_argument(fmt::format("it is nested more than {} deep", kDeepestJson));
-    } else if (byte == ',' && ++values > kMostJsonValues) {
-      throw std::invalid_argument(fmt::format("it has more than {} values", kMostJsonValues));
+      if (++depth > kMaxJsonDepth)
+        throw std::invalid_argument(fmt::format("it is nested more than {} deep", kMaxJsonDepth));
+    } else if (byte == ',' && ++values > kMaxJsonValues) {
+      throw std::invalid_argument(fmt::format("it has more than {} values", kMaxJsonValues));
     } else if ((byte == ']' || byte == '}') && depth > 0) {
       --depth;
     }
@@ -260,7 +257,7 @@ Report parse_report(std::string_view json, const std::string& source) {
     return io::Error(io::printable(fmt::format("{} is not a casemill report: {}", source, cause)));
   };
   try {
-    expect_modest(json);
+    check_json_size(json);
     return read_report(Json::parse(json));
   } catch (const Json::exception& error) {
     constexpr std::size_t kLongestCause = 200;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the parts of the report's JSON form share. A fault in reading is thrown as std::invalid_argument.
+// Helpers for reading and writing JSON reports. The readers throw std::invalid_argument on bad input.
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -21,7 +21,7 @@ Json array_of(std::span<const T> values, Write write) {
   return array;
 }
 
-// Null if it is absent, or null.
+// Returns null if the member is absent or is a JSON null.
 inline const Json* find(const Json& object, const char* key) {
   if (!object.is_object()) throw std::invalid_argument(fmt::format("expected an object with \"{}\"", key));
   const auto member = object.find(key);

@@ -14,17 +14,16 @@ namespace {
 
 constexpr std::size_t kFiguresWidth = 15;  // " TLE!  12.34 s".
 
-// Padded or cut to `width` characters. A text that is too long keeps its end, after a '~'.
+// Pads or truncates to `width` characters. Truncation keeps the end of the text, after a '~'.
 std::string fitted(const std::string& text, std::size_t width) {
   std::vector<std::size_t> starts;
-  for (std::size_t at = 0; at < text.size();
-       at += std::max<std::size_t>(io::utf8_length(text.substr(at, 4)), 1))
+  for (std::size_t at = 0; at < text.size(); at += io::first_character(text.substr(at, 4)).size())
     starts.push_back(at);
   if (starts.size() <= width) return text + std::string(width - starts.size(), ' ');
   return width < 2 ? std::string(width, '~') : '~' + text.substr(starts[starts.size() - width + 1]);
 }
 
-// The code for the terminal's escape sequence.
+// Returns an ANSI colour code.
 int colour_of(Verdict verdict) {
   switch (verdict) {
     case Verdict::kNotRun:
@@ -36,7 +35,7 @@ int colour_of(Verdict verdict) {
   }
 }
 
-std::string painted(std::string_view text, int colour, bool has_colour) {
+std::string coloured(std::string_view text, int colour, bool has_colour) {
   return has_colour ? fmt::format("\x1b[{}m{}\x1b[0m", colour, text) : std::string(text);
 }
 
@@ -56,8 +55,8 @@ std::string terminal_strip_of(const SubmissionResult& row, std::size_t width, bo
   std::string strip;
   for (auto run = columns.begin(); run != columns.end();) {
     const auto end = std::find_if(run, columns.end(), [&](Verdict other) { return other != *run; });
-    strip += painted(std::string(end - run, *run == Verdict::kNotRun ? ' ' : letter_of(*run)),
-                     colour_of(*run), has_colour);
+    strip += coloured(std::string(end - run, *run == Verdict::kNotRun ? ' ' : letter_of(*run)),
+                      colour_of(*run), has_colour);
     run = end;
   }
   return strip;
@@ -67,10 +66,10 @@ std::string figures_of(const SubmissionResult& row, bool has_colour) {
   const bool is_unexpected = row.standing == Standing::kUnexpected;
   const double seconds = row.slowest_seconds();
   if (!row.text.empty() && row.standing == Standing::kSkipped)
-    return painted(" skipped", colour_of(Verdict::kNotRun), has_colour);
+    return coloured(" skipped", colour_of(Verdict::kNotRun), has_colour);
   const std::string verdict =
       row.text.empty() ? "" : fmt::format("{}{}", name_of(row.verdict), is_unexpected ? "!" : "");
-  return painted(fmt::format(" {:<4}", verdict), is_unexpected ? 91 : 0, has_colour) +
+  return coloured(fmt::format(" {:<4}", verdict), is_unexpected ? 91 : 0, has_colour) +
          (seconds > 0 ? fmt::format("{:>7.2f} s", seconds) : "");
 }
 
@@ -101,30 +100,30 @@ std::string table_text(const PackageResult& package, TerminalSize size, bool has
 LiveTable::LiveTable(std::size_t packages)
     : is_shown_(log::shows_progress()),
       packages_(packages),
-      painter_([this](TerminalSize size) { return status(size); }) {}
+      updater_([this](TerminalSize size) { return status(size); }) {}
 
 void LiveTable::on_start(std::size_t package, const PackageResult& outline) {
-  if (const std::scoped_lock lock(mutex_); is_shown_) under_way_[package] = outline;
+  if (const std::scoped_lock lock(mutex_); is_shown_) in_progress_[package] = outline;
 }
 
 void LiveTable::on_cell(std::size_t package, std::size_t submission, std::size_t test, Cell cell) {
   if (const std::scoped_lock lock(mutex_); is_shown_)
-    under_way_[package].submissions[submission].cells[test] = cell;
+    in_progress_[package].submissions[submission].cells[test] = cell;
 }
 
 void LiveTable::on_submission(std::size_t package, std::size_t submission, const SubmissionResult& result) {
-  if (const std::scoped_lock lock(mutex_); is_shown_) under_way_[package].submissions[submission] = result;
+  if (const std::scoped_lock lock(mutex_); is_shown_) in_progress_[package].submissions[submission] = result;
 }
 
 void LiveTable::on_finish(std::size_t package, PackageResult& result) {
-  if (const std::scoped_lock lock(mutex_); under_way_.erase(package) == 0) return;
+  if (const std::scoped_lock lock(mutex_); in_progress_.erase(package) == 0) return;
   log::show_on_terminal(table_text(result, {TerminalSize::current().columns, SIZE_MAX}, log::has_colour()));
 }
 
 std::string LiveTable::status(TerminalSize size) {
   const std::scoped_lock lock(mutex_);
-  if (under_way_.empty()) return "";
-  const auto& [index, package] = *under_way_.begin();
+  if (in_progress_.empty()) return "";
+  const auto& [index, package] = *in_progress_.begin();
   const auto done = std::ranges::count_if(package.submissions,
                                           [](const SubmissionResult& row) { return !row.text.empty(); });
   const std::string caption = fmt::format(

@@ -18,7 +18,7 @@ namespace {
 
 using spdlog::level::level_enum;
 
-// spdlog's own file sink cannot say why a write failed, and lets children inherit the file.
+// spdlog's own file sink cannot say why a write failed, and lets child processes inherit the file.
 class FileSink final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
  public:
   explicit FileSink(io::File file) : file_(std::move(file)) {}
@@ -46,7 +46,7 @@ struct Log {
     has_colour = on_terminal && (no_color == nullptr || *no_color == '\0');
   }
 
-  // The cursor stays on the last line. Wrapping is off meanwhile, so the lines can be counted.
+  // Leaves the cursor on the last line. Wrapping is disabled while drawing, so that lines can be counted.
   void draw_status(std::string_view status) {
     if (status == shown_status || (printers > 0 && !status.empty())) return;
     const auto lines_above = std::ranges::count(shown_status, '\n');
@@ -66,7 +66,7 @@ struct Log {
   const bool on_terminal = is_terminal();
   bool has_colour = false;
   std::string shown_status;
-  int printers = 0;  // While any writes to standard output, no status is drawn.
+  int printers = 0;  // Threads now writing to standard output. The status is hidden meanwhile.
 };
 
 // Never destroyed: a signal's cleanup may clear the status line while the process exits.

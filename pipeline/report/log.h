@@ -1,7 +1,7 @@
 #pragma once
 
-// Messages on standard error and in the log file. Calls may overlap. Text is never used as a format, and
-// must already be safe to show: see io/base/quoting.h.
+// Writes messages to standard error and the log file. Thread-safe. Text is never used as a format string, and
+// must already be escaped: see io/base/quoting.h.
 
 #include <string>
 #include <string_view>
@@ -12,34 +12,34 @@ enum class Verbosity { kQuiet, kNormal, kVerbose };
 
 void set_verbosity(Verbosity verbosity);
 
-// Appends every later message, whatever the verbosity, with a timestamp. Call it before other threads log.
-// Throws io::SystemError.
+// Appends every later message to the file with a timestamp, whatever the verbosity. Call it before other
+// threads log. Throws io::SystemError.
 void open_file(const std::string& path);
-// Throws io::Error if something could not be written to it.
+// Throws io::Error if any write to the log file failed.
 void close_file();
 
-// "PLACE: error: MESSAGE".
+// Prints "PLACE: error: MESSAGE".
 void error(std::string_view place, std::string_view message);
 inline void error(std::string_view message) { error("casemill", message); }
 void warning(std::string_view place, std::string_view message);
 inline void warning(std::string_view message) { warning("casemill", message); }
 void info(std::string_view message);
-// Whole lines, as they are.
+// Prints whole lines without a prefix.
 void lines(std::string_view text);
-// The same for what the user has asked for by name, which is shown even with -q.
+// Like lines(), but shown even with -q. Use it for output that the user explicitly asked for.
 void requested_lines(std::string_view text);
-// Shown with -v.
+// Shown only with -v.
 void detail(std::string_view message);
 [[nodiscard]] bool wants_details();
 
-// Whether a progress bar would be seen: standard error is a terminal, and we are not quiet.
+// Returns true if standard error is a terminal and -q is not set.
 [[nodiscard]] bool shows_progress();
 [[nodiscard]] bool has_colour();
-// Draws lines that the next message replaces. The last has no line end. An empty text clears them.
+// Draws status lines, which the next message erases. Omit the final line end. An empty text clears them.
 void set_status(std::string_view text);
-// Whole lines that stay, but are not for the log. Requires: shows_progress().
+// Prints whole lines to the terminal but not to the log file. Requires: shows_progress().
 void show_on_terminal(std::string_view text);
-// Prints to standard output, with the status hidden meanwhile.
+// Prints to standard output, hiding the status lines while it does.
 void print_result(std::string_view text);
 
 }  // namespace casemill::log

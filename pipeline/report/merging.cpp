@@ -11,7 +11,7 @@
 namespace casemill {
 namespace {
 
-// Also sorts them by shard.
+// Also sorts the reports by shard.
 void expect_every_shard_once(std::vector<Report>& reports) {
   const auto index_of = [](const Report& report) { return report.shard.value().index; };
   if (!std::ranges::all_of(reports, [](const Report& report) { return report.shard.has_value(); })) {
@@ -38,7 +38,7 @@ void expect_every_shard_once(std::vector<Report>& reports) {
                               others > 0 ? fmt::format(", and {} more", others) : ""));
 }
 
-void absorb(Report& merged, Report& part, bool ran_side_by_side) {
+void merge_into(Report& merged, Report& part, bool ran_in_parallel) {
   if (part.command != merged.command || part.problem != merged.problem) {
     throw io::Error(io::printable(fmt::format("cannot merge a report of \"{} {}\" with one of \"{} {}\"",
                                               merged.command, merged.problem, part.command, part.problem)));
@@ -49,7 +49,7 @@ void absorb(Report& merged, Report& part, bool ran_side_by_side) {
   if (part.kernel != merged.kernel) merged.kernel = "mixed";
   if (part.solution != merged.solution) merged.solution = "mixed";
   if (part.time_limit != merged.time_limit) merged.time_limit.reset();
-  merged.seconds = ran_side_by_side ? std::max(merged.seconds, part.seconds) : merged.seconds + part.seconds;
+  merged.seconds = ran_in_parallel ? std::max(merged.seconds, part.seconds) : merged.seconds + part.seconds;
   for (const StageTime& stage : part.stages) {
     const auto known = std::ranges::find(merged.stages, stage.name, &StageTime::name);
     if (known == merged.stages.end())
@@ -70,7 +70,7 @@ Report merge_reports(std::vector<Report> reports) {
       std::ranges::any_of(reports, [](const Report& report) { return report.shard.has_value(); });
   if (are_shards) expect_every_shard_once(reports);
   Report merged = std::move(reports[0]);
-  for (Report& part : std::span(reports).subspan(1)) absorb(merged, part, are_shards);
+  for (Report& part : std::span(reports).subspan(1)) merge_into(merged, part, are_shards);
   merged.shard.reset();
   std::ranges::stable_sort(merged.files, io::natural_less, &FileResult::input);
   std::ranges::stable_sort(merged.packages, io::natural_less, &PackageResult::name);

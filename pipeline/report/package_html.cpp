@@ -1,4 +1,4 @@
-// Every piece of a package's text passes through escape_html.
+// All text from a package must pass through escape_html.
 #include "pipeline/report/package_html.h"
 
 #include <fmt/format.h>
@@ -12,11 +12,11 @@
 namespace casemill {
 namespace {
 
-// Further findings are folded away.
+// Findings beyond this many are collapsed.
 constexpr std::size_t kFindingsShown = 12;
-// Further runs of one verdict in a strip get no tooltip.
-constexpr std::size_t kMostNamedRuns = 200;
-// The axis of times ends at this multiple of the limit.
+// In a strip of verdicts, only this many runs get a tooltip.
+constexpr std::size_t kMaxRunTooltips = 200;
+// The time axis ends at this multiple of the time limit.
 constexpr double kTimeAxis = 1.5;
 
 constexpr std::string_view kPackageStyle = R"(<style>
@@ -60,8 +60,8 @@ std::string_view class_of(Verdict verdict) {
   return verdict <= Verdict::kTimeLimit || verdict == Verdict::kMissing ? name_of(verdict) : "RTE";
 }
 
-// A run of tests with the same verdict is one rectangle. Failures are drawn last and have an outline, so a
-// single one shows at any width.
+// Draws one rectangle per run of tests with the same verdict. Failures are drawn last and outlined, so that a
+// single failure is visible at any width.
 std::string strip_of(const PackageResult& package, const SubmissionResult& row) {
   std::string passes;
   std::string failures;
@@ -73,7 +73,7 @@ std::string strip_of(const PackageResult& package, const SubmissionResult& row) 
     const std::string tests =
         package.tests[first] + (end - run > 1 ? " to " + package.tests[first + (end - run) - 1] : "");
     const std::string title =
-        ++runs > kMostNamedRuns
+        ++runs > kMaxRunTooltips
             ? ""
             : fmt::format("<title>{}: {}</title>", name_of(run->verdict), escape_html(tests));
     if (run->verdict != Verdict::kNotRun)
@@ -87,7 +87,7 @@ std::string strip_of(const PackageResult& package, const SubmissionResult& row) 
       std::max<std::size_t>(row.cells.size(), 1), passes, failures);
 }
 
-// A tick for each test's time, and a line at the limit.
+// Draws a tick for each test's time, and a line at the time limit.
 std::string times_of(const SubmissionResult& row, double limit) {
   constexpr int kSteps = 150;
   if (row.slowest_seconds() == 0 || limit <= 0) return R"(<div class="time"></div>)";
@@ -104,12 +104,13 @@ std::string times_of(const SubmissionResult& row, double limit) {
       kSteps, ticks, kSteps / kTimeAxis, io::duration(row.slowest_seconds()));
 }
 
-std::string verdict_of(const Finding& seen) {
-  if (seen.standing == Standing::kSkipped) return R"(<span class="dim">skipped</span>)";
+std::string verdict_of(const Finding& finding) {
+  if (finding.standing == Standing::kSkipped) return R"(<span class="dim">skipped</span>)";
   const std::string text =
-      std::string(name_of(seen.verdict)) + (seen.score ? ' ' + score_text(*seen.score) : "");
-  return seen.standing == Standing::kOk ? "<span>" + text + "</span>"
-                                        : fmt::format(R"(<span class="failed">{} unexpected</span>)", text);
+      std::string(name_of(finding.verdict)) + (finding.score ? ' ' + score_text(*finding.score) : "");
+  return finding.standing == Standing::kOk
+             ? "<span>" + text + "</span>"
+             : fmt::format(R"(<span class="failed">{} unexpected</span>)", text);
 }
 
 std::string submissions_of(const PackageResult& package) {
@@ -147,7 +148,7 @@ std::string findings_of(const PackageResult& package) {
   return html + (package.findings.size() > kFindingsShown ? "</details>\n" : "");
 }
 
-std::string sole_catches_of(const PackageResult& package) {
+std::string decisive_tests_html(const PackageResult& package) {
   std::string html;
   for (const auto& [test, caught] : package.decisive_tests()) {
     std::vector<std::string_view> names;
@@ -177,7 +178,8 @@ std::string section_of(const PackageResult& package, std::size_t index) {
                         escape_html(error.place), escape_html(error.message));
   for (const std::string& warning : package.warnings)
     html += fmt::format("<p class=\"dim\">Warning: {}</p>\n", escape_html(warning));
-  return html + submissions_of(package) + findings_of(package) + sole_catches_of(package) + "</section>\n";
+  return html + submissions_of(package) + findings_of(package) + decisive_tests_html(package) +
+         "</section>\n";
 }
 
 std::string overview_of(std::span<const PackageResult> packages) {

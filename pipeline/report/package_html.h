@@ -7,10 +7,10 @@
 
 namespace casemill {
 
-// The page's body for `verify`: the contest at a glance, and then each package with its submissions.
+// Returns the body of `verify`'s page: an overview of the contest, then each package and its submissions.
 [[nodiscard]] std::string packages_html(const Report& report);
 
-// The style sheet for that, which follows the page's own.
+// Returns the extra style sheet that packages_html needs.
 [[nodiscard]] std::string_view packages_style();
 
 }  // namespace casemill

@@ -1,4 +1,4 @@
-// A package in the report's JSON form.
+// Reads and writes the packages in a JSON report.
 #include <algorithm>
 #include <cmath>
 
@@ -7,19 +7,19 @@
 namespace casemill::json {
 namespace {
 
-Json write_observation(const Finding& seen) {
-  Json json{{"file", text(seen.file)},
-            {"verdict", name_of(seen.verdict)},
-            {"standing", name_of(seen.standing)},
-            {"text", text(seen.text)}};
-  if (seen.score) json["score"] = *seen.score;
+Json write_finding(const Finding& finding) {
+  Json json{{"file", text(finding.file)},
+            {"verdict", name_of(finding.verdict)},
+            {"standing", name_of(finding.standing)},
+            {"text", text(finding.text)}};
+  if (finding.score) json["score"] = *finding.score;
   return json;
 }
 
 Json write_submission(const SubmissionResult& submission) {
   std::string letters;
   for (const Cell& cell : submission.cells) letters += letter_of(cell.verdict);
-  Json json = write_observation(submission);
+  Json json = write_finding(submission);
   json["verdicts"] = letters;
   json["cpu_seconds"] = array_of(std::span(submission.cells),
                                  [](const Cell& cell) { return std::round(cell.cpu_seconds * 1e6) / 1e6; });
@@ -33,15 +33,15 @@ Enum named(const Names& names, const Name& name) {
   return static_cast<Enum>(found - names.begin());
 }
 
-Finding read_observation(const Json& json) {
-  Finding seen{string_at(json, "file"), named<Verdict>(kVerdictNames, string_at(json, "verdict")),
-               named<Standing>(kStandingNames, string_at(json, "standing")), string_at(json, "text")};
-  if (has(json, "score")) seen.score = number_at(json, "score");
-  return seen;
+Finding read_finding(const Json& json) {
+  Finding finding{string_at(json, "file"), named<Verdict>(kVerdictNames, string_at(json, "verdict")),
+                  named<Standing>(kStandingNames, string_at(json, "standing")), string_at(json, "text")};
+  if (has(json, "score")) finding.score = number_at(json, "score");
+  return finding;
 }
 
 SubmissionResult read_submission(const Json& json, std::size_t tests) {
-  SubmissionResult submission{read_observation(json)};
+  SubmissionResult submission{read_finding(json)};
   const std::string letters = string_at(json, "verdicts");
   const std::vector<double> times = vector_at(json, "cpu_seconds", read_seconds);
   if (letters.size() != tests || times.size() != tests)
@@ -73,7 +73,7 @@ Json write_package(const PackageResult& package) {
     return Json{{"place", text(error.place)}, {"message", text(error.message)}};
   });
   json["warnings"] = array_of(std::span(package.warnings), text);
-  json["findings"] = array_of(std::span(package.findings), write_observation);
+  json["findings"] = array_of(std::span(package.findings), write_finding);
   json["tests"] = array_of(std::span(package.tests), text);
   json["submissions"] = array_of(std::span(package.submissions), write_submission);
   return json;
@@ -84,7 +84,7 @@ PackageResult read_package(const Json& json) {
       .name = string_at(json, "name"),
       .format = string_at(json, "format"),
       .tests = vector_at(json, "tests", read_text),
-      .findings = vector_at(json, "findings", read_observation),
+      .findings = vector_at(json, "findings", read_finding),
       .errors = vector_at(json, "errors",
                           [](const Json& error) {
                             return Diagnostic{string_at(error, "place"), string_at(error, "message")};

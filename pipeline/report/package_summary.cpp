@@ -10,13 +10,13 @@
 namespace casemill {
 namespace {
 
-std::string line_of(const PackageResult& package, const Finding& seen) {
-  std::string text = seen.text;
+std::string line_of(const PackageResult& package, const Finding& finding) {
+  std::string text = finding.text;
   std::ranges::replace_if(
       text, [](char byte) { return byte == '\t' || byte == '\n'; }, ' ');
-  return fmt::format("{}\t{}\t{}\t{}\t{}\t{}\n", io::printable(package.name), io::printable(seen.file),
-                     name_of(seen.verdict), seen.score ? score_text(*seen.score) : "-",
-                     name_of(seen.standing), text);
+  return fmt::format("{}\t{}\t{}\t{}\t{}\t{}\n", io::printable(package.name), io::printable(finding.file),
+                     name_of(finding.verdict), finding.score ? score_text(*finding.score) : "-",
+                     name_of(finding.standing), text);
 }
 
 std::string range_text(const TimeRange& range) {

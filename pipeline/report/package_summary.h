@@ -1,6 +1,6 @@
 #pragma once
 
-// What `verify` has found, as text that is safe to show.
+// Formats the results of `verify` as escaped text.
 
 #include <string>
 
@@ -8,18 +8,18 @@
 
 namespace casemill {
 
-// For standard output: six columns for each submission, and then for each other finding.
+// Returns the lines for standard output: six columns for each submission, then for each other finding.
 [[nodiscard]] std::string result_lines(const PackageResult& package);
 
-// The rest have no line end.
+// The functions below return text without a line end.
 
-// "time limit 2 s (inferred); any from 0.31 s to at least 4.00 s keeps every expectation".
-// Empty if there is no limit.
+// For example, "time limit 2 s (inferred); any from 0.31 s to at least 4.00 s keeps every expectation".
+// Returns "" if there is no time limit.
 [[nodiscard]] std::string time_limit_text(const PackageResult& package);
 [[nodiscard]] std::string package_summary(const PackageResult& package);
 [[nodiscard]] std::string contest_summary(const Report& report);
 
-// Without the folder that all submissions are in. This one is not yet safe to show.
+// Returns the file name without its "submissions/" or "solutions/" prefix. The result is not escaped.
 [[nodiscard]] std::string_view short_name_of(const SubmissionResult& submission);
 
 }  // namespace casemill

@@ -5,10 +5,10 @@
 
 namespace casemill {
 
-// Users' text as HTML text or an attribute's value.
+// Escapes text for use as HTML content or as an attribute value.
 [[nodiscard]] std::string escape_html(std::string_view text);
 
-// A whole page with the common style sheet. `title` is text, while `more_style` and `body` are markup.
+// Returns a complete page with the common style sheet. `title` is plain text, and the others are HTML.
 [[nodiscard]] std::string page(std::string_view title, std::string_view more_style, std::string_view body);
 
 }  // namespace casemill

@@ -7,10 +7,10 @@
 
 namespace casemill {
 
-// Shows, on a terminal and once a run has lasted a moment, how far it has come.
+// Shows a progress bar on a terminal, after a short delay.
 class ProgressBar : private StatusPainter {
  public:
-  // A total of 0 is unknown, as for a pipe.
+  // Pass 0 if the total is unknown, as for a pipe.
   ProgressBar(const std::atomic<std::uint64_t>& bytes_done, std::uint64_t total_bytes);
 };
 

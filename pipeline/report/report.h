@@ -12,7 +12,7 @@
 
 namespace casemill {
 
-// Repeated runs of one thing, in seconds of wall time.
+// The wall-clock times of repeated runs, in seconds.
 struct Timing {
   double median = 0;
   double fastest = 0;
@@ -23,11 +23,11 @@ struct Benchmark {
   struct Point {
     int threads = 1;
     Timing solving;
-    Timing reading;  // Mapping the same files and touching every byte.
+    Timing reading;  // The baseline: mapping the same files and touching every byte.
   };
 
   std::uint64_t repeats = 0;
-  std::vector<Point> points;  // By ascending threads, from 1.
+  std::vector<Point> points;  // In ascending order of threads, from 1.
   std::optional<Timing> solution;
   bool only_parses = false;  // The problem has no game.
 };
@@ -53,8 +53,8 @@ struct Report {
   std::optional<double> time_limit;
   std::optional<Audit> audit;
   std::optional<Benchmark> benchmark;
-  std::string solution;                 // As the user named it. Empty if there is none.
-  std::vector<PackageResult> packages;  // For `verify`, which has each among the files too.
+  std::string solution;                 // As the user named it, or empty.
+  std::vector<PackageResult> packages;  // Set by `verify`. Each package also has an entry in `files`.
   std::optional<double> programs_cpu_seconds;
 
   // Skipped files add nothing to cases and bytes.
@@ -62,8 +62,7 @@ struct Report {
   [[nodiscard]] Severity severity() const;
 };
 
-// Joins the reports of one command and problem. Throws io::Error if they are not, or if they are shards
-// and one is missing or repeated.
+// Throws io::Error if the reports' commands or problems differ, or if a shard is missing or repeated.
 //
 // Requires: at least one report.
 [[nodiscard]] Report merge_reports(std::vector<Report> reports);
@@ -72,7 +71,7 @@ struct Report {
 // Throws io::Error, naming `source`.
 [[nodiscard]] Report parse_report(std::string_view json, const std::string& source);
 
-// One self-contained page, with no script.
+// Returns a self-contained page with no scripts.
 [[nodiscard]] std::string to_html(const Report& report);
 
 // Throws io::Error unless the path ends in .json or .html.

@@ -18,7 +18,7 @@ TerminalSize TerminalSize::current() {
 StatusPainter::StatusPainter(std::function<std::string(TerminalSize)> status) {
   if (!log::shows_progress()) return;
   cleanup_.emplace([] { log::set_status(""); });
-  painter_ = std::jthread([status = std::move(status)](const std::stop_token& stop) {
+  updater_ = std::jthread([status = std::move(status)](const std::stop_token& stop) {
     std::mutex mutex;
     std::unique_lock lock(mutex);
     std::condition_variable_any stopped;

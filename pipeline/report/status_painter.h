@@ -9,7 +9,7 @@
 
 namespace casemill {
 
-// Of the terminal that standard error is.
+// The size of the terminal on standard error.
 struct TerminalSize {
   std::size_t columns = 80;
   std::size_t rows = 24;
@@ -17,7 +17,7 @@ struct TerminalSize {
   [[nodiscard]] static TerminalSize current();
 };
 
-// Keeps the log's status up to date while it lives, if that would be seen. The first is drawn after a moment.
+// Redraws the status lines every 100 ms while it exists, if log::shows_progress() is true.
 class StatusPainter {
  public:
   // `status` is called on another thread.
@@ -25,7 +25,7 @@ class StatusPainter {
 
  private:
   std::optional<io::Cleanup> cleanup_;
-  std::jthread painter_;
+  std::jthread updater_;
 };
 
 }  // namespace casemill

@@ -54,7 +54,7 @@ std::string closing_summary(const Report& report, std::string_view participle) {
   if (report.shard) text += fmt::format(" in shard {}/{}", report.shard->index, report.shard->count);
   text += fmt::format(": {}{} in {}", report.problem.empty() ? "" : io::counted(totals.cases, "case") + ", ",
                       io::byte_size(totals.bytes), io::duration(report.seconds));
-  // A program's time says nothing of casemill's rate.
+  // When other programs ran, the time says nothing about casemill's own throughput.
   if (!report.solution.empty() || report.programs_cpu_seconds) return text;
   return text + fmt::format(" ({:.2f} GB/s)", per(static_cast<double>(totals.bytes) / 1e9, report.seconds));
 }

@@ -1,4 +1,4 @@
-// The changes that shrinking tries, the boldest first.
+// The edits that the shrinker tries, starting with those that remove the most.
 #include <algorithm>
 #include <bit>
 
@@ -11,19 +11,20 @@ namespace {
 
 using Values = std::vector<Datum*>;
 
-// A size above this counts nothing that is in the input, as with 10^9 vertices and a few edges.
-constexpr Integer kMostPlaces = kLargestInput;
-// Patience is how many changes of one kind may fail in a row. It starts low, so that an input which must stay
-// large still gets every kind. It grows to at most kMostValuesTried divided by the input's number of values.
+// A larger size, such as 10^9 vertices with a few edges, cannot count items that are listed in the input.
+constexpr Integer kMaxItems = kLargestInput;
+// *Patience* is how many edits of one kind may fail in a row. It starts low, so that every kind gets tried
+// even on an input that must stay large. It grows to at most kMaxValuesTried divided by the number of
+// values.
 constexpr std::size_t kFirstPatience = 8;
-constexpr std::size_t kMostValuesTried = std::size_t{1} << 20;
+constexpr std::size_t kMaxValuesTried = std::size_t{1} << 20;
 
-struct Window {
+struct IndexRange {
   std::size_t begin = 0;
   std::size_t end = 0;
 
-  [[nodiscard]] Places others_among(std::size_t count) const {
-    Places places;
+  [[nodiscard]] Indices others_among(std::size_t count) const {
+    Indices places;
     for (std::size_t place = 0; place < count; ++place) {
       if (place < begin || place >= end) places.push_back(place);
     }
@@ -31,21 +32,21 @@ struct Window {
   }
 };
 
-// Something that can lose any of the things that it holds or counts.
+// A part of the input from which items can be removed.
 struct Sequence {
   Part* part = nullptr;
-  // For a size. Otherwise the part is the cases, or a repeat that ends at zeros.
-  std::optional<Extent> extent;
+  // Set for a size field. Otherwise the part is the list of cases, or a zero-terminated repeat.
+  std::optional<SizeScope> scope;
 
   [[nodiscard]] std::size_t length() const {
-    if (!extent) return part->length();
+    if (!scope) return part->length();
     const Integer size = part->data[0].number;
-    return size > 0 && size <= kMostPlaces ? static_cast<std::size_t>(size) : 0;
+    return size > 0 && size <= kMaxItems ? static_cast<std::size_t>(size) : 0;
   }
-  void keep(const Places& places) { extent ? extent->keep(places) : part->select(places); }
+  void keep(const Indices& places) { scope ? scope->keep(places) : part->select(places); }
 };
 
-// Finds a input's sequences: the cases, and then the others in reading order.
+// Numbers an input's sequences: 0 is the list of cases, and the others follow in input order.
 class SequenceFinder {
  public:
   explicit SequenceFinder(const Layout& layout) : layout_(layout) {
@@ -56,15 +57,15 @@ class SequenceFinder {
     if (number == 0) return Sequence{&input.root.back()};
     std::optional<Sequence> found;
     input.visit([&](Part& part, const Numbers& numbers) {
-      if (!starts_one(part) || --number != 0) return;
+      if (!starts_sequence(part) || --number != 0) return;
       found.emplace(&part);
-      if (part.is_single()) found->extent.emplace(layout_, rest_of_block(input.root, part), numbers);
+      if (part.is_single()) found->scope.emplace(layout_, rest_of_block(input.root, part), numbers);
     });
     return found;
   }
 
  private:
-  [[nodiscard]] bool starts_one(const Part& part) const {
+  [[nodiscard]] bool starts_sequence(const Part& part) const {
     return part.is_single() ? is_size_[part.step->field] : part.step != nullptr && part.step->ends_at_zeros;
   }
 
@@ -85,12 +86,12 @@ class SequenceFinder {
 std::vector<std::string_view> letters_of(std::string_view text) {
   std::vector<std::string_view> letters;
   for (; !text.empty(); text.remove_prefix(letters.back().size()))
-    letters.push_back(text.substr(0, std::max<std::size_t>(io::utf8_length(text), 1)));
+    letters.push_back(io::first_character(text));
   return letters;
 }
 
-// Puts `replacement` in the place of each letter in the window.
-void replace_letters(std::string& text, Window window, std::string_view replacement) {
+// Replaces each letter in the window with `replacement`.
+void replace_letters(std::string& text, IndexRange window, std::string_view replacement) {
   std::string changed;
   std::size_t place = 0;
   for (const std::string_view letter : letters_of(text)) {
@@ -110,32 +111,32 @@ class Editor {
     number_vertices_in_order();
     for (patience_ = kFirstPatience; !shrinker_.is_out_of_time();) {
       const Weight before = shrinker_.weight();
-      try_everything();
+      try_all_edits();
       if (shrinker_.weight() < before) continue;
-      const std::size_t most = kMostValuesTried / (before.values + 1);
+      const std::size_t most = kMaxValuesTried / (before.values + 1);
       if (patience_ >= std::min<std::size_t>(most, before.values)) return;
       patience_ = std::min(most, 16 * patience_);
     }
   }
 
  private:
-  void try_everything() {
+  void try_all_edits() {
     for_each_sequence([&](std::size_t sequence) { shorten(sequence); });
-    for_each_sequence([&](std::size_t sequence) { trade_length_for_size(sequence); });
+    for_each_sequence([&](std::size_t sequence) { shorten_with_extreme_values(sequence); });
     for (FieldId field = 0; field < layout_.fields.size(); ++field)
       layout_.fields[field].is_text() ? simplify_texts(field) : lower_numbers(field);
   }
 
-  // Calls `at` on a copy of the best input, since finding its sequences and values needs a mutable one.
-  // The copy is renewed whenever the weight has changed.
+  // Calls `at` on a copy of the best input, because finding sequences and values needs a mutable input. The
+  // copy is refreshed whenever the weight changes.
   template <class Look>
-  [[nodiscard]] auto look(const Look& at) {
+  [[nodiscard]] auto inspect_best(const Look& at) {
     if (std::exchange(copy_weight_, shrinker_.weight()) != shrinker_.weight()) copy_ = shrinker_.best();
     return at(copy_);
   }
 
   [[nodiscard]] std::optional<std::size_t> length_of(std::size_t sequence) {
-    return look([&](ParsedInput& input) {
+    return inspect_best([&](ParsedInput& input) {
       const std::optional<Sequence> found = finder_.find(input, sequence);
       return found ? std::optional(found->length()) : std::nullopt;
     });
@@ -146,7 +147,7 @@ class Editor {
     for_each_with_patience([&](std::size_t sequence) { return length_of(sequence).has_value(); }, work);
   }
 
-  // Calls `work` for 0, 1, ... while that `exists`, and until `patience_` calls in a row have not helped.
+  // Calls `work` for 0, 1, ... while `exists` holds, until `patience_` calls in a row have not helped.
   template <class Exists, class Work>
   void for_each_with_patience(const Exists& exists, const Work& work) {
     for (std::size_t index = 0, end = patience_; index < end && exists(index) && !shrinker_.is_out_of_time();
@@ -157,7 +158,7 @@ class Editor {
     }
   }
 
-  // Tries `edit` on windows of every width, the widest first. A change may shorten what is measured.
+  // Tries `edit` on ranges of every width, widest first. `measure` gives the length, which may shrink.
   template <class Measure, class Change>
   void sweep(const Measure& measure, const Change& edit) {
     for (std::size_t width = std::bit_ceil(measure()); width > 0; width /= 2) {
@@ -166,39 +167,39 @@ class Editor {
         const std::size_t windows = (count + width - 1) / width;
         next = shrinker_.keep_first(
             *next, std::min(windows, *next + patience_), [&](std::size_t index, ParsedInput& input) {
-              edit(Window{index * width, std::min(count, (index + 1) * width)}, input);
+              edit(IndexRange{index * width, std::min(count, (index + 1) * width)}, input);
             });
         if (next && measure() == count) ++*next;
       }
     }
   }
 
-  void drop(std::size_t sequence, Window window, ParsedInput& input) const {
+  void drop(std::size_t sequence, IndexRange window, ParsedInput& input) const {
     Sequence found = finder_.find(input, sequence).value();
     found.keep(window.others_among(found.length()));
   }
 
   void shorten(std::size_t sequence) {
     sweep([&] { return length_of(sequence).value_or(0); },
-          [&](Window window, ParsedInput& input) { drop(sequence, window, input); });
+          [&](IndexRange window, ParsedInput& input) { drop(sequence, window, input); });
   }
 
-  // In depth-first order, a window of vertices is a piece of the graph, such as the far end of a path.
+  // In depth-first order, a window of vertices tends to be connected, such as the far end of a path.
   void number_vertices_in_order() {
     const auto order_of = [&](std::size_t sequence, ParsedInput& input) {
       std::optional<Sequence> found = finder_.find(input, sequence);
-      return found && found->extent && found->length() > 0 ? found->extent->depth_first_order() : Places{};
+      return found && found->scope && found->length() > 0 ? found->scope->depth_first_order() : Indices{};
     };
     for (std::size_t sequence = 1; sequence <= kFirstPatience; ++sequence) {
-      const Places order = look([&](ParsedInput& input) { return order_of(sequence, input); });
+      const Indices order = inspect_best([&](ParsedInput& input) { return order_of(sequence, input); });
       if (std::ranges::is_sorted(order)) continue;
       shrinker_.rearrange([&](ParsedInput& input) { finder_.find(input, sequence).value().keep(order); });
       copy_weight_.reset();
     }
   }
 
-  // Fewer values may still overflow a sum, if they are as large as they can be.
-  void trade_length_for_size(std::size_t sequence) {
+  // A shorter list may still overflow a sum if its values are raised to their limits.
+  void shorten_with_extreme_values(std::size_t sequence) {
     std::vector<std::pair<FieldId, Integer>> extremes;
     for (FieldId id = 0; id < layout_.fields.size(); ++id) {
       const Field& field = layout_.fields[id];
@@ -218,15 +219,15 @@ class Editor {
   }
 
   [[nodiscard]] std::size_t count_values(FieldId field) {
-    return look([&](ParsedInput& input) { return values_of(input.root, field).size(); });
+    return inspect_best([&](ParsedInput& input) { return values_of(input.root, field).size(); });
   }
 
-  // Mending brings a number that went too far back to its bound.
+  // A number that drops below its bound is clamped by ParsedInput::repair.
   void lower_numbers(FieldId field) {
     if (field == layout_.count_field) return;
     const auto all = [field](ParsedInput& input) { return values_of(input.root, field); };
     sweep([&] { return count_values(field); },
-          [&](Window window, ParsedInput& input) {
+          [&](IndexRange window, ParsedInput& input) {
             const Values values = all(input);
             for (std::size_t place = window.begin; place < window.end; ++place) values[place]->number = 0;
           });
@@ -238,7 +239,7 @@ class Editor {
         [&](std::size_t place) { lower_one(field, place, unit); });
   }
 
-  // The values that equal it are first lowered with it, since the failure may depend on their being equal.
+  // First lowers all equal values together, since the failure may depend on their being equal.
   void lower_one(FieldId field, std::size_t place, Integer unit) {
     const auto alone = [=](ParsedInput& input) {
       const Values values = values_of(input.root, field);
@@ -256,11 +257,11 @@ class Editor {
       }
       return equals;
     };
-    if (look(with_equals).size() > 1) lower_together(with_equals, unit);
+    if (inspect_best(with_equals).size() > 1) lower_together(with_equals, unit);
     lower_together(alone, unit);
   }
 
-  // Replaces the values by their ranks, and divides them. Both keep their order.
+  // Replaces the values by their ranks, and divides them by constants. Both edits preserve their order.
   template <class Select>
   void lower_in_proportion(const Select& select, Integer unit) {
     if (unit == 1) {
@@ -275,7 +276,7 @@ class Editor {
     }
   }
 
-  // Tries the smallest numbers, and then takes off each power of two in turn, which is a binary search.
+  // Tries the smallest numbers, then binary-searches by subtracting each power of two in turn.
   template <class Select>
   void lower_together(const Select& select, Integer unit) {
     constexpr std::size_t kSmallNumbers = 4;
@@ -284,13 +285,13 @@ class Editor {
     };
     if (shrinker_.keep_first(0, kSmallNumbers, set_to)) return;
     Integer largest = 0;
-    for (const Datum* value : look(select)) largest = std::max(largest, magnitude_of(value->number));
+    for (const Datum* value : inspect_best(select)) largest = std::max(largest, magnitude_of(value->number));
     const std::size_t bits = std::bit_width(static_cast<std::uint64_t>(largest / unit));
-    const auto take_off = [&](std::size_t index, ParsedInput& input) {
+    const auto subtract = [&](std::size_t index, ParsedInput& input) {
       const Integer amount = unit << (bits - 1 - index);
       for (Datum* value : select(input)) value->number -= std::clamp(value->number, -amount, amount);
     };
-    for (std::size_t next = 0; const auto kept = shrinker_.keep_first(next, bits, take_off);)
+    for (std::size_t next = 0; const auto kept = shrinker_.keep_first(next, bits, subtract);)
       next = *kept + 1;
   }
 
@@ -299,15 +300,17 @@ class Editor {
     const auto simplify = [&](std::size_t place) {
       const auto text_in = [=](ParsedInput& input) { return &values_of(input.root, field).at(place)->text; };
       const auto measure = [&] {
-        return place < count_values(field) ? letters_of(*look(text_in)).size() : 0;
+        return place < count_values(field) ? letters_of(*inspect_best(text_in)).size() : 0;
       };
       const auto replace_by = [&](const std::string& letter) {
-        sweep(measure,
-              [&](Window window, ParsedInput& input) { replace_letters(*text_in(input), window, letter); });
+        sweep(measure, [&](IndexRange window, ParsedInput& input) {
+          replace_letters(*text_in(input), window, letter);
+        });
       };
       replace_by("");
       if (measure() > 0)
-        replace_by(std::string(std::ranges::min(letters_of(alphabet.empty() ? *look(text_in) : alphabet))));
+        replace_by(
+            std::string(std::ranges::min(letters_of(alphabet.empty() ? *inspect_best(text_in) : alphabet))));
     };
     for_each_with_patience([&](std::size_t place) { return place < count_values(field); }, simplify);
   }

@@ -51,8 +51,8 @@ bool keep_within_bounds(const Field& field, std::span<Datum> data, const Numbers
   return true;
 }
 
-// A permutation loses its gaps before its values are brought within their bounds, which would tie them.
-void close_gaps(const Layout& layout, Block& root) {
+// This must run before values are clamped to their bounds, since clamping would create duplicates.
+void renumber_permutations(const Layout& layout, Block& root) {
   for (const Condition& condition : layout.conditions) {
     if (condition.kind != Condition::Kind::kPermutation || condition.is_by_row) continue;
     const auto field = condition.lists[0].sole_field();
@@ -100,8 +100,8 @@ Weight ParsedInput::weight() const {
   return weight;
 }
 
-bool ParsedInput::mend() try {
-  close_gaps(*layout, root);
+bool ParsedInput::repair() try {
+  renumber_permutations(*layout, root);
   bool is_whole = true;
   visit([&](Part& part, const Numbers& numbers) {
     if (is_whole && part.is_counted()) is_whole = cut_to_length(part, numbers);

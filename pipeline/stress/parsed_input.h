@@ -1,4 +1,4 @@
-// An input taken apart by its layout, so that pieces of it can be changed or left out.
+// An input parsed into a tree that follows its layout, so that the shrinker can change or remove parts of it.
 #pragma once
 
 #include <compare>
@@ -10,47 +10,47 @@
 
 namespace casemill::stress {
 
-// A input takes about ten times the memory of its text, so no input is planned to be larger than this,
-// and none of more than twice this size is shrunk.
+// A parsed input takes about ten times the memory of its text. So stress tests aim for inputs of at most this
+// size, and do not shrink one of more than twice this size.
 inline constexpr std::uint64_t kLargestInput = std::uint64_t{32} << 20;
 
 struct Datum {
-  Integer number = 0;  // Of a real: in units of 10^-kMostDecimals.
+  Integer number = 0;  // A real is in units of 10^-kMostDecimals.
   std::string text;
 };
 
 [[nodiscard]] constexpr Integer magnitude_of(Integer number) { return number < 0 ? -number : number; }
 
-// The greatest Datum::number that a field could hold if it had no limits.
+// The greatest Datum::number that the field could hold without its limits.
 [[nodiscard]] inline Integer greatest_number(const Field& field) {
   return Integer{UINT64_MAX} * power_of_ten(field.bound_decimals());
 }
 
-using Places = std::vector<std::size_t>;  // In a list, counting from 0.
+using Indices = std::vector<std::size_t>;  // Zero-based indices into a list.
 
 struct Part;
-// The header, a case or one round of a repeat: a part for each of its own values, lists and repeats.
+// The header, a case or one round of a repeat: a Part for each value, list and repeat directly inside it.
 using Block = std::vector<Part>;
 
 struct Part {
-  const Step* step = nullptr;  // Null for the cases, which are the rounds of the header's last part.
-  std::vector<Datum> data;     // Of a value or a list.
+  const Step* step = nullptr;  // Null for the header's last part, whose rounds are the cases.
+  std::vector<Datum> data;     // Used by a single value or a list.
   std::vector<Block> rounds;
 
   [[nodiscard]] bool reads() const { return step != nullptr && step->reads(); }
   [[nodiscard]] bool is_single() const { return step != nullptr && step->kind == Step::Kind::kValue; }
-  // Whether an expression says how long it is.
+  // Returns true if an expression gives this part's length.
   [[nodiscard]] bool is_counted() const { return step != nullptr && !is_single() && !step->ends_at_zeros; }
   [[nodiscard]] std::size_t length() const { return reads() ? data.size() : rounds.size(); }
 
-  // Keeps the values or rounds at these places, in this order. Requires: none is named twice.
+  // Keeps only the values or rounds at these indices, in this order. Requires: the indices are distinct.
   void select(std::span<const std::size_t> places);
 };
 
-// By field, its latest single value as lengths and bounds see it.
+// Each field's last single value, in the units that lengths and bounds use.
 using Numbers = std::vector<Integer>;
 
-// Calls `visit(part, numbers)` for every part in reading order, before it goes into that part's rounds.
+// Calls `visit(part, numbers)` for every part in input order, before descending into that part's rounds.
 template <class Parts, class Visit>
 void for_each_part(const Layout& layout, Parts&& parts, Numbers& numbers, const Visit& visit) {
   for (auto& part : parts) {
@@ -66,12 +66,12 @@ void for_each_part(const Layout& layout, Parts&& parts, Numbers& numbers, const 
   }
 }
 
-// A field's values among some parts, in reading order.
+// Returns all of a field's values within `parts`, in input order.
 [[nodiscard]] std::vector<Datum*> values_of(std::span<Part> parts, FieldId field);
 
-// Every edit that is kept lowers this, so shrinking ends.
+// The size of an input. Every accepted edit lowers it, so shrinking terminates.
 struct Weight {
-  std::uint64_t values = 0;  // Numbers, and bytes of text.
+  std::uint64_t values = 0;  // The count of numbers, plus the bytes of text.
   Integer magnitude = 0;
 
   auto operator<=>(const Weight&) const = default;
@@ -81,18 +81,18 @@ struct ParsedInput {
   const Layout* layout = nullptr;
   Block root;
 
-  // Throws as walk_serially does. Requires: the input has no bracketed lists.
+  // Throws the same exceptions as walk_serially. Requires: the input has no bracketed lists.
   [[nodiscard]] static ParsedInput read(io::File file, const Reading& reading);
-  // In the strict form.
+  // Formats the input in the strict format.
   [[nodiscard]] std::string text() const;
 
   [[nodiscard]] Weight weight() const;
   [[nodiscard]] const std::vector<Block>& cases() const { return root.back().rounds; }
 
-  // Mends what an edit has left: brings numbers within their bounds, cuts lists and texts to their lengths,
-  // and closes the gaps in permutations. False if that is not enough, as when a list would have to grow.
-  // Other conditions are left to a validator.
-  [[nodiscard]] bool mend();
+  // Repairs the input after an edit: clamps numbers to their bounds, truncates lists and texts to their
+  // lengths, and renumbers permutations. Returns false if that is not enough, as when a list would have to
+  // grow. Other conditions are left to a validator.
+  [[nodiscard]] bool repair();
 
   template <class Visit>
   void visit(const Visit& each) {
@@ -106,8 +106,7 @@ struct ParsedInput {
   }
 };
 
-// Gives the values the numbers from `first` up, in their present order of size. Equal ones stay equal unless
-// `breaks_ties` is set.
+// Replaces the values by their ranks, counting from `first`. Ties remain unless `breaks_ties` is set.
 void rank(std::vector<Datum*> values, Integer first, bool breaks_ties);
 
 }  // namespace casemill::stress

@@ -1,4 +1,4 @@
-// From an input's text to a input, and back.
+// Converts between an input's text and a ParsedInput.
 #include <fmt/format.h>
 
 #include <deque>
@@ -20,7 +20,7 @@ Steps steps_within(const Layout& layout, const Step& repeat) {
   return {&repeat + 1, &layout.steps[repeat.partner]};
 }
 
-// Calls `visit` for the steps that no repeat among them holds.
+// Calls `visit` for each step that is not nested in a repeat within `steps`.
 template <class Visit>
 void for_each_outer(const Layout& layout, Steps steps, Visit visit) {
   for (const Step* step = steps.data(); step != steps.data() + steps.size(); ++step) {
@@ -29,33 +29,36 @@ void for_each_outer(const Layout& layout, Steps steps, Visit visit) {
   }
 }
 
-// All that an input holds, in a queue for each field and for each step that has a length.
-struct Heard {
+// An input's contents: a queue of values for each field, and a queue of lengths for each list or repeat.
+struct InputContents {
   std::vector<std::deque<Datum>> values;
   std::map<const Step*, std::deque<std::uint64_t>> lengths;
   std::uint64_t cases = 0;
 };
 
-class Listener final : public CaseVisitor {
+class ContentsCollector final : public CaseVisitor {
  public:
-  explicit Listener(Heard& heard) : CaseVisitor({.empty_rounds = true}), heard_(heard) {}
+  explicit ContentsCollector(InputContents& contents)
+      : CaseVisitor({.empty_rounds = true}), contents_(contents) {}
 
-  void on_length(const Step& step, std::uint64_t length) override { heard_.lengths[&step].push_back(length); }
+  void on_length(const Step& step, std::uint64_t length) override {
+    contents_.lengths[&step].push_back(length);
+  }
   void on_integer(FieldId field, Integer value, std::uint64_t /*index*/, std::size_t /*token*/) override {
-    heard_.values[field].push_back({value});
+    contents_.values[field].push_back({value});
   }
   void on_real(FieldId field, const Real& value, std::uint64_t /*index*/, std::size_t /*token*/) override {
-    heard_.values[field].push_back({value.down});
+    contents_.values[field].push_back({value.down});
   }
   void on_text(FieldId field, std::string_view text, std::uint64_t /*index*/,
                std::size_t /*token*/) override {
-    heard_.values[field].push_back({0, std::string(text)});
+    contents_.values[field].push_back({0, std::string(text)});
   }
-  void on_case_end(std::size_t /*last_token*/) override { ++heard_.cases; }
+  void on_case_end(std::size_t /*last_token*/) override { ++contents_.cases; }
   bool on_values(FieldId /*field*/, TokenRun /*run*/, std::uint64_t /*index*/) override { return false; }
 
  private:
-  Heard& heard_;
+  InputContents& contents_;
 };
 
 template <class Item>
@@ -65,16 +68,16 @@ Item take_first(std::deque<Item>& queue) {
   return first;
 }
 
-Block assemble(const Layout& layout, Steps steps, Heard& heard) {
+Block assemble(const Layout& layout, Steps steps, InputContents& contents) {
   Block block;
   for_each_outer(layout, steps, [&](const Step& step) {
     if (!step.reads() && step.kind != Step::Kind::kRepeat) return;
     Part& part = block.emplace_back(Part{&step});
-    for (std::uint64_t left = part.is_single() ? 1 : take_first(heard.lengths[&step]); left > 0; --left) {
+    for (std::uint64_t left = part.is_single() ? 1 : take_first(contents.lengths[&step]); left > 0; --left) {
       if (step.reads()) {
-        part.data.push_back(take_first(heard.values[step.field]));
+        part.data.push_back(take_first(contents.values[step.field]));
       } else {
-        part.rounds.push_back(assemble(layout, steps_within(layout, step), heard));
+        part.rounds.push_back(assemble(layout, steps_within(layout, step), contents));
       }
     }
   });
@@ -105,16 +108,16 @@ void write_block(const Layout& layout, Steps steps, const Block& block, InputTex
 
 ParsedInput ParsedInput::read(io::File file, const Reading& reading) {
   const Layout& layout = *reading.layout;
-  Heard heard;
-  heard.values.resize(layout.fields.size());
-  Listener listener(heard);
+  InputContents contents;
+  contents.values.resize(layout.fields.size());
+  ContentsCollector collector(contents);
   walk_serially(std::move(file), reading, [&](Walker& walker) {
-    walker.walk(listener);
+    walker.walk(collector);
     return true;
   });
-  ParsedInput input{&layout, assemble(layout, header_steps(layout), heard)};
+  ParsedInput input{&layout, assemble(layout, header_steps(layout), contents)};
   std::vector<Block>& cases = input.root.emplace_back().rounds;
-  while (cases.size() < heard.cases) cases.push_back(assemble(layout, case_steps(layout), heard));
+  while (cases.size() < contents.cases) cases.push_back(assemble(layout, case_steps(layout), contents));
   return input;
 }
 

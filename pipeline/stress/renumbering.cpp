@@ -13,7 +13,7 @@ bool bounds_by(const Field& field, FieldId size) {
   return field.bounds.high && field.bounds.high->mentions(size);
 }
 
-// The ends of some edges, or a list of parents, where those are plain fields.
+// The fields that hold the endpoints of edges, or a list of parents.
 struct Links {
   FieldId from = 0;
   FieldId to = 0;
@@ -36,11 +36,11 @@ std::optional<Links> find_links(const Layout& layout, FieldId size, bool of_pare
 
 class Renumbering {
  public:
-  explicit Renumbering(Extent& extent)
-      : layout_(extent.layout),
-        extent_(extent),
-        size_(extent.parts[0].step->field),
-        count_(static_cast<std::size_t>(extent.parts[0].data[0].number)),
+  explicit Renumbering(SizeScope& scope)
+      : layout_(scope.layout),
+        scope_(scope),
+        size_(scope.parts[0].step->field),
+        count_(static_cast<std::size_t>(scope.parts[0].data[0].number)),
         edges_(find_links(layout_, size_, false)),
         parents_(find_links(layout_, size_, true)) {
     if (edges_) list_edges();
@@ -48,21 +48,21 @@ class Renumbering {
 
   void keep(std::span<const std::size_t> places) {
     places_ = places;
-    choose_heirs();
+    choose_new_indices();
     if (edges_) drop_merged_edges();
-    Numbers numbers = extent_.numbers;
-    for_each_part(layout_, extent_.parts, numbers, [&](Part& part, const Numbers& before) {
+    Numbers numbers = scope_.numbers;
+    for_each_part(layout_, scope_.parts, numbers, [&](Part& part, const Numbers& before) {
       if (part.is_counted() && part.step->length.mentions(size_) && !holds_edges(part)) shorten(part);
       if (part.reads()) rename_within(part, before);
     });
-    extent_.parts[0].data[0].number = places.size();
+    scope_.parts[0].data[0].number = places.size();
   }
 
-  [[nodiscard]] Places depth_first_order() const {
+  [[nodiscard]] Indices depth_first_order() const {
     if (!edges_) return {};
-    Places order;
+    Indices order;
     std::vector<bool> is_seen(count_);
-    Places pending(count_);
+    Indices pending(count_);
     std::iota(pending.rbegin(), pending.rend(), 0);
     while (!pending.empty()) {
       const std::size_t vertex = pending.back();
@@ -80,10 +80,10 @@ class Renumbering {
     return label >= first && label - first < count_ ? static_cast<std::size_t>(label - first) : kNowhere;
   }
 
-  // Edges below the size's own block, as when each round of a repeat has some, are renamed but never dropped.
+  // Edges nested below the size's own block, as in each round of a repeat, are renumbered but never removed.
   void list_edges() {
-    const std::vector<Datum*> from = values_of(extent_.parts, edges_->from);
-    const std::vector<Datum*> to = values_of(extent_.parts, edges_->to);
+    const std::vector<Datum*> from = values_of(scope_.parts, edges_->from);
+    const std::vector<Datum*> to = values_of(scope_.parts, edges_->to);
     neighbours_.resize(count_);
     for (std::size_t edge = 0; edge < std::min(from.size(), to.size()); ++edge) {
       const auto [one, other] = ends_.emplace_back(place_of(from[edge]->number, edges_->first),
@@ -94,29 +94,29 @@ class Renumbering {
     }
   }
 
-  // Gives each old place a new one: its own, or that of the kept place into which it merges.
-  void choose_heirs() {
-    heirs_.assign(count_, kNowhere);
-    for (std::size_t place = 0; place < places_.size(); ++place) heirs_[places_[place]] = place;
+  // Maps each old index to a new one. A removed item gets the index of the kept item that it merges into.
+  void choose_new_indices() {
+    new_indices_.assign(count_, kNowhere);
+    for (std::size_t place = 0; place < places_.size(); ++place) new_indices_[places_[place]] = place;
     if (edges_) spread_along_edges();
     const std::vector<Datum*> parents =
-        parents_ ? values_of(extent_.parts, parents_->from) : std::vector<Datum*>{};
+        parents_ ? values_of(scope_.parts, parents_->from) : std::vector<Datum*>{};
     for (std::size_t place = 0; place < count_; ++place) {
-      if (heirs_[place] != kNowhere) continue;
-      const std::size_t elder = place > 0 && place <= parents.size()
-                                    ? place_of(parents[place - 1]->number, parents_->first)
-                                    : place - 1;
-      heirs_[place] = elder < place ? heirs_[elder] : 0;
+      if (new_indices_[place] != kNowhere) continue;
+      const std::size_t merge_target = place > 0 && place <= parents.size()
+                                           ? place_of(parents[place - 1]->number, parents_->first)
+                                           : place - 1;
+      new_indices_[place] = merge_target < place ? new_indices_[merge_target] : 0;
     }
   }
 
-  // What merges into one vertex is connected, so a tree stays a tree and a path a path.
+  // The vertices that merge into one vertex are connected, so a tree stays a tree and a path stays a path.
   void spread_along_edges() {
-    Places queue(places_.begin(), places_.end());
+    Indices queue(places_.begin(), places_.end());
     for (std::size_t next = 0; next < queue.size(); ++next) {
       for (const std::size_t neighbour : neighbours_[queue[next]]) {
-        if (heirs_[neighbour] != kNowhere) continue;
-        heirs_[neighbour] = heirs_[queue[next]];
+        if (new_indices_[neighbour] != kNowhere) continue;
+        new_indices_[neighbour] = new_indices_[queue[next]];
         queue.push_back(neighbour);
       }
     }
@@ -130,24 +130,24 @@ class Renumbering {
             part.step->length.text() == counter.length.text() && counter.length.sole_field() != size_);
   }
 
-  // An edge goes if merging has made it a loop, or a copy of another.
+  // Removes the edges that merging has turned into self-loops or duplicates.
   void drop_merged_edges() {
     const auto is_whole = [](auto ends) { return ends.first != kNowhere && ends.second != kNowhere; };
     const auto is_untouched = [&](auto ends) { return is_kept(ends.first) && is_kept(ends.second); };
     std::set<std::pair<std::size_t, std::size_t>> joined;
     const auto join = [&](auto ends) {
-      const auto [one, other] = std::minmax(heirs_[ends.first], heirs_[ends.second]);
+      const auto [one, other] = std::minmax(new_indices_[ends.first], new_indices_[ends.second]);
       return one != other && joined.emplace(one, other).second;
     };
     for (const auto& ends : ends_) {
       if (is_whole(ends) && is_untouched(ends)) join(ends);
     }
-    Places kept;
+    Indices kept;
     for (std::size_t edge = 0; edge < ends_.size(); ++edge) {
       if (is_whole(ends_[edge]) && (is_untouched(ends_[edge]) || join(ends_[edge]))) kept.push_back(edge);
     }
     const std::optional<FieldId> edge_count = layout_.counter_of(edges_->from).length.sole_field();
-    for (Part& part : extent_.parts) {
+    for (Part& part : scope_.parts) {
       if (holds_edges(part) && part.length() == ends_.size()) part.select(kept);
       if (part.is_single() && part.step->field == edge_count && edge_count != size_)
         part.data[0].number = kept.size();
@@ -155,19 +155,19 @@ class Renumbering {
   }
 
   [[nodiscard]] bool is_kept(std::size_t place) const {
-    return !places_.empty() && places_[heirs_[place]] == place;
+    return !places_.empty() && places_[new_indices_[place]] == place;
   }
 
-  // Handles lengths of n - 1, n + 1 and multiples of n. ParsedInput::mend cuts any other list at its end.
+  // Handles lengths of n - 1, n + 1 and multiples of n. ParsedInput::repair truncates any other list.
   void shorten(Part& part) const {
     const std::size_t length = part.length();
-    Places kept;
-    if (length + 1 == count_) {  // Something for each but the first, such as its parent.
+    Indices kept;
+    if (length + 1 == count_) {  // One value per item except the first, as in a list of parents.
       for (const std::size_t place : places_.subspan(places_.empty() ? 0 : 1)) kept.push_back(place - 1);
     } else if (length == count_ + 1 && part.step->length.fields().size() == 1 && count_ > 1) {
       kept.push_back(0);
       for (const std::size_t place : places_) kept.push_back(place + 1);
-    } else if (length % count_ == 0) {  // A table, row after row.
+    } else if (length % count_ == 0) {  // A table in row-major order.
       const std::size_t others = length / count_;
       const bool counts_rows = part.step->length.fields().front() == size_;
       for (std::size_t cell = 0; cell < places_.size() * others; ++cell) {
@@ -193,12 +193,12 @@ class Renumbering {
     } else if (const std::optional<Integer> first = first_label(id, numbers)) {
       for (Datum& datum : part.data) {
         if (const std::size_t place = place_of(datum.number, *first); place != kNowhere)
-          datum.number = *first + heirs_[place];
+          datum.number = *first + new_indices_[place];
       }
     }
   }
 
-  // Empty unless the field's values name the things, as a vertex or an index does.
+  // If the field's values refer to items, as vertices and indices do, returns the first item's label.
   [[nodiscard]] std::optional<Integer> first_label(FieldId id, const Numbers& numbers) const {
     if (edges_ && (id == edges_->from || id == edges_->to)) return edges_->first;
     if (parents_ && id == parents_->from) return parents_->first;
@@ -212,15 +212,15 @@ class Renumbering {
   }
 
   const Layout& layout_;
-  Extent& extent_;
+  SizeScope& scope_;
   const FieldId size_;
   const std::size_t count_;
   const std::optional<Links> edges_;
   const std::optional<Links> parents_;
-  std::vector<std::pair<std::size_t, std::size_t>> ends_;  // Of each edge.
-  std::vector<Places> neighbours_;
+  std::vector<std::pair<std::size_t, std::size_t>> ends_;  // The endpoints of each edge.
+  std::vector<Indices> neighbours_;
   std::span<const std::size_t> places_;
-  Places heirs_;  // The new place for each old one.
+  Indices new_indices_;  // The new index for each old index.
 };
 
 }  // namespace
@@ -237,8 +237,8 @@ bool is_size(const Layout& layout, FieldId field) {
          });
 }
 
-void Extent::keep(std::span<const std::size_t> places) { Renumbering(*this).keep(places); }
+void SizeScope::keep(std::span<const std::size_t> places) { Renumbering(*this).keep(places); }
 
-Places Extent::depth_first_order() { return Renumbering(*this).depth_first_order(); }
+Indices SizeScope::depth_first_order() { return Renumbering(*this).depth_first_order(); }
 
 }  // namespace casemill::stress

@@ -27,7 +27,7 @@ std::optional<std::size_t> Shrinker::try_edits(std::size_t begin, std::size_t en
     } catch (const EvaluationError&) {
       return {};
     }
-    if (!input.mend() || (must_be_lighter && input.weight() >= weight_)) return {};
+    if (!input.repair() || (must_be_lighter && input.weight() >= weight_)) return {};
     std::shared_ptr<const Trial> trial = test_once(input.text(), slot);
     if (!trial) return {};
     return Candidate{index, std::move(input), std::move(trial)};
@@ -42,9 +42,9 @@ std::optional<std::size_t> Shrinker::try_edits(std::size_t begin, std::size_t en
 
 std::shared_ptr<const Trial> Shrinker::test_once(const std::string& text, Slot& slot) {
   const std::size_t hash = std::hash<std::string>{}(text);
-  if (const std::scoped_lock lock(mutex_); useless_.contains(hash)) return nullptr;
+  if (const std::scoped_lock lock(mutex_); rejected_.contains(hash)) return nullptr;
   std::shared_ptr<const Trial> trial = hooks_.test(text, slot);
-  if (const std::scoped_lock lock(mutex_); !trial) useless_.insert(hash);
+  if (const std::scoped_lock lock(mutex_); !trial) rejected_.insert(hash);
   return trial;
 }
 

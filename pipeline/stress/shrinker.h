@@ -10,30 +10,31 @@
 
 namespace casemill::stress {
 
-// Holds the least failing input so far, and tries changed copies of it. Unless the time runs out, what it
-// ends with does not depend on the number of slots.
+// Holds the smallest failing input so far, and tests edited copies of it. Unless time runs out, the result
+// does not depend on the number of slots.
 class Shrinker {
  public:
   struct Hooks {
-    // Null unless the text is a valid input that fails in the way that is sought. Calls may overlap.
+    // Returns null unless the text is a valid input that reproduces the failure. Must be thread-safe.
     std::function<std::shared_ptr<const Trial>(std::string_view text, Slot&)> test;
-    // For each input that takes the place of the one before.
+    // Called whenever an input becomes the new best.
     std::function<void(const ParsedInput&, std::shared_ptr<const Trial>)> keep;
-    std::function<bool()> is_out_of_time;  // Calls may overlap.
+    std::function<bool()> is_out_of_time;  // Must be thread-safe.
   };
-  // Makes change number `index` to a copy. It need not mend the copy, and may leave it as it is.
+  // Applies edit number `index` to a copy of the input. It may do nothing, and need not call
+  // ParsedInput::repair.
   using Edit = std::function<void(std::size_t index, ParsedInput&)>;
 
-  // Requires: `failing` fails. `slot` is the caller's own.
+  // Requires: `failing` reproduces the failure, and `slot` is the calling thread's slot.
   Shrinker(ParsedInput failing, Hooks hooks, Slot& slot);
 
   [[nodiscard]] const ParsedInput& best() const { return best_; }
   [[nodiscard]] Weight weight() const { return weight_; }
   [[nodiscard]] bool is_out_of_time() const { return hooks_.is_out_of_time(); }
 
-  // Keeps the first change from `begin` up to `end` that is lighter and still fails, and returns its number.
+  // Keeps the first edit in [begin, end) that lowers the weight and still fails, and returns its index.
   std::optional<std::size_t> keep_first(std::size_t begin, std::size_t end, const Edit& edit);
-  // Keeps the change if it still fails, whatever it weighs.
+  // Keeps the edit if the input still fails, even if its weight does not fall.
   void rearrange(const std::function<void(ParsedInput&)>& edit);
 
  private:
@@ -52,10 +53,10 @@ class Shrinker {
   const Hooks hooks_;
   Slot& slot_;
   std::mutex mutex_;
-  std::unordered_set<std::size_t> useless_;  // Hashes of the texts that were invalid, or did not fail.
+  std::unordered_set<std::size_t> rejected_;  // Hashes of the texts that were invalid or did not fail.
 };
 
-// Tries every kind of change, over and over, until none helps. The changes are in edits.cpp.
+// Repeatedly tries every kind of edit in edits.cpp, until none helps.
 void shrink(Shrinker& shrinker);
 
 }  // namespace casemill::stress

@@ -28,9 +28,10 @@ Problem single_case(const std::string& lines, const std::string& rest) {
 std::string keeping(const Problem& problem, const std::string& input,
                     const std::vector<std::size_t>& places) {
   ParsedInput parsed = specimen_of(problem, input);
-  stress::Extent{problem.layout, parsed.root.back().rounds[0], stress::Numbers(problem.layout.fields.size())}
+  stress::SizeScope{problem.layout, parsed.root.back().rounds[0],
+                    stress::Numbers(problem.layout.fields.size())}
       .keep(places);
-  return parsed.mend() ? parsed.text() : "cannot be mended";
+  return parsed.repair() ? parsed.text() : "cannot be mended";
 }
 
 TEST(Specimens, GiveBackAnyValidInputAndMendingLeavesItAlone) {
@@ -41,7 +42,7 @@ TEST(Specimens, GiveBackAnyValidInputAndMendingLeavesItAlone) {
     for (const std::string& input : generated_inputs(*problem, seed)) {
       ParsedInput parsed = specimen_of(*problem, input);
       ASSERT_EQ(parsed.text(), input) << random_problem(seed);
-      ASSERT_TRUE(parsed.mend()) << random_problem(seed) << input;
+      ASSERT_TRUE(parsed.repair()) << random_problem(seed) << input;
       ASSERT_EQ(parsed.text(), input) << random_problem(seed);
       ++inputs;
     }
