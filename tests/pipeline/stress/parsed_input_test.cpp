@@ -31,10 +31,10 @@ std::string keeping(const Problem& problem, const std::string& input,
   stress::SizeScope{problem.layout, parsed.root.back().rounds[0],
                     stress::Numbers(problem.layout.fields.size())}
       .keep(places);
-  return parsed.repair() ? parsed.text() : "cannot be mended";
+  return parsed.repair() ? parsed.text() : "cannot be repaired";
 }
 
-TEST(Specimens, GiveBackAnyValidInputAndMendingLeavesItAlone) {
+TEST(ParsedInputs, GiveBackAnyValidInputAndRepairingLeavesItAlone) {
   std::size_t inputs = 0;
   for (std::uint64_t seed = 0; seed < (kIsSanitized ? 25 : 80); ++seed) {
     const std::optional<Problem> problem = load_random_problem(seed);
@@ -50,7 +50,7 @@ TEST(Specimens, GiveBackAnyValidInputAndMendingLeavesItAlone) {
   EXPECT_GT(inputs, 50U);
 }
 
-TEST(Specimens, LoseWhatASizeCountsWhereverItStands) {
+TEST(ParsedInputs, LoseWhatASizeCountsWhereverItStands) {
   const Problem tree =
       single_case("'n', 'a[n]', {repeat = 'n-1', lines = ['u v w']}", "require = ['tree(n, u, v)']");
   EXPECT_EQ(keeping(tree, "5  10 20 30 40 50  1 4 6  4 2 7  2 5 8  2 3 9", {0, 1, 4}),
@@ -69,7 +69,7 @@ TEST(Specimens, LoseWhatASizeCountsWhereverItStands) {
   EXPECT_EQ(keeping(table, "3  1 2 3  4 5 6  7 8 9", {0, 2}), "2\n1 3\n7 9\n");
 }
 
-TEST(Specimens, ATreeStaysATreeWhicheverVerticesAreKept) {
+TEST(ParsedInputs, ATreeStaysATreeWhicheverVerticesAreKept) {
   const Problem problem =
       single_case("'n', {repeat = 'n-1', lines = ['u v']}",
                   "require = ['tree(n, u, v)']\n[limits]\nn = [1, 30]\nu = [1, 'n']\nv = [1, 'n']");
