@@ -12,7 +12,7 @@ using Cell = PieceStore::Cell;
 
 // The preferred number of places in a batch. This many fit in the L2 cache.
 constexpr std::size_t kUsualPlaces = 1 << 13;
-constexpr std::size_t kMostPlaces = 1 << 23;
+constexpr std::size_t kMaxPlaces = 1 << 23;
 constexpr std::size_t kLargestBatch = 512;
 constexpr std::uint64_t kFirstCells = 1024;
 constexpr std::uint64_t kSkipsAlwaysAllowed = 256;
@@ -67,10 +67,10 @@ void BottomUpFiller::extend_target(const Piece& piece) {
   Piece sides = target_;
   std::uint64_t volume = 1;
   for (std::size_t axis = 0; axis < width_; ++axis) {
-    if (piece[axis] >= kMostCells) return;
+    if (piece[axis] >= kMaxCells) return;
     sides[axis] = std::max(sides[axis], piece[axis] + 1);
     volume *= sides[axis];
-    if (volume > kMostCells) return;
+    if (volume > kMaxCells) return;
   }
   target_ = sides;
 }
@@ -152,9 +152,9 @@ bool BottomUpFiller::list_batch(Work& work) try {
       runs_.clear();
       places_used_ = 0;
     }
-    return places_used_ <= kMostPlaces;
+    return places_used_ <= kMaxPlaces;
   });
-  return places_used_ <= kMostPlaces;
+  return places_used_ <= kMaxPlaces;
 } catch (const PieceError&) {
   return false;
 }

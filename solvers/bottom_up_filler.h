@@ -10,7 +10,7 @@ namespace casemill::solvers {
 // lead to an unknown value, because no position may ever reach that piece.
 class BottomUpFiller {
  public:
-  static constexpr std::uint64_t kMostCells = std::uint64_t{1} << 24;
+  static constexpr std::uint64_t kMaxCells = std::uint64_t{1} << 24;
 
   struct MoveSummary {
     bool has_moves = false;

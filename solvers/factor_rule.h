@@ -11,8 +11,8 @@
 
 namespace casemill::solvers {
 
-// A rule in which a heap's value is its number of prime factors, counting 2 at most `kMostTwos` times.
-template <int kMostTwos>
+// A rule in which a heap's value is its number of prime factors, counting 2 at most `kMaxTwos` times.
+template <int kMaxTwos>
 class FactorRule : public Rule {
  public:
   [[nodiscard]] Grundy value(Heap heap) const final { return any_value(heap); }
@@ -23,7 +23,7 @@ class FactorRule : public Rule {
 
  protected:
   [[nodiscard]] static int value_of(const Divisor& n) {
-    return n.prime_factors - std::max(std::countr_zero(n.value) - kMostTwos, 0);
+    return n.prime_factors - std::max(std::countr_zero(n.value) - kMaxTwos, 0);
   }
 
  private:

@@ -17,7 +17,7 @@ using Bits = std::uint64_t __attribute__((vector_size(32)));
 class ColumnCounter {
  public:
   static constexpr std::size_t kRoundBytes = 16 * sizeof(Bits);
-  static constexpr std::size_t kMostRounds = 255;  // More rounds would overflow a byte counter.
+  static constexpr std::size_t kMaxRounds = 255;  // More rounds would overflow a byte counter.
 
   void add_round(const char* bytes) {
     const Bits sixteens = carry_out<3>(bytes);
@@ -107,7 +107,7 @@ CASEMILL_VECTORISED void add_bit_counts(std::span<const T> values, BitCounts& co
   constexpr std::size_t kRound = ColumnCounter::kRoundBytes / sizeof(T);
   while (!values.empty()) {
     ColumnCounter counter;
-    for (std::size_t round = 0; round < ColumnCounter::kMostRounds && !values.empty(); ++round) {
+    for (std::size_t round = 0; round < ColumnCounter::kMaxRounds && !values.empty(); ++round) {
       if (values.size() >= kRound) {
         counter.add_round(reinterpret_cast<const char*>(values.data()));
         values = values.subspan(kRound);

@@ -20,9 +20,9 @@ class Graph {
     Vertex other = 0;
   };
 
-  static constexpr std::size_t kMostEdges = std::size_t{1} << 29;
+  static constexpr std::size_t kMaxEdges = std::size_t{1} << 29;
 
-  // Requires: `from` and `to` have the same length, which is at most kMostEdges.
+  // Requires: `from` and `to` have the same length, which is at most kMaxEdges.
   Graph(std::span<const std::uint64_t> from, std::span<const std::uint64_t> to);
 
   // The count may include vertices that have no edge.

@@ -17,7 +17,7 @@ constexpr Work kLookupCost = 30;
 constexpr Work kStackCost = 200;
 
 // A piece may have endless moves, so stop listing them once this many lead to unknown values.
-constexpr std::size_t kMostMissing = 4096;
+constexpr std::size_t kMaxMissing = 4096;
 constexpr std::size_t kDeepestStack = MoveTable::kLargestMemo;
 constexpr std::size_t kCachedErrors = 16;
 
@@ -91,7 +91,7 @@ void MoveTable::compute(const Piece& piece) const {
 // piece gets a much lower limit if it is about as large as a piece that has already failed, or larger.
 Work MoveTable::work_limit_for(const Piece& piece) const {
   const auto is_as_large = [&](const CachedError& cached) {
-    const bool is_past_any_box = std::ranges::max(piece) >= BottomUpFiller::kMostCells;
+    const bool is_past_any_box = std::ranges::max(piece) >= BottomUpFiller::kMaxCells;
     return cached.why.cause == Cause::kTooLarge &&
            (is_past_any_box || std::ranges::equal(piece, cached.asked, std::greater_equal()));
   };
@@ -157,7 +157,7 @@ bool MoveTable::mark_moves(const MoveBlock& block, bool& has_moves, Work& work) 
     }
     if (missing_.empty()) mex_.marker()(value);
   }
-  return missing_.size() < kMostMissing;
+  return missing_.size() < kMaxMissing;
 }
 
 void MoveTable::fail_on_cycle(const Piece& repeated) const {

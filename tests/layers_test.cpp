@@ -21,7 +21,7 @@ std::map<std::string, Folders> list_layers() {
       {"io/process", {"io/base"}},
       {"io/archive", {"io/base"}},
       {"io/files", {"io/archive"}},
-      {"io/shards", {"io/files"}},
+      {"io/shards", {"io/base"}},
       // Nothing that reads or solves an input knows of programs.
       {"pipeline/result", {"io/text", "io/files"}},
       {"pipeline/checktestdata", {"pipeline/result"}},

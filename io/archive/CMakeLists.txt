@@ -8,7 +8,7 @@ casemill_layer(archive
   decompressor.cpp
   inflater.cpp
   lazy_libraries.cpp
-  packing.cpp
+  file_format.cpp
   zip_directory.cpp
 )
 target_link_libraries(casemill_archive PUBLIC casemill::base PRIVATE ${CMAKE_DL_LIBS})

@@ -11,8 +11,8 @@
 #include "io/archive/archive_reader.h"
 #include "io/archive/decompressor.h"
 #include "io/base/file.h"
+#include "io/base/parallel.h"
 #include "io/base/quoting.h"
-#include "io/base/side_by_side.h"
 #include "io/base/termination.h"
 
 namespace casemill::io {
@@ -100,7 +100,8 @@ class Extraction {
 
   // Creates a member's folders and returns its path. As in tar, it replaces an earlier member of that name.
   [[nodiscard]] std::string prepare(const std::string& name) const {
-    halt_if_dying();  // Otherwise this could recreate the scratch directory while a cleanup removes it.
+    block_if_terminating();  // Otherwise this could recreate the scratch directory while a cleanup removes
+                             // it.
     const fs::path path = fs::path(directory_) / name;
     std::error_code error;
     fs::create_directories(path.parent_path(), error);
@@ -198,7 +199,7 @@ bool holds_a_tar(const File& compressed) {
     if (size == 0) return false;
     filled += size;
   }
-  return packing_of(start) == Packing::kTar;
+  return detect_format(start) == FileFormat::kTar;
 }
 
 }  // namespace
@@ -208,8 +209,8 @@ bool is_archive(const std::string& path) {
   if (!is_regular_file(path)) return false;
   try {
     const File file = File::open(path);
-    const Packing packing = packing_of(file);
-    return is_compression(packing) ? holds_a_tar(file) : packing != Packing::kNone;
+    const FileFormat packing = detect_format(file);
+    return is_compression(packing) ? holds_a_tar(file) : packing != FileFormat::kNone;
   } catch (const Error&) {
     return false;  // Reading it as an input will report the cause.
   }

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "io/archive/packing.h"
+#include "io/archive/file_format.h"
 
 namespace casemill::io {
 

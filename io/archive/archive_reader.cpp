@@ -6,9 +6,9 @@
 
 #include "io/archive/binary_fields.h"
 #include "io/archive/decompressor.h"
+#include "io/archive/file_format.h"
 #include "io/archive/inflater.h"
 #include "io/archive/lazy_libraries.h"
-#include "io/archive/packing.h"
 #include "io/archive/zip_directory.h"
 #include "io/base/ascii.h"
 #include "io/base/file.h"
@@ -370,12 +370,12 @@ class ZipReader final : public LibarchiveReader {
 
 std::unique_ptr<ArchiveReader> open_archive(const std::string& path) {
   File file = File::open(path);
-  const Packing packing = packing_of(file);
+  const FileFormat packing = detect_format(file);
   // A zip's last volume has no signature, since it starts in the middle of a member.
-  if (packing == Packing::kZip || (packing == Packing::kNone && lower_case(path).ends_with(".zip")))
+  if (packing == FileFormat::kZip || (packing == FileFormat::kNone && lower_case(path).ends_with(".zip")))
     return std::make_unique<ZipReader>(std::move(file));
-  if (packing == Packing::kSevenZip) return std::make_unique<SevenZipReader>(std::move(file));
-  if (packing == Packing::kRar) return std::make_unique<RarReader>(std::move(file));
+  if (packing == FileFormat::kSevenZip) return std::make_unique<SevenZipReader>(std::move(file));
+  if (packing == FileFormat::kRar) return std::make_unique<RarReader>(std::move(file));
   return std::make_unique<TarReader>(std::move(file));  // The oldest tars have no signature.
 }
 

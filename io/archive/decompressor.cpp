@@ -5,9 +5,9 @@
 
 #include <vector>
 
+#include "io/archive/file_format.h"
 #include "io/archive/inflater.h"
 #include "io/archive/lazy_libraries.h"
-#include "io/archive/packing.h"
 
 namespace casemill::io {
 namespace {
@@ -38,7 +38,9 @@ class GzipDecompressor final : public Decompressor {
     return size;
   }
 
-  [[nodiscard]] bool has_stray_bytes() const override { return has_data_from(file_, inflater_.end_offset()); }
+  [[nodiscard]] bool has_trailing_data() const override {
+    return has_data_from(file_, inflater_.end_offset());
+  }
 
  private:
   const File& file_;
@@ -64,7 +66,7 @@ class ZstdDecompressor final : public Decompressor {
       if (error == ZSTD_error_memory_allocation) throw out_of_memory(file_);
       if (error == ZSTD_error_dictionary_wrong)
         throw unreadable_archive(file_.name(), "it needs a zstd dictionary; decompress it first");
-      // has_stray_bytes() tells whether what follows the last frame is only padding.
+      // has_trailing_data() tells whether what follows the last frame is only padding.
       if (error == ZSTD_error_prefix_unknown) break;
       if (error != ZSTD_error_no_error) throw damaged_archive(file_.name(), "its compressed data is corrupt");
       is_between_frames_ = result == 0;
@@ -75,7 +77,7 @@ class ZstdDecompressor final : public Decompressor {
     return output.pos;
   }
 
-  [[nodiscard]] bool has_stray_bytes() const override { return has_data_from(file_, end_of_frame_); }
+  [[nodiscard]] bool has_trailing_data() const override { return has_data_from(file_, end_of_frame_); }
 
  private:
   [[nodiscard]] std::uint64_t position() const {
@@ -108,7 +110,7 @@ class LibarchiveDecompressor final : public Decompressor {
     return is_empty_ ? 0 : expect(LIBARCHIVE(read_data)(handle_.get(), buffer.data(), buffer.size()));
   }
 
-  [[nodiscard]] bool has_stray_bytes() const override {
+  [[nodiscard]] bool has_trailing_data() const override {
     return has_data_from(file_, LIBARCHIVE(filter_bytes)(handle_.get(), -1));
   }
 
@@ -127,9 +129,9 @@ class LibarchiveDecompressor final : public Decompressor {
 }  // namespace
 
 std::unique_ptr<Decompressor> open_decompressor(const File& file) {
-  const Packing packing = packing_of(file);
-  if (packing == Packing::kGzip) return std::make_unique<GzipDecompressor>(file);
-  if (packing == Packing::kZstd) return std::make_unique<ZstdDecompressor>(file);
+  const FileFormat packing = detect_format(file);
+  if (packing == FileFormat::kGzip) return std::make_unique<GzipDecompressor>(file);
+  if (packing == FileFormat::kZstd) return std::make_unique<ZstdDecompressor>(file);
   return std::make_unique<LibarchiveDecompressor>(file);
 }
 

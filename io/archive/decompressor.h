@@ -17,7 +17,7 @@ class Decompressor {
 
   // Returns true if nonzero bytes follow the compressed data, as when the header of a later stream is
   // damaged. Requires: read() has returned 0.
-  [[nodiscard]] virtual bool has_stray_bytes() const = 0;
+  [[nodiscard]] virtual bool has_trailing_data() const = 0;
 };
 
 // Detects the format by content. An uncompressed file is passed through unchanged.

@@ -1,6 +1,6 @@
 #include "io/archive/inflater.h"
 
-#include "io/archive/packing.h"
+#include "io/archive/file_format.h"
 
 namespace casemill::io {
 

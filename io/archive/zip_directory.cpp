@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "io/archive/binary_fields.h"
-#include "io/archive/packing.h"
+#include "io/archive/file_format.h"
 #include "io/base/quoting.h"
 
 // The records and their fields are those of PKWARE's APPNOTE.TXT, sections 4.3 to 4.6.

@@ -17,10 +17,10 @@ class Stopwatch {
 };
 
 // Adds the seconds between its construction and its destruction to `total`.
-class Timed {
+class ScopedTimer {
  public:
-  explicit Timed(std::atomic<double>& total) : total_(total) {}
-  ~Timed() { total_ += stopwatch_.seconds(); }
+  explicit ScopedTimer(std::atomic<double>& total) : total_(total) {}
+  ~ScopedTimer() { total_ += stopwatch_.seconds(); }
 
  private:
   std::atomic<double>& total_;

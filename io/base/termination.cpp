@@ -108,7 +108,7 @@ void exit_by_signal(int signal) {
   ::_exit(128 + signal);  // Reached only by a container's first process, which cannot signal itself.
 }
 
-void halt_if_dying() { const std::scoped_lock lock(callbacks(ExitPhase::kCleanUp).mutex); }
+void block_if_terminating() { const std::scoped_lock lock(callbacks(ExitPhase::kCleanUp).mutex); }
 
 template <ExitPhase kPhase>
 ExitCallback<kPhase>::ExitCallback(std::function<void()> action) {

@@ -16,7 +16,7 @@ void handle_signals();
 [[noreturn]] void exit_by_signal(int signal);
 
 // Blocks forever if the cleanups have started. Call it before reporting an error that they may have caused.
-void halt_if_dying();
+void block_if_terminating();
 
 enum class ExitPhase { kSaveWork, kCleanUp };
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "io/archive/packing.h"
+#include "io/archive/file_format.h"
 #include "io/base/paths.h"
 #include "io/base/quoting.h"
 #include "io/base/wording.h"

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "io/archive/packing.h"
+#include "io/archive/file_format.h"
 
 namespace casemill::io {
 
@@ -17,7 +17,7 @@ void spool_streams(std::span<TestFile> files, const ScratchDirectory& scratch) {
     test.status = copy.status();
     test.is_standard_input = false;
     copy.close();
-    if (packing_of(test.input.open()) != Packing::kNone)
+    if (detect_format(test.input.open()) != FileFormat::kNone)
       test.error = unreadable_archive(test.input.name, "it is packed; give its path instead").what();
   }
 }

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "io/archive/decompressor.h"
+#include "io/base/parallel.h"
 #include "io/base/quoting.h"
-#include "io/base/side_by_side.h"
 
 namespace casemill::io {
 namespace {
@@ -12,11 +12,11 @@ namespace {
 constexpr std::size_t kCopyBlock = 1 << 17;
 
 // A file that cannot be read counts as plain. Whoever needs its data reports that.
-Packing packing_if_readable(const TestFile& file) {
+FileFormat packing_if_readable(const TestFile& file) {
   try {
-    return file.error.empty() && file.is_regular() ? packing_of(file.open()) : Packing::kNone;
+    return file.error.empty() && file.is_regular() ? detect_format(file.open()) : FileFormat::kNone;
   } catch (const SystemError&) {
-    return Packing::kNone;
+    return FileFormat::kNone;
   }
 }
 
@@ -29,7 +29,7 @@ std::string Unpacker::extract(const std::string& archive) {
 }
 
 void Unpacker::make_plain(std::span<TestFile> files) {
-  const std::vector<Packing> packings = look_side_by_side(files, limits_.threads, packing_if_readable);
+  const std::vector<FileFormat> packings = parallel_map(files, limits_.threads, packing_if_readable);
   for (std::size_t index = 0; index < files.size(); ++index) {
     TestFile& file = files[index];
     if (!file.error.empty()) continue;
@@ -47,23 +47,23 @@ std::string Unpacker::fresh_path() {
   return scratch_->fresh_path();
 }
 
-void Unpacker::make_input_plain(TestFile& file, Packing packing) {
-  if (file.is_standard_input && packing != Packing::kNone)
+void Unpacker::make_input_plain(TestFile& file, FileFormat packing) {
+  if (file.is_standard_input && packing != FileFormat::kNone)
     throw unreadable_archive(file.input.name, "it is an archive or a compressed file; give its path instead");
   if (is_compression(packing) ||
       (file.is_regular() && uncompressed_name(file.input.path) != file.input.path)) {
     file.input.path = decompress(file.input);
     file.status = file.open().status();
     file.in_archive = true;
-    packing = packing_of(file.open());
+    packing = detect_format(file.open());
   }
-  if (packing != Packing::kNone)
+  if (packing != FileFormat::kNone)
     throw unreadable_archive(file.input.name, "it holds an archive, not a test; unpack it first");
 }
 
 std::string Unpacker::decompress(const NamedPath& source) {
   const File compressed = source.open();
-  if (!is_compression(packing_of(compressed)))
+  if (!is_compression(detect_format(compressed)))
     throw unreadable_archive(source.name, "it is named like a compressed file, but is none");
   const auto bytes = open_decompressor(compressed);
   std::string path = fresh_path();
@@ -77,7 +77,7 @@ std::string Unpacker::decompress(const NamedPath& source) {
     decompressed_bytes_ += size;
     copy.write({block.data(), size});
   }
-  if (bytes->has_stray_bytes()) throw damaged_archive(source.name, "it goes on after its compressed data");
+  if (bytes->has_trailing_data()) throw damaged_archive(source.name, "it goes on after its compressed data");
   copy.close();
   return path;
 }

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "io/archive/archive.h"
-#include "io/archive/packing.h"
+#include "io/archive/file_format.h"
 #include "io/base/scratch_directory.h"
 #include "io/files/test_file.h"
 
@@ -32,7 +32,7 @@ class Unpacker {
 
  private:
   std::string fresh_path();
-  void make_input_plain(TestFile& file, Packing packing);
+  void make_input_plain(TestFile& file, FileFormat packing);
   std::string decompress(const NamedPath& source);
 
   UnpackLimits limits_;

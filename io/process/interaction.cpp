@@ -47,9 +47,9 @@ RunResult await_ending(Warden& warden, const Channel& said) {
 // scheduled. So the interactor gets time to read the remaining output and reject it.
 bool objects_to_last_output(const Warden& interactor, const Channel& words) {
   constexpr int kStepMilliseconds = 10;
-  constexpr int kMostSteps = 200;
+  constexpr int kMaxSteps = 200;
   constexpr int kThinkingMilliseconds = 50;
-  for (int step = 0; step < kMostSteps && words.outlet().is_ready(); ++step) {
+  for (int step = 0; step < kMaxSteps && words.outlet().is_ready(); ++step) {
     if (ends_within(interactor, kStepMilliseconds)) return true;
   }
   return ends_within(interactor, kThinkingMilliseconds);

@@ -14,7 +14,7 @@ namespace casemill::io {
 namespace {
 
 [[noreturn]] void report_lost_warden() {
-  halt_if_dying();
+  block_if_terminating();
   throw Error("the process that watches the solution has died");
 }
 

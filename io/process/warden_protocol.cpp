@@ -10,7 +10,7 @@ namespace casemill::io {
 namespace {
 
 constexpr std::size_t kLongestPacket = 1 << 17;
-constexpr std::size_t kMostFiles = 2;
+constexpr std::size_t kMaxFiles = 2;
 constexpr std::string_view kStop = "stop";  // Shorter than any request.
 
 template <class T>
@@ -86,7 +86,7 @@ struct Packet {
   Packet& operator=(const Packet&) = delete;
 
   iovec data;
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(kMostFiles * sizeof(int))> control{};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(kMaxFiles * sizeof(int))> control{};
   msghdr header{};
 };
 

@@ -1,2 +1,2 @@
 casemill_layer(shards shard_option.cpp sharding.cpp)
-target_link_libraries(casemill_shards PUBLIC casemill::files)
+target_link_libraries(casemill_shards PUBLIC casemill::base)

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "io/base/error.h"
+#include "io/base/file.h"
 #include "io/base/numbers.h"
 #include "io/base/quoting.h"
 #include "io/base/wording.h"

@@ -13,9 +13,9 @@ namespace {
 constexpr std::uint64_t kFileOverhead = 4096;
 
 // FNV-1a, which is the same on every machine of a cluster.
-std::string digest_of(std::span<const Load> loads) {
+std::string digest_of(std::span<const WorkItem> loads) {
   std::uint64_t hash = 0xcbf2'9ce4'8422'2325;
-  for (const Load& load : loads) {
+  for (const WorkItem& load : loads) {
     for (const unsigned char byte : fmt::format("{}\n{}\n", load.name, load.bytes))
       hash = (hash ^ byte) * 0x100'0000'01b3;
   }
@@ -24,7 +24,7 @@ std::string digest_of(std::span<const Load> loads) {
 
 }  // namespace
 
-std::vector<bool> assign_to_shards(std::span<const Load> loads, Shard& shard) {
+std::vector<bool> assign_to_shards(std::span<const WorkItem> loads, Shard& shard) {
   shard.inputs = digest_of(loads);
   std::vector<std::size_t> largest_first(loads.size());
   std::iota(largest_first.begin(), largest_first.end(), 0);
@@ -44,13 +44,6 @@ std::vector<bool> assign_to_shards(std::span<const Load> loads, Shard& shard) {
     is_ours[index] = share == shard.index;
   }
   return is_ours;
-}
-
-void keep_share(std::vector<TestFile>& files, Shard& shard) {
-  std::vector<Load> loads;
-  loads.reserve(files.size());
-  for (const TestFile& file : files) loads.push_back({file.relative_input, file.size()});
-  keep_share(files, loads, shard);
 }
 
 }  // namespace casemill::io

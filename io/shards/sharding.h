@@ -8,8 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include "io/files/test_file.h"
-
 namespace casemill::io {
 
 struct Shard {
@@ -25,18 +23,18 @@ using Environment = std::function<const char*(const char* name)>;
 [[nodiscard]] Shard parse_shard(std::string_view text, const Environment& environment);
 
 // A unit of work to assign to a shard. Its name must be the same on every machine.
-struct Load {
+struct WorkItem {
   std::string_view name;
   std::uint64_t bytes = 0;
 };
 
 // Returns a flag for each item, true if it belongs to `shard`, and sets `shard.inputs`. Shards are balanced
 // by size. The assignment depends only on the items' order and sizes.
-[[nodiscard]] std::vector<bool> assign_to_shards(std::span<const Load> loads, Shard& shard);
+[[nodiscard]] std::vector<bool> assign_to_shards(std::span<const WorkItem> loads, Shard& shard);
 
 // Removes the items of other shards, preserving order. Requires: loads[i] describes items[i].
 template <class Item>
-void keep_share(std::vector<Item>& items, std::span<const Load> loads, Shard& shard) {
+void keep_shard_items(std::vector<Item>& items, std::span<const WorkItem> loads, Shard& shard) {
   const std::vector<bool> is_ours = assign_to_shards(loads, shard);
   std::vector<Item> ours;
   for (std::size_t index = 0; index < items.size(); ++index) {
@@ -44,8 +42,5 @@ void keep_share(std::vector<Item>& items, std::span<const Load> loads, Shard& sh
   }
   items = std::move(ours);
 }
-
-// Removes the test files of other shards.
-void keep_share(std::vector<TestFile>& files, Shard& shard);
 
 }  // namespace casemill::io

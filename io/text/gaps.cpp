@@ -13,8 +13,8 @@ void Gaps::read(std::string_view text, const Tokens& tokens, const Kernel& kerne
       text, {starts_.data(), breaks_.data(), suspects_.data()});
 }
 
-std::size_t Gaps::count_usual(std::size_t first, std::size_t count, std::uint64_t pattern,
-                              std::size_t period) const {
+std::size_t Gaps::count_strict(std::size_t first, std::size_t count, std::uint64_t pattern,
+                               std::size_t period) const {
   for (; period <= 32 && period < count; period *= 2) pattern |= pattern << period;
   const std::uint64_t compared = ~std::uint64_t{0} >> (64 - period);
   for (std::size_t passed = 0; passed < count; passed += period) {

@@ -23,14 +23,14 @@ class Gaps {
   }
 
   // Like is_usual, for 1 to 64 tokens. `breaks` has one bit per token.
-  [[nodiscard]] bool are_usual(std::size_t first, std::size_t count, std::uint64_t breaks) const {
+  [[nodiscard]] bool are_strict(std::size_t first, std::size_t count, std::uint64_t breaks) const {
     return unusual_from(first, breaks) << (64 - count) == 0;
   }
 
   // Counts the tokens from `first`, up to `count`, until one is suspect or its break bit differs from
   // `pattern`, whose lowest `period` bits repeat. Requires: 1 <= period <= 64.
-  [[nodiscard]] std::size_t count_usual(std::size_t first, std::size_t count, std::uint64_t pattern,
-                                        std::size_t period) const;
+  [[nodiscard]] std::size_t count_strict(std::size_t first, std::size_t count, std::uint64_t pattern,
+                                         std::size_t period) const;
 
   // Returns the token's byte offset. Time: linear in its distance from the previous token asked for.
   [[nodiscard]] std::size_t offset_of(std::size_t token);

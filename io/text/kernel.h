@@ -65,12 +65,12 @@ void add_members(std::string_view members, AsciiSet& set);
 using FindNonmemberFunction = std::size_t (*)(std::string_view text, const AsciiSet& set);
 
 // A SqueezeFunction processes this many bytes per step.
-inline constexpr std::size_t kSqueezedStep = 64;
+inline constexpr std::size_t kSqueezeStep = 64;
 
 // Copies `text`, replacing each run of ASCII whitespace with one space and dropping leading whitespace.
 // sizes[i] is set to the size of the copy after i + 1 steps.
 //
-// Requires: text.size() is a multiple of kSqueezedStep, and `copy` has that much room.
+// Requires: text.size() is a multiple of kSqueezeStep, and `copy` has that much room.
 using SqueezeFunction = void (*)(std::string_view text, char* copy, std::uint32_t* sizes);
 
 // Counts every CR, and every LF that does not follow a CR.
@@ -79,7 +79,7 @@ using CountLineEndsFunction = std::uint64_t (*)(std::string_view text, bool afte
 // The scalar versions, which accept any text.
 void classify_bytewise(std::string_view text, ClassifiedTokens& tokens);
 void scan_gaps_bytewise(std::string_view text, const GapBits& bits);
-std::size_t find_stranger_bytewise(std::string_view text, const AsciiSet& set);
+std::size_t find_nonmember_bytewise(std::string_view text, const AsciiSet& set);
 void squeeze_bytewise(std::string_view text, char* copy, std::uint32_t* sizes);
 std::uint64_t count_line_ends_bytewise(std::string_view text, bool after_cr);
 
@@ -90,7 +90,7 @@ struct Kernel {
   StripSignsFunction strip_signs = nullptr;
   ClassifyFunction classify = nullptr;
   ScanGapsFunction scan_gaps = scan_gaps_bytewise;
-  FindNonmemberFunction find_stranger = find_stranger_bytewise;
+  FindNonmemberFunction find_nonmember = find_nonmember_bytewise;
   SqueezeFunction squeeze = squeeze_bytewise;
   CountLineEndsFunction count_line_ends = count_line_ends_bytewise;
 };

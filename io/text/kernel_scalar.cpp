@@ -12,7 +12,8 @@ void classify_bytewise(std::string_view text, ClassifiedTokens& tokens) {
     tokens.edges[2 * tokens.count] = static_cast<std::uint32_t>(begin);
     tokens.edges[2 * tokens.count + 1] = static_cast<std::uint32_t>(end);
     tokens.magnitudes[tokens.count] = magnitude;
-    tokens.forms[tokens.count] = token.find('\0') == std::string_view::npos ? form : form | Form::kNoWord;
+    tokens.forms[tokens.count] =
+        token.find('\0') == std::string_view::npos ? form : form | Form::kInvalidWord;
     begin = skip_separators(text, end);
   }
 }
@@ -37,7 +38,7 @@ void add_members(std::string_view members, AsciiSet& set) {
   for (const unsigned char member : members) set[member % 16] |= static_cast<std::uint8_t>(1 << member / 16);
 }
 
-std::size_t find_stranger_bytewise(std::string_view text, const AsciiSet& set) {
+std::size_t find_nonmember_bytewise(std::string_view text, const AsciiSet& set) {
   const auto is_member = [&](unsigned char byte) { return (set[byte % 16] >> byte / 16 & 1) != 0; };
   std::size_t at = 0;
   while (at < text.size() && is_member(text[at])) ++at;
@@ -52,7 +53,7 @@ void squeeze_bytewise(std::string_view text, char* copy, std::uint32_t* sizes) {
     copy[size] = space ? ' ' : text[at];
     size += space && after_space ? 0 : 1;
     after_space = space;
-    sizes[at / kSqueezedStep] = size;
+    sizes[at / kSqueezeStep] = size;
   }
 }
 

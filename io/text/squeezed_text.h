@@ -11,7 +11,7 @@ namespace casemill::io {
 // becomes "1 22". Reusable. Not thread-safe.
 class SqueezedText {
  public:
-  // Collapses `source`, rounded down to a multiple of kSqueezedStep bytes, and returns the copy. `source`
+  // Collapses `source`, rounded down to a multiple of kSqueezeStep bytes, and returns the copy. `source`
   // must stay valid while `source_of` is used.
   std::span<char> squeeze(std::string_view source, const Kernel& kernel);
 

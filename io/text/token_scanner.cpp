@@ -48,7 +48,7 @@ Number parse_number(std::string_view token) {
 ClassifiedToken classify_token(std::string_view token) {
   constexpr std::size_t kLongestReal = 19;
   constexpr ClassifiedToken kIrregular{0, Form::kIrregular};
-  if (token.size() > kLongestWord) return {0, Form::kIrregular | Form::kNoWord};
+  if (token.size() > kLongestWord) return {0, Form::kIrregular | Form::kInvalidWord};
   if (token.size() > kLongestInteger) return kIrregular;
   const bool is_negative = token.starts_with('-');
   if (is_negative) token.remove_prefix(1);

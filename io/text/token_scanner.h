@@ -38,9 +38,9 @@ struct Number {
 
 // A token's *form* is a byte of these flags. The form of an unsigned integer is 0.
 struct Form {
-  static constexpr std::uint8_t kDecimals = 0x1f;   // The number of digits after the point.
-  static constexpr std::uint8_t kNoWord = 0x20;     // Too long to be a word, or contains a NUL.
-  static constexpr std::uint8_t kIrregular = 0x40;  // Not parsed. It may still be a number, such as "+7".
+  static constexpr std::uint8_t kDecimals = 0x1f;     // The number of digits after the point.
+  static constexpr std::uint8_t kInvalidWord = 0x20;  // Too long to be a word, or contains a NUL.
+  static constexpr std::uint8_t kIrregular = 0x40;    // Not parsed. It may still be a number, such as "+7".
   static constexpr std::uint8_t kNegative = 0x80;
 };
 

@@ -24,7 +24,7 @@ class Tokens {
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool is_plain() const { return is_plain_; }
-  [[nodiscard]] bool has_places() const { return has_offsets_; }
+  [[nodiscard]] bool has_offsets() const { return has_offsets_; }
   // False if the text may hold a no-break space.
   [[nodiscard]] bool has_ascii_gaps() const { return has_ascii_gaps_; }
 
@@ -49,7 +49,7 @@ class Tokens {
 
   // Null for plain text.
   [[nodiscard]] const std::uint8_t* forms() const { return is_plain_ ? nullptr : forms_.data(); }
-  // These require: has_places().
+  // These require: has_offsets().
   [[nodiscard]] std::size_t begin_of(std::size_t index) const { return edges_.data()[2 * index]; }
   [[nodiscard]] std::size_t end_of(std::size_t index) const { return edges_.data()[2 * index + 1]; }
 

@@ -8,25 +8,25 @@
 
 namespace casemill {
 
-void commit_answer(io::StagedOutput& answer, const std::string& path, const WritePolicy& policy,
+void commit_answer(io::StagedOutput& answer, const io::NamedPath& destination, const WritePolicy& policy,
                    FileResult& result) {
   if (answer.commit_if_absent()) return;
   if (policy.replaces) {
-    if (!io::status_of(path)) return answer.commit();  // The path is a dangling link.
-    if (compare_outputs(answer.file().read_from(0), io::File::open(path), {.is_exact = true}))
+    if (!io::status_of(destination.path)) return answer.commit();  // The path is a dangling link.
+    if (compare_outputs(answer.file().read_from(0), destination.open(), {.is_exact = true}))
       return answer.commit();
   } else {
     const auto [mismatch, lines, warning] =
-        compare_with_stored(answer.file(), io::File::open(path), policy.comparison, Expected::kOutput);
+        compare_with_stored(answer.file(), destination.open(), policy.comparison, Expected::kOutput);
     if (mismatch) {
       AnswerMap map(answer.file().read_from(0), result.cases);
       const std::uint64_t case_number = map.is_known() ? map.case_at(mismatch->expected_offset) : 0;
-      return report_kept_answer(path, case_number,
+      return report_kept_answer(destination.name, case_number,
                                 mismatch->description + (case_number == 0 ? ' ' + lines : ""), result);
     }
     if (!warning.empty()) result.warnings.push_back(warning);
   }
-  if (policy.durable) io::make_durable(path);
+  if (policy.durable) io::make_durable(destination.path);
 }
 
 void report_kept_answer(const std::string& path, std::uint64_t case_number, const std::string& difference,

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "io/base/staged_output.h"
+#include "io/files/test_file.h"
 #include "pipeline/answers/comparison.h"
 #include "pipeline/result/file_result.h"
 
@@ -20,7 +21,7 @@ struct WritePolicy {
 // Moves a finished answer to `path`. An existing answer that matches is left untouched. If the existing
 // answer differs, it is replaced when the policy allows, and otherwise kept and reported in `result`. Throws
 // io::SystemError.
-void commit_answer(io::StagedOutput& answer, const std::string& path, const WritePolicy& policy,
+void commit_answer(io::StagedOutput& answer, const io::NamedPath& destination, const WritePolicy& policy,
                    FileResult& result);
 
 // Records that the answer at `path` was kept although it differs.

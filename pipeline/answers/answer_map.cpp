@@ -75,7 +75,7 @@ AnswerMap::AnswerMap(io::File output, std::uint64_t cases, Lines lines)
     cases_ = labels;
     delimiter_ = {AnswerDelimiter::Kind::kLabels};
   } else if (cases == 1 || (cases > 0 && lines_ == cases) ||
-             (cases > 0 && lines_ > 0 && lines == Lines::kEvenlyMany && lines_ % cases == 0)) {
+             (cases > 0 && lines_ > 0 && lines == Lines::kEqualPerCase && lines_ % cases == 0)) {
     delimiter_ = {AnswerDelimiter::Kind::kLines, lines_ / cases};
   }
   if (delimiter_) starts_[cases_ + 1] = reader.offset();

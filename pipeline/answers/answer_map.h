@@ -38,10 +38,10 @@ struct AnswerDelimiter {
 // of lines fits the number of cases. Offsets are found on demand and cached. Not thread-safe.
 class AnswerMap {
  public:
-  enum class Lines { kOneACase, kEvenlyMany };
+  enum class Lines { kOnePerCase, kEqualPerCase };
 
   // Reads `output` once. `cases` is 0 if the number is unknown, and then only labels are used.
-  AnswerMap(io::File output, std::uint64_t cases, Lines lines = Lines::kOneACase);
+  AnswerMap(io::File output, std::uint64_t cases, Lines lines = Lines::kOnePerCase);
 
   [[nodiscard]] bool is_known() const { return delimiter_.has_value(); }
   [[nodiscard]] bool has_labels() const {

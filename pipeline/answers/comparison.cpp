@@ -12,7 +12,7 @@ using io::OutputReader;
 
 // Two blocks of this size and their squeezed copies fit in the L2 cache.
 constexpr std::size_t kLargestBlock = 1 << 14;
-constexpr std::size_t kSmallestBlock = 2 * io::kSqueezedStep;
+constexpr std::size_t kSmallestBlock = 2 * io::kSqueezeStep;
 // If every number differs slightly, the fast paths always fail, so they are not retried at every token.
 constexpr int kTokensBetweenTries = 32;
 

@@ -53,8 +53,8 @@ void write_whole(const std::string& path, const SavedFailures::Contents& content
 
 // A file counts as a saved case if it is named like one, the input that it is named after is in another
 // folder, and the file is where that input's cases would be saved.
-std::vector<std::string> SavedFailures::set_apart(const std::string& directory,
-                                                  std::vector<io::TestFile>& files) {
+std::vector<std::string> SavedFailures::remove_saved_cases(const std::string& directory,
+                                                           std::vector<io::TestFile>& files) {
   if (!io::existing_folder(directory)) return {};
   const std::string real_directory = io::join_path(io::real_path(directory), "");
   io::PathIdentities identities;

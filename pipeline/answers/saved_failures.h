@@ -21,8 +21,8 @@ class SavedFailures {
 
   // Removes from `files` the cases that an earlier run saved in `directory`, and returns their names. Throws
   // io::Error if a case would be saved beside its own input.
-  [[nodiscard]] static std::vector<std::string> set_apart(const std::string& directory,
-                                                          std::vector<io::TestFile>& files);
+  [[nodiscard]] static std::vector<std::string> remove_saved_cases(const std::string& directory,
+                                                                   std::vector<io::TestFile>& files);
 
   // Assigns every stem up front, so that names do not depend on which files fail or on sharding.
   // Requires: `claims` holds every path that the run reads.

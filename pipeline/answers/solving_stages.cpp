@@ -62,9 +62,9 @@ class StreamedFile final : public SolvingFile {
 
 class WrittenFile final : public SolvingFile {
  public:
-  WrittenFile(const Reading& reading, const CaseSolver& solver, const std::string& path,
+  WrittenFile(const Reading& reading, const CaseSolver& solver, const io::NamedPath& answer,
               const WritePolicy& policy)
-      : SolvingFile(reading, solver), path_(path), policy_(policy) {}
+      : SolvingFile(reading, solver), answer_(answer), policy_(policy) {}
 
   void finish(FileResult& result) override {
     if (!result.has_failed()) commit_or_compare(result);
@@ -76,10 +76,10 @@ class WrittenFile final : public SolvingFile {
   // An existing answer that will not be replaced is only read, so its directory need not be writable.
   void open() {
     if (output_ || comparer_) return;
-    if (!policy_.replaces && io::status_of(path_)) {
-      comparer_.emplace(io::File::open(path_), solver_.spec(), policy_.comparison);
+    if (!policy_.replaces && io::status_of(answer_.path)) {
+      comparer_.emplace(answer_.open(), solver_.spec(), policy_.comparison);
     } else {
-      output_.emplace(path_, io::StagedOutput::Options{.durable = policy_.durable});
+      output_.emplace(answer_.path, io::StagedOutput::Options{.durable = policy_.durable});
     }
   }
 
@@ -92,15 +92,15 @@ class WrittenFile final : public SolvingFile {
   void commit_or_compare(FileResult& result) {
     open();
     buffer_.flush();
-    if (output_) return commit_answer(*output_, path_, policy_, result);
+    if (output_) return commit_answer(*output_, answer_, policy_, result);
     if (const auto difference = comparer_.value().finish(result)) {
-      report_kept_answer(path_, difference->case_number, difference->description, result);
+      report_kept_answer(answer_.name, difference->case_number, difference->description, result);
     } else if (policy_.durable) {
-      io::make_durable(path_);
+      io::make_durable(answer_.path);
     }
   }
 
-  const std::string& path_;
+  const io::NamedPath& answer_;
   const WritePolicy& policy_;
   std::optional<io::StagedOutput> output_;
   WriteBuffer buffer_{[this](std::string_view text) { output_.value().append(text); }};
@@ -139,7 +139,7 @@ class CheckedFile final : public SolvingFile {
   void save(Failure& failure) const {
     const io::File input = io::File::in_memory("", "a saved case");
     CaseIndex(test_.input, reading_)
-        .cut({failure.case_number, failure.case_number}, Spelling::kStrict,
+        .cut({failure.case_number, failure.case_number}, CaseFormat::kStrict,
              [&](std::string_view text) { input.write(text); });
     failure.message += saved_->save(
         test_, failure.case_number, [&](const TextSink& write) { io::read_whole(input, write); },
@@ -162,7 +162,7 @@ Stages::Needs solving_needs(const Reading& reading, const CaseSolver& solver) {
       .may_be_costly = !game.is_streamed() || game.built_in_rule()->kind->costly || game.each_move};
   // A case has at least two bytes, so this keeps a chunk's answers within the limit unless they list moves.
   needs.largest_chunk = std::min(
-      needs.largest_chunk, 2 * kMostAnswerBytesPerChunk / std::max(game.win.longest(), game.lose.longest()));
+      needs.largest_chunk, 2 * kMaxAnswerBytesPerChunk / std::max(game.win.longest(), game.lose.longest()));
   return needs;
 }
 
@@ -178,7 +178,7 @@ Stages write_answers(const Reading& reading, const CaseSolver& solver, const Wri
   return {solving_needs(reading, solver), [reading, &solver, policy](const io::TestFile& file) {
             return policy.skips(file.answer.path)
                        ? nullptr
-                       : std::make_unique<WrittenFile>(reading, solver, file.answer.path, policy);
+                       : std::make_unique<WrittenFile>(reading, solver, file.answer, policy);
           }};
 }
 

@@ -22,22 +22,28 @@ void take_run(io::OutputReader& reader, bool of_spaces, Take take) {
   }
 }
 
-// Reads the next run of whitespace into `gap`, leaving out what `spacing` ignores.
-void read_gap(io::OutputReader& reader, Spacing spacing, std::string& gap) {
-  const std::string_view ignored = spacing == Spacing::kButForLineEnds  ? " \t\r"
-                                   : spacing == Spacing::kButForReturns ? "\r"
+// Reads the next run of whitespace into `gap`, leaving out what `spacing` ignores. A longer result than
+// `longest` is cut to that length.
+void read_gap(io::OutputReader& reader, Spacing spacing, std::size_t longest, std::string& gap) {
+  const std::string_view ignored = spacing == Spacing::kIgnoreLineEnds  ? " \t\r"
+                                   : spacing == Spacing::kIgnoreReturns ? "\r"
                                                                         : "";
+  bool is_cut = false;  // A byte has been dropped that no line end could remove.
+  const auto append = [&](char space) {
+    if (gap.size() < longest) return gap.push_back(space);
+    is_cut |= ignored.find(space) == std::string_view::npos;
+  };
   const auto end_line = [&] {
-    gap.erase(gap.find_last_not_of(ignored) + 1);
-    gap += '\n';
+    if (!is_cut) gap.erase(gap.find_last_not_of(ignored) + 1);
+    append('\n');
   };
   gap.clear();
   take_run(reader, true, [&](std::string_view spaces) {
-    for (const char space : spaces) space == '\n' ? end_line() : gap.push_back(space);
+    for (const char space : spaces) space == '\n' ? end_line() : append(space);
   });
   if (!reader.peek(1).empty()) return;
-  if (spacing == Spacing::kButForLineEnds) gap.clear();
-  if (spacing == Spacing::kButForReturns && !gap.ends_with('\n') && reader.offset() > 0) end_line();
+  if (spacing == Spacing::kIgnoreLineEnds) gap.clear();
+  if (spacing == Spacing::kIgnoreReturns && !gap.ends_with('\n') && reader.offset() > 0) end_line();
 }
 
 }  // namespace
@@ -45,11 +51,12 @@ void read_gap(io::OutputReader& reader, Spacing spacing, std::string& gap) {
 std::optional<std::string> compare_spacing(io::OutputReader& expected, io::OutputReader& found,
                                            Spacing spacing) {
   if (spacing == Spacing::kFree) return {};
+  constexpr std::size_t kEnoughToQuote = 64;
   std::string ours;
   std::string theirs;
   for (std::uint64_t line = 1;; line += std::ranges::count(ours, '\n')) {
-    read_gap(expected, spacing, ours);
-    read_gap(found, spacing, theirs);
+    read_gap(expected, spacing, SIZE_MAX, ours);
+    read_gap(found, spacing, ours.size() + kEnoughToQuote, theirs);
     if (ours != theirs)
       return fmt::format("expected the spacing {}, found {} on line {}", io::quote(ours), io::quote(theirs),
                          line);

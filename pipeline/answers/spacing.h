@@ -10,15 +10,15 @@ namespace casemill {
 // Which differences in whitespace a checker ignores.
 enum class Spacing {
   kFree,
-  kButForLineEnds,  // Hydro's default: ignores trailing spaces, and blank lines at the end.
-  kButForReturns,   // Hydro's strict mode: ignores a CR at a line's end, and a missing final newline.
+  kIgnoreLineEnds,  // Hydro's default: ignores trailing spaces, and blank lines at the end.
+  kIgnoreReturns,   // Hydro's strict mode: ignores a CR at a line's end, and a missing final newline.
   kExact,           // Kattis's space_change_sensitive.
 };
 
 // Describes the first difference in the whitespace between tokens, or returns nothing if there is none.
 //
 // Requires: both outputs have the same number of tokens.
-// Memory:   proportional to the longest run of whitespace.
+// Memory:   proportional to the longest run of whitespace in `expected`.
 [[nodiscard]] std::optional<std::string> compare_spacing(io::OutputReader& expected, io::OutputReader& found,
                                                          Spacing spacing);
 

@@ -184,11 +184,12 @@ std::uint64_t CaseIndex::start_of(std::uint64_t case_number) const {
   return find_boundary([&](Mark mark) { return mark.case_number < case_number; }).second.offset;
 }
 
-void CaseIndex::cut(CaseRange range, Spelling spelling, const TextSink& write) const {
-  if (spelling == Spelling::kAsWritten && range.size() == cases_) return io::read_whole(input_.open(), write);
+void CaseIndex::cut(CaseRange range, CaseFormat spelling, const TextSink& write) const {
+  if (spelling == CaseFormat::kAsWritten && range.size() == cases_)
+    return io::read_whole(input_.open(), write);
   const std::uint64_t copies = layout().needs_all_cases() && range.size() == 1 ? cases_ : 1;
   write(opening(copies * range.size()));
-  if (spelling == Spelling::kAsWritten) {
+  if (spelling == CaseFormat::kAsWritten) {
     copy_cases(range, write);
   } else {
     rewrite_cases(range, [&](std::string_view text) {

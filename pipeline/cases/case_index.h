@@ -9,7 +9,7 @@
 
 namespace casemill {
 
-enum class Spelling {
+enum class CaseFormat {
   kAsWritten,  // Copy the input's own bytes, since a solution's behaviour may depend on them.
   kStrict,     // Use the strict format that `validate` requires.
 };
@@ -32,7 +32,7 @@ class CaseIndex {
   // case is repeated to reach the required number.
   //
   // Requires: can_cut(), or the range is all cases, or it is one case and the spelling is strict.
-  void cut(CaseRange range, Spelling spelling, const TextSink& write) const;
+  void cut(CaseRange range, CaseFormat spelling, const TextSink& write) const;
 
   // Splits `range` into at most `parts` ranges of about equal size in bytes. Requires: can_cut().
   [[nodiscard]] std::vector<CaseRange> divide(CaseRange range, std::uint64_t parts) const;

@@ -38,8 +38,8 @@ void CaseValues::append(const CaseValues& later) {
 }
 
 void CaseValues::clear() {
-  constexpr std::size_t kMostNumbersKept = 1 << 21;
-  if (count_numbers() > kMostNumbersKept) by_field.clear();
+  constexpr std::size_t kMaxNumbersKept = 1 << 21;
+  if (count_numbers() > kMaxNumbersKept) by_field.clear();
   for (expression::Values& values : by_field) values.clear();
 }
 
@@ -61,16 +61,16 @@ std::vector<expression::Batch::Input> inputs_of(const Layout& layout, const Case
   return inputs;
 }
 
-ValueKeeper::ValueKeeper(Walker& walker, std::span<const FieldId> kept)
+ValueCollector::ValueCollector(Walker& walker, std::span<const FieldId> kept)
     : walker_(walker), layout_(walker.layout()), kept_(kept) {
   for (const FieldId field : kept) is_kept_.set(field);
 }
 
-bool ValueKeeper::needs_empty_rounds(const Layout& layout, std::span<const FieldId> kept) {
+bool ValueCollector::needs_empty_rounds(const Layout& layout, std::span<const FieldId> kept) {
   return std::ranges::any_of(kept, [&](FieldId field) { return layout.fields[field].list_depth() > 1; });
 }
 
-void ValueKeeper::on_values(FieldId field, const TokenGrid& grid, CaseValues& values) const {
+void ValueCollector::on_values(FieldId field, const TokenGrid& grid, CaseValues& values) const {
   if (!keeps(field)) return;
   expression::Values& kept = values.of(layout_, field);
   if (layout_.fields[field].is_text()) {
@@ -80,7 +80,7 @@ void ValueKeeper::on_values(FieldId field, const TokenGrid& grid, CaseValues& va
   }
 }
 
-void ValueKeeper::on_rounds(const Rounds& rounds, CaseValues& values) const {
+void ValueCollector::on_rounds(const Rounds& rounds, CaseValues& values) const {
   for (const Rounds::Column& column : rounds.columns) {
     if (!keeps(column.step->field)) continue;
     on_values(column.step->field, rounds.grid(column), values);
@@ -89,7 +89,8 @@ void ValueKeeper::on_rounds(const Rounds& rounds, CaseValues& values) const {
   }
 }
 
-std::size_t ValueKeeper::on_plain_cases(std::span<const solvers::Slice> lists, KeptCases& cases) const {
+std::size_t ValueCollector::on_plain_cases(std::span<const solvers::Slice> lists,
+                                           CollectedCases& cases) const {
   const Step& last = layout_.step_of(layout_.fields.size() - 1);
   const bool keeps_list = last.kind == Step::Kind::kList && keeps(last.field);
   if (keeps_list) lists = {lists.begin(), std::ranges::find(lists, 0, &solvers::Slice::size)};

@@ -26,7 +26,7 @@ struct CaseValues {
 };
 
 // Consecutive whole cases.
-struct KeptCases {
+struct CollectedCases {
   CaseValues values;
   std::uint64_t first = 0;  // The number of the first case.
   std::size_t count = 0;
@@ -57,10 +57,10 @@ class PlainColumn {
                                                               const CaseValues& cases);
 
 // Stores the values that a CaseVisitor receives. The visitor must forward each on_ call to this class.
-class ValueKeeper {
+class ValueCollector {
  public:
   // `kept` is ascending, and must outlive the keeper.
-  ValueKeeper(Walker& walker, std::span<const FieldId> kept);
+  ValueCollector(Walker& walker, std::span<const FieldId> kept);
 
   [[nodiscard]] bool keeps(FieldId field) const { return is_kept_[field]; }
   // Returns true if the visitor must set Interests::empty_rounds.
@@ -79,13 +79,14 @@ class ValueKeeper {
   // These three have the same preconditions as append_numbers.
   void on_values(FieldId field, const TokenGrid& grid, CaseValues& values) const;
   void on_rounds(const Rounds& rounds, CaseValues& values) const;
-  [[nodiscard]] std::size_t on_plain_cases(std::span<const solvers::Slice> lists, KeptCases& cases) const;
+  [[nodiscard]] std::size_t on_plain_cases(std::span<const solvers::Slice> lists,
+                                           CollectedCases& cases) const;
 
  private:
   Walker& walker_;
   const Layout& layout_;
   std::span<const FieldId> kept_;
-  std::bitset<kMostFields> is_kept_;
+  std::bitset<kMaxFields> is_kept_;
 };
 
 }  // namespace casemill

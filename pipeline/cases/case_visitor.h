@@ -94,6 +94,6 @@ class CaseVisitor {
 };
 
 // The interests of a visitor that only checks that every value parses.
-inline constexpr CaseVisitor::Interests kOnlyReading{.plain_cases = true, .rounds = true};
+inline constexpr CaseVisitor::Interests kParseOnly{.plain_cases = true, .rounds = true};
 
 }  // namespace casemill

@@ -63,9 +63,9 @@ std::optional<Real> Real::parse(std::string_view token) {
   const io::Number whole = number ? io::parse_number(number->whole) : io::Number{};
   if (whole.kind != io::Number::Kind::kUnsigned) return {};
   Integer units = whole.magnitude;
-  for (std::size_t place = 0; place < kMostDecimals; ++place)
+  for (std::size_t place = 0; place < kMaxDecimals; ++place)
     units = 10 * units + (place < number->fraction.size() ? number->fraction[place] - '0' : 0);
-  const int rest = number->fraction.find_first_not_of('0', kMostDecimals) == std::string::npos ? 0 : 1;
+  const int rest = number->fraction.find_first_not_of('0', kMaxDecimals) == std::string::npos ? 0 : 1;
   const Integer down = number->is_negative ? -units - rest : units;
   return Real{down, down + rest, number->fraction.size()};
 }
@@ -81,7 +81,7 @@ std::uint32_t decimals_among(const std::uint8_t* forms, const TokenGrid& grid) {
 }
 
 std::uint8_t rejected_forms(const Field& field) {
-  if (field.is_text()) return Form::kNoWord;
+  if (field.is_text()) return Form::kInvalidWord;
   if (field.type == FieldType::kReal) return Form::kIrregular;
   return Form::kIrregular | Form::kDecimals | (field.is_signed ? 0 : Form::kNegative);
 }

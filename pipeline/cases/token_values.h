@@ -56,14 +56,14 @@ struct TokenGrid {
 
 // A parsed real, rounded both down and up. That keeps comparisons with bounds exact for any number of digits.
 struct Real {
-  Integer down = 0;  // In units of 10^-kMostDecimals.
+  Integer down = 0;  // In units of 10^-kMaxDecimals.
   Integer up = 0;
   std::size_t decimals = 0;  // The number of decimals as written.
 
   // Returns nothing if the token is not a number, or its whole part does not fit in 64 bits.
   [[nodiscard]] static std::optional<Real> parse(std::string_view token);
   // In units of 10^-scale.
-  [[nodiscard]] Integer at_scale(int scale) const { return down / power_of_ten(kMostDecimals - scale); }
+  [[nodiscard]] Integer at_scale(int scale) const { return down / power_of_ten(kMaxDecimals - scale); }
 };
 
 // Returns the io::Form bits that make a token invalid for the field, or that call for a closer look.

@@ -54,11 +54,11 @@ class Walker {
   [[nodiscard]] std::size_t next_token() const { return at_; }
   // If the tokens have no stored offsets, these two are cheap only when called in ascending order.
   [[nodiscard]] std::string_view text_of(std::size_t token) {
-    if (!tokens_.has_places()) return scanner_.token(token);
+    if (!tokens_.has_offsets()) return scanner_.token(token);
     return {chunk_.text.data() + tokens_.begin_of(token), tokens_.end_of(token) - tokens_.begin_of(token)};
   }
   [[nodiscard]] std::size_t offset_of(std::size_t token) {
-    return tokens_.has_places() && token < tokens_.size() ? tokens_.begin_of(token) : scanner_.offset(token);
+    return tokens_.has_offsets() && token < tokens_.size() ? tokens_.begin_of(token) : scanner_.offset(token);
   }
 
   // Makes a Failure at a token, naming the current case. The index past the last token means the chunk's end.

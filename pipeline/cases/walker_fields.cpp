@@ -21,7 +21,7 @@ bool Walker::read_value(const Step& step) {
     read_real(step);
   } else {
     const std::string_view word = text_of(at_);
-    if ((tokens_.form(at_) & io::Form::kNoWord) != 0) {
+    if ((tokens_.form(at_) & io::Form::kInvalidWord) != 0) {
       throw failure_at(at_, word.size() > io::kLongestWord
                                 ? "expected a word, found a token longer than 16 MiB"
                                 : "expected a word, found a NUL byte in " + io::quote(word));
@@ -45,7 +45,7 @@ void Walker::read_real(const Step& step) {
   const std::uint8_t form = tokens_.form(at_);
   const int decimals = form & io::Form::kDecimals;
   const Integer units =
-      tokens_[at_] * power_of_ten(kMostDecimals - decimals) * ((form & io::Form::kNegative) != 0 ? -1 : 1);
+      tokens_[at_] * power_of_ten(kMaxDecimals - decimals) * ((form & io::Form::kNegative) != 0 ? -1 : 1);
   const auto value = (form & io::Form::kIrregular) != 0
                          ? Real::parse(text_of(at_))
                          : Real{units, units, static_cast<std::size_t>(decimals)};

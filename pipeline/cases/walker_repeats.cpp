@@ -39,7 +39,7 @@ void Walker::end_round(const Step& next, std::uint64_t& rounds_left) {
   const Step& repeat = layout_.steps[next.partner];
   if (cursor_.round_starts.back().tokens == cursor_.tokens) {
     skip_empty_rounds(rounds_left);
-  } else if (repeat.has_alike_rounds && rounds_left >= kMinBulkRounds) {
+  } else if (repeat.has_uniform_rounds && rounds_left >= kMinBulkRounds) {
     take_rounds_in_bulk(next, rounds_left);
   }
   if (rounds_left == 0) return cursor_.round_starts.pop_back();

@@ -152,16 +152,16 @@ void Evaluator::assign(const Expression& target, Value value) {
 }
 
 std::string Evaluator::name_of(const Expression& variable, Index index) const {
-  constexpr std::size_t kMostShown = 8;
+  constexpr std::size_t kMaxShown = 8;
   std::string name = shortened(syntax_.names[variable.slot]);
-  for (std::size_t part = 0; part < std::min(index.size(), kMostShown); ++part)
+  for (std::size_t part = 0; part < std::min(index.size(), kMaxShown); ++part)
     name += (part == 0 ? '[' : ',') + describe(index[part]);
-  return name + (index.empty() ? "" : index.size() > kMostShown ? ",...]" : "]");
+  return name + (index.empty() ? "" : index.size() > kMaxShown ? ",...]" : "]");
 }
 
 void Evaluator::list_variables(const Expression& expression, std::vector<std::string>& list) {
-  constexpr std::size_t kMostShown = 4;
-  if (list.size() == kMostShown) return;
+  constexpr std::size_t kMaxShown = 4;
+  if (list.size() == kMaxShown) return;
   if (expression.kind != Kind::kVariable && expression.kind != Kind::kElement) {
     for (const Expression& operand : expression.operands) list_variables(operand, list);
     return;

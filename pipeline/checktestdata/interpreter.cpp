@@ -27,7 +27,7 @@ std::string on_one_line(std::string_view source) {
 Interpreter::Interpreter(const Syntax& syntax, std::string_view data, const CheckOptions& options)
     : reader_(data, options.has_loose_whitespace),
       budget_(options.cpu_seconds, options.memory_bytes),
-      evaluator_(syntax, reader_, budget_, options.takes_shortcuts),
+      evaluator_(syntax, reader_, budget_, options.uses_fast_paths),
       current_(syntax.commands.data()) {}
 
 // The fast path for INT. Returns false, without reading, for anything unusual or invalid.
@@ -140,9 +140,9 @@ void Interpreter::read_regex(const Command& command) {
 }
 
 const Regex& Interpreter::regex_for(std::string_view pattern) {
-  constexpr std::size_t kMostKeptBytes = std::size_t{64} << 20;
+  constexpr std::size_t kMaxKeptBytes = std::size_t{64} << 20;
   if (const auto known = regexes_.find(pattern); known != regexes_.end()) return known->second;
-  if (regex_bytes_ > kMostKeptBytes) {
+  if (regex_bytes_ > kMaxKeptBytes) {
     regexes_.clear();
     regex_bytes_ = 0;
   }

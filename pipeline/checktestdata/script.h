@@ -20,7 +20,7 @@ struct CheckOptions {
   double cpu_seconds = 60;
   std::uint64_t memory_bytes = std::uint64_t{2048} << 20;  // The limit for the script's variables.
   bool has_loose_whitespace = false;                       // Like the original tool's --whitespace-ok.
-  bool takes_shortcuts = true;  // Enables the fast paths. Tests turn them off to compare results.
+  bool uses_fast_paths = true;  // Enables the fast paths. Tests turn them off to compare results.
 };
 
 // Explains why data did not pass.

@@ -35,7 +35,7 @@ void expect_no_sources(const std::vector<std::string>& paths) {
 
 void leave_out_saved_cases(const std::string& directory, Workload& workload) {
   std::vector<io::TestFile> files = workload.copies_of_all_files();
-  const std::vector<std::string> saved = SavedFailures::set_apart(directory, files);
+  const std::vector<std::string> saved = SavedFailures::remove_saved_cases(directory, files);
   if (saved.empty()) return;
   const std::set<std::string_view> names(saved.begin(), saved.end());
   workload.leave_out([&](const io::TestFile& file) { return names.contains(file.input.name); });

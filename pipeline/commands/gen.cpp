@@ -13,8 +13,8 @@
 namespace casemill::cli {
 namespace {
 
-constexpr std::uint64_t kMostFiles = 1'000'000;
-constexpr std::uint64_t kMostCases = 1'000'000'000'000;
+constexpr std::uint64_t kMaxFiles = 1'000'000;
+constexpr std::uint64_t kMaxCases = 1'000'000'000'000;
 
 const Arguments& with_gen_usage(const Arguments& arguments) {
   if (!arguments.has("problem") && !arguments.operands().empty()) {
@@ -32,7 +32,7 @@ struct GenOptions {
         directory(arguments.text("output")),
         replaces(arguments.has("force")),
         request{arguments.integer("seed", 0, UINT64_MAX).value_or(1),
-                arguments.integer("files", 1, kMostFiles), arguments.integer("cases", 1, kMostCases),
+                arguments.integer("files", 1, kMaxFiles), arguments.integer("cases", 1, kMaxCases),
                 arguments.bytes("size")} {}
 
   CommonOptions common;
@@ -85,7 +85,7 @@ Severity generate_for_problem(const GenOptions& options) {
   const CommonOptions& common = options.common;
   const std::vector<FilePlan> plans = plan_files(*common.problem, options.request);
   Session session(common, name_and_claim_files(options, plans));
-  if (std::ranges::any_of(plans, &FilePlan::passes_limits))
+  if (std::ranges::any_of(plans, &FilePlan::exceeds_limits))
     log::warning("these files pass the problem's limits, to meet --cases or --size");
   io::remove_abandoned_outputs(options.directory);
 

@@ -91,7 +91,7 @@ std::vector<Program> Session::build(const std::vector<ProgramSource>& sources) {
   std::vector<Program> programs;
   for (const ProgramSource& source : sources) {
     const Build& build = *builds_.emplace_back(builds[source]);
-    io::halt_if_dying();
+    io::block_if_terminating();
     if (!build.has_succeeded() && !source.bundle) throw io::Error(build.message);
     for (const std::string& warning : build.warnings) log::warning(warning);
     programs.push_back(build.program);

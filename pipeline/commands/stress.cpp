@@ -9,7 +9,7 @@
 #include "pipeline/commands/finding.h"
 #include "pipeline/commands/session.h"
 #include "pipeline/report/log.h"
-#include "pipeline/report/status_painter.h"
+#include "pipeline/report/status_updater.h"
 #include "pipeline/stress/counterexample.h"
 #include "pipeline/stress/generator.h"
 #include "pipeline/stress/reducer.h"
@@ -124,7 +124,7 @@ class StressRun {
                 : stress::run_generator(generator_, options_.seed, validator_ ? &*validator_ : nullptr,
                                         runner_.scratch());
     const io::Stopwatch stopwatch;
-    const StatusPainter painter(
+    const StatusUpdater status(
         [&](TerminalSize size) { return describe_work(stopwatch.seconds()).substr(0, size.columns - 1); });
     found_ = stress::search(source, runner_, {options_.seconds, !options_.solution.overrides.cpu_seconds},
                             tally_, slot_);
@@ -180,7 +180,7 @@ class StressRun {
         report(*reducer.best());
       });
     };
-    std::optional<StatusPainter> painter(std::in_place, [&](TerminalSize size) {
+    std::optional<StatusUpdater> status(std::in_place, [&](TerminalSize size) {
       return ("shrinking " + progress() + "; Ctrl-C keeps that").substr(0, size.columns - 1);
     });
     const io::TerminationHandler on_signal([&] { conclude({"shrinking was interrupted"}); });
@@ -188,10 +188,10 @@ class StressRun {
     try {
       notes = reducer.run(inputs_.get(), slot_);
     } catch (...) {
-      io::halt_if_dying();
+      io::block_if_terminating();
       notes = {"shrinking stopped: " + current_failure().message};
     }
-    painter.reset();
+    status.reset();
     conclude(notes);
   }
 
@@ -209,7 +209,7 @@ class StressRun {
     words.insert(words.end(),
                  {"--seed", std::to_string(options_.seed + (inputs_ ? 0 : found_.failing_draw))});
     // Enough time to get as far on one core that is half as fast.
-    const double seconds = std::ceil(2 * search_seconds_ * slot_.most_slots());
+    const double seconds = std::ceil(2 * search_seconds_ * slot_.max_slots());
     if (inputs_ && seconds > kDefaultSeconds)
       words.insert(words.end(), {"--seconds", fmt::format("{:.0f}", seconds)});
     return io::join_words(words);

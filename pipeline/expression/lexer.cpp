@@ -105,8 +105,8 @@ class Lexer {
       throw ExpressionError(at_, R"(a letter follows a number; write a product with "*", as in 2*n)");
     for (; decimals < 0; ++decimals) append_digit(value, 10, 0);
     for (; decimals > 0 && value % 10 == 0; --decimals) value /= 10;
-    if (decimals > kMostDecimals)
-      throw ExpressionError(start_, fmt::format("a number may have at most {} decimals", kMostDecimals));
+    if (decimals > kMaxDecimals)
+      throw ExpressionError(start_, fmt::format("a number may have at most {} decimals", kMaxDecimals));
     Token token = spelled(TokenKind::kNumber);
     token.value = value;
     token.decimals = decimals;

@@ -63,6 +63,14 @@ class PackageIndex {
   std::unordered_map<std::string, Owner> tests_;
 };
 
+// It has no name, and is in no group.
+void add_undeclared_test(const io::TestFile& file, Package& package) {
+  Test& test = package.tests.emplace_back();
+  test.input = file.relative_input;
+  test.rules = package.tests[0].rules;
+  test.file = file;
+}
+
 void note_undeclared_inputs(const Package& package, std::vector<std::string>& notes) {
   const auto is_undeclared = [](const Test& test) { return test.name.empty(); };
   const auto first = std::ranges::find_if(package.tests, is_undeclared);
@@ -92,9 +100,7 @@ void distribute_files(std::vector<io::TestFile> files, const FindOptions& option
     const auto [package, test] = *owner++;
     const bool joins = package != nullptr && (test || options.packages == PackageUse::kWithRules);
     if (joins && test) package->tests[*test].file = file;
-    if (joins && !test)
-      package->tests.push_back(
-          {.input = file.relative_input, .rules = package->tests[0].rules, .file = file});
+    if (joins && !test) add_undeclared_test(file, *package);
     return joins;
   });
   workload.loose_files = std::move(files);

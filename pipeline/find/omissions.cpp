@@ -7,7 +7,7 @@
 namespace casemill {
 namespace {
 
-constexpr std::size_t kMostExamples = 3;
+constexpr std::size_t kMaxExamples = 3;
 
 // In the order of Omissions::Reason.
 constexpr std::array<std::string_view, 6> kExplanations{
@@ -22,7 +22,7 @@ constexpr std::array<std::string_view, 6> kExplanations{
 
 void Omissions::add(Reason reason, const std::string& name) {
   Tally& tally = tallies_[static_cast<std::size_t>(reason)];
-  if (++tally.count <= kMostExamples) tally.examples += (tally.count > 1 ? ", " : "") + io::printable(name);
+  if (++tally.count <= kMaxExamples) tally.examples += (tally.count > 1 ? ", " : "") + io::printable(name);
 }
 
 std::vector<std::string> Omissions::notes(bool found_inputs) const {
@@ -34,7 +34,7 @@ std::vector<std::string> Omissions::notes(bool found_inputs) const {
     const auto& [count, examples] = tallies_[reason];
     if (count == 0) continue;
     std::string& note = notes.emplace_back("skipped " + examples);
-    if (count > kMostExamples) note += " and " + std::to_string(count - kMostExamples) + " more";
+    if (count > kMaxExamples) note += " and " + std::to_string(count - kMaxExamples) + " more";
     note.append(": ").append(kExplanations[reason]);
   }
   return notes;

@@ -9,9 +9,9 @@
 #include <filesystem>
 #include <unordered_set>
 
-#include "io/archive/packing.h"
+#include "io/archive/file_format.h"
+#include "io/base/parallel.h"
 #include "io/base/quoting.h"
-#include "io/base/side_by_side.h"
 #include "io/base/wording.h"
 #include "pipeline/find/judge_names.h"
 
@@ -38,7 +38,7 @@ struct Entry {
 };
 
 std::vector<Entry> entries_of(const std::string& folder, const io::FolderListing& listing, int threads) {
-  return io::look_side_by_side(listing.names, threads, [&](const std::string& name) {
+  return io::parallel_map(listing.names, threads, [&](const std::string& name) {
     const std::string path = io::join_path(folder, name);
     return Entry{&name, io::status_of(path), errno};
   });

@@ -69,10 +69,10 @@ void Workload::note_missing_tests() {
 
 void Workload::keep_share_of_files(io::Shard& shard) {
   const std::vector<io::TestFile*> files = all_files();
-  std::vector<io::Load> loads;
+  std::vector<io::WorkItem> loads;
   loads.reserve(files.size());
   for (const io::TestFile* file : files) loads.push_back({file->relative_input, file->size()});
-  const std::vector<bool> is_ours = io::share_of(loads, shard);
+  const std::vector<bool> is_ours = io::assign_to_shards(loads, shard);
   std::unordered_set<const io::TestFile*> others;
   for (std::size_t index = 0; index < files.size(); ++index) {
     if (!is_ours[index]) others.insert(files[index]);
@@ -83,13 +83,13 @@ void Workload::keep_share_of_files(io::Shard& shard) {
 // A package is weighed by its number of runs, and by the bytes that they read.
 void Workload::keep_share_of_packages(io::Shard& shard) {
   constexpr std::uint64_t kBytesForARun = 100'000;
-  std::vector<io::Load> loads;
+  std::vector<io::WorkItem> loads;
   for (const Package& package : packages) {
-    io::Load& load = loads.emplace_back(io::Load{package.place.relative_name});
+    io::WorkItem& load = loads.emplace_back(io::WorkItem{package.place.relative_name});
     for (const Test& test : package.tests) load.bytes += kBytesForARun + test.file.size();
     load.bytes *= package.submissions.size() + 1;
   }
-  io::keep_share(packages, loads, shard);
+  io::keep_shard_items(packages, loads, shard);
 }
 
 }  // namespace casemill

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pipeline/flow/cutter.h"
-#include "pipeline/flow/result_ledger.h"
+#include "pipeline/flow/ordered_results.h"
 
 namespace casemill {
 
@@ -34,7 +34,7 @@ class ChunkSteps {
   const Stages::Needs& needs_;
   const FlowOptions& options_;
   Cutter cutter_;
-  ResultLedger results_;
+  OrderedResults results_;
 };
 
 }  // namespace casemill

@@ -11,7 +11,7 @@
 #include <tbb/task_arena.h>
 
 #include "io/base/machine.h"
-#include "io/base/side_by_side.h"
+#include "io/base/parallel.h"
 #include "pipeline/flow/chunk_steps.h"
 
 namespace casemill {

@@ -11,7 +11,7 @@ namespace casemill {
     explicit ReadFile(const Reading& how) : reading_(how) {}
 
     void solve(Chunk& chunk) override {
-      CaseVisitor reader(kOnlyReading);
+      CaseVisitor reader(kParseOnly);
       chunk.walk(reading_, [&](Walker& walker) { walker.walk(reader); });
     }
 

@@ -52,7 +52,7 @@ std::string PackageFolder::first_of(const std::string& folder,
 
 // The limits are for links between folders, which can make a small tree endless or exponentially large.
 std::vector<std::string> PackageFolder::list(const std::string& folder) {
-  constexpr std::size_t kMostEntries = 1'000'000;
+  constexpr std::size_t kMaxEntries = 1'000'000;
   constexpr std::size_t kCostOfAFolder = 50;
   constexpr int kDeepest = 32;
   if (!has_folder(folder)) return {};
@@ -61,7 +61,7 @@ std::vector<std::string> PackageFolder::list(const std::string& folder) {
   io::FolderListing listing = io::list_folder(path_of(folder));
   if (listing.error != 0) refuse(folder, io::SystemError("read", "it", listing.error).what());
   entries_listed_ += kCostOfAFolder + listing.names.size();
-  if (entries_listed_ > kMostEntries) refuse("", "it has too many files and folders");
+  if (entries_listed_ > kMaxEntries) refuse("", "it has too many files and folders");
   std::erase_if(listing.names,
                 [](const std::string& name) { return io::is_ignored(name, false) || name == "__pycache__"; });
   std::ranges::sort(listing.names);

@@ -14,7 +14,7 @@
 namespace casemill {
 namespace {
 
-constexpr double kMostHydroPoints = 1e9;
+constexpr double kMaxHydroPoints = 1e9;
 
 // An amount such as "2s" or "256m", in the unit of a bare integer. `pattern` captures digits and unit.
 double quantity(const Yaml& value, const char* pattern, const std::map<std::string, double>& units,
@@ -46,8 +46,7 @@ SolutionLimits with_limits_of(const Yaml& config, SolutionLimits limits) {
 // Items that state no score share what the others leave, in whole points: 100 among three is 33, 33 and 34.
 std::vector<double> share_out(double total, const std::vector<Yaml>& items) {
   std::vector<double> scores;
-  for (const Yaml& item : items)
-    total -= scores.emplace_back(item["score"].number_or(0, 0, kMostHydroPoints));
+  for (const Yaml& item : items) total -= scores.emplace_back(item["score"].number_or(0, 0, kMaxHydroPoints));
   total = std::max(total, 0.0);
   auto takers = static_cast<double>(std::ranges::count(scores, 0.0));
   for (double& score : scores) {
@@ -136,7 +135,7 @@ class HydroReader {
     CheckerChoice& checker = rules_.checker;
     checker.scale = {100, true};
     if (name == "default" || name == "strict") {
-      checker.spacing = name == "strict" ? Spacing::kButForReturns : Spacing::kButForLineEnds;
+      checker.spacing = name == "strict" ? Spacing::kIgnoreReturns : Spacing::kIgnoreLineEnds;
     } else if (name == "testlib" || name == "kattis") {
       if (!config_["checker"]) type.fail("this type needs a checker");
       checker.convention =
@@ -146,8 +145,8 @@ class HydroReader {
       type.fail(unsupported("checkers of the type " + io::quote(name)));
     }
     if (const Yaml passes = config_["multi_pass"]) {
-      rules_.most_passes = static_cast<int>(passes.number(1, 20));
-      if (rules_.most_passes > 1 && name != "kattis")
+      rules_.max_passes = static_cast<int>(passes.number(1, 20));
+      if (rules_.max_passes > 1 && name != "kattis")
         passes.fail(unsupported("several passes with a testlib program"));
     }
   }

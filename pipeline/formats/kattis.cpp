@@ -14,10 +14,10 @@ namespace {
 using Version = KattisProblem::Version;
 
 constexpr double kLongestSeconds = 1e6;
-constexpr double kMostMib = 1 << 24;
+constexpr double kMaxMib = 1 << 24;
 
 std::uint64_t mebibytes(const Yaml& value, double otherwise) {
-  return static_cast<std::uint64_t>(value.number_or(otherwise, 1, kMostMib) * (1 << 20));
+  return static_cast<std::uint64_t>(value.number_or(otherwise, 1, kMaxMib) * (1 << 20));
 }
 
 void read_version(KattisProblem& problem) {
@@ -42,7 +42,7 @@ void read_type(KattisProblem& problem) {
       } else if (word == "interactive") {
         problem.rules.interaction = Interaction::kWithChecker;
       } else if (word == "multi-pass") {
-        problem.rules.most_passes =
+        problem.rules.max_passes =
             static_cast<int>(problem.settings["limits"]["validation_passes"].number_or(2, 2, 1e6));
       } else if (word != "pass-fail" && word != "default" && word != "custom" && word != "score") {
         words.fail(unsupported("problems of the type " + io::quote(word)));

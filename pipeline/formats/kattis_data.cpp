@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <set>
 
-#include "io/archive/packing.h"
+#include "io/archive/file_format.h"
 #include "io/base/quoting.h"
 #include "pipeline/formats/kattis.h"
 

@@ -9,7 +9,7 @@ namespace {
 
 using Version = KattisProblem::Version;
 
-constexpr double kMostKattisPoints = 1e18;
+constexpr double kMaxKattisPoints = 1e18;
 
 // The groups of data/. `configs` and `parents` are by group.
 struct GroupTree {
@@ -86,8 +86,8 @@ void read_graders(const GroupTree& tree) {
     }
     if (tree.package.is_scored)
       tree.set_scoring(group, {TestScoring::Kind::kDefault,
-                               setting("accept_score").number_or(1, -kMostKattisPoints, kMostKattisPoints),
-                               setting("reject_score").number_or(0, -kMostKattisPoints, kMostKattisPoints)});
+                               setting("accept_score").number_or(1, -kMaxKattisPoints, kMaxKattisPoints),
+                               setting("reject_score").number_or(0, -kMaxKattisPoints, kMaxKattisPoints)});
   }
   const Yaml objective = tree.problem.settings.any_of({"grading", "scoring"})["objective"];
   const ScoreRange& range = tree.package.groups[0].range;
@@ -103,7 +103,7 @@ Yaml scoring_key(const Yaml& config, std::string_view key, std::string_view in_d
 std::optional<double> stated_points(const Yaml& config) {
   const Yaml value = scoring_key(config, "max_score", "score");
   if (!value) return {};
-  return value.text() == "unbounded" ? HUGE_VAL : value.number(0, kMostKattisPoints);
+  return value.text() == "unbounded" ? HUGE_VAL : value.number(0, kMaxKattisPoints);
 }
 
 void read_prerequisites(const GroupTree& tree, std::size_t index) {

@@ -13,8 +13,8 @@ namespace {
 
 using Node = pugi::xml_node;
 
-constexpr double kMostTests = 100'000;
-constexpr double kMostPolygonPoints = 1e15;
+constexpr double kMaxTests = 100'000;
+constexpr double kMaxPolygonPoints = 1e15;
 
 std::vector<Node> children_of(Node parent, const char* name) {
   const auto children = parent.children(name);
@@ -51,7 +51,7 @@ class TestSetReader {
     rules.limits.memory_bytes = static_cast<std::uint64_t>(number_in("memory-limit", 1 << 20, 1e13));
     std::vector<Node> tests = children_of(test_set_.child("tests"), "test");
     if (!test_set_.child("test-count").empty())
-      tests.resize(std::max(tests.size(), static_cast<std::size_t>(number_in("test-count", 0, kMostTests))));
+      tests.resize(std::max(tests.size(), static_cast<std::size_t>(number_in("test-count", 0, kMaxTests))));
     const auto has_points = [](Node node) { return node.attribute("points").as_double() > 0; };
     const std::vector<Node> groups = children_of(test_set_.child("groups"), "group");
     is_scored_ =
@@ -70,7 +70,7 @@ class TestSetReader {
   }
 
   [[nodiscard]] double points_of(Node node) const {
-    return is_scored_ ? xml_.number(node, node.attribute("points").as_string("0"), 0, kMostPolygonPoints) : 0;
+    return is_scored_ ? xml_.number(node, node.attribute("points").as_string("0"), 0, kMaxPolygonPoints) : 0;
   }
 
   void read_test(Node node, std::size_t number, Rules rules) {
@@ -164,7 +164,7 @@ void read_polygon_tests(PolygonProblem& problem) {
   problem.package.add_group({}, 0);
   for (const Node test_set : judging.children("testset")) {
     TestSetReader(problem, generators, test_set, main.empty() || test_set == main).read();
-    if (static_cast<double>(problem.package.tests.size()) > kMostTests)
+    if (static_cast<double>(problem.package.tests.size()) > kMaxTests)
       problem.xml.fail(test_set, "there are too many tests");
   }
   std::set<std::string_view> inputs;

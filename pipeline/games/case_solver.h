@@ -13,7 +13,7 @@
 namespace casemill {
 
 // The most answer text that is buffered for one chunk, not counting the answer that is being printed.
-inline constexpr std::size_t kMostAnswerBytesPerChunk = std::size_t{16} << 20;
+inline constexpr std::size_t kMaxAnswerBytesPerChunk = std::size_t{16} << 20;
 
 // The data collected for a case, or for the part of a case that lies in one chunk.
 struct CasePart {

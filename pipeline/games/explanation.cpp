@@ -5,7 +5,7 @@
 #include "io/base/quoting.h"
 #include "io/base/spool.h"
 #include "io/base/wording.h"
-#include "pipeline/cases/keeping_visitor.h"
+#include "pipeline/cases/collecting_visitor.h"
 #include "pipeline/games/file_solver.h"
 #include "pipeline/games/heap_explanation.h"
 #include "pipeline/games/heap_solver.h"
@@ -134,10 +134,10 @@ class PositionCollector {
   }
 
  private:
-  class Keeper final : public KeepingVisitor {
+  class Keeper final : public CollectingVisitor {
    public:
     Keeper(PositionCollector& owner, Walker& walker)
-        : KeepingVisitor(walker, owner.solver_.spec().fields, false), owner_(owner) {}
+        : CollectingVisitor(walker, owner.solver_.spec().fields, false), owner_(owner) {}
 
     void on_case_end(std::size_t /*last_token*/) override {
       if (walker().cursor().case_number == owner_.wanted_) throw CaseCollected();

@@ -59,10 +59,10 @@ Failure failure_for(const PieceSum& game, const solvers::PieceError& error) {
 }
 
 void check_move_count(solvers::Count winning_moves) {
-  constexpr solvers::Count kMostListedMoves = 50'000'000;
-  if (winning_moves <= kMostListedMoves) return;
+  constexpr solvers::Count kMaxListedMoves = 50'000'000;
+  if (winning_moves <= kMaxListedMoves) return;
   throw Failure(Severity::kJobNotDone, fmt::format("there are {} winning moves, and at most {} can be listed",
-                                                   winning_moves, kMostListedMoves));
+                                                   winning_moves, kMaxListedMoves));
 }
 
 void locate_in_case(Failure& failure, std::uint64_t case_number, std::size_t offset) {

@@ -5,7 +5,7 @@
 namespace casemill {
 
 void FileSolver::try_solve(Walker& walker, SolvedChunk& solved) {
-  solved.reset(walker.cursor(), kMostAnswerBytesPerChunk);
+  solved.reset(walker.cursor(), kMaxAnswerBytesPerChunk);
   solved.is_deferred = !has_header_;
   try {
     if (!solved.is_deferred) solver_.solve(walker, header_, solved, nullptr);

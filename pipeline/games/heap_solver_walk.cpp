@@ -94,7 +94,7 @@ class HeapVisitor final : public CaseVisitor {
   const BoundGame& game() { return game_ ? *game_ : game_.emplace(solver_.bind(walker_.cursor())); }
 
   void flush_if_full() {
-    if (flush_ && solved_.results.answers.text().size() > kMostAnswerBytesPerChunk) flush_();
+    if (flush_ && solved_.results.answers.text().size() > kMaxAnswerBytesPerChunk) flush_();
   }
 
   void check_range(FieldId field, std::size_t token) {

@@ -22,15 +22,14 @@ class LruCache {
   Entry& add(Entry entry) {
     std::size_t count = 0;
     std::size_t bytes = 0;
-    entries_.remove_if([&](const Entry& older) {
-      return ++count >= kMostEntries || (bytes += older.memory()) > kMostBytes;
-    });
+    entries_.remove_if(
+        [&](const Entry& older) { return ++count >= kMaxEntries || (bytes += older.memory()) > kMaxBytes; });
     return entries_.emplace_front(std::move(entry));
   }
 
  private:
-  static constexpr std::size_t kMostEntries = 16;
-  static constexpr std::size_t kMostBytes = std::size_t{48} << 20;
+  static constexpr std::size_t kMaxEntries = 16;
+  static constexpr std::size_t kMaxBytes = std::size_t{48} << 20;
 
   std::list<Entry> entries_;  // Most recently used first.
 };

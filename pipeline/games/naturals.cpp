@@ -92,9 +92,9 @@ Edges::Edges(const EdgeLists& edges, const Batch& position)
   if (from().size() != to().size())
     throw Failure(Severity::kBadData, fmt::format("the two lists of edges differ in length: {} and {}",
                                                   from().size(), to().size()));
-  if (from().size() > solvers::Graph::kMostEdges)
+  if (from().size() > solvers::Graph::kMaxEdges)
     throw Failure(Severity::kJobNotDone,
-                  fmt::format("a graph may have at most {} edges", solvers::Graph::kMostEdges));
+                  fmt::format("a graph may have at most {} edges", solvers::Graph::kMaxEdges));
 }
 
 }  // namespace casemill

@@ -1,6 +1,6 @@
 #include "pipeline/games/position_solver.h"
 
-#include "pipeline/cases/keeping_visitor.h"
+#include "pipeline/cases/collecting_visitor.h"
 #include "pipeline/games/failures.h"
 #include "pipeline/games/position_printer.h"
 #include "pipeline/games/positions.h"
@@ -118,11 +118,11 @@ class PositionSolver::BatchSolver {
 };
 
 // Collects the cases that lie entirely in one chunk into batches.
-class PositionSolver::Visitor final : public KeepingVisitor {
+class PositionSolver::Visitor final : public CollectingVisitor {
  public:
   Visitor(const PositionSolver& solver, Walker& walker, CaseValues& header, SolvedChunk& solved,
           const std::function<void()>& flush)
-      : KeepingVisitor(walker, solver.spec().fields, true),
+      : CollectingVisitor(walker, solver.spec().fields, true),
         solver_(solver),
         header_(header),
         solved_(solved),
@@ -171,7 +171,7 @@ class PositionSolver::Visitor final : public KeepingVisitor {
   void solve_pending() {
     try {
       batch_solver_.solve_batch(pending_.values, std::exchange(pending_.count, 0), [&] {
-        if (flush_ && solved_.results.answers.text().size() > kMostAnswerBytesPerChunk) flush_();
+        if (flush_ && solved_.results.answers.text().size() > kMaxAnswerBytesPerChunk) flush_();
       });
     } catch (Failure& failure) {
       const std::size_t index = batch_solver_.finished();
@@ -188,7 +188,7 @@ class PositionSolver::Visitor final : public KeepingVisitor {
   SolvedChunk& solved_;
   const std::function<void()>& flush_;
   BatchSolver batch_solver_;
-  KeptCases pending_;
+  CollectedCases pending_;
   std::vector<std::size_t> last_tokens_;  // One for each pending case.
 };
 

@@ -93,7 +93,7 @@ class GivenParameters {
 // no value. Returns the first such error.
 template <class Find>
 std::optional<PieceError> fill(Pieces pieces, Column& column, Find find) {
-  constexpr std::size_t kMostErrors = 1 << 14;
+  constexpr std::size_t kMaxErrors = 1 << 14;
   std::vector<Grundy> values(pieces.size());
   std::optional<PieceError> first_error;
   std::size_t faults = 0;
@@ -103,7 +103,7 @@ std::optional<PieceError> fill(Pieces pieces, Column& column, Find find) {
       find(pieces.slice(done, count), std::span(values).subspan(done, count));
       for (; count > 0; --count, ++done) column[done] = values[done];
     } catch (const PieceError& error) {
-      if (error.cause != PieceError::Cause::kUndefined || ++faults > kMostErrors) throw;
+      if (error.cause != PieceError::Cause::kUndefined || ++faults > kMaxErrors) throw;
       if (!first_error) first_error = error;
       if (count == 1) ++done;
     }
@@ -194,9 +194,9 @@ GrundyTable tabulate(const Problem& problem, std::uint64_t upto, std::span<const
     throw io::Error(
         R"(only a game with "moves", "grundy" or a rule for heaps has a table; "casemill explain" shows a position of any game)");
   const double pieces = std::pow(static_cast<double>(upto) + 1, static_cast<double>(sum->piece.size()));
-  if (pieces > solvers::BottomUpFiller::kMostCells)
+  if (pieces > solvers::BottomUpFiller::kMaxCells)
     throw io::Error(fmt::format("--upto {} would make a table of more than {} pieces", upto,
-                                solvers::BottomUpFiller::kMostCells));
+                                solvers::BottomUpFiller::kMaxCells));
 
   const GivenParameters parameters(game, settings);
   GrundyTable table{problem.name, sum->piece, upto + 1, Column(static_cast<std::size_t>(pieces))};

@@ -33,11 +33,11 @@ std::string text_of(const solvers::Piece& piece, std::size_t width) {
 }
 
 std::string describe_cycle(std::span<const solvers::Piece> cycle, std::size_t width) {
-  constexpr std::size_t kMostShown = 10;
+  constexpr std::size_t kMaxShown = 10;
   std::string text;
-  for (const solvers::Piece& piece : cycle.first(std::min(cycle.size(), kMostShown)))
+  for (const solvers::Piece& piece : cycle.first(std::min(cycle.size(), kMaxShown)))
     text += text_of(piece, width) + " -> ";
-  if (cycle.size() > kMostShown) text += fmt::format("({} more) -> ", cycle.size() - kMostShown);
+  if (cycle.size() > kMaxShown) text += fmt::format("({} more) -> ", cycle.size() - kMaxShown);
   return text + text_of(cycle[0], width);
 }
 

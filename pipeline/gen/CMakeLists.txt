@@ -2,10 +2,10 @@ casemill_layer(gen
   case_generator.cpp
   case_generator_heaps.cpp
   case_generator_text.cpp
-  constructions.cpp
-  constructions_retry.cpp
+  list_builder.cpp
+  list_builder_retry.cpp
   decimal_digits.cpp
-  figures.cpp
+  data_shapes.cpp
   file_plan.cpp
   formatter_pool.cpp
   generation.cpp
@@ -15,6 +15,6 @@ casemill_layer(gen
   position_adjuster.cpp
   range_narrowing.cpp
   size_estimate.cpp
-  value_drawer.cpp
+  value_sampler.cpp
 )
 target_link_libraries(casemill_gen PUBLIC casemill::flow casemill::games)

@@ -9,7 +9,7 @@
 namespace casemill {
 namespace {
 
-using Part = Constructions::Part;
+using Part = ListBuilder::Part;
 
 constexpr std::size_t kListBlock = 1 << 15;
 
@@ -110,7 +110,7 @@ std::uint64_t CaseGenerator::on_repeat(const Step& repeat) {
   std::uint64_t rounds = 0;
   if (repeat.ends_at_zeros) {
     const Integer most = std::min(std::max(plan_.most_rounds, attempt_.least_length_cap),
-                                  Constructions::most_rounds(layout_, repeat)) >>
+                                  ListBuilder::most_rounds(layout_, repeat)) >>
                          narrowing_.halvings_of(repeat);
     rounds = static_cast<std::uint64_t>(
         plan_.lengths_at_cap && attempt_.least_length_cap == 0 ? most : random_.between(0, most));
@@ -131,7 +131,7 @@ void CaseGenerator::prepare_lists(const Step& repeat, std::uint64_t rounds) {
       continue;
     if (step->kind == Step::Kind::kValue) {
       constructions_.prepare(step->field, repeat.depth == 0 ? Part::kWhole : Part::kInnerList, rounds, *this);
-    } else if (repeat.depth == 0 && repeat.has_alike_rounds) {
+    } else if (repeat.depth == 0 && repeat.has_uniform_rounds) {
       constructions_.prepare(step->field, Part::kWhole, rounds * length_of(*step), *this);
     }
   }
@@ -151,7 +151,7 @@ std::uint64_t CaseGenerator::length_of(const Step& step) const {
 
 std::pair<Integer, Integer> CaseGenerator::range_of(FieldId id) const {
   const Field& field = layout_.fields[id];
-  const FilePlan::Allowance& allowance = plan_.fields[id];
+  const FilePlan::FieldRange& allowance = plan_.fields[id];
   Integer high = allowance.sets_a_length ? std::max(allowance.cap, attempt_.least_length_cap) : allowance.cap;
   if (field.bounds.high && !allowance.ignores_high_limit)
     high = std::min(high, highest_drawn(field, field.bounds.high->evaluate(cursor_.values)));
@@ -219,7 +219,7 @@ void CaseGenerator::add_numbers(const Step& step, std::uint64_t count) {
 void CaseGenerator::add_given_numbers(const Step& step, std::uint64_t count) {
   const Field& field = layout_.fields[step.field];
   const bool counts_cases = step.field == layout_.count_field;
-  if (counts_cases && plan_.passes_limits) return add_number(step, plan_.cases);
+  if (counts_cases && plan_.exceeds_limits) return add_number(step, plan_.cases);
   const auto [low, high] = range_of(step.field);
   for (; count > 0; --count) {
     if (!counts_cases && !constructions_.is_prepared(step.field))

@@ -4,9 +4,9 @@
 
 #include "pipeline/cases/case_values.h"
 #include "pipeline/games/heap_solver.h"
-#include "pipeline/gen/constructions.h"
 #include "pipeline/gen/field_sums.h"
 #include "pipeline/gen/input_text.h"
+#include "pipeline/gen/list_builder.h"
 #include "pipeline/gen/pattern_sampler.h"
 #include "pipeline/gen/position_adjuster.h"
 #include "pipeline/gen/range_narrowing.h"
@@ -17,7 +17,7 @@ namespace casemill {
 struct CaseRequest {
   std::uint64_t case_number = 0;  // 0 for the header.
   Style style = Style::kRandom;
-  Figure figure = Figure::kAny;
+  DataShape figure = DataShape::kAny;
   bool wants_loss = false;
   Integer least_length_cap = 0;  // Raised when the plan's own caps allow no valid case.
 };
@@ -112,7 +112,7 @@ class CaseGenerator final : ValueSource {
   CaseRequest attempt_;
   Cursor cursor_;
   RangeNarrowing narrowing_;
-  Constructions constructions_;
+  ListBuilder constructions_;
   FieldSums sums_;
   CaseValues header_;
   CaseValues values_;

@@ -31,17 +31,17 @@ bool CaseGenerator::allows_length(FieldId id, std::string_view text) const {
 
 bool CaseGenerator::fits_letters_and_pattern(FieldId id, std::string_view text) const {
   const auto fits = [&](const Field& field) {
-    return (field.letters.empty() || io::find_stranger_bytewise(text, field.letter_set) == text.size()) &&
+    return (field.letters.empty() || io::find_nonmember_bytewise(text, field.letter_set) == text.size()) &&
            (!field.pattern || field.pattern->matches(text));
   };
   return fits(layout_.fields[id]) && fits(base_layout_.fields[id]);
 }
 
 std::string CaseGenerator::draw_text(FieldId id, bool in_style) {
-  constexpr int kMostTries = 50;
+  constexpr int kMaxTries = 50;
   const Field& field = layout_.fields[id];
   const auto sampler = pattern_samplers_.find(id);
-  for (int tries = 0; tries < kMostTries; ++tries) {
+  for (int tries = 0; tries < kMaxTries; ++tries) {
     ValueSampler lengths = sampler_for(id);
     const auto length =
         static_cast<std::size_t>(in_style ? lengths.draw() : random_.between(lengths.low(), lengths.high()));

@@ -6,40 +6,40 @@
 #include <ranges>
 
 #include "io/text/token_scanner.h"
-#include "pipeline/gen/constructions.h"
+#include "pipeline/gen/list_builder.h"
 #include "pipeline/gen/pattern_sampler.h"
 #include "pipeline/gen/size_estimate.h"
 
 namespace casemill {
 namespace {
 
-enum class FileShape { kSmallest, kShortCases, kUsual, kLongestCases, kMostCases };
+enum class FileShape { kSmallest, kShortCases, kUsual, kLongestCases, kMaxCases };
 
 struct Profile {
   std::string_view name;
   Style style;
   FileShape shape;
   // Except with kAny and kRandom, the profile is used only if the problem's conditions allow this figure.
-  Figure figure = Figure::kAny;
+  DataShape figure = DataShape::kAny;
 };
 
 // Ordered so that every prefix is a useful set of tests.
 constexpr std::array<Profile, 16> kProfiles{
     {{"random", Style::kRandom, FileShape::kUsual},
      {"smallest", Style::kLowest, FileShape::kSmallest},
-     {"largest", Style::kRandom, FileShape::kLongestCases, Figure::kRandom},
-     {"path", Style::kRandom, FileShape::kLongestCases, Figure::kPath},
-     {"star", Style::kRandom, FileShape::kLongestCases, Figure::kStar},
-     {"dense", Style::kRandom, FileShape::kLongestCases, Figure::kDense},
-     {"sorted", Style::kRandom, FileShape::kLongestCases, Figure::kSorted},
-     {"reversed", Style::kRandom, FileShape::kLongestCases, Figure::kReversed},
-     {"caterpillar", Style::kRandom, FileShape::kLongestCases, Figure::kCaterpillar},
-     {"binary-tree", Style::kRandom, FileShape::kLongestCases, Figure::kBinary},
+     {"largest", Style::kRandom, FileShape::kLongestCases, DataShape::kRandom},
+     {"path", Style::kRandom, FileShape::kLongestCases, DataShape::kPath},
+     {"star", Style::kRandom, FileShape::kLongestCases, DataShape::kStar},
+     {"dense", Style::kRandom, FileShape::kLongestCases, DataShape::kDense},
+     {"sorted", Style::kRandom, FileShape::kLongestCases, DataShape::kSorted},
+     {"reversed", Style::kRandom, FileShape::kLongestCases, DataShape::kReversed},
+     {"caterpillar", Style::kRandom, FileShape::kLongestCases, DataShape::kCaterpillar},
+     {"binary-tree", Style::kRandom, FileShape::kLongestCases, DataShape::kBinary},
      {"values-at-limits", Style::kAtLimits, FileShape::kUsual},
      {"traps", Style::kTraps, FileShape::kUsual},
      {"equal-values", Style::kEqual, FileShape::kUsual},
      {"small-values", Style::kSmall, FileShape::kShortCases},
-     {"most-cases", Style::kRandom, FileShape::kMostCases},
+     {"most-cases", Style::kRandom, FileShape::kMaxCases},
      {"mixed-sizes", Style::kAnySize, FileShape::kUsual}}};
 
 // Default sizes, for problems whose limits allow impractically large files.
@@ -57,7 +57,7 @@ class Planner {
     expect_limits();
     const Bounds& bounds = layout_.case_bounds;
     fewest_cases_ = bounds.low ? std::max<Integer>(bounds.low->evaluate({}), 1) : 1;
-    most_cases_ = bounds.high ? bounds.high->evaluate({}) : kVast;
+    most_cases_ = bounds.high ? bounds.high->evaluate({}) : kUnbounded;
     // Lists of one number would all have the same winner, so leave enough of each total for short lists.
     for (FieldId id = 0; problem.game && id < base_.size(); ++id) {
       const auto total = layout_.fields[id].total;
@@ -83,7 +83,7 @@ class Planner {
     FilePlan plan = plan_of(size);
     plan.figure = profile.figure;
     plan.lengths_at_cap = request_.bytes || profile.shape == FileShape::kLongestCases;
-    plan.passes_limits =
+    plan.exceeds_limits =
         (request_.bytes || request_.cases) &&
         (size.cases > most_cases_ || size.cases < fewest_cases_ || !estimate_of(size).fits_totals ||
          size.ignores_length_limits || size.ignores_totals);
@@ -93,7 +93,7 @@ class Planner {
   [[nodiscard]] FilePlan plan(const PackRequest& pack) const {
     FileSize size{.cases = fewest_cases_};
     maximise(size, &FileSize::length, 0, pack.longest, pack.most_bytes);
-    const Integer most = most_cases_ == kVast ? std::max(10 * kUsualCases, fewest_cases_) : most_cases_;
+    const Integer most = most_cases_ == kUnbounded ? std::max(10 * kUsualCases, fewest_cases_) : most_cases_;
     maximise(size, &FileSize::cases, fewest_cases_, most, pack.pack_bytes);
     return plan_of(size);
   }
@@ -109,11 +109,11 @@ class Planner {
             .estimated_bytes = static_cast<std::uint64_t>(estimate.bytes)};
   }
 
-  [[nodiscard]] FilePlan::Allowance allowance_for(FieldId id) const {
+  [[nodiscard]] FilePlan::FieldRange allowance_for(FieldId id) const {
     const Field& field = layout_.fields[id];
     if (field.is_text()) {
-      FilePlan::Allowance lengths{true, problem_.layout.fields[id].may_be_empty_line() ? 0 : 1,
-                                  io::kLongestWord};
+      FilePlan::FieldRange lengths{true, problem_.layout.fields[id].may_be_empty_line() ? 0 : 1,
+                                   io::kLongestWord};
       if (!field.pattern) return lengths;
       const PatternSampler sampler(field);
       if (sampler.shortest() > io::kLongestWord)
@@ -192,8 +192,8 @@ class Planner {
 
   // Sets one member of `size` to the largest value from `low` to `high` that the totals and `bytes` allow.
   void maximise(FileSize& size, Integer FileSize::*quantity, Integer low, Integer high, Integer bytes) const {
-    const auto steps = std::views::iota(std::int64_t{0},
-                                        static_cast<std::int64_t>(std::clamp<Integer>(high - low, 0, kVast)));
+    const auto steps = std::views::iota(
+        std::int64_t{0}, static_cast<std::int64_t>(std::clamp<Integer>(high - low, 0, kUnbounded)));
     size.*quantity = low + *std::ranges::partition_point(steps, [&](std::int64_t step) {
                        size.*quantity = low + step + 1;
                        const SizeEstimate estimate = estimate_of(size);
@@ -203,11 +203,11 @@ class Planner {
 
   void fit_shape(FileSize& size, FileShape shape) const {
     const Integer bytes =
-        shape == FileShape::kLongestCases || shape == FileShape::kMostCases ? kLargestBytes : kUsualBytes;
+        shape == FileShape::kLongestCases || shape == FileShape::kMaxCases ? kLargestBytes : kUsualBytes;
     Integer most = std::min(most_cases_, std::max(most_playable_cases_, fewest_cases_));
-    if (shape != FileShape::kMostCases || most == kVast)
+    if (shape != FileShape::kMaxCases || most == kUnbounded)
       most = std::min(
-          most, std::max(shape == FileShape::kMostCases ? 10 * kUsualCases : kUsualCases, fewest_cases_));
+          most, std::max(shape == FileShape::kMaxCases ? 10 * kUsualCases : kUsualCases, fewest_cases_));
     // Use two cases, one won and one lost, unless a total would prevent both from having the largest size.
     const bool has_total =
         !layout_.totals.empty() ||
@@ -218,8 +218,8 @@ class Planner {
              bytes);
     if (request_.cases) size.cases = *request_.cases;
     if (shape == FileShape::kSmallest) return;
-    maximise(size, &FileSize::length, 0, shape == FileShape::kShortCases ? kShortLength : kVast,
-             shape == FileShape::kMostCases ? std::max(kUsualBytes, 4 * estimate_of(size).bytes) : bytes);
+    maximise(size, &FileSize::length, 0, shape == FileShape::kShortCases ? kShortLength : kUnbounded,
+             shape == FileShape::kMaxCases ? std::max(kUsualBytes, 4 * estimate_of(size).bytes) : bytes);
   }
 
   // Exceeds one limit after another until the file has about the requested size.
@@ -230,7 +230,7 @@ class Planner {
     maximise(size, &FileSize::cases, fewest_cases_,
              std::min(most_cases_, std::max(kUsualCases, fewest_cases_)), bytes);
     if (request_.cases) size.cases = *request_.cases;
-    maximise(size, &FileSize::length, 0, kVast, bytes);
+    maximise(size, &FileSize::length, 0, kUnbounded, bytes);
     if (count_is_free && !is_reached())
       maximise(size, &FileSize::cases, size.cases, std::min(most_cases_, most_playable_cases_), bytes);
     if (is_reached()) return;
@@ -239,18 +239,18 @@ class Planner {
     const Integer bytes_within_limits = estimate_of(size).bytes;
     size.ignores_totals = true;
     size.ignores_length_limits = !count_is_free;
-    maximise(size, &FileSize::length, 0, kVast, bytes);
-    if (count_is_free) maximise(size, &FileSize::cases, size.cases, kVast, bytes);
+    maximise(size, &FileSize::length, 0, kUnbounded, bytes);
+    if (count_is_free) maximise(size, &FileSize::cases, size.cases, kUnbounded, bytes);
     if (estimate_of(size).bytes <= bytes_within_limits) size = within_limits;
   }
 
   const Problem& problem_;
   const Layout& layout_;
   const GenRequest& request_;
-  std::vector<FilePlan::Allowance> base_;
+  std::vector<FilePlan::FieldRange> base_;
   Integer fewest_cases_ = 1;
   Integer most_cases_ = 1;
-  Integer most_playable_cases_ = kVast;
+  Integer most_playable_cases_ = kUnbounded;
 };
 
 }  // namespace
@@ -270,10 +270,10 @@ std::vector<FilePlan> plan_files(const Problem& problem, const GenRequest& reque
   for (const Profile& profile : kProfiles) {
     const bool is_only_shape = profile.shape != FileShape::kUsual && profile.shape != FileShape::kShortCases;
     const bool count_is_given = request.cases || problem.layout.framing == Framing::kFixed;
-    const bool needs_figure = profile.figure != Figure::kAny && profile.figure != Figure::kRandom;
-    if (needs_figure && !Constructions::has_figure(problem.layout, profile.figure)) continue;
+    const bool needs_figure = profile.figure != DataShape::kAny && profile.figure != DataShape::kRandom;
+    if (needs_figure && !ListBuilder::has_data_shape(problem.layout, profile.figure)) continue;
     if ((request.bytes && is_only_shape && !needs_figure) ||
-        (count_is_given && profile.shape == FileShape::kMostCases))
+        (count_is_given && profile.shape == FileShape::kMaxCases))
       continue;
     kinds.emplace_back(profile.name, planner.plan(profile));
   }

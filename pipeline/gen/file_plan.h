@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/gen/figures.h"
-#include "pipeline/gen/value_drawer.h"
+#include "pipeline/gen/data_shapes.h"
+#include "pipeline/gen/value_sampler.h"
 #include "pipeline/problem/problem.h"
 
 namespace casemill {
@@ -20,7 +20,7 @@ struct GenRequest {
 // The settings of one file, which are fixed before any value is generated.
 struct FilePlan {
   // The range that the plan gives a field, in addition to the field's own limits.
-  struct Allowance {
+  struct FieldRange {
     bool sets_a_length = false;
     Integer floor = 0;
     Integer cap = 0;
@@ -31,13 +31,13 @@ struct FilePlan {
   std::uint64_t seed = 0;
   std::uint64_t number = 0;
   Style style = Style::kRandom;
-  Figure figure = Figure::kAny;
+  DataShape figure = DataShape::kAny;
   bool lengths_at_cap = false;
   Integer most_rounds = 0;  // For a repeat that ends at zeros.
   std::uint64_t cases = 0;
-  std::vector<Allowance> fields;
+  std::vector<FieldRange> fields;
   std::uint64_t estimated_bytes = 0;
-  bool passes_limits = false;  // The request could be met only by exceeding the limits.
+  bool exceeds_limits = false;  // The request could be met only by exceeding the limits.
 };
 
 // Throws io::Error if the problem lacks a limit that gen needs. The message names the limit.

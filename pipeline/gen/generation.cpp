@@ -35,7 +35,7 @@ std::vector<std::string> write_inputs(const Problem& problem, const CaseSolver* 
                            [&](std::size_t index) { return plans[index].estimated_bytes; });
 
   constexpr std::uint64_t kLeastBytesPerThread = 4 << 20;
-  constexpr int kMostFormatters = 8;  // More threads would only wait for the generator.
+  constexpr int kMaxFormatters = 8;  // More threads would only wait for the generator.
   std::uint64_t all_bytes = 0;
   for (const FilePlan& plan : plans) all_bytes += plan.estimated_bytes;
 
@@ -48,7 +48,7 @@ std::vector<std::string> write_inputs(const Problem& problem, const CaseSolver* 
     const bool is_large = plan.estimated_bytes > std::max(all_bytes / jobs, kLeastBytesPerThread);
     const std::string why_smaller = generate_input(
         problem, solver.get(), plan, [&](std::string_view text) { output.append(text); },
-        is_large ? std::min(jobs + 1, kMostFormatters) : 0);
+        is_large ? std::min(jobs + 1, kMaxFormatters) : 0);
     if (!why_smaller.empty())
       warnings[largest_first[turn]] = io::printable(file.input.name) +
                                       " is smaller than the limits allow, since at that size " + why_smaller;

@@ -10,7 +10,7 @@ namespace {
 
 using solvers::Grundy;
 
-constexpr int kMostSteps = 400;
+constexpr int kMaxSteps = 400;
 constexpr std::size_t kLongestScan = 1 << 16;
 
 class HeapAdjuster {
@@ -26,7 +26,7 @@ class HeapAdjuster {
 
   // Some heap's value has the top bit of `excess_`, and changing that heap can lower `excess_`.
   void run() {
-    for (std::size_t step = 0; step < std::min<std::size_t>(kMostSteps, 16 * numbers_.size()) && excess_ != 0;
+    for (std::size_t step = 0; step < std::min<std::size_t>(kMaxSteps, 16 * numbers_.size()) && excess_ != 0;
          ++step) {
       const std::size_t at = pick_heap();
       if (game_.view == solvers::View::kCoins) {

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "pipeline/gen/value_drawer.h"
+#include "pipeline/gen/value_sampler.h"
 #include "solvers/game.h"
 
 namespace casemill {

@@ -10,19 +10,19 @@
 namespace casemill {
 namespace {
 
-constexpr int kMostAttempts = 300;
+constexpr int kMaxAttempts = 300;
 // Later attempts use values of any size, because some games are lost only with small heaps.
 constexpr int kAttemptsInStyle = 24;
 // After this many consecutive cases with the wrong winner, any winner is accepted. The limits may allow only
 // one winner, as with a single heap of Nim.
 constexpr int kMissesBeforeGivingUp = 20;
 // The search for the wanted winner stops after discarding this much text.
-constexpr std::size_t kMostWastedBytes = 4 << 20;
+constexpr std::size_t kMaxWastedBytes = 4 << 20;
 
 // While conditions keep failing, ranges are narrowed after this many attempts, or after each long attempt.
 constexpr int kAttemptsPerNarrowing = 6;
 constexpr std::size_t kLongAttempt = 1 << 14;
-constexpr std::size_t kMostBytesPerValidCase = 128 << 20;
+constexpr std::size_t kMaxBytesPerValidCase = 128 << 20;
 
 // Generates each case repeatedly until it satisfies the conditions and has the wanted winner.
 class InputGenerator {
@@ -49,7 +49,7 @@ class InputGenerator {
       text_.flush_if_long();
       add_case();
     }
-    if (const Field* field = plan_.passes_limits ? nullptr : file_sums_.over_total())
+    if (const Field* field = plan_.exceeds_limits ? nullptr : file_sums_.over_total())
       throw io::Error(fmt::format("cannot keep {} within the total of \"{}\"", plan_.name, field->name));
     text_.add_lines(layout_.closing());
     text_.finish();
@@ -87,9 +87,9 @@ class InputGenerator {
     const bool any_winner = plan_.style == Style::kLowest || generator_.is_first_at_limits(attempt_) ||
                             misses >= kMissesBeforeGivingUp;
     std::size_t wasted = 0;
-    for (int tries = 0; tries < kMostAttempts; ++tries) {
+    for (int tries = 0; tries < kMaxAttempts; ++tries) {
       const bool lacks_valid_case = layout_.needs_whole_cases() && !fallback;
-      if (wasted >= (lacks_valid_case ? kMostBytesPerValidCase : kMostWastedBytes)) break;
+      if (wasted >= (lacks_valid_case ? kMaxBytesPerValidCase : kMaxWastedBytes)) break;
       begin_attempt(tries, lacks_valid_case);
       try {
         const bool has_wanted_winner = generator_.draw(attempt_);
@@ -119,8 +119,8 @@ class InputGenerator {
   void begin_attempt(int tries, bool lacks_valid_case) {
     attempt_.style = tries < kAttemptsInStyle ? plan_.style : Style::kAnySize;
     // The figure may be what violates a condition, as when two sorted permutations must differ.
-    const bool drops_figure = tries > 0 && lacks_valid_case && plan_.figure != Figure::kAny;
-    attempt_.figure = drops_figure ? Figure::kRandom : plan_.figure;
+    const bool drops_figure = tries > 0 && lacks_valid_case && plan_.figure != DataShape::kAny;
+    attempt_.figure = drops_figure ? DataShape::kRandom : plan_.figure;
     text_.begin_case();
   }
 
@@ -159,7 +159,7 @@ class InputGenerator {
         checker.check(condition, {}, give_up_on(condition.fields));
     }
     amounts_.clear();
-    for (std::size_t index = 0; index < totals_.size() && !is_header && !plan_.passes_limits; ++index) {
+    for (std::size_t index = 0; index < totals_.size() && !is_header && !plan_.exceeds_limits; ++index) {
       const Total& total = layout_.totals[index];
       const std::vector fields(total.amount.fields().begin(), total.amount.fields().end());
       const Integer amount = amounts_.emplace_back(checker.sum(total.amount, give_up_on(fields)));

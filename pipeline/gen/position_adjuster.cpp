@@ -20,7 +20,7 @@ constexpr std::int64_t kWorkPerSolve = 64;
 // How many times a case may be solved, over all its attempts. A query gets a tenth of this.
 constexpr std::int64_t kSolvesPerCase = 400;
 constexpr std::int64_t kLeastWorkPerCase = 1 << 17;
-constexpr int kMostFailuresInARow = 80;
+constexpr int kMaxFailuresInARow = 80;
 
 // Returns whether a field's values can change without affecting any length, bound or total.
 bool is_independent(const Layout& layout, FieldId id) {
@@ -61,7 +61,7 @@ class PositionAdjuster::Search {
     const std::int64_t cost = cost_of(position);
     Integer distance = distance_of(position);
     for (int failures = 0; (distance == 0) != wants_loss; ++failures) {
-      if (runs.empty() || failures == kMostFailuresInARow) return false;
+      if (runs.empty() || failures == kMaxFailuresInARow) return false;
       work_left_ -= cost;
       if (work_left_ < 0) return false;
       const Run& run = runs[random_.up_to(runs.size() - 1)];

@@ -53,7 +53,7 @@ class PositionAdjuster {
   const PositionSolver& solver_;
   Random& random_;
   std::optional<Expression> distance_;  // Set only for a WinsGame.
-  std::bitset<kMostFields> may_change_;
+  std::bitset<kMaxFields> may_change_;
   const std::int64_t most_solves_;
 
   std::int64_t solves_;  // How many times the next case may be solved.

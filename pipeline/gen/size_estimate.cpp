@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
-#include "pipeline/gen/constructions.h"
+#include "pipeline/gen/list_builder.h"
 #include "pipeline/problem/step_runner.h"
 
 namespace casemill {
 namespace {
 
 Integer product(Integer a, Integer b) {
-  return std::min(std::clamp<Integer>(a, 0, kVast) * std::clamp<Integer>(b, 0, kVast), kVast);
+  return std::min(std::clamp<Integer>(a, 0, kUnbounded) * std::clamp<Integer>(b, 0, kUnbounded), kUnbounded);
 }
 
 // Returns the total width of 64 sample values, including their separators.
@@ -33,7 +33,7 @@ Integer guess(const Expression& expression, std::span<const Integer> values, Int
 // Visits the body of each repeat once, and multiplies by the number of rounds.
 class Estimator {
  public:
-  Estimator(const Layout& layout, std::vector<FilePlan::Allowance> fields, const FileSize& size)
+  Estimator(const Layout& layout, std::vector<FilePlan::FieldRange> fields, const FileSize& size)
       : layout_(layout),
         size_(size),
         estimate_{std::move(fields)},
@@ -67,14 +67,14 @@ class Estimator {
  private:
   [[nodiscard]] Integer times_length(const Step& step) const {
     return product(times_.back(), step.ends_at_zeros
-                                      ? std::min(size_.length, Constructions::most_rounds(layout_, step))
-                                      : guess(step.length, highs_, kVast));
+                                      ? std::min(size_.length, ListBuilder::most_rounds(layout_, step))
+                                      : guess(step.length, highs_, kUnbounded));
   }
 
   // Caps a field that has up to `count` values in the file, and adds its bytes to the estimate.
   void add_field(FieldId id, Integer count) {
     const Field& field = layout_.fields[id];
-    FilePlan::Allowance& allowance = estimate_.fields[id];
+    FilePlan::FieldRange& allowance = estimate_.fields[id];
     if (id == layout_.count_field) {
       lows_[id] = highs_[id] = allowance.cap = size_.cases;
       return;
@@ -114,7 +114,7 @@ class Estimator {
 
 }  // namespace
 
-SizeEstimate estimate_size(const Layout& layout, std::vector<FilePlan::Allowance> fields,
+SizeEstimate estimate_size(const Layout& layout, std::vector<FilePlan::FieldRange> fields,
                            const FileSize& size) {
   return Estimator(layout, std::move(fields), size).run();
 }

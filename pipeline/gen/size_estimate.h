@@ -9,7 +9,7 @@
 namespace casemill {
 
 // Larger than any count or size in a real file.
-inline constexpr Integer kVast = Integer{1} << 50;
+inline constexpr Integer kUnbounded = Integer{1} << 50;
 
 struct FileSize {
   Style style = Style::kRandom;
@@ -20,13 +20,13 @@ struct FileSize {
 };
 
 struct SizeEstimate {
-  std::vector<FilePlan::Allowance> fields;
+  std::vector<FilePlan::FieldRange> fields;
   Integer bytes = 0;  // Assumes that every length is at its cap.
   bool fits_totals = true;
 };
 
 // `fields` holds each field's floor, and a cap that applies whatever the file's size.
-[[nodiscard]] SizeEstimate estimate_size(const Layout& layout, std::vector<FilePlan::Allowance> fields,
+[[nodiscard]] SizeEstimate estimate_size(const Layout& layout, std::vector<FilePlan::FieldRange> fields,
                                          const FileSize& size);
 
 }  // namespace casemill

@@ -63,7 +63,7 @@ void check_input(const io::File& input, const InputCheck& check, FileResult& res
       if (solver) {
         solver->solve(walker, [&](const AnswerText& answers) { check.answers(answers.text()); });
       } else {
-        CaseVisitor reader(kOnlyReading);
+        CaseVisitor reader(kParseOnly);
         walker.walk(reader);
       }
     } catch (const Failure& failure) {

@@ -64,7 +64,7 @@ class InteractiveTest {
       SolutionUsage& usage = judged.outcome.usage;
       most = {std::max(most.cpu_seconds, usage.cpu_seconds), std::max(most.peak_bytes, usage.peak_bytes)};
       usage = most;
-      if (rules_.most_passes == 1) return judged;
+      if (rules_.max_passes == 1) return judged;
       next_input = feedback.take_next_input();
       if (next_input && !judged.decision.accepts)
         throw io::Error("the output validator rejects it, and yet asks for another pass");
@@ -74,7 +74,7 @@ class InteractiveTest {
         return judged;
       }
       if (!next_input) return judged;
-      if (pass == rules_.most_passes)
+      if (pass == rules_.max_passes)
         throw io::Error(fmt::format("the output validator asks for more than the {} passes allowed", pass));
     }
   }

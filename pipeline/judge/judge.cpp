@@ -12,7 +12,7 @@ Judge::Judge(const Rules& rules, Program checker, Program interactor, RunContext
       checker_(make_checker(rules.checker, checker_program_, context.scratch)) {}
 
 CheckerResult Judge::check(const CheckerFiles& files, Slot& slot) const {
-  const io::Timed timed(context_.judging);
+  const io::ScopedTimer timed(context_.judging);
   return checker_->judge(files, slot);
 }
 

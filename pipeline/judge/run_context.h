@@ -12,7 +12,7 @@ namespace casemill {
 // What all the jobs of one command share.
 struct RunContext {
   explicit RunContext(int jobs, Scheduler::LauncherFactory make_launcher = io::make_launcher)
-      : scheduler(jobs, std::move(make_launcher)), builds(scratch, scheduler.most_slots()) {}
+      : scheduler(jobs, std::move(make_launcher)), builds(scratch, scheduler.max_slots()) {}
 
   // The stages that took any time.
   [[nodiscard]] std::vector<StageTime> stages() const {

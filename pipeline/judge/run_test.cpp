@@ -43,7 +43,7 @@ class TestRun {
 
  private:
   void read_input() {
-    const io::Timed timed(context_.reading);
+    const io::ScopedTimer timed(context_.reading);
     check_input(input_, request_.input_check, result_);
   }
 
@@ -63,7 +63,7 @@ class TestRun {
   }
 
   void run_interactively() {
-    const io::Timed timed(context_.running);
+    const io::ScopedTimer timed(context_.running);
     const io::ScratchPath log(context_.scratch);
     JudgedRun judged =
         run_interaction(judge_, runner_, {request_.input.path, log.path(), request_.answer}, slot_);
@@ -186,7 +186,7 @@ TestResult run_test(const TestRequest& request, Slot& slot) {
   try {
     TestRun(request, slot, result).run();
   } catch (...) {
-    io::halt_if_dying();
+    io::block_if_terminating();
     result.fail(current_failure());
   }
   return result;

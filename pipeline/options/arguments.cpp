@@ -118,7 +118,7 @@ std::optional<double> Arguments::real(std::string_view name, double low, double 
 }
 
 std::optional<std::uint64_t> Arguments::bytes(std::string_view name) const {
-  constexpr double kMostBytes = 1e13;
+  constexpr double kMaxBytes = 1e13;
   static const std::map<std::string_view, double> kUnits{
       {"", 1},     {"b", 1},         {"k", 1e3}, {"kb", 1e3}, {"kib", 1 << 10}, {"m", 1e6},
       {"mb", 1e6}, {"mib", 1 << 20}, {"g", 1e9}, {"gb", 1e9}, {"gib", 1 << 30}};
@@ -127,7 +127,7 @@ std::optional<std::uint64_t> Arguments::bytes(std::string_view name) const {
   std::string_view unit = given;
   const double value = io::take_number<double>(unit).value_or(0);
   const double size = kUnits.contains(unit) ? value * kUnits.at(unit) : 0;
-  if (size >= 1 && size <= kMostBytes) return static_cast<std::uint64_t>(size);
+  if (size >= 1 && size <= kMaxBytes) return static_cast<std::uint64_t>(size);
   throw UsageError(
       fmt::format("--{} must be a size such as 4000, 64K, 500M or 2G, got {}", name, io::quote(text(name))));
 }

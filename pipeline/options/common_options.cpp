@@ -55,12 +55,12 @@ CommonOptions::CommonOptions(std::string_view command_name, const Arguments& arg
       own_files(own_files_from(arguments)),
       shows_stats(arguments.has("stats")),
       is_quiet(arguments.has("quiet")) {
-  constexpr std::uint64_t kMostJobs = 1024;
+  constexpr std::uint64_t kMaxJobs = 1024;
   arguments.refuse_together("quiet", {"verbose"});
   log::set_verbosity(is_quiet                   ? log::Verbosity::kQuiet
                      : arguments.has("verbose") ? log::Verbosity::kVerbose
                                                 : log::Verbosity::kNormal);
-  const auto wanted_jobs = arguments.integer("jobs", 1, kMostJobs);
+  const auto wanted_jobs = arguments.integer("jobs", 1, kMaxJobs);
   jobs = wanted_jobs ? static_cast<int>(*wanted_jobs) : io::usable_cores();
   const auto archive_mib = arguments.integer("archive-limit", 1, UINT32_MAX);
   unpacking = {archive_mib ? *archive_mib << 20 : io::kDefaultArchiveLimit, jobs};

@@ -7,6 +7,7 @@
 
 #include "io/archive/archive.h"
 #include "io/base/stopwatch.h"
+#include "io/files/test_file.h"
 #include "io/shards/sharding.h"
 #include "pipeline/games/case_solver.h"
 #include "pipeline/options/arguments.h"

@@ -11,7 +11,7 @@ namespace {
 
 using Convention = CheckerChoice::Convention;
 
-constexpr std::uint64_t kMostMib = std::uint64_t{1} << 24;
+constexpr std::uint64_t kMaxMib = std::uint64_t{1} << 24;
 constexpr double kDefaultShrinkSeconds = 30;
 
 std::string file_name_from(const Arguments& arguments, std::string_view option) {
@@ -80,8 +80,8 @@ Options checker_options() {
 
 RuleOverrides::RuleOverrides(const Arguments& arguments)
     : cpu_seconds(arguments.real("time-limit", 0.001, 1e6)),
-      memory_mib(arguments.integer("memory-limit", 1, kMostMib)),
-      output_mib(arguments.integer("output-limit", 1, kMostMib)),
+      memory_mib(arguments.integer("memory-limit", 1, kMaxMib)),
+      output_mib(arguments.integer("output-limit", 1, kMaxMib)),
       files{file_name_from(arguments, "input-file"), file_name_from(arguments, "output-file")},
       interactor{arguments.text("interactor")} {
   arguments.refuse_together("interactor", {"input-file", "output-file", "split", "save-failures"});
@@ -109,7 +109,7 @@ Rules RuleOverrides::applied_to(Rules rules) const {
   if (has_interactor) {
     rules.interaction = Interaction::kWithInteractor;
     rules.interactor = interactor;
-    rules.most_passes = 1;
+    rules.max_passes = 1;
   }
   if (rules.is_interactive_or_multi_pass() && rules.interactor.given.empty() &&
       rules.checker.convention != Convention::kKattis)

@@ -21,8 +21,8 @@ std::size_t Package::add(Expectation more) {
 }
 
 std::size_t Package::add_group(Group group, std::size_t parent) {
-  constexpr std::size_t kMostGroups = 5'000;  // Grading recurses through prerequisites.
-  if (groups.size() == kMostGroups)
+  constexpr std::size_t kMaxGroups = 5'000;  // Grading recurses through prerequisites.
+  if (groups.size() == kMaxGroups)
     throw PackageError(io::printable(place.name), "it has more than 5000 groups of tests");
   groups.push_back(std::move(group));
   if (groups.size() > 1) groups[parent].members.push_back({true, groups.size() - 1});
@@ -43,7 +43,11 @@ Package plain_package(std::span<const io::TestFile> files, Rules rules) {
   Package package{.rules = {std::move(rules)}};
   package.add_group({.stops_at_failure = false}, 0);
   package.tests.reserve(files.size());
-  for (const io::TestFile& file : files) package.add_test({.file = file}, 0);
+  for (const io::TestFile& file : files) {
+    Test test;
+    test.file = file;
+    package.add_test(std::move(test), 0);
+  }
   return package;
 }
 

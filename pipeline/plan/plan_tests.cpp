@@ -85,7 +85,7 @@ Plan::Step Plan::inputs(bool regenerates) {
 }
 
 void Plan::generate(const std::vector<std::size_t>& tests, Slot& slot) {
-  const io::Timed timed(context_.generating);
+  const io::ScopedTimer timed(context_.generating);
   const GeneratorCall& call = *package_.tests[tests[0]].generator;
   const auto fail = [&](std::size_t test, const std::string& why) {
     give_up(test, package_.tests[test].input, "its generator " + why);

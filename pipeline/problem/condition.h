@@ -40,7 +40,7 @@ struct Condition {
   std::vector<FieldId> fields;  // Every field that the condition refers to, ascending.
 
   Expression test;  // Used by kExpression.
-  std::optional<FailingIndices> culprit;
+  std::optional<FailingIndices> failing_indices;
 
   std::vector<Expression> lists;         // The arguments of the other kinds. Nested lists are flattened.
   bool is_by_row = false;                // The condition applies to each inner list of a two-level field.
@@ -48,8 +48,8 @@ struct Condition {
   std::optional<Expression> vertices;    // The number of vertices.
   Expression first = Expression::of(1);  // The lowest vertex, or a permutation's lowest value.
 
-  [[nodiscard]] bool is_of_edges() const { return kind >= Kind::kLoopless; }
-  [[nodiscard]] bool is_an_order() const { return kind >= Kind::kIncreasing && kind <= Kind::kNonincreasing; }
+  [[nodiscard]] bool is_on_edges() const { return kind >= Kind::kLoopless; }
+  [[nodiscard]] bool is_ordering() const { return kind >= Kind::kIncreasing && kind <= Kind::kNonincreasing; }
   [[nodiscard]] bool is_strict_order() const {
     return kind == Kind::kIncreasing || kind == Kind::kDecreasing;
   }

@@ -14,7 +14,7 @@ namespace {
 
 using expression::Type;
 
-constexpr std::size_t kMostMoveStrings = 256;
+constexpr std::size_t kMaxMoveStrings = 256;
 
 std::vector<std::string> load_piece(const TomlValue& piece) {
   std::vector<std::string> names;
@@ -73,8 +73,8 @@ void load_moves(const GameBuilder& builder, MovesGame& game) {
   if (const TomlValue* const piece = builder.table.find("piece")) game.piece = load_piece(*piece);
   if (const TomlValue* const moves = builder.table.find("moves")) {
     const std::span strings = moves->is_text() ? std::span(moves, 1) : std::span(moves->elements());
-    if (strings.empty() || strings.size() > kMostMoveStrings)
-      moves->fail(fmt::format("\"moves\" needs from 1 to {} strings", kMostMoveStrings));
+    if (strings.empty() || strings.size() > kMaxMoveStrings)
+      moves->fail(fmt::format("\"moves\" needs from 1 to {} strings", kMaxMoveStrings));
     for (const TomlValue& text : strings)
       with_location(text, 0, [&] { add_moves(text.text(), builder.game, game); });
   }

@@ -37,7 +37,7 @@ struct Field {
   std::vector<std::size_t> repeats;
   bool is_named = false;  // A length, bound, condition or total refers to the field.
 
-  Bounds bounds;  // For text, the length in bytes. For a real, in units of 10^-kMostDecimals.
+  Bounds bounds;  // For text, the length in bytes. For a real, in units of 10^-kMaxDecimals.
   bool is_signed = false;
   std::optional<Integer> total;
   bool needs_nonzero = false;
@@ -62,7 +62,7 @@ struct Field {
   [[nodiscard]] bool is_text() const { return type == FieldType::kWord || type == FieldType::kLine; }
   [[nodiscard]] bool is_list() const { return list_depth() > 0; }
   [[nodiscard]] std::size_t list_depth() const { return repeats.size() + (is_array ? 1 : 0); }
-  [[nodiscard]] int bound_decimals() const { return type == FieldType::kReal ? kMostDecimals : 0; }
+  [[nodiscard]] int bound_decimals() const { return type == FieldType::kReal ? kMaxDecimals : 0; }
   // Returns whether this field has a single value when it is referred to from inside `outer_repeats`.
   [[nodiscard]] bool is_single_within(const std::vector<std::size_t>& outer_repeats) const {
     return !is_array && std::ranges::mismatch(repeats, outer_repeats).in1 == repeats.end();

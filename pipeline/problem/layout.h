@@ -13,7 +13,7 @@
 
 namespace casemill {
 
-inline constexpr std::size_t kMostFields = 256;
+inline constexpr std::size_t kMaxFields = 256;
 inline constexpr std::size_t kDeepestRepeat = 8;
 inline constexpr std::size_t kLongestTerminator = 4096;
 inline constexpr std::size_t kLargestSet = std::size_t{1} << 20;
@@ -37,7 +37,7 @@ struct Step {
   // ---- Used by kRepeat
   std::size_t depth = 0;  // The number of enclosing repeats.
   bool ends_at_zeros = false;
-  bool has_alike_rounds = false;  // Within one run of the repeat, all rounds have the same shape.
+  bool has_uniform_rounds = false;  // Within one run of the repeat, all rounds have the same shape.
 
   [[nodiscard]] bool reads() const { return kind == Kind::kValue || kind == Kind::kList; }
 };
@@ -95,7 +95,7 @@ struct Layout {
   // Returns the step that reads the field.
   [[nodiscard]] const Step& step_of(FieldId field) const;
   // Returns the step that holds the length of a list, or of its innermost lists if it is nested.
-  [[nodiscard]] const Step& counter_of(FieldId list) const {
+  [[nodiscard]] const Step& length_step_of(FieldId list) const {
     return fields[list].is_array || fields[list].repeats.empty() ? step_of(list)
                                                                  : steps[fields[list].repeats.back()];
   }

@@ -192,7 +192,7 @@ void load_limits(const TomlValue& limits, Layout& layout, std::vector<ProblemWar
   loader.load_decimals(limits);
   for (Field& field : layout.fields) {
     if (field.decimals)
-      field.scale = static_cast<int>(std::min<std::size_t>(field.decimals->most, kMostDecimals));
+      field.scale = static_cast<int>(std::min<std::size_t>(field.decimals->most, kMaxDecimals));
   }
   loader.load_other_entries(limits);
   for (Field& field : layout.fields) {

@@ -24,7 +24,7 @@ Pattern::Pattern(const std::string& text) : compiled_(std::make_shared<re2::RE2>
 const std::string& Pattern::text() const { return compiled_->pattern(); }
 
 bool Pattern::matches(std::string_view word, const io::Kernel& kernel) const {
-  if (character_class_ && !word.empty() && kernel.find_stranger(word, *character_class_) == word.size())
+  if (character_class_ && !word.empty() && kernel.find_nonmember(word, *character_class_) == word.size())
     return true;
   return compiled_->Match({word.data(), word.size()}, 0, word.size(), re2::RE2::ANCHOR_BOTH, nullptr, 0);
 }

@@ -167,7 +167,7 @@ class ConditionLoader {
       condition.vertices = Expression::number(arguments.front(), scope_, "");
       arguments = arguments.subspan(1);
     }
-    const bool takes_any_value = signature.kind == ConditionKind::kDistinct || condition.is_an_order();
+    const bool takes_any_value = signature.kind == ConditionKind::kDistinct || condition.is_ordering();
     for (const Syntax& argument : arguments.first(lists)) {
       const Type value =
           innermost(condition.lists.emplace_back(Expression::list(argument, scope_, "")).type());
@@ -183,7 +183,7 @@ class ConditionLoader {
   Condition load_expression() try {
     const Expression test = Expression::condition(syntax_, scope_, text_);
     reject_list_as_test(syntax_, true);
-    return {.test = test, .culprit = compile_failing_indices()};
+    return {.test = test, .failing_indices = compile_failing_indices()};
   } catch (const UnknownFunctionError& error) {
     // The outermost call may be a misspelt condition.
     const std::vector names = names_of(kSignatures);

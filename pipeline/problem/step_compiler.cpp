@@ -103,7 +103,7 @@ class StepCompiler {
         fail_at(suffix.substr(1), place, io::unknown("type", suffix.substr(1), kTypes));
       field.type = static_cast<FieldType>(1 + (type - kTypes.begin()));
     }
-    if (field.type == FieldType::kReal) field.scale = kMostDecimals;
+    if (field.type == FieldType::kReal) field.scale = kMaxDecimals;
     declare(std::move(field), name, place);
     steps_.push_back(step);
     return step.kind != Kind::kList || step.length.constant().value_or(0) > 0;
@@ -116,8 +116,8 @@ class StepCompiler {
     }
     if (std::ranges::count(layout_.fields, name, &Field::name) > 0)
       fail_at(name, place, fmt::format("the field \"{}\" is declared twice", name));
-    if (layout_.fields.size() == kMostFields)
-      fail_at(name, place, fmt::format("a case may have at most {} fields", kMostFields));
+    if (layout_.fields.size() == kMaxFields)
+      fail_at(name, place, fmt::format("a case may have at most {} fields", kMaxFields));
     layout_.fields.push_back(std::move(field));
   }
 
@@ -152,7 +152,7 @@ class StepCompiler {
           .kind = Kind::kList, .field = only.field, .length = repeat.length, .one_per_line = true};
       steps_.resize(opening + 1);
     } else {
-      steps_[opening].has_alike_rounds = has_alike_rounds(opening);
+      steps_[opening].has_uniform_rounds = has_uniform_rounds(opening);
       steps_[opening].partner = steps_[exit].partner = steps_.size();
       steps_.push_back({.kind = Kind::kNext, .partner = opening});
     }
@@ -192,7 +192,7 @@ class StepCompiler {
     return steps_.size() - 1;
   }
 
-  [[nodiscard]] bool has_alike_rounds(std::size_t opening) const {
+  [[nodiscard]] bool has_uniform_rounds(std::size_t opening) const {
     return std::ranges::none_of(std::span(steps_).subspan(opening + 1), [&](const Step& step) {
       if (!step.reads()) return step.kind == Kind::kRepeat;
       const auto named = step.length.fields();

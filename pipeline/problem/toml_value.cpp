@@ -16,8 +16,8 @@ namespace {
 
 constexpr int kDeepestValue = 32;
 // toml++ recurses once for each part of a dotted key, with no limit of its own.
-constexpr std::size_t kMostDots = 5000;
-constexpr int kMostNoBreakSpaces = 2000;
+constexpr std::size_t kMaxDots = 5000;
+constexpr int kMaxNoBreakSpaces = 2000;
 constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
 
 std::string place_of(const std::string& source, toml::source_position position) {
@@ -39,9 +39,9 @@ void normalise(std::string& text) {
 void expect_shallow_keys(std::string_view text, const std::string& source) {
   std::size_t dots = 0;
   for (std::size_t at = 1; at < text.size(); ++at) dots += text[at] == '.' && text[at - 1] != '.' ? 1 : 0;
-  if (dots > kMostDots)
+  if (dots > kMaxDots)
     throw ProblemError(place_of(source, {}),
-                       fmt::format("a problem file may hold at most {} dots", kMostDots));
+                       fmt::format("a problem file may hold at most {} dots", kMaxDots));
 }
 
 // Finds the first no-break space at or after a parse error's position, on the same line.
@@ -74,7 +74,7 @@ toml::table parse_table(std::string& text, const std::string& source) {
     } catch (const toml::parse_error& error) {
       // Text pasted from a web page has no-break spaces. Replace only those that the parser rejects.
       const std::size_t space = offending_no_break_space(text, error.source().begin);
-      if (space == std::string::npos || attempt == kMostNoBreakSpaces) {
+      if (space == std::string::npos || attempt == kMaxNoBreakSpaces) {
         throw ProblemError(
             place_of(source, error.source().begin),
             "not valid TOML: " + io::printable(error.description()) + advice_for(error.description()));

@@ -16,7 +16,7 @@ struct BuildWithFiles {
 }  // namespace
 
 void BuildCache::precompile_header_of(const ProgramSource& source, Slot& slot) {
-  const io::Timed timed(seconds_);
+  const io::ScopedTimer timed(seconds_);
   headers_.compile_for(source, slot);
 }
 
@@ -26,7 +26,7 @@ std::shared_ptr<const Build> BuildCache::get(const ProgramSource& source, Slot& 
   if (auto known = builds_[source].lock()) return known;
   lock.unlock();
 
-  const io::Timed timed(seconds_);
+  const io::ScopedTimer timed(seconds_);
   const auto made = std::make_shared<BuildWithFiles>(scratch_);
   made->build = build_program(headers_.applied_to(source), made->home.path(), made->products.path(), slot);
   std::shared_ptr<const Build> build(made, &made->build);

@@ -125,7 +125,7 @@ std::string Builder::locate(const Tool& tool, Slot& slot) const {
 }
 
 std::string product_in(const std::string& folder) {
-  io::halt_if_dying();  // Or the scratch directory would be created again while it is being removed.
+  io::block_if_terminating();  // Or the scratch directory would be created again while it is being removed.
   io::make_directories(folder);
   return folder + "/program";
 }

@@ -81,7 +81,7 @@ bool is_script(const ProgramFile& file) { return file.name == "build" || file.na
 void place(const ProgramFile& file, const std::string& directory, const Constants& constants) {
   const io::File original = io::File::open(file.path);
   const std::string path = io::join_path(directory, file.name);
-  io::halt_if_dying();  // Or the scratch directory would be made again as it is being removed.
+  io::block_if_terminating();  // Or the scratch directory would be made again as it is being removed.
   io::make_directories(io::split_path(path).folder);
   io::File copy = io::File::create(path);
   if (constants.empty()) {

@@ -16,7 +16,7 @@ casemill_layer(report
   progress_bar.cpp
   report.cpp
   result_printer.cpp
-  status_painter.cpp
+  status_updater.cpp
   summary.cpp
   verify_printer.cpp
 )

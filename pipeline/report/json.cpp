@@ -131,7 +131,7 @@ Audit::Row read_row(const Json& json) {
       {.reaches_low = flag_at(json, "reaches_low"), .reaches_high = flag_at(json, "reaches_high")}};
   if (has(json, "lowest")) row.coverage.add(integer_at(json, "lowest"), integer_at(json, "highest"));
   if (has(json, "decimals"))
-    row.decimals = static_cast<int>(std::min<std::uint64_t>(count_at(json, "decimals"), 2 * kMostDecimals));
+    row.decimals = static_cast<int>(std::min<std::uint64_t>(count_at(json, "decimals"), 2 * kMaxDecimals));
   if (has(json, "lack")) {
     row.lack = string_at(json, "lack");
     row.possible = std::max<Integer>(integer_at(json, "possible"), 0);

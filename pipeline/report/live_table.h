@@ -3,7 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "pipeline/report/status_painter.h"
+#include "pipeline/report/status_updater.h"
 #include "pipeline/result/package_result.h"
 
 namespace casemill {
@@ -26,7 +26,7 @@ class LiveTable : public VerifyListener {
   const std::size_t packages_;
   std::mutex mutex_;
   std::map<std::size_t, PackageResult> in_progress_;
-  StatusPainter updater_;
+  StatusUpdater updater_;
 };
 
 // Formats a line per submission: its name, its tests, its verdict and its longest time. If there are more

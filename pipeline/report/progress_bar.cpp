@@ -34,7 +34,7 @@ std::string progress_line(std::uint64_t done, std::uint64_t total, double second
 }  // namespace
 
 ProgressBar::ProgressBar(const std::atomic<std::uint64_t>& bytes_done, std::uint64_t total_bytes)
-    : StatusPainter([&bytes_done, total_bytes, stopwatch = io::Stopwatch()](TerminalSize size) {
+    : StatusUpdater([&bytes_done, total_bytes, stopwatch = io::Stopwatch()](TerminalSize size) {
         return progress_line(bytes_done, total_bytes, stopwatch.seconds(), size.columns);
       }) {}
 

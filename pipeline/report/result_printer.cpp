@@ -53,7 +53,7 @@ std::string detail_line(const FileResult& result) {
 }  // namespace
 
 void ResultPrinter::announce(FileResult& result) {
-  if (result.has_failed()) io::halt_if_dying();
+  if (result.has_failed()) io::block_if_terminating();
   for (const std::string& note : result.notes) log::info(io::printable(result.input) + ": " + note);
   for (const std::string& warning : result.warnings) warn(io::printable(result.input), warning);
   if (result.has_verdict()) {

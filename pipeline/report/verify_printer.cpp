@@ -23,7 +23,7 @@ void detail_tests(const PackageResult& package, const SubmissionResult& submissi
 }  // namespace
 
 void VerifyPrinter::on_finish(std::size_t package, PackageResult& result) {
-  io::halt_if_dying();
+  io::block_if_terminating();
   try {
     log::print_result(result_lines(result));
   } catch (...) {

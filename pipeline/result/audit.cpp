@@ -60,16 +60,16 @@ void Audit::merge(const Audit& other) {
 }
 
 std::vector<std::string> Audit::identical_file_remarks() const {
-  constexpr std::size_t kMostShown = 20;
+  constexpr std::size_t kMaxShown = 20;
   std::vector<std::string> remarks;
   for (const std::span group :
-       std::span(identical_files).first(std::min(identical_files.size(), kMostShown))) {
-    const auto shown = group.first(std::min(group.size(), kMostShown));
+       std::span(identical_files).first(std::min(identical_files.size(), kMaxShown))) {
+    const auto shown = group.first(std::min(group.size(), kMaxShown));
     const std::size_t more = group.size() - shown.size();
     remarks.push_back(fmt::format("Identical files: {}{}", fmt::join(shown, ", "),
                                   more > 0 ? fmt::format(" and {} more", more) : ""));
   }
-  if (identical_files.size() > kMostShown) {
+  if (identical_files.size() > kMaxShown) {
     remarks.push_back(
         fmt::format("A JSON report lists all {} groups of identical files.", identical_files.size()));
   }

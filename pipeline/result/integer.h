@@ -10,7 +10,7 @@ namespace casemill {
 using Integer = __int128;
 
 // A real is held as a whole number of units of 10^-decimals. This many fit beside a whole part of 64 bits.
-inline constexpr int kMostDecimals = 18;
+inline constexpr int kMaxDecimals = 18;
 
 // Requires: 0 <= exponent <= 38.
 [[nodiscard]] constexpr Integer power_of_ten(int exponent) {
@@ -21,8 +21,8 @@ inline constexpr int kMostDecimals = 18;
 
 // Those that fit 64 signed bits, for exponents that vary in a hot loop.
 inline constexpr auto kPowersOfTen = [] {
-  std::array<std::int64_t, kMostDecimals + 1> powers{};
-  for (int exponent = 0; exponent <= kMostDecimals; ++exponent)
+  std::array<std::int64_t, kMaxDecimals + 1> powers{};
+  for (int exponent = 0; exponent <= kMaxDecimals; ++exponent)
     powers[exponent] = static_cast<std::int64_t>(power_of_ten(exponent));
   return powers;
 }();

@@ -34,13 +34,13 @@ struct Rules {
   CheckerChoice checker;
   Interaction interaction = Interaction::kNone;
   ProgramSource interactor;
-  int most_passes = 1;  // Above 1 only with a Kattis output validator, which makes each next input.
+  int max_passes = 1;  // Above 1 only with a Kattis output validator, which makes each next input.
 
   io::CommandLine arguments;             // For the solution.
   std::vector<ProgramFile> extra_files;  // For the solution's working directory.
 
   [[nodiscard]] bool is_interactive_or_multi_pass() const {
-    return interaction != Interaction::kNone || most_passes > 1;
+    return interaction != Interaction::kNone || max_passes > 1;
   }
   bool operator==(const Rules&) const = default;
 };

@@ -92,7 +92,7 @@ InteractiveRun Runner::interact(const io::Run& interactor, int accepting_status,
   const bool is_in_time = solution.cpu_seconds <= limits().cpu_seconds;
   RunOutcome outcome = talk.interactor_failed_first && is_in_time
                            ? RunOutcome{.usage = {solution.cpu_seconds, solution.peak_bytes}}
-                           : assess(solution, slot.most_slots());
+                           : assess(solution, slot.max_slots());
   const bool was_kept_waiting =
       solution.stop == Stop::kWallTime && talk.interactor.cpu_seconds > solution.wall_seconds / 4;
   return {std::move(outcome), std::move(talk.interactor), was_kept_waiting};
@@ -115,7 +115,7 @@ RunOutcome Runner::execute(const io::File& input, OutputFile& output, double cpu
   } else if (own_size) {
     directory->copy_output(output.writable());
   }
-  RunOutcome outcome = assess(result, slot.most_slots());
+  RunOutcome outcome = assess(result, slot.max_slots());
   outcome.has_output = !has_own_file || own_size;
   const bool starts_with_text = !has_own_file && !io::trimmed(result.output.head).empty();
   if (!starts_with_text && is_blank(output.file()))

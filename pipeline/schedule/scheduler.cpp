@@ -46,8 +46,8 @@ struct Scheduler::Batch {
   [[nodiscard]] bool is_done() const { return running == 0 && !can_start(); }
 };
 
-Scheduler::Scheduler(int most_slots, LauncherFactory make_launcher)
-    : most_slots_(io::within_descriptor_limit(most_slots, kDescriptorsASlot)),
+Scheduler::Scheduler(int max_slots, LauncherFactory make_launcher)
+    : max_slots_(io::within_descriptor_limit(max_slots, kDescriptorsASlot)),
       make_launcher_(std::move(make_launcher)) {
   slots_.emplace_back(*this);
 }
@@ -77,7 +77,7 @@ void Scheduler::complete(Batch& batch, Slot& slot, Lock& lock) {
 
 // Called when a job starts and another could, so threads start only once there is work for them.
 void Scheduler::add_slot() {
-  if (std::ssize(slots_) >= most_slots_) return;
+  if (std::ssize(slots_) >= max_slots_) return;
   Slot& slot = slots_.emplace_back(*this);
   try {
     threads_.emplace_back([this, &slot] {

@@ -39,10 +39,10 @@ class Scheduler {
   };
 
   // There are fewer slots if descriptors are short, or if a thread cannot be started.
-  explicit Scheduler(int most_slots, LauncherFactory make_launcher = io::make_launcher);
+  explicit Scheduler(int max_slots, LauncherFactory make_launcher = io::make_launcher);
   ~Scheduler();
 
-  [[nodiscard]] int most_slots() const { return most_slots_; }
+  [[nodiscard]] int max_slots() const { return max_slots_; }
   // The total CPU time of the programs that have been run.
   [[nodiscard]] double cpu_seconds() const { return cpu_seconds_; }
 
@@ -69,7 +69,7 @@ class Scheduler {
   void pause();
   void resume(Lock& lock);
 
-  const int most_slots_;
+  const int max_slots_;
   const LauncherFactory make_launcher_;
   std::atomic<double> cpu_seconds_ = 0;
   std::mutex mutex_;
@@ -105,7 +105,7 @@ class Scheduler::Slot {
   // The same for the jobs of `source`.
   void drain(Source& source);
 
-  [[nodiscard]] int most_slots() const { return scheduler_.most_slots(); }
+  [[nodiscard]] int max_slots() const { return scheduler_.max_slots(); }
 
  private:
   friend class Scheduler;

@@ -6,9 +6,9 @@
 namespace casemill {
 namespace {
 
-constexpr std::size_t kMostShapes = 4096;
+constexpr std::size_t kMaxShapes = 4096;
 // Each costs a start of the solution, so past this many the whole part is run again.
-constexpr std::size_t kMostSingleCases = 4;
+constexpr std::size_t kMaxSingleCases = 4;
 
 struct Line {
   std::size_t shape = 0;
@@ -50,7 +50,7 @@ Line read_line(io::OutputReader& output, std::uint64_t place) {
 
 void NumberSuspects::trust(io::File output) {
   io::OutputReader reader(std::move(output));
-  while (!reader.peek_token().empty() && shapes_.size() < kMostShapes)
+  while (!reader.peek_token().empty() && shapes_.size() < kMaxShapes)
     shapes_.insert(read_line(reader, 0).shape);
 }
 
@@ -68,12 +68,12 @@ std::vector<Suspect> NumberSuspects::find(const io::File& output, std::uint64_t 
     const bool has_odd_label = has_label && !opens_case;
     const Line line = read_line(reader, map.is_known() ? place : UINT64_MAX);
     const bool is_new = line.least_number <= cases && !shapes_.contains(line.shape);
-    if (is_new && shapes_.size() < kMostShapes) shapes_.insert(line.shape);
+    if (is_new && shapes_.size() < kMaxShapes) shapes_.insert(line.shape);
     const bool is_listed = !places.empty() && places.back() == place;
-    if ((is_new || line.holds_place || has_odd_label) && !is_listed && places.size() <= kMostSingleCases)
+    if ((is_new || line.holds_place || has_odd_label) && !is_listed && places.size() <= kMaxSingleCases)
       places.push_back(place);
   }
-  if (!places.empty() && (!map.is_known() || places.size() > kMostSingleCases)) return {{{1, cases}}};
+  if (!places.empty() && (!map.is_known() || places.size() > kMaxSingleCases)) return {{{1, cases}}};
   std::vector<Suspect> suspects;
   suspects.reserve(places.size());
   for (const std::uint64_t one : places)

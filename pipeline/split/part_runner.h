@@ -21,14 +21,14 @@ class PartRunner {
   PartRunner(const Runner& runner, const CaseIndex& index) : runner_(runner), index_(index) {}
 
   // As Runner::run and Runner::try_once.
-  [[nodiscard]] PartRun run(CaseRange range, Slot& slot, Spelling spelling = Spelling::kAsWritten) const {
+  [[nodiscard]] PartRun run(CaseRange range, Slot& slot, CaseFormat spelling = CaseFormat::kAsWritten) const {
     return run_by(&Runner::run, range, spelling, slot);
   }
   [[nodiscard]] PartRun try_once(CaseRange range, Slot& slot) const {
-    return run_by(&Runner::try_once, range, Spelling::kAsWritten, slot);
+    return run_by(&Runner::try_once, range, CaseFormat::kAsWritten, slot);
   }
 
-  [[nodiscard]] io::ScratchPath cut(CaseRange range, Spelling spelling) const {
+  [[nodiscard]] io::ScratchPath cut(CaseRange range, CaseFormat spelling) const {
     io::ScratchPath input(scratch());
     input.fill([&](const io::File& file) {
       index_.cut(range, spelling, [&](std::string_view text) { file.write(text); });
@@ -41,7 +41,7 @@ class PartRunner {
   [[nodiscard]] const io::ScratchDirectory& scratch() const { return runner_.scratch(); }
 
  private:
-  [[nodiscard]] PartRun run_by(decltype(&Runner::run) method, CaseRange range, Spelling spelling,
+  [[nodiscard]] PartRun run_by(decltype(&Runner::run) method, CaseRange range, CaseFormat spelling,
                                Slot& slot) const {
     PartRun part{range, cut(range, spelling), io::ScratchPath(scratch())};
     part.output.fill([&](const io::File& file) {

@@ -87,7 +87,7 @@ class SplitRun {
   }
 
   bool run_the_rest() {
-    const auto count = static_cast<std::uint64_t>(slot_.most_slots()) * (starts_cheaply_ ? kPartsASlot : 1);
+    const auto count = static_cast<std::uint64_t>(slot_.max_slots()) * (starts_cheaply_ ? kPartsASlot : 1);
     auto rest = run_all(runner_.index().divide({3, runner_.index().cases()}, count));
     if (rest) std::ranges::move(*rest, std::back_inserter(parts_));
     return rest.has_value();

@@ -11,18 +11,18 @@
 namespace casemill::stress {
 namespace {
 
-constexpr std::size_t kMostLinesShown = 40;
-constexpr std::size_t kMostBytesShown = 2000;
-constexpr std::uint64_t kMostCasesExplained = 3;
+constexpr std::size_t kMaxLinesShown = 40;
+constexpr std::size_t kMaxBytesShown = 2000;
+constexpr std::uint64_t kMaxCasesExplained = 3;
 
 // The text is not indented, so that it can be copied as it stands.
 std::string section(std::string_view title, const io::File& file) {
   const std::uint64_t size = file.size();
-  std::string start(kMostBytesShown, '\0');
+  std::string start(kMaxBytesShown, '\0');
   start.resize(file.read_at(0, start));
   std::string text = fmt::format("--- {}{}\n", title, size == 0 ? " (empty)" : "");
   std::size_t at = 0;
-  for (std::size_t lines = 0; lines < kMostLinesShown && at < start.size(); ++lines) {
+  for (std::size_t lines = 0; lines < kMaxLinesShown && at < start.size(); ++lines) {
     const std::size_t end = std::min(start.find('\n', at), start.size());
     text += io::printable(std::string_view(start).substr(at, end - at)) + '\n';
     at = std::min(end + 1, start.size());
@@ -34,10 +34,10 @@ std::string section(std::string_view title, const io::File& file) {
 std::string explanations(const Trial& trial, const Problem& problem, const Reading& reading) try {
   const io::NamedPath input{trial.input.path(), "the input"};
   std::string text;
-  for (std::uint64_t number = 1; number <= std::min(trial.cases, kMostCasesExplained); ++number)
+  for (std::uint64_t number = 1; number <= std::min(trial.cases, kMaxCasesExplained); ++number)
     text += explain_case(problem, input.open(), reading, number);
-  if (trial.cases > kMostCasesExplained)
-    text += fmt::format("... and {} more\n", io::counted(trial.cases - kMostCasesExplained, "case"));
+  if (trial.cases > kMaxCasesExplained)
+    text += fmt::format("... and {} more\n", io::counted(trial.cases - kMaxCasesExplained, "case"));
   return text;
 } catch (const Failure& failure) {
   return "there is none: " + failure.message + '\n';

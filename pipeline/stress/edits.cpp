@@ -9,7 +9,7 @@
 namespace casemill::stress {
 namespace {
 
-using Values = std::vector<Datum*>;
+using Values = std::vector<InputValue*>;
 
 // A larger size, such as 10^9 vertices with a few edges, cannot count items that are listed in the input.
 constexpr Integer kMaxItems = kLargestInput;
@@ -110,7 +110,7 @@ class Editor {
     shorten(0);
     number_vertices_in_order();
     for (patience_ = kFirstPatience; !shrinker_.is_out_of_time();) {
-      const Weight before = shrinker_.weight();
+      const InputSize before = shrinker_.weight();
       try_all_edits();
       if (shrinker_.weight() < before) continue;
       const std::size_t most = kMaxValuesTried / (before.values + 1);
@@ -152,7 +152,7 @@ class Editor {
   void for_each_with_patience(const Exists& exists, const Work& work) {
     for (std::size_t index = 0, end = patience_; index < end && exists(index) && !shrinker_.is_out_of_time();
          ++index) {
-      const Weight before = shrinker_.weight();
+      const InputSize before = shrinker_.weight();
       work(index);
       if (shrinker_.weight() < before) end = index + 1 + patience_;
     }
@@ -212,7 +212,7 @@ class Editor {
       if (width >= count) continue;
       shrinker_.keep_first(0, extremes.size(), [&](std::size_t index, ParsedInput& input) {
         drop(sequence, {count - width, count}, input);
-        for (Datum* value : values_of(input.root, extremes[index].first))
+        for (InputValue* value : values_of(input.root, extremes[index].first))
           value->number = extremes[index].second;
       });
     }
@@ -253,7 +253,7 @@ class Editor {
             (layout_.fields[other].type != layout_.fields[field].type || is_size(layout_, other)))
           continue;
         std::ranges::copy_if(values_of(input.root, other), std::back_inserter(equals),
-                             [&](const Datum* value) { return value->number == one[0]->number; });
+                             [&](const InputValue* value) { return value->number == one[0]->number; });
       }
       return equals;
     };
@@ -271,7 +271,8 @@ class Editor {
     constexpr std::array<Integer, 4> kDivisors{1000, 10, 2, 1};
     for (std::optional<std::size_t> next = 0; next;) {
       next = shrinker_.keep_first(*next, kDivisors.size(), [&](std::size_t index, ParsedInput& input) {
-        for (Datum* value : select(input)) value->number = value->number / unit / kDivisors[index] * unit;
+        for (InputValue* value : select(input))
+          value->number = value->number / unit / kDivisors[index] * unit;
       });
     }
   }
@@ -281,15 +282,16 @@ class Editor {
   void lower_together(const Select& select, Integer unit) {
     constexpr std::size_t kSmallNumbers = 4;
     const auto set_to = [&](std::size_t small, ParsedInput& input) {
-      for (Datum* value : select(input)) value->number = unit * small;
+      for (InputValue* value : select(input)) value->number = unit * small;
     };
     if (shrinker_.keep_first(0, kSmallNumbers, set_to)) return;
     Integer largest = 0;
-    for (const Datum* value : inspect_best(select)) largest = std::max(largest, magnitude_of(value->number));
+    for (const InputValue* value : inspect_best(select))
+      largest = std::max(largest, magnitude_of(value->number));
     const std::size_t bits = std::bit_width(static_cast<std::uint64_t>(largest / unit));
     const auto subtract = [&](std::size_t index, ParsedInput& input) {
       const Integer amount = unit << (bits - 1 - index);
-      for (Datum* value : select(input)) value->number -= std::clamp(value->number, -amount, amount);
+      for (InputValue* value : select(input)) value->number -= std::clamp(value->number, -amount, amount);
     };
     for (std::size_t next = 0; const auto kept = shrinker_.keep_first(next, bits, subtract);)
       next = *kept + 1;
@@ -320,7 +322,7 @@ class Editor {
   const SequenceFinder finder_;
   std::size_t patience_ = kFirstPatience;
   ParsedInput copy_;
-  std::optional<Weight> copy_weight_;
+  std::optional<InputSize> copy_weight_;
 };
 
 }  // namespace

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "pipeline/gen/constructions.h"
 #include "pipeline/gen/input_generator.h"
+#include "pipeline/gen/list_builder.h"
 #include "pipeline/gen/size_estimate.h"
 #include "pipeline/stress/parsed_input.h"
 
@@ -32,7 +32,7 @@ constexpr Integer next_length(Integer length) {
 void narrow_values(const Layout& layout, Integer magnitude, Integer longest, FilePlan& plan) {
   for (FieldId id = 0; id < layout.fields.size(); ++id) {
     const Field& field = layout.fields[id];
-    FilePlan::Allowance& allowance = plan.fields[id];
+    FilePlan::FieldRange& allowance = plan.fields[id];
     const std::optional<Integer> high = field.bounds.high ? field.bounds.high->constant() : std::nullopt;
     if (allowance.sets_a_length || field.is_text() || id == layout.count_field || !high) continue;
     const Integer low = field.bounds.low ? field.bounds.low->constant().value_or(0) : 0;
@@ -53,20 +53,20 @@ void narrow_values(const Layout& layout, Integer magnitude, Integer longest, Fil
 
 GrowingInputs::GrowingInputs(const Problem& problem, const CaseSolver* solver, std::uint64_t seed)
     : problem_(problem), solver_(solver), seed_(seed), random_(seed) {
-  const FilePlan top = plan_pack(problem, {kVast, kLargestInput, kPackBytes});
+  const FilePlan top = plan_pack(problem, {kUnbounded, kLargestInput, kPackBytes});
   for (Integer longest = 1;; longest = next_length(longest)) {
     const FilePlan& plan =
         levels_.emplace_back(Level{longest, plan_pack(problem, {longest, kLargestInput, kPackBytes})}).plan;
     if (levels_.size() == 1 || plan.estimated_bytes <= kBytesWorthASmallRun) small_levels_ = levels_.size();
     const bool is_like_top = plan.estimated_bytes == top.estimated_bytes && plan.cases == top.cases;
-    if (levels_.size() > kAnyMagnitude && (is_like_top || longest > kVast)) break;
+    if (levels_.size() > kAnyMagnitude && (is_like_top || longest > kUnbounded)) break;
   }
   levels_.back().plan = top;
   most_cases_ = plan_pack(problem, {2, kLargestInput, kLargestInput});
-  figures_ = {Figure::kRandom};
-  for (const Figure figure : {Figure::kPath, Figure::kStar, Figure::kDense, Figure::kSorted,
-                              Figure::kReversed, Figure::kCaterpillar, Figure::kBinary}) {
-    if (Constructions::has_figure(problem.layout, figure)) figures_.push_back(figure);
+  shapes_ = {DataShape::kRandom};
+  for (const DataShape figure : {DataShape::kPath, DataShape::kStar, DataShape::kDense, DataShape::kSorted,
+                                 DataShape::kReversed, DataShape::kCaterpillar, DataShape::kBinary}) {
+    if (ListBuilder::has_data_shape(problem.layout, figure)) shapes_.push_back(figure);
   }
   list_large_recipes();
 }
@@ -75,10 +75,10 @@ GrowingInputs::GrowingInputs(const Problem& problem, const CaseSolver* solver, s
 void GrowingInputs::list_large_recipes() {
   for (std::size_t level = small_levels_; level < top_level(); ++level)
     large_recipes_.push_back(
-        {level, std::min(level, kAnyMagnitude), Style::kRandom, figures_[level % figures_.size()], true});
-  for (std::size_t kind = 0; kind < std::max(kStyles.size(), figures_.size()); ++kind) {
+        {level, std::min(level, kAnyMagnitude), Style::kRandom, shapes_[level % shapes_.size()], true});
+  for (std::size_t kind = 0; kind < std::max(kStyles.size(), shapes_.size()); ++kind) {
     large_recipes_.push_back(
-        {top_level(), kAnyMagnitude, kStyles[kind % kStyles.size()], figures_[kind % figures_.size()], true});
+        {top_level(), kAnyMagnitude, kStyles[kind % kStyles.size()], shapes_[kind % shapes_.size()], true});
   }
   if (most_cases_.cases > levels_[1].plan.cases)
     large_recipes_.push_back({.level = top_level(), .magnitude = kAnyMagnitude, .has_most_cases = true});
@@ -88,9 +88,9 @@ PendingInput GrowingInputs::next() {
   const std::uint64_t number = draws_++;
   if (const std::size_t level = number / kStyles.size(); level < small_levels_) {
     const std::size_t kind = number % kStyles.size();
-    return draw({level, std::min(level, kAnyMagnitude), kStyles[kind], figures_[kind % figures_.size()],
-                 kind % 3 != 2},
-                number);
+    return draw(
+        {level, std::min(level, kAnyMagnitude), kStyles[kind], shapes_[kind % shapes_.size()], kind % 3 != 2},
+        number);
   }
   const Recipe& large = large_recipes_[large_draws_ % large_recipes_.size()];
   if (credit_ > plan_of(large).estimated_bytes + kBytesWorthASmallRun) {
@@ -119,7 +119,7 @@ GrowingInputs::Recipe GrowingInputs::recipe_at(std::size_t level, Random& random
   return {.level = level,
           .magnitude = std::min<std::size_t>(random.up_to(kAnyMagnitude + 3), kAnyMagnitude),
           .style = random.one_in(2) ? Style::kRandom : kStyles[random.up_to(kStyles.size() - 1)],
-          .figure = random.one_in(2) ? Figure::kAny : figures_[random.up_to(figures_.size() - 1)],
+          .figure = random.one_in(2) ? DataShape::kAny : shapes_[random.up_to(shapes_.size() - 1)],
           .lengths_at_cap = random.one_in(2)};
 }
 

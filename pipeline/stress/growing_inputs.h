@@ -36,7 +36,7 @@ class GrowingInputs {
     std::size_t level = 0;
     std::size_t magnitude = 0;  // The level that bounds its values.
     Style style = Style::kRandom;
-    Figure figure = Figure::kAny;
+    DataShape figure = DataShape::kAny;
     bool lengths_at_cap = false;
     bool has_most_cases = false;
   };
@@ -56,7 +56,7 @@ class GrowingInputs {
   std::vector<Level> levels_;  // By level.
   std::size_t small_levels_ = 0;
   FilePlan most_cases_;
-  std::vector<Figure> figures_;  // Those that the problem's conditions can take.
+  std::vector<DataShape> shapes_;  // Those that the problem's conditions can take.
   std::vector<Recipe> large_recipes_;
 
   Random random_;

@@ -15,10 +15,10 @@ void select_from(std::vector<Item>& items, std::span<const std::size_t> places) 
   items = std::move(kept);
 }
 
-void collect(std::span<Part> parts, FieldId field, std::vector<Datum*>& values) {
+void collect(std::span<Part> parts, FieldId field, std::vector<InputValue*>& values) {
   for (Part& part : parts) {
     if (part.reads() && part.step->field == field) {
-      for (Datum& datum : part.data) values.push_back(&datum);
+      for (InputValue& datum : part.data) values.push_back(&datum);
     }
     for (Block& round : part.rounds) collect(round, field, values);
   }
@@ -32,7 +32,7 @@ bool cut_to_length(Part& part, const Numbers& numbers) {
   return true;
 }
 
-bool keep_within_bounds(const Field& field, std::span<Datum> data, const Numbers& numbers) {
+bool keep_within_bounds(const Field& field, std::span<InputValue> data, const Numbers& numbers) {
   if (data.empty()) return true;
   const Integer most = greatest_number(field);
   const Integer low = field.bounds.low                 ? field.bounds.low->evaluate(numbers)
@@ -40,7 +40,7 @@ bool keep_within_bounds(const Field& field, std::span<Datum> data, const Numbers
                                                        : 0;
   const Integer high = field.bounds.high ? field.bounds.high->evaluate(numbers) : most;
   if (low > high) return false;
-  for (Datum& datum : data) {
+  for (InputValue& datum : data) {
     if (!field.is_text()) {
       datum.number = std::clamp(datum.number, low, high);
       continue;
@@ -69,25 +69,25 @@ void Part::select(std::span<const std::size_t> places) {
   reads() ? select_from(data, places) : select_from(rounds, places);
 }
 
-std::vector<Datum*> values_of(std::span<Part> parts, FieldId field) {
-  std::vector<Datum*> values;
+std::vector<InputValue*> values_of(std::span<Part> parts, FieldId field) {
+  std::vector<InputValue*> values;
   collect(parts, field, values);
   return values;
 }
 
-void rank(std::vector<Datum*> values, Integer first, bool breaks_ties) {
-  std::ranges::stable_sort(values, {}, &Datum::number);
+void rank(std::vector<InputValue*> values, Integer first, bool breaks_ties) {
+  std::ranges::stable_sort(values, {}, &InputValue::number);
   Integer next = first - 1;
   std::optional<Integer> previous;
-  for (Datum* value : values) {
+  for (InputValue* value : values) {
     if (std::exchange(previous, value->number) != value->number || breaks_ties) ++next;
     value->number = next;
   }
 }
 
-Weight ParsedInput::weight() const {
+InputSize ParsedInput::weight() const {
   constexpr Integer kRealUnit = 1'000'000'000;  // Keeps the sum of many reals from overflowing.
-  Weight weight;
+  InputSize weight;
   visit([&](const Part& part, const Numbers& /*numbers*/) {
     if (!part.reads()) return;
     const Field& field = layout->fields[part.step->field];

@@ -14,14 +14,14 @@ namespace casemill::stress {
 // size, and do not shrink one of more than twice this size.
 inline constexpr std::uint64_t kLargestInput = std::uint64_t{32} << 20;
 
-struct Datum {
-  Integer number = 0;  // A real is in units of 10^-kMostDecimals.
+struct InputValue {
+  Integer number = 0;  // A real is in units of 10^-kMaxDecimals.
   std::string text;
 };
 
 [[nodiscard]] constexpr Integer magnitude_of(Integer number) { return number < 0 ? -number : number; }
 
-// The greatest Datum::number that the field could hold without its limits.
+// The greatest InputValue::number that the field could hold without its limits.
 [[nodiscard]] inline Integer greatest_number(const Field& field) {
   return Integer{UINT64_MAX} * power_of_ten(field.bound_decimals());
 }
@@ -33,8 +33,8 @@ struct Part;
 using Block = std::vector<Part>;
 
 struct Part {
-  const Step* step = nullptr;  // Null for the header's last part, whose rounds are the cases.
-  std::vector<Datum> data;     // Used by a single value or a list.
+  const Step* step = nullptr;    // Null for the header's last part, whose rounds are the cases.
+  std::vector<InputValue> data;  // Used by a single value or a list.
   std::vector<Block> rounds;
 
   [[nodiscard]] bool reads() const { return step != nullptr && step->reads(); }
@@ -57,7 +57,7 @@ void for_each_part(const Layout& layout, Parts&& parts, Numbers& numbers, const 
     visit(part, std::as_const(numbers));
     if (part.is_single()) {
       const Field& field = layout.fields[part.step->field];
-      const Datum& datum = part.data[0];
+      const InputValue& datum = part.data[0];
       numbers[part.step->field] = field.is_text()
                                       ? field.summary_of(datum.text)
                                       : datum.number / power_of_ten(field.bound_decimals() - field.scale);
@@ -67,14 +67,14 @@ void for_each_part(const Layout& layout, Parts&& parts, Numbers& numbers, const 
 }
 
 // Returns all of a field's values within `parts`, in input order.
-[[nodiscard]] std::vector<Datum*> values_of(std::span<Part> parts, FieldId field);
+[[nodiscard]] std::vector<InputValue*> values_of(std::span<Part> parts, FieldId field);
 
 // The size of an input. Every accepted edit lowers it, so shrinking terminates.
-struct Weight {
+struct InputSize {
   std::uint64_t values = 0;  // The count of numbers, plus the bytes of text.
   Integer magnitude = 0;
 
-  auto operator<=>(const Weight&) const = default;
+  auto operator<=>(const InputSize&) const = default;
 };
 
 struct ParsedInput {
@@ -86,7 +86,7 @@ struct ParsedInput {
   // Formats the input in the strict format.
   [[nodiscard]] std::string text() const;
 
-  [[nodiscard]] Weight weight() const;
+  [[nodiscard]] InputSize weight() const;
   [[nodiscard]] const std::vector<Block>& cases() const { return root.back().rounds; }
 
   // Repairs the input after an edit: clamps numbers to their bounds, truncates lists and texts to their
@@ -107,6 +107,6 @@ struct ParsedInput {
 };
 
 // Replaces the values by their ranks, counting from `first`. Ties remain unless `breaks_ties` is set.
-void rank(std::vector<Datum*> values, Integer first, bool breaks_ties);
+void rank(std::vector<InputValue*> values, Integer first, bool breaks_ties);
 
 }  // namespace casemill::stress

@@ -6,7 +6,7 @@
 
 #include "pipeline/cases/serial_walk.h"
 #include "pipeline/gen/input_text.h"
-#include "pipeline/gen/value_drawer.h"
+#include "pipeline/gen/value_sampler.h"
 #include "pipeline/stress/parsed_input.h"
 
 namespace casemill::stress {
@@ -31,7 +31,7 @@ void for_each_outer(const Layout& layout, Steps steps, Visit visit) {
 
 // An input's contents: a queue of values for each field, and a queue of lengths for each list or repeat.
 struct InputContents {
-  std::vector<std::deque<Datum>> values;
+  std::vector<std::deque<InputValue>> values;
   std::map<const Step*, std::deque<std::uint64_t>> lengths;
   std::uint64_t cases = 0;
 };
@@ -85,9 +85,9 @@ Block assemble(const Layout& layout, Steps steps, InputContents& contents) {
 }
 
 void write_values(const Field& field, const Part& part, InputText& text) {
-  for (const Datum& datum : part.data) {
+  for (const InputValue& datum : part.data) {
     text.add_token(field.is_text()                  ? datum.text
-                   : field.type == FieldType::kReal ? real_text(field, datum.number, kMostDecimals)
+                   : field.type == FieldType::kReal ? real_text(field, datum.number, kMaxDecimals)
                                                     : fmt::to_string(datum.number));
     if (part.step->one_per_line) text.end_line();
   }

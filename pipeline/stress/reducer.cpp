@@ -22,7 +22,7 @@ Integer longest_in(const ParsedInput& input) {
     if (part.step != nullptr && part.step->ends_at_zeros) longest = std::max<Integer>(longest, part.length());
     if (part.is_single() && is_size(layout, part.step->field))
       longest = std::max(longest, part.data[0].number);
-    for (const Datum& datum : part.data) longest = std::max<Integer>(longest, datum.text.size());
+    for (const InputValue& datum : part.data) longest = std::max<Integer>(longest, datum.text.size());
   });
   return longest;
 }
@@ -133,7 +133,7 @@ bool Reducer::start_afresh(const GrowingInputs& inputs, Slot& slot) {
         return trial;
       });
   if (!found) return false;
-  const Weight before = least_.weight();
+  const InputSize before = least_.weight();
   ParsedInput input = read(**found);
   keep(input, *found);
   shrink_from(std::move(input), slot);

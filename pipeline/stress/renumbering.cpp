@@ -22,12 +22,12 @@ struct Links {
 
 std::optional<Links> find_links(const Layout& layout, FieldId size, bool of_parents) {
   for (const Condition& condition : layout.conditions) {
-    if (of_parents ? condition.kind != Condition::Kind::kParents : !condition.is_of_edges()) continue;
+    if (of_parents ? condition.kind != Condition::Kind::kParents : !condition.is_on_edges()) continue;
     const auto from = condition.lists.front().sole_field();
     const auto to = condition.lists.back().sole_field();
     const auto first = condition.first.constant();
     if (!from || !to || !first) continue;
-    if (of_parents ? layout.counter_of(*from).length.mentions(size)
+    if (of_parents ? layout.length_step_of(*from).length.mentions(size)
                    : condition.vertices && condition.vertices->sole_field() == size)
       return Links{*from, *to, *first};
   }
@@ -82,8 +82,8 @@ class Renumbering {
 
   // Edges nested below the size's own block, as in each round of a repeat, are renumbered but never removed.
   void list_edges() {
-    const std::vector<Datum*> from = values_of(scope_.parts, edges_->from);
-    const std::vector<Datum*> to = values_of(scope_.parts, edges_->to);
+    const std::vector<InputValue*> from = values_of(scope_.parts, edges_->from);
+    const std::vector<InputValue*> to = values_of(scope_.parts, edges_->to);
     neighbours_.resize(count_);
     for (std::size_t edge = 0; edge < std::min(from.size(), to.size()); ++edge) {
       const auto [one, other] = ends_.emplace_back(place_of(from[edge]->number, edges_->first),
@@ -99,8 +99,8 @@ class Renumbering {
     new_indices_.assign(count_, kNowhere);
     for (std::size_t place = 0; place < places_.size(); ++place) new_indices_[places_[place]] = place;
     if (edges_) spread_along_edges();
-    const std::vector<Datum*> parents =
-        parents_ ? values_of(scope_.parts, parents_->from) : std::vector<Datum*>{};
+    const std::vector<InputValue*> parents =
+        parents_ ? values_of(scope_.parts, parents_->from) : std::vector<InputValue*>{};
     for (std::size_t place = 0; place < count_; ++place) {
       if (new_indices_[place] != kNowhere) continue;
       const std::size_t merge_target = place > 0 && place <= parents.size()
@@ -124,7 +124,7 @@ class Renumbering {
 
   [[nodiscard]] bool holds_edges(const Part& part) const {
     if (!edges_) return false;
-    const Step& counter = layout_.counter_of(edges_->from);
+    const Step& counter = layout_.length_step_of(edges_->from);
     return part.step == &counter ||
            (part.is_counted() && !counter.ends_at_zeros &&
             part.step->length.text() == counter.length.text() && counter.length.sole_field() != size_);
@@ -146,7 +146,7 @@ class Renumbering {
     for (std::size_t edge = 0; edge < ends_.size(); ++edge) {
       if (is_whole(ends_[edge]) && (is_untouched(ends_[edge]) || join(ends_[edge]))) kept.push_back(edge);
     }
-    const std::optional<FieldId> edge_count = layout_.counter_of(edges_->from).length.sole_field();
+    const std::optional<FieldId> edge_count = layout_.length_step_of(edges_->from).length.sole_field();
     for (Part& part : scope_.parts) {
       if (holds_edges(part) && part.length() == ends_.size()) part.select(kept);
       if (part.is_single() && part.step->field == edge_count && edge_count != size_)
@@ -184,14 +184,14 @@ class Renumbering {
     const FieldId id = part.step->field;
     const Field& field = layout_.fields[id];
     if (field.is_text()) {
-      for (Datum& datum : part.data) {
+      for (InputValue& datum : part.data) {
         if (!bounds_by(field, size_) || datum.text.size() != count_) continue;
         std::string letters;
         for (const std::size_t place : places_) letters += datum.text[place];
         datum.text = std::move(letters);
       }
     } else if (const std::optional<Integer> first = first_label(id, numbers)) {
-      for (Datum& datum : part.data) {
+      for (InputValue& datum : part.data) {
         if (const std::size_t place = place_of(datum.number, *first); place != kNowhere)
           datum.number = *first + new_indices_[place];
       }

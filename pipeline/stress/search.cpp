@@ -22,10 +22,10 @@ class Pace {
   // Once for each level.
   [[nodiscard]] bool allows_next_level() {
     constexpr double kNoise = 0.01;
-    constexpr double kMostSeconds = 2;
+    constexpr double kMaxSeconds = 2;
     const double work = std::max(slowest_ - start_up_, 0.0);
     const double growth = std::max(2.0, work / std::max(std::exchange(earlier_work_, work), kNoise));
-    return work * growth <= kMostSeconds;
+    return work * growth <= kMaxSeconds;
   }
 
  private:

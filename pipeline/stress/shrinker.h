@@ -29,7 +29,7 @@ class Shrinker {
   Shrinker(ParsedInput failing, Hooks hooks, Slot& slot);
 
   [[nodiscard]] const ParsedInput& best() const { return best_; }
-  [[nodiscard]] Weight weight() const { return weight_; }
+  [[nodiscard]] InputSize weight() const { return weight_; }
   [[nodiscard]] bool is_out_of_time() const { return hooks_.is_out_of_time(); }
 
   // Keeps the first edit in [begin, end) that lowers the weight and still fails, and returns its index.
@@ -49,7 +49,7 @@ class Shrinker {
   [[nodiscard]] std::shared_ptr<const Trial> test_once(const std::string& text, Slot& slot);
 
   ParsedInput best_;
-  Weight weight_;
+  InputSize weight_;
   const Hooks hooks_;
   Slot& slot_;
   std::mutex mutex_;

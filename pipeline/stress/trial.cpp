@@ -82,7 +82,7 @@ void TrialRunner::run(Trial& trial, Slot& slot, std::optional<Verdict> sought) c
     result.record_verdict();
     take_verdict();
   } catch (const io::Error& error) {
-    io::halt_if_dying();
+    io::block_if_terminating();
     trial.fail(Verdict::kError, error.what());
   }
 }

@@ -9,7 +9,7 @@ namespace {
 
 void trace(const TestRequest& request, const io::TestFile& file, const CaseHandling& cases,
            TestResult& result, Slot& slot) {
-  const io::Timed timed(request.judge.context().tracing);
+  const io::ScopedTimer timed(request.judge.context().tracing);
   const InputCheck& check = request.input_check;
   FailedTest failed{file, result.output->file(), result.decision, request.judge.checker(),
                     request.answer.path.empty() ? nullptr : &request.answer};

@@ -53,7 +53,7 @@ class SolutionCheck {
     TestResult result;
     const io::ScratchPath output(plan_.context().scratch);
     output.fill([&](const io::File& solved) {
-      const io::Timed timed(plan_.context().reading);
+      const io::ScopedTimer timed(plan_.context().reading);
       InputCheck check = cases_.input_check;
       check.is_for_a_program = false;
       check.answers = [&](std::string_view text) { solved.write(text); };

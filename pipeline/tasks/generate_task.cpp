@@ -1,4 +1,4 @@
-#include "io/archive/packing.h"
+#include "io/archive/file_format.h"
 #include "pipeline/tasks/tasks.h"
 
 namespace casemill {

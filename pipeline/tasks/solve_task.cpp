@@ -90,8 +90,8 @@ class AnswerMaker {
     request.replaced_answer = file.answer;
     TestResult result = run_model(request, file, slot);
     if (result.has_failed()) return result;
-    const io::Timed timed(plan_.context().judging);
-    commit_answer(staged, path, policy_, result);
+    const io::ScopedTimer timed(plan_.context().judging);
+    commit_answer(staged, {path, file.answer.name}, policy_, result);
     plan_.guard(test).note_written(file.answer, policy_.replaces);
     return result;
   }

@@ -4,7 +4,7 @@
 
 #include "io/base/quoting.h"
 #include "io/base/stopwatch.h"
-#include "pipeline/flow/result_ledger.h"
+#include "pipeline/flow/ordered_results.h"
 
 namespace casemill {
 namespace {
@@ -47,8 +47,8 @@ class TaskRun {
         progress_(progress),
         order_(list_tests()),
         outputs_(task.prints ? order_.size() : 0),
-        ledger_(order_.size(),
-                [this](std::size_t position, FileResult& result) { announce(position, result); }) {
+        results_(order_.size(),
+                 [this](std::size_t position, FileResult& result) { announce(position, result); }) {
     for (const Package& package : packages) {
       guards_.push_back(guard_tests(package, task.replaces_answers));
       positions_.emplace_back(package.tests.size());
@@ -60,7 +60,7 @@ class TaskRun {
   std::vector<FileResult> run() {
     context_.scheduler.for_each(packages_.size(),
                                 [this](std::size_t package, Slot& slot) { run_package(package, slot); });
-    std::vector<FileResult> results = ledger_.take();
+    std::vector<FileResult> results = results_.take();
     for (std::size_t position = 0; position < results.size(); ++position)
       report_late_change(order_[position], results[position]);
     return results;
@@ -103,7 +103,7 @@ class TaskRun {
       record({package, test}, run_job(job, plan, test, own_slot));
     };
     slot.for_each(plan.wanted().size(), run_one,
-                  task_.prints ? kWaitingOutputsASlot * slot.most_slots() : SIZE_MAX);
+                  task_.prints ? kWaitingOutputsASlot * slot.max_slots() : SIZE_MAX);
   }
 
   void record(TestIndex index, TestResult result) {
@@ -113,7 +113,7 @@ class TaskRun {
     if (result.bytes == 0) result.bytes = file.size();
     if (task_.prints && !result.has_failed()) outputs_[position] = std::move(result.output);
     if (!task_.counts_bytes) progress_.add_bytes(file.size());
-    ledger_.record(position, static_cast<FileResult&&>(result));
+    results_.record(position, static_cast<FileResult&&>(result));
   }
 
   void announce(std::size_t position, FileResult& result) {
@@ -143,7 +143,7 @@ class TaskRun {
   const Progress& progress_;
   const std::vector<TestIndex> order_;
   std::vector<std::optional<OutputFile>> outputs_;  // By position in that order.
-  ResultLedger ledger_;
+  OrderedResults results_;
   std::vector<std::vector<FileGuard>> guards_;  // By package and test.
   std::vector<std::vector<std::size_t>> positions_;
 };

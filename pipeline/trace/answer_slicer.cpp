@@ -7,7 +7,7 @@ namespace casemill {
 namespace {
 
 // How far past a wrong case's start the next case's answer is looked for.
-constexpr std::size_t kMostLinesSearched = 2000;
+constexpr std::size_t kMaxLinesSearched = 2000;
 
 io::ScratchPath plain_copy(const io::NamedPath& answer, io::Leniency leniency,
                            const io::ScratchDirectory& scratch) {
@@ -46,7 +46,7 @@ AnswerSlicer::AnswerSlicer(const PartRunner& parts, Slot& slot, const io::NamedP
       size_(answer_.open().size()),
       // Under a checker the solution cannot be asked, so any even division is better than none.
       map_(answer_.open(), cases_,
-           comparison != nullptr ? AnswerMap::Lines::kOneACase : AnswerMap::Lines::kEvenlyMany) {}
+           comparison != nullptr ? AnswerMap::Lines::kOnePerCase : AnswerMap::Lines::kEqualPerCase) {}
 
 // An output that stops early still matches the start of the answer. It is caught by the gap that it leaves
 // before the answers to the remaining cases.
@@ -100,7 +100,7 @@ AnswerSlicer::Offset AnswerSlicer::guess_end_of(std::uint64_t case_number) {
   if (!begin) return {};
   std::vector<std::uint64_t> line_starts;
   io::OutputReader answer(answer_from(*begin));
-  while (line_starts.size() < kMostLinesSearched && !answer.peek_token().empty()) {
+  while (line_starts.size() < kMaxLinesSearched && !answer.peek_token().empty()) {
     answer.skip_line();
     std::ignore = answer.peek_token();
     line_starts.push_back(*begin + answer.offset());

@@ -30,7 +30,7 @@ class FailingCaseSearch {
                        .suspect = suspect,
                        .suspect_is_first = is_wrong_answer_ && suspect > 0,
                        .budget = can_try_parts() ? budget_ : 0,
-                       .fails = [&](CaseRange range) { return fails(range, Spelling::kAsWritten); }});
+                       .fails = [&](CaseRange range) { return fails(range, CaseFormat::kAsWritten); }});
     Failure& failure = result_.failures.back();
     if (trace.range) failure.case_number = trace.range->last;
     if (trace.kind == Trace::Kind::kFailsAfterOthers) {
@@ -82,8 +82,9 @@ class FailingCaseSearch {
   }
 
   // A checker may well refuse an input that has been cut down. That must not undo the verdict.
-  std::optional<bool> fails(CaseRange range, Spelling spelling) try {
-    if (is_wrong_answer_ && range.first == 1 && spelling == Spelling::kAsWritten && !knows_answers_to_parts())
+  std::optional<bool> fails(CaseRange range, CaseFormat spelling) try {
+    if (is_wrong_answer_ && range.first == 1 && spelling == CaseFormat::kAsWritten &&
+        !knows_answers_to_parts())
       return slicer().goes_wrong_by(range.last);
     const PartRun part = parts_.run(range, slot_, spelling);
     if (!is_wrong_answer_) return part.outcome.verdict == result_.verdict;
@@ -94,7 +95,7 @@ class FailingCaseSearch {
                 .judge({part.input.path(), part.output.path(), {answer->path(), "a part's answer"}}, slot_)
                 .accepts;
   } catch (const io::Error& error) {
-    io::halt_if_dying();
+    io::block_if_terminating();
     obstacle_ = error.what();
     return {};
   }
@@ -110,11 +111,11 @@ class FailingCaseSearch {
 
   // In the strict form, as cases are saved without a solution, unless only the input's own spacing fails.
   io::ScratchPath cut_for_saving(CaseRange range) {
-    io::ScratchPath as_written = parts_.cut(range, Spelling::kAsWritten);
+    io::ScratchPath as_written = parts_.cut(range, CaseFormat::kAsWritten);
     if (index_.is_bracketed()) return as_written;
-    io::ScratchPath strict = parts_.cut(range, Spelling::kStrict);
+    io::ScratchPath strict = parts_.cut(range, CaseFormat::kStrict);
     const bool differs = compare_outputs(strict.open(), as_written.open(), {.is_exact = true}).has_value();
-    if (!differs || budget_ == 0 || fails(range, Spelling::kStrict).value_or(true)) return strict;
+    if (!differs || budget_ == 0 || fails(range, CaseFormat::kStrict).value_or(true)) return strict;
     result_.failures.back().message += "; it passes in the strict form, so look at its spacing and line ends";
     return as_written;
   }

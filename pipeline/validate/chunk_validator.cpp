@@ -10,7 +10,7 @@ class ChunkValidator final : public CaseVisitor {
   ChunkValidator(Walker& walker, std::span<const FieldId> kept, ChunkReport& chunk_report)
       : CaseVisitor({.plain_cases = true,
                      .rounds = true,
-                     .empty_rounds = ValueKeeper::needs_empty_rounds(walker.layout(), kept),
+                     .empty_rounds = ValueCollector::needs_empty_rounds(walker.layout(), kept),
                      .longest_run = ColumnChecker::kLongestRun}),
         walker_(walker),
         report_(chunk_report),
@@ -132,7 +132,7 @@ class ChunkValidator final : public CaseVisitor {
   ChunkReport& report_;
   FormatChecker format_;
   LimitChecker limits_;
-  ValueKeeper keeper_;
+  ValueCollector keeper_;
   const bool keeps_values_;
   const bool needs_nonzero_;
   std::vector<FieldStats> batch_stats_;  // For the current batch of rounds or cases.

@@ -13,7 +13,7 @@ namespace casemill {
 
 // The fields that have a nonzero value in a case.
 struct NonzeroFields {
-  std::bitset<kMostFields> by_field;
+  std::bitset<kMaxFields> by_field;
 
   void append(const NonzeroFields& later) { by_field |= later.by_field; }
   void clear() { by_field.reset(); }
@@ -29,7 +29,7 @@ struct ChunkReport {
   CaseValues header;  // The part of the header that lies in this chunk.
   bool ends_header = false;
   CaseParts<CaseValues> case_parts;
-  KeptCases whole_cases;
+  CollectedCases whole_cases;
 
   io::Gaps gaps;
   ColumnChecker columns;

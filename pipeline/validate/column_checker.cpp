@@ -60,7 +60,7 @@ bool has_allowed_decimals(const io::Tokens& tokens, const Field& field, const To
 bool has_allowed_words(Walker& walker, const Field& field, const TokenGrid& grid) {
   const io::Kernel& kernel = walker.kernel();
   const auto has_only = [&](std::string_view text, const io::AsciiSet& set) {
-    return kernel.find_stranger(text, set) == text.size();
+    return kernel.find_nonmember(text, set) == text.size();
   };
   // Consecutive words are checked as one string, including the whitespace between them.
   const auto all_have_only = [&](io::AsciiSet set) {
@@ -136,7 +136,7 @@ FieldStats ColumnChecker::stats_of(const io::Tokens& tokens, FieldId id, const F
   FieldStats stats =
       numbers.is_wide() ? stats_of_numbers(numbers.wide(), !is_real) : stats_of_numbers(numbers.narrow());
   if (!is_real) return stats;
-  const Integer unit = power_of_ten(kMostDecimals - field.scale);
+  const Integer unit = power_of_ten(kMaxDecimals - field.scale);
   return {{true, stats.coverage.lowest * unit, stats.coverage.highest * unit}};
 }
 

@@ -35,11 +35,11 @@ ConditionValidator::ConditionValidator(const Reading& reading)
 
 void ConditionValidator::check_header() { check({.count = 1}, true); }
 
-void ConditionValidator::check(const KeptCases& cases) {
+void ConditionValidator::check(const CollectedCases& cases) {
   if (cases.count > 0) check(cases, false);
 }
 
-void ConditionValidator::check(const KeptCases& cases, bool of_header) {
+void ConditionValidator::check(const CollectedCases& cases, bool of_header) {
   ConditionChecker checker(layout_, header_, cases.values, cases.count);
   const auto report_to = [&](std::size_t rule) {
     return [this, rule, &cases](std::size_t row, const auto& describe) {
@@ -68,13 +68,13 @@ void ConditionValidator::check(const KeptCases& cases, bool of_header) {
 }
 
 void ConditionValidator::add_breach(std::size_t rule, std::uint64_t case_number,
-                                    const std::function<Breach()>& describe) {
+                                    const std::function<BrokenCondition()>& describe) {
   Breaches& known = breaches_[rule];
   std::unique_lock lock(mutex_);
   if (known.count++ > 0 && known.case_number < case_number) return;
   known.case_number = case_number;
   lock.unlock();
-  Breach breach = describe();
+  BrokenCondition breach = describe();
   lock.lock();
   if (known.case_number == case_number) known.first = std::move(breach);
 }

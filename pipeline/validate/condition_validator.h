@@ -26,21 +26,22 @@ class ConditionValidator {
 
   // These two are thread-safe.
   void check_header();
-  void check(const KeptCases& cases);
+  void check(const CollectedCases& cases);
 
   // Adds the first violation of each condition to `result`, and returns the audit rows.
   [[nodiscard]] std::vector<Audit::Row> finish(const io::TestFile& test, FileResult& result);
 
  private:
   struct Breaches {
-    Breach first;
+    BrokenCondition first;
     std::uint64_t case_number = 0;  // 0 for the header.
     std::uint64_t count = 0;
   };
 
-  void check(const KeptCases& cases, bool of_header);
+  void check(const CollectedCases& cases, bool of_header);
   // `rule` is an index into `breaches_`. Only the violation in the earliest case is kept.
-  void add_breach(std::size_t rule, std::uint64_t case_number, const std::function<Breach()>& describe);
+  void add_breach(std::size_t rule, std::uint64_t case_number,
+                  const std::function<BrokenCondition()>& describe);
 
   const Reading reading_;
   const Layout& layout_;

@@ -25,7 +25,7 @@ void FormatChecker::check_tokens(TokenRun run, char separator, FieldType type) {
     check_token(run.first, line_ends, next_place(), type);
   const std::uint64_t breaks = separator == '\n' ? 1 : 0;
   for (std::size_t token = run.first + 1, end = run.first + run.size; token < end; ++token) {
-    token += gaps_.count_usual(token, end - token, breaks, 1);
+    token += gaps_.count_strict(token, end - token, breaks, 1);
     if (token < end) check_token(token, breaks, Place::kBetweenTokens, type);
   }
 }
@@ -42,8 +42,8 @@ std::size_t FormatChecker::count_accepted(std::span<const solvers::Slice> lists)
   const auto is_accepted = [&](solvers::Slice list) {
     const std::size_t first = list.first - singles;
     const std::size_t size = singles + list.size;
-    return (list.size > 0 || !has_list) && gaps_.are_usual(first, std::min<std::size_t>(size, 64), breaks) &&
-           (size <= 64 || gaps_.count_usual(first + 64, size - 64, list_breaks, 64) == size - 64);
+    return (list.size > 0 || !has_list) && gaps_.are_strict(first, std::min<std::size_t>(size, 64), breaks) &&
+           (size <= 64 || gaps_.count_strict(first + 64, size - 64, list_breaks, 64) == size - 64);
   };
   return std::ranges::find_if_not(lists, is_accepted) - lists.begin();
 }
@@ -60,8 +60,8 @@ void FormatChecker::check_line(std::string_view line) {
 std::size_t FormatChecker::start_of_gap(std::size_t token) {
   if (token == 0) return line_end_;
   const io::Tokens& tokens = walker_.tokens();
-  return tokens.has_places() ? std::max(tokens.end_of(token - 1), line_end_)
-                             : io::skip_token(text_, gaps_.offset_of(token - 1));
+  return tokens.has_offsets() ? std::max(tokens.end_of(token - 1), line_end_)
+                              : io::skip_token(text_, gaps_.offset_of(token - 1));
 }
 
 void FormatChecker::check_token(std::size_t token, std::uint64_t line_ends, Place place, FieldType type) {

@@ -20,7 +20,7 @@ class FormatChecker {
   // The fast check for rounds. If it returns false, the tokens must be checked one at a time.
   [[nodiscard]] bool accepts(const Rounds& rounds) const {
     const std::size_t size = rounds.count * rounds.width;
-    return gaps_.count_usual(rounds.first, size, rounds.breaks, rounds.width) == size;
+    return gaps_.count_strict(rounds.first, size, rounds.breaks, rounds.width) == size;
   }
 
   // The fast check for flat cases. Returns how many leading cases are known to be in the strict form.

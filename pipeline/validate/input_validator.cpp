@@ -21,7 +21,7 @@ constexpr std::uint64_t kLinesAlwaysAdded = 200'000;
 
 struct ValidatedChunk final : Workspace {
   ChunkReport chunk_report;
-  KeptCases joined;  // The case, if any, that began in an earlier chunk and ends in this one.
+  CollectedCases joined;  // The case, if any, that began in an earlier chunk and ends in this one.
   SolvedChunk solved;
   std::optional<Failure> game_failure;
 };

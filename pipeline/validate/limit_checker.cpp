@@ -25,7 +25,7 @@ FieldStats LimitChecker::check_real(FieldId field, const Real& value, std::uint6
   } else if (declared.is_named && value.down != value.up) {
     throw walker_.failure_at(token,
                              fmt::format("{} has more than {} decimals, so expressions cannot name it",
-                                         subject(field, index), kMostDecimals),
+                                         subject(field, index), kMaxDecimals),
                              Severity::kJobNotDone);
   }
   return {check_bounds(field, value.down, value.up, index, token)};
@@ -35,7 +35,7 @@ FieldStats LimitChecker::check_text(FieldId field, std::string_view text, std::s
   const FieldStats stats = check_integer(field, text.size(), 0, token);
   const Field& declared = fields_[field];
   const std::size_t bad_letter =
-      declared.letters.empty() ? text.size() : walker_.kernel().find_stranger(text, declared.letter_set);
+      declared.letters.empty() ? text.size() : walker_.kernel().find_nonmember(text, declared.letter_set);
   if (bad_letter < text.size()) {
     findings_.add(Violation::kLetter, field, [&] {
       const std::string_view letter =

@@ -14,7 +14,7 @@ constexpr FieldId kCaseStart = SIZE_MAX;
 class ValueLocator::Visitor final : public CaseVisitor {
  public:
   Visitor(ValueLocator& locator, Walker& walker, io::LineCounter& lines)
-      : CaseVisitor(kOnlyReading), requests_(locator.requests_), walker_(walker), lines_(lines) {}
+      : CaseVisitor(kParseOnly), requests_(locator.requests_), walker_(walker), lines_(lines) {}
 
   void on_case_begin(std::size_t token) override { record(kCaseStart, 0, token); }
   void on_integer(FieldId field, Integer /*value*/, std::uint64_t index, std::size_t token) override {
@@ -68,12 +68,12 @@ class ValueLocator::Visitor final : public CaseVisitor {
   std::size_t counted_ = 0;
 };
 
-ValueLocator::Key ValueLocator::key_of(std::uint64_t case_number, std::optional<Spot> spot) const {
+ValueLocator::Key ValueLocator::key_of(std::uint64_t case_number, std::optional<ValueLocation> spot) const {
   if (!spot) return {case_number, kCaseStart, 0};
   return {spot->field < layout_.header_fields ? 0 : case_number, spot->field, spot->index};
 }
 
-void ValueLocator::request(std::uint64_t case_number, std::optional<Spot> spot) {
+void ValueLocator::request(std::uint64_t case_number, std::optional<ValueLocation> spot) {
   requests_.try_emplace(key_of(case_number, spot));
   requests_.try_emplace(key_of(case_number, {}));
 }
@@ -95,7 +95,7 @@ void ValueLocator::read(const io::TestFile& test, const Reading& reading) try {
 }
 
 std::optional<io::TextPosition> ValueLocator::position_of(std::uint64_t case_number,
-                                                          std::optional<Spot> spot) const {
+                                                          std::optional<ValueLocation> spot) const {
   const auto& position = requests_.at(key_of(case_number, spot));
   return position ? position : requests_.at(key_of(case_number, {}));
 }

@@ -6,13 +6,13 @@
 namespace casemill::solvers {
 namespace {
 
-constexpr std::size_t kMostOctalValues = 25'000'000;
-constexpr std::size_t kMostOctalDigits = 64;
+constexpr std::size_t kMaxOctalValues = 25'000'000;
+constexpr std::size_t kMaxOctalDigits = 64;
 
 class Octal final : public SplittingRule {
  public:
   explicit Octal(const RuleParameters& parameters)
-      : SplittingRule(moves_of(parameters.code), {kMostOctalValues, parameters.work_limit}) {}
+      : SplittingRule(moves_of(parameters.code), {kMaxOctalValues, parameters.work_limit}) {}
 
  private:
   static Moves moves_of(std::string_view code) {
@@ -33,7 +33,7 @@ class Octal final : public SplittingRule {
 
 bool is_octal_code(std::string_view code) {
   if (code.starts_with('0') || code.starts_with('4')) code.remove_prefix(1);
-  return code.starts_with('.') && code.size() > 1 && code.size() <= 1 + kMostOctalDigits &&
+  return code.starts_with('.') && code.size() > 1 && code.size() <= 1 + kMaxOctalDigits &&
          code.find_first_not_of("01234567", 1) == std::string_view::npos;
 }
 

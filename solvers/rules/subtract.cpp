@@ -7,12 +7,12 @@
 namespace casemill::solvers {
 namespace {
 
-constexpr std::size_t kMostSubtractionValues = std::size_t{1} << 24;
+constexpr std::size_t kMaxSubtractionValues = std::size_t{1} << 24;
 
 class Subtract final : public TabulatedRule {
  public:
   explicit Subtract(const RuleParameters& parameters)
-      : TabulatedRule({kMostSubtractionValues, parameters.work_limit,
+      : TabulatedRule({kMaxSubtractionValues, parameters.work_limit,
                        parameters.set.empty() ? 0 : parameters.set.back()}),
         amounts_(parameters.set),
         misere_(parameters.misere) {}

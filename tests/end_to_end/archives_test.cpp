@@ -217,8 +217,11 @@ TEST_F(Archives, NoArchiveReachesASolutionAndNoAnswerIsHiddenInSilence) {
   EXPECT_THAT(sh("tar cz d | casemill solve -s 'wc -c'"),
               AllOf(fails(2, "it is packed"), ::testing::Field(&ShellResult::out, "")));
   EXPECT_THAT(sh("gzip d/1.ans; casemill solve -p ninja8 d"),
-              succeeds_saying("warning: 1 input with a compressed answer, such as d/1.ans.gz"));
-  EXPECT_THAT(sh("cat d/1.ans; zcat d/1.ans.gz"), prints(kTwoAnswers + "stored\n"));
+              fails(1, "the existing answer d/1.ans.gz differs"));
+  EXPECT_THAT(sh("casemill solve -s cat d"), fails(1, "the existing answer d/1.ans.gz differs"));
+  EXPECT_THAT(files_in("d"), ElementsAre("1.ans.gz", "1.in"));
+  EXPECT_THAT(sh("casemill solve -f -p ninja8 d && cat d/1.ans && zcat d/1.ans.gz"),
+              prints(kTwoAnswers + "stored\n"));
 }
 
 TEST_F(Archives, AMembersNameOrLinkNeverLeadsOutside) {

@@ -154,10 +154,11 @@ TEST_P(FurtherLanguages, AreBuiltAndRunAndLeaveNothingBehind) {
 INSTANTIATE_TEST_SUITE_P(Each, FurtherLanguages, ::testing::Range<std::size_t>(0, kSamples.size()),
                          [](const auto& which) { return std::string(kSamples[which.param].program); });
 
-TEST_F(Languages, AnExecutableScriptInAFurtherLanguageIsStillACommand) {
+TEST_F(Languages, AScriptWithASourcesNameRunsByItsFirstLineOnlyAsACommand) {
   write("a.js", "#!/bin/sh\necho by its first line\n");
   sh("chmod +x a.js");
-  EXPECT_THAT(solve("a.js"), prints("by its first line\n"));
+  EXPECT_THAT(solve("a.js"), fails(2, "a.js"));
+  EXPECT_THAT(solve("'env ./a.js'"), prints("by its first line\n"));
 }
 
 TEST_F(Languages, AVersionManagersShimIsAskedOnceWhatItStarts) {

@@ -98,11 +98,11 @@ TEST_F(Layouts, ARareNameIsPairedWithTheAnswerThatIsThereAndItsNeighboursFollow)
   EXPECT_THAT(sh("casemill check -p ninja8 apart"), succeeds_saying("1 file passed"));
 }
 
-TEST_F(Layouts, ANamedFileWithARareNameAndNoAnswerNearbyGetsTheDefaultOne) {
+TEST_F(Layouts, ANamedFileWithARareNameGetsItsJudgesNameForTheAnswer) {
   write("d/in1.txt", kTwoCases);
   EXPECT_THAT(sh("casemill solve -p ninja8 d/in1.txt && casemill check -p ninja8 d"),
               succeeds_saying("1 file passed"));
-  EXPECT_THAT(files_in("d"), ElementsAre("in1.txt", "in1.txt.ans"));
+  EXPECT_THAT(files_in("d"), ElementsAre("in1.txt", "out1.txt"));
 }
 
 TEST_F(Layouts, TheAnswerExtensionIsUsedOrSaidToBeUnused) {
@@ -114,19 +114,17 @@ TEST_F(Layouts, TheAnswerExtensionIsUsedOrSaidToBeUnused) {
   EXPECT_THAT(files_in("d"), ElementsAre("1.in", "1.sol", "2.inp", "2.sol", "input3.txt", "output3.txt",
                                          "stone.in4", "stone.out4"));
   write("e/in1.txt", kTwoCases);
-  write("e/out1.txt", "kept");
-  EXPECT_THAT(sh("casemill solve -f -p ninja8 e --answer-ext sol"), succeeds());
-  EXPECT_EQ(read("e/in1.txt.sol") + read("e/out1.txt"), kTwoAnswers + "kept");
+  EXPECT_THAT(sh("casemill solve -p ninja8 e --answer-ext sol"),
+              succeeds_saying("the answer to e/in1.txt is e/out1.txt"));
   EXPECT_THAT(sh("casemill check -p ninja8 d/1.in d/2.inp --answer-ext sol"),
               AllOf(succeeds(), Not(succeeds_saying("--answer-ext"))));
 }
 
-TEST_F(Layouts, AScratchFileWithARareNameIsNoTestBesideRealOnes) {
+TEST_F(Layouts, AnInputWithARareNameIsATestWhateverLiesBesideIt) {
   write("d/1.in", kTwoCases);
   write("d/1.ans", kTwoAnswers);
   write("d/in1.txt", "scribbles");
-  EXPECT_THAT(sh("casemill check -p ninja8 d"), succeeds_saying("skipped d/in1.txt: it has no answer"));
-  write("d/out1.txt", "1");
+
   EXPECT_THAT(sh("casemill check -p ninja8 d"), fails(1, "d/in1.txt:1:1: error"));
 }
 
@@ -142,7 +140,8 @@ TEST_F(Layouts, OnlyAPackagesTestsAreTakenAndOnlyInAPackage) {
                                        "plain/invalid_moves/1.in", "plain/big.files/1.in"};
   for (const std::string& name : material) write("t/" + name, "not a test");
   for (const std::string& name : tests) write("t/" + name, kTwoCases);
-  write("t/polygon/problem.xml", "");
+  write("t/polygon/problem.xml",
+        "<problem><judging/><assets><checker><source path='c.cpp'/></checker></assets></problem>");
   write("t/library/info.toml", "");
   write("t/kattis/attachments/1.ans", "kept");
   EXPECT_THAT(sh("casemill solve -f -p ninja8 t"), succeeds_saying("10 files solved"));

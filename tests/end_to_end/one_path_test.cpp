@@ -31,30 +31,33 @@ struct Scenario {
   int status_of_verify = status;
 };
 
+std::ostream& operator<<(std::ostream& stream, const Scenario& scenario) { return stream << scenario.name; }
+
 const std::string kRight = "print(2 * int(input()))";
 
-// For verify, a solution that does not compile and an input that is unusable are findings, with status 1.
+// For verify, a compile error is only a verdict, and a package whose one input is unusable cannot be judged.
 const std::vector<Scenario> kScenarios{
     {"Right", kRight},
     {"Wrong", "print(7)", R"(WA|differs)", 1},
-    {"Silent", "input()", R"(WA|is not empty)", 1},
+    {"Silent", "input()", R"(printed nothing|WA)", 1},
     {"Crashes", kRight + "; exit(3)", "RTE", 1},
     {"Spins", "while True: pass", "TLE", 1},
     {"Hoards", "a = b'x' * (300 << 20); " + kRight, "MLE", 1},
     {"Floods", "while True: print('6' * 999)", "OLE", 1},
-    {"PrintsALotOfSpace", "print(' ' * 3000000, 2 * int(input()))"},
+    {"PrintsALotOfSpace", "print(2 * int(input()), ' ' * 3000000)"},
     {"HasASyntaxError", "print(", "does not compile", 2, "3\n", "", 1},
     {"RewritesItsInput", kRight + "; open('/dev/stdin', 'a').write('4')", "was changed", 2},
     {"InputHasAByteOrderMark", "print(6)", "byte-order mark", 1,
      "\xef\xbb\xbf"
-     "3\n"},
+     "3\n",
+     "", 2},
     {"TestIsCompressed", kRight, "", 0, "3\n", "gzip"},
     {"WrongOnACompressedTest", "print(7)", R"(WA|differs)", 1, "3\n", "gzip"},
 };
 
 class OnePath : public PackageSandbox, public ::testing::WithParamInterface<Scenario> {
  protected:
-  void lay_out(const ProblemLayout& layout) const {
+  void lay_out(const ProblemLayout& layout, const std::string& model) const {
     sh("rm -rf p out");
     const Scenario& scenario = GetParam();
     if (layout.name == "Kattis") {
@@ -67,7 +70,7 @@ class OnePath : public PackageSandbox, public ::testing::WithParamInterface<Scen
     } else if (layout.name == "Hydro") {
       write("p/config.yaml", "cases: [{input: 1.in, output: 1.out}]\n");
     }
-    if (!layout.model.empty()) write(layout.model, scenario.solution);
+    if (!layout.model.empty()) write(layout.model, model);
     write("mine.py", scenario.solution);
     write(layout.input, scenario.input);
     write(layout.answer, "6\n");
@@ -92,10 +95,12 @@ TEST_P(OnePath, EveryCommandGivesTheSameOutcomeOnEveryLayout) {
     SCOPED_TRACE(layout.name);
     std::vector<std::pair<std::string, int>> commands{{"check -s mine.py p", scenario.status},
                                                       {"solve -s mine.py p", scenario.status}};
-    if (!layout.model.empty()) commands.emplace_back("solve p", scenario.status);
+    if (!layout.model.empty())
+      commands.insert(commands.end(), {{"solve p", scenario.status},
+                                       {"verify p", std::max(scenario.status, scenario.status_of_verify)}});
     if (layout.name != "Folder") commands.emplace_back("verify -s mine.py p", scenario.status_of_verify);
     for (const auto& [command, status] : commands) {
-      lay_out(layout);
+      lay_out(layout, command.find("-s") == std::string::npos ? scenario.solution : kRight);
       const std::vector<std::string> files = files_in("p");
       expect_outcome(command, status);
       EXPECT_EQ(files_in("p"), files) << command;

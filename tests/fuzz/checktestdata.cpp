@@ -52,7 +52,7 @@ void check_checktestdata(const std::string& bytes) {
             "a finding is at no place: " + finding->message);
   }
   if (ran_out_of_time(finding)) return;
-  options.takes_shortcuts = false;
+  options.uses_fast_paths = false;
   const std::optional<ctd::Finding> plain = script->check(data, options);
   require(plain == finding || ran_out_of_time(plain), "the shortcuts change the finding");
 }

@@ -15,7 +15,7 @@ namespace casemill::testing {
 namespace {
 
 constexpr std::size_t kHeaderBytes = 2;
-constexpr std::size_t kMostChunks = 6;
+constexpr std::size_t kMaxChunks = 6;
 
 Problem with_parameters(std::string_view cases, std::string_view lines, std::string_view game,
                         std::string_view sample) {
@@ -156,7 +156,7 @@ class BackwardFlow {
   std::optional<InputValidator> validator_;
   Stages stages_;
   io::TestFile test_;
-  std::array<Chunk, kMostChunks> chunks_;
+  std::array<Chunk, kMaxChunks> chunks_;
   std::string seen_;
 };
 
@@ -174,7 +174,7 @@ BackwardFlow& flow_for(std::size_t problem, bool validates) {
 // Cuts after the first `skipped` tokens, and then after every `step`.
 std::vector<std::string_view> cut_up(std::string_view text, std::size_t skipped, std::size_t step) {
   std::vector<std::string_view> pieces;
-  for (std::size_t tokens = skipped + 1; pieces.size() + 1 < kMostChunks; tokens = step) {
+  for (std::size_t tokens = skipped + 1; pieces.size() + 1 < kMaxChunks; tokens = step) {
     const std::string_view last = io::TokenScanner(text).token(tokens - 1);
     if (last.empty()) break;
     pieces.emplace_back(text.begin(), last.end());

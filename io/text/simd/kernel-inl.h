@@ -96,7 +96,7 @@ constexpr Kernel kKernel{HWY_TARGET == HWY_AVX2   ? "avx2"
                          strip_signs,
                          classify,
                          scan_gaps,
-                         find_stranger,
+                         find_nonmember,
                          squeeze,
                          count_line_ends};
 

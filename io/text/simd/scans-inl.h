@@ -88,7 +88,7 @@ inline std::uint64_t count_line_ends(std::string_view text, bool after_cr) {
 }
 
 // A FindNonmemberFunction.
-inline std::size_t find_stranger(std::string_view text, const AsciiSet& set) {
+inline std::size_t find_nonmember(std::string_view text, const AsciiSet& set) {
   alignas(16) static constexpr std::uint8_t kBitOfRow[16] = {1, 2, 4, 8, 16, 32, 64, 128};
   const Bytes columns = hn::LoadDup128(kU8, set.data());
   const Bytes rows = hn::LoadDup128(kU8, kBitOfRow);
@@ -99,7 +99,7 @@ inline std::size_t find_stranger(std::string_view text, const AsciiSet& set) {
                                   hn::TableLookupBytes(rows, hn::ShiftRight<4>(bytes)));
     if (!hn::AllFalse(kU8, hn::Eq(members, hn::Zero(kU8)))) break;
   }
-  return at + find_stranger_bytewise(text.substr(at), set);
+  return at + find_nonmember_bytewise(text.substr(at), set);
 }
 
 }  // namespace casemill::io::HWY_NAMESPACE

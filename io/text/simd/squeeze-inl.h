@@ -21,10 +21,10 @@ inline void squeeze(std::string_view text, char* copy, std::uint32_t* sizes) {
   auto* const start = reinterpret_cast<std::uint8_t*>(copy);
   std::uint8_t* out = start;
   std::uint64_t after_space = 1;
-  for (std::size_t at = 0; at < text.size(); at += kSqueezedStep) {
-    alignas(kVectorBytes) std::array<std::uint8_t, kSqueezedStep> plain;
+  for (std::size_t at = 0; at < text.size(); at += kSqueezeStep) {
+    alignas(kVectorBytes) std::array<std::uint8_t, kSqueezeStep> plain;
     std::uint64_t spaces = 0;
-    for (std::size_t part = 0; part < kSqueezedStep; part += kVectorBytes) {
+    for (std::size_t part = 0; part < kSqueezeStep; part += kVectorBytes) {
       const Bytes bytes = load_bytes(text.data() + at + part);
       const auto is_a_space = spaces_in(bytes);
       hn::Store(hn::IfThenElse(is_a_space, hn::Set(kU8, ' '), bytes), kU8, plain.data() + part);
@@ -37,7 +37,7 @@ inline void squeeze(std::string_view text, char* copy, std::uint32_t* sizes) {
     if (kept == UINT64_MAX) {
       out = std::ranges::copy(plain, out).out;
     } else {
-      for (std::size_t part = 0; part < kSqueezedStep; part += 8) {
+      for (std::size_t part = 0; part < kSqueezeStep; part += 8) {
         const auto mask = static_cast<std::uint8_t>(kept >> part);
         const auto indices = hn::LoadU(kEightBytes, kKeptIndices[mask].data());
         hn::StoreU(hn::TableLookupBytes(hn::LoadU(kEightBytes, plain.data() + part), indices), kEightBytes,

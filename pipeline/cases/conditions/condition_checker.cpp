@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t kMaxBatchedCaseSize = 64;
 constexpr std::size_t kMaxBatchedCases = 512;
 
-Breach violation_for(std::string_view text, const EvaluationError& error) {
+BrokenCondition violation_for(std::string_view text, const EvaluationError& error) {
   return {fmt::format("{} {}", io::printable(text), error.what()), error.severity()};
 }
 
@@ -66,7 +66,7 @@ void ConditionChecker::check(const Condition& condition, std::span<Audit::Row> s
   }
   NamedCheck named(*this, condition, shapes);
   for (std::size_t row = 0; row < rows_; ++row) {
-    std::optional<Breach> violation;
+    std::optional<BrokenCondition> violation;
     try {
       violation = named.check(row);
       if (violation)
@@ -79,8 +79,8 @@ void ConditionChecker::check(const Condition& condition, std::span<Audit::Row> s
   }
 }
 
-Breach ConditionChecker::describe_failed_test(const Condition& condition, std::size_t row) {
-  Breach violation{io::printable(condition.text) + " fails"};
+BrokenCondition ConditionChecker::describe_failed_test(const Condition& condition, std::size_t row) {
+  BrokenCondition violation{io::printable(condition.text) + " fails"};
   std::vector<std::string> numbers;
   for (const FieldId id : condition.fields) {
     const Field& field = layout_.fields[id];
@@ -90,12 +90,12 @@ Breach ConditionChecker::describe_failed_test(const Condition& condition, std::s
   }
   if (!numbers.empty()) violation.message += fmt::format(" with {}", fmt::join(numbers, ", "));
   violation.spot = {condition.fields.back()};
-  if (!condition.culprit) return violation;
+  if (!condition.failing_indices) return violation;
 
   try {
-    const FieldId list = condition.culprit->list;
+    const FieldId list = condition.failing_indices->list;
     const expression::Values& values = *inputs_[list].values;
-    const expression::Numbers& indices = evaluate_row(condition.culprit->indices, row).numbers;
+    const expression::Numbers& indices = evaluate_row(condition.failing_indices->indices, row).numbers;
     if (indices.size() == 0) return violation;
     Integer index = indices[0];
     std::size_t first = values.start_of(0, row_of(list, row));

@@ -10,17 +10,18 @@
 namespace casemill {
 
 // Identifies one value in a case or in the header.
-struct Spot {
+struct ValueLocation {
   FieldId field = 0;
   std::uint64_t index = 0;  // The same index that a CaseVisitor receives.
 };
 
 // Describes how a case violates a condition.
-struct Breach {
+struct BrokenCondition {
   std::string message;  // Does not include the case number.
   Severity severity = Severity::kBadData;
-  std::optional<Spot> spot;     // The offending value. Empty if the case as a whole is at fault.
-  std::optional<Spot> earlier;  // An earlier value that it conflicts with. The message ends by naming it.
+  std::optional<ValueLocation> spot;  // The offending value. Empty if the case as a whole is at fault.
+  std::optional<ValueLocation>
+      earlier;  // An earlier value that it conflicts with. The message ends by naming it.
 };
 
 // Returns the audit rows for a condition. They track shapes that the tests should cover, such as a deep tree.
@@ -29,7 +30,7 @@ struct Breach {
 // Checks conditions and computes totals over a batch of whole cases. Not thread-safe.
 class ConditionChecker {
  public:
-  using Report = std::function<void(std::size_t row, const std::function<Breach()>& describe)>;
+  using Report = std::function<void(std::size_t row, const std::function<BrokenCondition()>& describe)>;
 
   // Each row is one case. To check the header's conditions, pass empty `cases` and one row. All arguments
   // must outlive the checker.
@@ -48,7 +49,7 @@ class ConditionChecker {
   template <class Use>
   void evaluate_rows(const Expression& expression, const Report& report, Use use);
   [[nodiscard]] const expression::Values& evaluate_row(const Expression& expression, std::size_t row);
-  [[nodiscard]] Breach describe_failed_test(const Condition& condition, std::size_t row);
+  [[nodiscard]] BrokenCondition describe_failed_test(const Condition& condition, std::size_t row);
   [[nodiscard]] std::size_t row_of(FieldId field, std::size_t row) const {
     return inputs_[field].is_shared ? 0 : row;
   }

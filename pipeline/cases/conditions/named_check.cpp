@@ -68,7 +68,7 @@ std::vector<Audit::Row> shape_rows(const Condition& condition) {
   }
 }
 
-std::optional<Breach> ConditionChecker::NamedCheck::check(std::size_t row) {
+std::optional<BrokenCondition> ConditionChecker::NamedCheck::check(std::size_t row) {
   row_ = row;
   skipped_ = 0;
   if (condition_.kind == Kind::kOnce) return check_once();
@@ -76,12 +76,13 @@ std::optional<Breach> ConditionChecker::NamedCheck::check(std::size_t row) {
   lists_.clear();
   for (std::size_t argument = 0; argument < condition_.lists.size(); ++argument) {
     if (lists_.emplace_back(load_list(argument)).size != lists_[0].size)
-      return Breach{fmt::format("its lists have {} and {} values", lists_[0].size, lists_.back().size)};
+      return BrokenCondition{
+          fmt::format("its lists have {} and {} values", lists_[0].size, lists_.back().size)};
   }
   return condition_.is_by_row ? check_inner_lists() : check_lists();
 }
 
-std::optional<Breach> ConditionChecker::NamedCheck::check_inner_lists() {
+std::optional<BrokenCondition> ConditionChecker::NamedCheck::check_inner_lists() {
   const FieldId field = *condition_.lists[0].sole_field();
   const expression::Values& values = *checker_.inputs_[field].values;
   const std::size_t row = checker_.row_of(field, row_);
@@ -99,7 +100,7 @@ std::optional<Breach> ConditionChecker::NamedCheck::check_inner_lists() {
   return {};
 }
 
-std::optional<Breach> ConditionChecker::NamedCheck::check_once() const {
+std::optional<BrokenCondition> ConditionChecker::NamedCheck::check_once() const {
   const FieldId field = *condition_.lists[0].sole_field();
   const expression::Values& texts = *checker_.inputs_[field].values;
   const std::size_t row = checker_.row_of(field, row_);
@@ -112,23 +113,24 @@ std::optional<Breach> ConditionChecker::NamedCheck::check_once() const {
     std::size_t first_text = row;
     for (std::size_t depth = 0; depth + 1 < texts.ends.size(); ++depth)
       first_text = texts.start_of(depth, first_text);
-    return Spot{field, text_at(texts.first_number(row) + (place - all.begin())) - texts.ends.back().begin() -
-                           first_text};
+    return ValueLocation{field, text_at(texts.first_number(row) + (place - all.begin())) -
+                                    texts.ends.back().begin() - first_text};
   };
   for (const char letter : condition_.letters) {
     const auto first = std::ranges::find(all, letter);
     if (first == all.end())
-      return Breach{.message = "there is no " + io::quote({&letter, 1}), .spot = Spot{field}};
+      return BrokenCondition{.message = "there is no " + io::quote({&letter, 1}),
+                             .spot = ValueLocation{field}};
     if (const auto second = std::find(first + 1, all.end(), letter); second != all.end())
-      return Breach{.message = io::quote({&letter, 1}) + " is here, and before in the text",
-                    .spot = location_at(second),
-                    .earlier = location_at(first)};
+      return BrokenCondition{.message = io::quote({&letter, 1}) + " is here, and before in the text",
+                             .spot = location_at(second),
+                             .earlier = location_at(first)};
   }
   return {};
 }
 
-std::optional<Breach> ConditionChecker::NamedCheck::check_lists() {
-  if (condition_.is_an_order()) return check_order();
+std::optional<BrokenCondition> ConditionChecker::NamedCheck::check_lists() {
+  if (condition_.is_ordering()) return check_order();
   switch (condition_.kind) {
     case Kind::kDistinct: return check_distinct();
     case Kind::kPermutation: return check_permutation();
@@ -172,7 +174,7 @@ Integer ConditionChecker::NamedCheck::load_number(const Expression& number) {
   return value;
 }
 
-std::optional<Breach> ConditionChecker::NamedCheck::check_distinct() {
+std::optional<BrokenCondition> ConditionChecker::NamedCheck::check_distinct() {
   const auto repeat = conditions::first_duplicate(lists_);
   if (!repeat) {
     record_order();
@@ -182,7 +184,7 @@ std::optional<Breach> ConditionChecker::NamedCheck::check_distinct() {
       *repeat, fmt::format("{}, repeats value {}", describe_value(repeat->later), repeat->earlier + 1));
 }
 
-std::optional<Breach> ConditionChecker::NamedCheck::check_permutation() {
+std::optional<BrokenCondition> ConditionChecker::NamedCheck::check_permutation() {
   List& list = lists_[0];
   if (conditions::is_permutation(list, first_)) {
     record_order();
@@ -197,7 +199,7 @@ std::optional<Breach> ConditionChecker::NamedCheck::check_permutation() {
                       fmt::format("{}, is not among {} to {}", describe_value(list.size), first_, last));
 }
 
-std::optional<Breach> ConditionChecker::NamedCheck::check_order() {
+std::optional<BrokenCondition> ConditionChecker::NamedCheck::check_order() {
   const auto index =
       conditions::first_out_of_order(lists_[0], condition_.descends(), condition_.is_strict_order());
   if (!index) return {};
@@ -215,9 +217,10 @@ void ConditionChecker::NamedCheck::record_order() {
   shapes_[1].note(steps - ascents, steps, steps / 2);
 }
 
-std::optional<Spot> ConditionChecker::NamedCheck::location_of(std::size_t index, std::size_t argument) const {
+std::optional<ValueLocation> ConditionChecker::NamedCheck::location_of(std::size_t index,
+                                                                       std::size_t argument) const {
   for (const Expression& list : std::span(condition_.lists).subspan(argument)) {
-    if (const auto field = list.sole_field()) return Spot{*field, skipped_ + index};
+    if (const auto field = list.sole_field()) return ValueLocation{*field, skipped_ + index};
   }
   return {};
 }
@@ -238,11 +241,12 @@ std::string ConditionChecker::NamedCheck::describe_value(std::size_t index) cons
                      index + 1, fmt::join(values, ", "));
 }
 
-Breach ConditionChecker::NamedCheck::violation_at(std::size_t index, std::string message) const {
+BrokenCondition ConditionChecker::NamedCheck::violation_at(std::size_t index, std::string message) const {
   return {.message = std::move(message), .spot = location_of(index)};
 }
 
-Breach ConditionChecker::NamedCheck::violation_at(conditions::Duplicate repeat, std::string message) const {
+BrokenCondition ConditionChecker::NamedCheck::violation_at(conditions::Duplicate repeat,
+                                                           std::string message) const {
   return {.message = std::move(message),
           .spot = location_of(repeat.later),
           .earlier = location_of(repeat.earlier)};

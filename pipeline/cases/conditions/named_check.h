@@ -12,7 +12,7 @@ class ConditionChecker::NamedCheck {
       : checker_(checker), condition_(condition), shapes_(shapes), evaluated_(condition.lists.size()) {}
 
   // Throws EvaluationError.
-  [[nodiscard]] std::optional<Breach> check(std::size_t row);
+  [[nodiscard]] std::optional<BrokenCondition> check(std::size_t row);
 
  private:
   using List = conditions::List;
@@ -20,28 +20,28 @@ class ConditionChecker::NamedCheck {
   [[nodiscard]] List load_list(std::size_t argument);
   [[nodiscard]] Integer load_number(const Expression& number);
 
-  [[nodiscard]] std::optional<Breach> check_lists();
-  [[nodiscard]] std::optional<Breach> check_inner_lists();
-  [[nodiscard]] std::optional<Breach> check_once() const;
-  [[nodiscard]] std::optional<Breach> check_distinct();
-  [[nodiscard]] std::optional<Breach> check_permutation();
-  [[nodiscard]] std::optional<Breach> check_order();
-  [[nodiscard]] std::optional<Breach> check_parents();
-  [[nodiscard]] std::optional<Breach> check_simple();
-  [[nodiscard]] std::optional<Breach> check_graph();
-  [[nodiscard]] std::optional<Breach> check_acyclic(const conditions::Graph& graph);
+  [[nodiscard]] std::optional<BrokenCondition> check_lists();
+  [[nodiscard]] std::optional<BrokenCondition> check_inner_lists();
+  [[nodiscard]] std::optional<BrokenCondition> check_once() const;
+  [[nodiscard]] std::optional<BrokenCondition> check_distinct();
+  [[nodiscard]] std::optional<BrokenCondition> check_permutation();
+  [[nodiscard]] std::optional<BrokenCondition> check_order();
+  [[nodiscard]] std::optional<BrokenCondition> check_parents();
+  [[nodiscard]] std::optional<BrokenCondition> check_simple();
+  [[nodiscard]] std::optional<BrokenCondition> check_graph();
+  [[nodiscard]] std::optional<BrokenCondition> check_acyclic(const conditions::Graph& graph);
   // These two update the audit's shape rows.
   void record_order();
   void record_tree(conditions::Graph::TreeShape shape);
 
   // Locates a value in the first list from `argument` on that is a plain field, and not a computed list.
-  [[nodiscard]] std::optional<Spot> location_of(std::size_t index, std::size_t argument = 0) const;
+  [[nodiscard]] std::optional<ValueLocation> location_of(std::size_t index, std::size_t argument = 0) const;
   [[nodiscard]] std::string value_text(std::size_t argument, std::size_t index) const;
   // "value 3, which is 7", or "value 3, which is (1, 7)".
   [[nodiscard]] std::string describe_value(std::size_t index) const;
   [[nodiscard]] std::string describe_edge(std::size_t index) const;
-  [[nodiscard]] Breach violation_at(std::size_t index, std::string message) const;
-  [[nodiscard]] Breach violation_at(conditions::Duplicate repeat, std::string message) const;
+  [[nodiscard]] BrokenCondition violation_at(std::size_t index, std::string message) const;
+  [[nodiscard]] BrokenCondition violation_at(conditions::Duplicate repeat, std::string message) const;
 
   ConditionChecker& checker_;
   const Condition& condition_;

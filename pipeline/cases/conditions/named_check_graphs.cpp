@@ -11,7 +11,7 @@ namespace casemill {
 using conditions::Graph;
 using Kind = Condition::Kind;
 
-std::optional<Breach> ConditionChecker::NamedCheck::check_parents() {
+std::optional<BrokenCondition> ConditionChecker::NamedCheck::check_parents() {
   const List& parents = lists_[0];
   conditions::PooledVector<std::uint32_t> depths(parents.size + 1);
   conditions::PooledVector<std::uint32_t> degrees(parents.size + 1, 1);
@@ -30,7 +30,7 @@ std::optional<Breach> ConditionChecker::NamedCheck::check_parents() {
   return {};
 }
 
-std::optional<Breach> ConditionChecker::NamedCheck::check_simple() {
+std::optional<BrokenCondition> ConditionChecker::NamedCheck::check_simple() {
   const auto repeat =
       condition_.kind == Kind::kSimple ? conditions::first_duplicate(lists_, true) : std::nullopt;
   for (std::size_t edge = 0; edge < (repeat ? repeat->later : lists_[0].size); ++edge) {
@@ -41,23 +41,23 @@ std::optional<Breach> ConditionChecker::NamedCheck::check_simple() {
                       fmt::format("{}, repeats edge {}", describe_edge(repeat->later), repeat->earlier + 1));
 }
 
-std::optional<Breach> ConditionChecker::NamedCheck::check_graph() {
-  constexpr std::size_t kMostEdges = 1 << 28;
+std::optional<BrokenCondition> ConditionChecker::NamedCheck::check_graph() {
+  constexpr std::size_t kMaxEdges = 1 << 28;
   const Integer vertices = load_number(*condition_.vertices);
   const std::size_t edges = lists_[0].size;
   const Integer last = first_ + vertices - 1;
-  std::optional<Spot> count;
-  if (const auto field = condition_.vertices->sole_field()) count = Spot{*field};
-  if (edges > kMostEdges)
+  std::optional<ValueLocation> count;
+  if (const auto field = condition_.vertices->sole_field()) count = ValueLocation{*field};
+  if (edges > kMaxEdges)
     throw EvaluationError("has more than 2**28 edges", EvaluationError::Cause::kTooCostly);
   if (vertices < (condition_.kind == Kind::kTree ? 1 : 0))
-    return Breach{.message = fmt::format("there cannot be {} vertices", vertices), .spot = count};
+    return BrokenCondition{.message = fmt::format("there cannot be {} vertices", vertices), .spot = count};
   const std::array outside{conditions::first_outside(lists_[0], first_, last).value_or(edges),
                            conditions::first_outside(lists_[1], first_, last).value_or(edges)};
   if (const std::size_t edge = std::ranges::min(outside); edge < edges) {
-    return Breach{.message = fmt::format("{}, has an end that is not among {} to {}", describe_edge(edge),
-                                         first_, last),
-                  .spot = location_of(edge, edge == outside[0] ? 0 : 1)};
+    return BrokenCondition{.message = fmt::format("{}, has an end that is not among {} to {}",
+                                                  describe_edge(edge), first_, last),
+                           .spot = location_of(edge, edge == outside[0] ? 0 : 1)};
   }
 
   const Graph graph(first_, vertices, lists_[0], lists_[1]);
@@ -71,22 +71,22 @@ std::optional<Breach> ConditionChecker::NamedCheck::check_graph() {
   if (closing_edge && condition_.kind != Kind::kConnected)
     return violation_at(*closing_edge, describe_edge(*closing_edge) + ", closes a cycle");
   if (!unreachable || condition_.kind == Kind::kForest) return {};
-  return Breach{
+  return BrokenCondition{
       .message = fmt::format("vertex {} is cut off from vertex {}", graph.label(*unreachable), first_),
       .spot = count};
 }
 
-std::optional<Breach> ConditionChecker::NamedCheck::check_acyclic(const Graph& graph) {
-  constexpr std::size_t kMostShown = 12;
+std::optional<BrokenCondition> ConditionChecker::NamedCheck::check_acyclic(const Graph& graph) {
+  constexpr std::size_t kMaxShown = 12;
   const auto [cycle, longest_path] = graph.order();
   if (cycle.empty()) {
     if (!shapes_.empty()) shapes_[1].note(longest_path, shapes_[0].possible);
     return {};
   }
   std::string path;
-  for (const std::size_t edge : std::span(cycle).first(std::min(cycle.size(), kMostShown)))
+  for (const std::size_t edge : std::span(cycle).first(std::min(cycle.size(), kMaxShown)))
     path += fmt::format("{} -> ", graph.label(graph.from(edge)));
-  if (cycle.size() > kMostShown) path += fmt::format("({} more) -> ", cycle.size() - kMostShown);
+  if (cycle.size() > kMaxShown) path += fmt::format("({} more) -> ", cycle.size() - kMaxShown);
   return violation_at(cycle.back(), fmt::format("{}, closes the cycle {}{}", describe_edge(cycle.back()),
                                                 path, graph.label(graph.to(cycle.back()))));
 }

@@ -14,7 +14,7 @@ namespace casemill {
 namespace {
 
 // Limits the search for winning cuts among the edges on cycles to a few seconds.
-constexpr std::uint64_t kMostSteps = 400'000'000;
+constexpr std::uint64_t kMaxSteps = 400'000'000;
 
 struct HackenbushGraph {
   HackenbushGraph(const GameSpec& game, const expression::Batch& parameters)
@@ -43,7 +43,7 @@ class SolvedHackenbush final : public SolvedPosition {
   }
 
   void for_each_winning_move(const MoveVisitor& visit) const override {
-    if (!game_.for_each_winning_cut(kMostSteps, [&](solvers::Graph::Edge edge) {
+    if (!game_.for_each_winning_cut(kMaxSteps, [&](solvers::Graph::Edge edge) {
           return visit({edge, {{}, 2}});
         }))
       throw Failure(Severity::kJobNotDone,
@@ -53,7 +53,7 @@ class SolvedHackenbush final : public SolvedPosition {
   [[nodiscard]] std::string explain() const override {
     std::string move;
     const bool is_searched =
-        value() == 0 || game_.for_each_winning_cut(kMostSteps / 8, [&](solvers::Graph::Edge edge) {
+        value() == 0 || game_.for_each_winning_cut(kMaxSteps / 8, [&](solvers::Graph::Edge edge) {
           move = fmt::format("cut edge {}, which is {}", edge + 1, input_.ends_of(edge));
           return false;
         });

@@ -80,8 +80,8 @@ TEST(Forms, EveryKernelGivesTheScalarOnesTokens) {
       found.read({exact.data(), exact.size()}, kernel, seed % 7 == 0);
       ASSERT_EQ(found.size(), expected.size()) << kernel.name << ", seed " << seed;
       for (std::size_t i = 0; i < found.size(); ++i) {
-        const bool is_placed = !found.has_places() || (found.begin_of(i) == expected.begin_of(i) &&
-                                                       found.end_of(i) == expected.end_of(i));
+        const bool is_placed = !found.has_offsets() || (found.begin_of(i) == expected.begin_of(i) &&
+                                                        found.end_of(i) == expected.end_of(i));
         ASSERT_TRUE(is_placed && found[i] == expected[i] && found.form(i) == expected.form(i))
             << kernel.name << ", seed " << seed << ": " << TokenScanner(text).token(i);
       }
@@ -113,7 +113,7 @@ TEST(Gaps, EveryKernelMatchesTheDefinition) {
         spaced = may_be_usual && text[begin - 1] == ' ' ? spaced + 1 : 0;
         ASSERT_TRUE(gaps.offset_of(i) == begin &&
                     gaps.is_usual(i, 1) == (may_be_usual && text[begin - 1] == '\n') &&
-                    gaps.count_usual(i, tokens.size() - i, 0, 1 + i % 64) == spaced)
+                    gaps.count_strict(i, tokens.size() - i, 0, 1 + i % 64) == spaced)
             << kernel.name << ", seed " << seed << ", token " << i;
       }
     }
@@ -128,7 +128,7 @@ TEST(Letters, EveryKernelFindsEveryStranger) {
     for (std::size_t byte = 0; byte < 256; ++byte) {
       std::string text(100, '#');
       text[byte % 100] = static_cast<char>(byte);
-      ASSERT_EQ(kernel.find_stranger(text, set), std::min(text.find_first_not_of(members), text.size()))
+      ASSERT_EQ(kernel.find_nonmember(text, set), std::min(text.find_first_not_of(members), text.size()))
           << kernel.name << byte;
     }
   }

@@ -29,7 +29,7 @@ TEST(SqueezedText, EveryKernelMatchesTheDefinition) {
     for (char& byte : text)
       byte = random() % 10 < seed % 11 ? " \t\n\v\f\r"[random() % 6] : static_cast<char>(random());
     const std::vector<std::size_t> kept =
-        kept_by_definition(std::string_view(text).substr(0, text.size() - text.size() % io::kSqueezedStep));
+        kept_by_definition(std::string_view(text).substr(0, text.size() - text.size() % io::kSqueezeStep));
     std::string expected;
     for (const std::size_t at : kept) expected += text[at] >= '\t' && text[at] <= '\r' ? ' ' : text[at];
 

@@ -179,7 +179,7 @@ TEST(AnswerMap, FindsEachAnswerWhereItWasWritten) {
       starts.push_back(output.size());
     }
     EXPECT_EQ(AnswerMap(file_of(output), cases).is_known(), seed % 3 != 2);
-    AnswerMap map(file_of(output), cases, AnswerMap::Lines::kEvenlyMany);
+    AnswerMap map(file_of(output), cases, AnswerMap::Lines::kEqualPerCase);
     ASSERT_TRUE(map.is_known());
     EXPECT_EQ(map.has_labels(), has_labels);
     for (int question = 0; question < 20; ++question) {

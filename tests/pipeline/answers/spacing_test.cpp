@@ -17,15 +17,15 @@ std::string normal_form(const std::string& text, Spacing spacing) {
   std::istringstream lines(text);
   for (std::string line; std::getline(lines, line);)
     normal +=
-        line.substr(0, line.find_last_not_of(spacing == Spacing::kButForReturns ? "\r" : " \t\r") + 1) + '\n';
-  return spacing == Spacing::kButForReturns ? normal : normal.substr(0, normal.find_last_not_of('\n') + 1);
+        line.substr(0, line.find_last_not_of(spacing == Spacing::kIgnoreReturns ? "\r" : " \t\r") + 1) + '\n';
+  return spacing == Spacing::kIgnoreReturns ? normal : normal.substr(0, normal.find_last_not_of('\n') + 1);
 }
 
 std::string with_random_gaps(std::size_t tokens, std::mt19937& random) {
   std::string text;
   for (std::size_t gap = 0; gap <= tokens; ++gap) {
     for (auto size = random() % 3 + (gap > 0 && gap < tokens ? 1 : 0); size > 0; --size)
-      text += " \n\n\r"[random() % 4];
+      text.append(random() % 16 == 0 ? 70 : 1, " \n\n\r"[random() % 4]);  // Some are too long to keep.
     if (gap < tokens) text += "ab";
   }
   return text;

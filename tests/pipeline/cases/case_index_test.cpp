@@ -29,7 +29,7 @@ class CaseCutting : public ::testing::TestWithParam<std::string> {
     return GetParam() == "'zero'" ? text + "0\n" : text;
   }
 
-  [[nodiscard]] std::string cut(CaseRange range, Spelling spelling) const {
+  [[nodiscard]] std::string cut(CaseRange range, CaseFormat spelling) const {
     std::string text;
     index_->cut(range, spelling, [&](std::string_view piece) { text += piece; });
     return text;
@@ -71,11 +71,11 @@ TEST_P(CaseCutting, CutsAsTheCasesWerePutTogether) {
   ASSERT_EQ(index_->can_cut(), problem_.layout.framing != Framing::kFixed);
   for (const CaseRange range : index_->can_cut() ? ranges_to_try() : std::vector<CaseRange>{{1, kCases}}) {
     SCOPED_TRACE(fmt::format("cases {} to {}", range.first, range.last));
-    EXPECT_TRUE(cut(range, Spelling::kAsWritten) == cut_naively(range, as_written_));
-    EXPECT_TRUE(cut(range, Spelling::kStrict) == cut_naively(range, strict_));
+    EXPECT_TRUE(cut(range, CaseFormat::kAsWritten) == cut_naively(range, as_written_));
+    EXPECT_TRUE(cut(range, CaseFormat::kStrict) == cut_naively(range, strict_));
   }
   if (index_->can_cut()) return;
-  EXPECT_TRUE(cut({5000, 5000}, Spelling::kStrict) ==
+  EXPECT_TRUE(cut({5000, 5000}, CaseFormat::kStrict) ==
               cut_naively({1, kCases}, std::vector(kCases, strict_[4999])));
 }
 

@@ -73,7 +73,7 @@ TEST(Checktestdata, TheShortcutReadsIntegersOfEveryLengthAsTheGeneralWayDoes) {
     for (auto length = random() % 22; length > 0; --length) number += "00123456789"[random() % 11];
     const std::string data = number + "/: \n-\xb0\xff"[random() % 7] + std::string(30, '7');
     const std::string script = "INT(-9*10^18,9*10^18,x) ASSERT(x!=x)";
-    ASSERT_EQ(outcome(script, data), outcome(script, data, {.takes_shortcuts = false})) << data;
+    ASSERT_EQ(outcome(script, data), outcome(script, data, {.uses_fast_paths = false})) << data;
   }
 }
 
@@ -113,7 +113,7 @@ TEST(Checktestdata, MachineArithmeticAgreesWithGmpAtItsEdges) {
     for (const char* right : edges) {
       for (const char sign : std::string("+-*/%^")) {
         const std::string script = fmt::format("SET(a={},b={},c=a{}b) ASSERT(c!=c)", left, right, sign);
-        ASSERT_EQ(outcome(script), outcome(script, "", {.takes_shortcuts = false})) << script;
+        ASSERT_EQ(outcome(script), outcome(script, "", {.uses_fast_paths = false})) << script;
       }
     }
   }

@@ -8,7 +8,7 @@
 #include <random>
 #include <thread>
 
-#include "pipeline/flow/result_ledger.h"
+#include "pipeline/flow/ordered_results.h"
 
 namespace casemill::testing {
 namespace {
@@ -59,9 +59,9 @@ TEST(Turnstile, AnItemThatComesDuringAStepIsLeftWithoutWaiting) {
   EXPECT_EQ(passed, "abc");
 }
 
-TEST(ResultLedger, AnnouncesInOrderAndKeepsWhatTheAnnouncerAdds) {
+TEST(OrderedResults, AnnouncesInOrderAndKeepsWhatTheAnnouncerAdds) {
   std::vector<std::size_t> announced;
-  ResultLedger ledger(500, [&](std::size_t index, FileResult& result) {
+  OrderedResults ledger(500, [&](std::size_t index, FileResult& result) {
     announced.push_back(result.cases);
     result.bytes = 2 * index;
   });
@@ -71,9 +71,9 @@ TEST(ResultLedger, AnnouncesInOrderAndKeepsWhatTheAnnouncerAdds) {
   for (std::size_t index = 0; index < 500; ++index) ASSERT_EQ(results.at(index).bytes, 2 * index);
 }
 
-TEST(ResultLedger, ALostResultIsAnError) {
+TEST(OrderedResults, ALostResultIsAnError) {
   std::vector<std::size_t> announced;
-  ResultLedger ledger(3, [&](std::size_t index, FileResult&) { announced.push_back(index); });
+  OrderedResults ledger(3, [&](std::size_t index, FileResult&) { announced.push_back(index); });
   ledger.record(2, {});
   ledger.record(0, {});
   EXPECT_THAT(announced, ElementsAre(0));

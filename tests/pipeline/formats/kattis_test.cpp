@@ -258,8 +258,8 @@ TEST_F(Kattis, TheTimeLimitComesFromThePackageOrIsInferred) {
   const ShellResult result = verify("p");
   EXPECT_THAT(result, ends_with_lines(0, kGood + "slow.c AC - ok\nspin.sh TLE - ok\n"));
   std::smatch shown;
-  ASSERT_TRUE(std::regex_search(result.err, shown,
-                                std::regex(R"(limit (\S+) s \(inferred\); any from (\d+) ms to at least)")))
+  ASSERT_TRUE(
+      std::regex_search(result.err, shown, std::regex(R"(limit (\S+) s \(inferred\); any from (\d+) ms)")))
       << result;
   const double limit = std::stod(shown[1]);
   const double slowest = std::stod(shown[2]) / 1000;

@@ -121,9 +121,9 @@ TEST_F(Hydro, ListedCasesAreTakenWhateverTheirNamesAndAnAbsentOneFails) {
   write("h/first", "2\n");
   write("h/second", "4\n");
   write("mine.sh", kDoubles);
-  EXPECT_THAT(sh("casemill check -s 'bash mine.sh' h"),
-              AllOf(fails(2, "h/third is a test of its package, but there is no such file"),
-                    fails(2, "1 of 2 files passed")));
+  EXPECT_THAT(
+      sh("casemill check -s 'bash mine.sh' h"),
+      AllOf(fails(2, "h/third is missing: the package declares this test"), fails(2, "1 of 2 files passed")));
   EXPECT_THAT(verify("h"), ends_with_lines(1, ". - - skipped\n. - - skipped\nthird MISSING - unexpected\n"));
 }
 

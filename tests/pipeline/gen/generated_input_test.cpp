@@ -77,14 +77,14 @@ TEST(GeneratedInput, IsItsOwnStrictFormAndEachCaseCutOutReadsAlone) {
   const auto cut_up = [](const Problem& problem, const std::string& input) {
     const io::File file = io::File::in_memory(input, "input");
     const CaseIndex index({fmt::format("/proc/self/fd/{}", file.descriptor()), "input"}, {&problem.layout});
-    const auto cut = [&](CaseRange range, Spelling spelling) {
+    const auto cut = [&](CaseRange range, CaseFormat spelling) {
       std::string text;
       index.cut(range, spelling, [&](std::string_view piece) { text += piece; });
       return text;
     };
-    EXPECT_EQ(cut({1, index.cases()}, Spelling::kStrict), input);
+    EXPECT_EQ(cut({1, index.cases()}, CaseFormat::kStrict), input);
     const CaseRange last{index.cases(), index.cases()};
-    EXPECT_THAT(validation_failures(problem, cut(last, Spelling::kStrict)),
+    EXPECT_THAT(validation_failures(problem, cut(last, CaseFormat::kStrict)),
                 ::testing::MatchesRegex("([^\n]*(the number of cases|the total of)[^\n]*\n)*"));
   };
   for_random_inputs(120, cut_up);

@@ -6,6 +6,8 @@
 #include <numeric>
 #include <random>
 
+#include "pipeline/verify/time_limits.h"
+
 namespace casemill {
 namespace {
 
@@ -104,6 +106,23 @@ TEST(ScoreSheet, AgreesWithAJudgeThatRunsOneTestAfterAnother) {
     ASSERT_EQ(grading.groups[0].verdict == Verdict::kAccepted, expected.passes) << "seed " << seed;
     ASSERT_DOUBLE_EQ(grading.groups[0].score, expected.score) << "seed " << seed;
   }
+}
+
+TEST(TimeLimits, TheRangeRunsFromTheSlowestGoodRunToTheSlowRunThatWasStopped) {
+  Package package = plain_package(std::vector<io::TestFile>(1), {.limits = {.cpu_seconds = 1}});
+  const std::vector<bool> absent(1);
+  TimeRange range;
+  for (const TestOutcome& outcome :
+       {TestOutcome{Verdict::kAccepted, false, 0.25}, TestOutcome{Verdict::kTimeLimit, true, 1.5}}) {
+    const Submission submission{.expectations = {package.add(Expectation{.permitted = {outcome.verdict},
+                                                                         .required = {outcome.verdict}})}};
+    ScoreSheet sheet(package, submission, absent, false);
+    sheet.record(0, outcome);
+    narrow(range, {package, submission, sheet, sheet.grade_so_far()});
+  }
+  EXPECT_EQ(std::tie(range.lowest, range.highest, range.lowest_is_open, range.highest_is_open),
+            std::tuple(0.25, 1.5, false, true));
+  EXPECT_EQ(infer_time_limit({.margin_below = 5, .resolution = 0.5}, range.lowest), 1.5);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "pipeline/report/status_painter.h"
+#include "pipeline/report/status_updater.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -15,7 +15,7 @@ TerminalSize TerminalSize::current() {
   return {size.ws_col, size.ws_row > 0 ? size.ws_row : TerminalSize{}.rows};
 }
 
-StatusPainter::StatusPainter(std::function<std::string(TerminalSize)> status) {
+StatusUpdater::StatusUpdater(std::function<std::string(TerminalSize)> status) {
   if (!log::shows_progress()) return;
   cleanup_.emplace([] { log::set_status(""); });
   updater_ = std::jthread([status = std::move(status)](const std::stop_token& stop) {
@@ -24,7 +24,7 @@ StatusPainter::StatusPainter(std::function<std::string(TerminalSize)> status) {
     std::condition_variable_any stopped;
     while (!stopped.wait_for(lock, stop, std::chrono::milliseconds(100),
                              [&] { return stop.stop_requested(); })) {
-      io::halt_if_dying();
+      io::block_if_terminating();
       log::set_status(status(TerminalSize::current()));
     }
     log::set_status("");

@@ -1,4 +1,4 @@
-#include "pipeline/gen/figures.h"
+#include "pipeline/gen/data_shapes.h"
 
 #include <algorithm>
 #include <numeric>
@@ -78,12 +78,12 @@ std::vector<std::uint64_t> draw_distinct(std::size_t count, std::uint64_t space,
   return numbers;
 }
 
-std::size_t draw_parent(std::size_t vertex, std::size_t vertices, Figure figure, Random& random) {
+std::size_t draw_parent(std::size_t vertex, std::size_t vertices, DataShape figure, Random& random) {
   switch (figure) {
-    case Figure::kPath: return vertex - 1;
-    case Figure::kStar: return 0;
-    case Figure::kCaterpillar: return vertex <= vertices / 2 ? vertex - 1 : random.up_to(vertices / 2);
-    case Figure::kBinary: return (vertex - 1) / 2;
+    case DataShape::kPath: return vertex - 1;
+    case DataShape::kStar: return 0;
+    case DataShape::kCaterpillar: return vertex <= vertices / 2 ? vertex - 1 : random.up_to(vertices / 2);
+    case DataShape::kBinary: return (vertex - 1) / 2;
     default: return random.up_to(vertex - 1);
   }
 }
@@ -97,7 +97,7 @@ Integer GraphConstraints::most_edges(Integer vertices) const {
 }
 
 std::vector<Edge> draw_graph(std::uint64_t vertices, std::size_t edges, const GraphConstraints& constraints,
-                             Figure figure, Random& random) {
+                             DataShape figure, Random& random) {
   // At most this many vertices can have an edge. Their labels are chosen at the end.
   const std::uint64_t used = std::min<std::uint64_t>(vertices, 2 * edges + 2);
   std::vector<Edge> graph;

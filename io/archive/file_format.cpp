@@ -1,4 +1,4 @@
-#include "io/archive/packing.h"
+#include "io/archive/file_format.h"
 
 #include <algorithm>
 #include <array>
@@ -12,7 +12,7 @@ namespace {
 using namespace std::string_view_literals;
 
 struct Signature {
-  Packing packing;
+  FileFormat packing;
   std::string_view bytes;
   std::size_t offset = 0;
 };
@@ -20,22 +20,22 @@ struct Signature {
 // None of these signatures is likely in text. Tar is tested first, because a tar begins with a member's name,
 // which could match another signature.
 constexpr std::array kSignatures{
-    Signature{Packing::kTar, "ustar\0"sv, 257},
-    Signature{Packing::kTar, "ustar  \0"sv, 257},
-    Signature{Packing::kZip, "PK\3\4"sv},
-    Signature{Packing::kZip, "PK\5\6"sv},      // Empty.
-    Signature{Packing::kZip, "PK\7\b"sv},      // The first of several volumes.
-    Signature{Packing::kZip, "PK00PK\3\4"sv},  // A split zip that fitted in one volume.
-    Signature{Packing::kSevenZip, "7z\xbc\xaf\x27\x1c"sv},
-    Signature{Packing::kRar, "Rar!\x1a\7"sv},
-    Signature{Packing::kGzip, "\x1f\x8b\b"sv},
-    Signature{Packing::kZstd, "\x28\xb5\x2f\xfd"sv},
-    Signature{Packing::kZstd, "\x50\x2a\x4d\x18"sv},              // From pzstd.
-    Signature{Packing::kOtherCompression, "\xfd\x37zXZ\0"sv},     // xz.
-    Signature{Packing::kOtherCompression, "\x5d\0\0"sv},          // lzma.
-    Signature{Packing::kOtherCompression, "LZIP\1"sv},            // lzip.
-    Signature{Packing::kOtherCompression, "\x04\x22\x4d\x18"sv},  // lz4.
-    Signature{Packing::kOtherCompression, "\x1f\x9d"sv},          // compress.
+    Signature{FileFormat::kTar, "ustar\0"sv, 257},
+    Signature{FileFormat::kTar, "ustar  \0"sv, 257},
+    Signature{FileFormat::kZip, "PK\3\4"sv},
+    Signature{FileFormat::kZip, "PK\5\6"sv},      // Empty.
+    Signature{FileFormat::kZip, "PK\7\b"sv},      // The first of several volumes.
+    Signature{FileFormat::kZip, "PK00PK\3\4"sv},  // A split zip that fitted in one volume.
+    Signature{FileFormat::kSevenZip, "7z\xbc\xaf\x27\x1c"sv},
+    Signature{FileFormat::kRar, "Rar!\x1a\7"sv},
+    Signature{FileFormat::kGzip, "\x1f\x8b\b"sv},
+    Signature{FileFormat::kZstd, "\x28\xb5\x2f\xfd"sv},
+    Signature{FileFormat::kZstd, "\x50\x2a\x4d\x18"sv},              // From pzstd.
+    Signature{FileFormat::kOtherCompression, "\xfd\x37zXZ\0"sv},     // xz.
+    Signature{FileFormat::kOtherCompression, "\x5d\0\0"sv},          // lzma.
+    Signature{FileFormat::kOtherCompression, "LZIP\1"sv},            // lzip.
+    Signature{FileFormat::kOtherCompression, "\x04\x22\x4d\x18"sv},  // lz4.
+    Signature{FileFormat::kOtherCompression, "\x1f\x9d"sv},          // compress.
 };
 
 constexpr std::array kArchiveEndings{".zip"sv, ".kpp"sv,  ".7z"sv,  ".rar"sv, ".tar"sv,
@@ -58,16 +58,16 @@ std::string_view without_compression_ending(std::string_view lower) {
 
 }  // namespace
 
-Packing packing_of(std::string_view start) {
+FileFormat detect_format(std::string_view start) {
   for (const auto& [packing, bytes, offset] : kSignatures) {
     if (offset < start.size() && start.substr(offset).starts_with(bytes)) return packing;
   }
-  return is_bzip2(start) ? Packing::kOtherCompression : Packing::kNone;
+  return is_bzip2(start) ? FileFormat::kOtherCompression : FileFormat::kNone;
 }
 
-Packing packing_of(const File& file) {
+FileFormat detect_format(const File& file) {
   std::array<char, kSignatureSize> start;
-  return packing_of(std::string_view(start.data(), file.read_at(0, start)));
+  return detect_format(std::string_view(start.data(), file.read_at(0, start)));
 }
 
 bool is_archive_name(std::string_view path) {

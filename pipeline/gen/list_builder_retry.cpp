@@ -2,18 +2,19 @@
 #include <algorithm>
 #include <numeric>
 
-#include "pipeline/gen/constructions.h"
+#include "pipeline/gen/list_builder.h"
 #include "pipeline/gen/rejected_case.h"
 
 namespace casemill {
 
 // The condition's last list is redrawn together with the lists of its repeat. Other fields must come earlier.
-void Constructions::add_row_test(const Condition& condition) {
+void ListBuilder::add_row_test(const Condition& condition) {
   const FieldId last = condition.fields.back();
   if (layout_.fields[last].list_depth() != 1) return;
   std::vector<FieldId> fields;
   for (const FieldId field : condition.fields) {
-    if (layout_.fields[field].list_depth() == 1 && &layout_.counter_of(field) == &layout_.counter_of(last)) {
+    if (layout_.fields[field].list_depth() == 1 &&
+        &layout_.length_step_of(field) == &layout_.length_step_of(last)) {
       fields.push_back(field);
     } else if (!fields.empty()) {
       return;
@@ -21,7 +22,7 @@ void Constructions::add_row_test(const Condition& condition) {
   }
   const auto shares_repeat = [&](const ListGroup& group) {
     return group.tests.empty() ? std::ranges::find_first_of(group.fields, fields) != group.fields.end()
-                               : &layout_.counter_of(group.fields[0]) == &layout_.counter_of(last);
+                               : &layout_.length_step_of(group.fields[0]) == &layout_.length_step_of(last);
   };
   auto group = std::ranges::find_if(groups_, shares_repeat);
   if (group != groups_.end() && group->tests.empty()) return;
@@ -33,17 +34,17 @@ void Constructions::add_row_test(const Condition& condition) {
 
 // Each pass redraws the failing rows. If one row in k passes by chance, n rows need about k ln n passes. If
 // that is too many, nothing is prepared, and the check of the case reports the failing condition.
-void Constructions::prepare_by_retrying(ListGroup& group, std::size_t count, ValueSource& source) {
+void ListBuilder::prepare_by_retrying(ListGroup& group, std::size_t count, ValueSource& source) {
   constexpr int kPassesInStyle = 3;
   constexpr int kPassesToShowProgress = 10;
   constexpr std::size_t kFewRows = 100;
   if (count >= group.too_many_rows) return;
-  const auto most_passes = static_cast<int>(std::clamp<std::size_t>(30'000'000 / count, 40, 300));
+  const auto max_passes = static_cast<int>(std::clamp<std::size_t>(30'000'000 / count, 40, 300));
   std::vector<std::vector<FieldValue>> columns(group.fields.size(), std::vector<FieldValue>(count));
   std::vector<std::size_t> due(count);
   std::iota(due.begin(), due.end(), 0);
   for (int pass = 0; !due.empty(); ++pass) {
-    if (pass == most_passes ||
+    if (pass == max_passes ||
         (pass == kPassesToShowProgress && due.size() > std::max(count - count / 4, kFewRows))) {
       if (count > kFewRows) group.too_many_rows = count;
       return;
@@ -60,9 +61,9 @@ void Constructions::prepare_by_retrying(ListGroup& group, std::size_t count, Val
   }
 }
 
-std::vector<std::size_t> Constructions::failing_rows(const ListGroup& group,
-                                                     std::span<const std::vector<FieldValue>> columns,
-                                                     const ValueSource& source) const {
+std::vector<std::size_t> ListBuilder::failing_rows(const ListGroup& group,
+                                                   std::span<const std::vector<FieldValue>> columns,
+                                                   const ValueSource& source) const {
   const std::size_t count = columns[0].size();
   std::vector<expression::Batch::Input> inputs = source.earlier_values();
   CaseValues drawn;
@@ -77,7 +78,7 @@ std::vector<std::size_t> Constructions::failing_rows(const ListGroup& group,
   std::vector<std::size_t> rows;
   expression::Values failures;
   for (const Condition* test : group.tests) {
-    test->culprit->indices.evaluate({inputs}, failures);
+    test->failing_indices->indices.evaluate({inputs}, failures);
     for (std::size_t failure = 0; failure < failures.numbers.size(); ++failure)
       rows.push_back(static_cast<std::size_t>((failures.numbers[failure] % count + count) % count));
   }
@@ -87,7 +88,7 @@ std::vector<std::size_t> Constructions::failing_rows(const ListGroup& group,
 }
 
 // Removes every occurrence of the letters that must occur once, and then puts each in one random place.
-void Constructions::place_single_letters(const ListGroup& group) {
+void ListBuilder::place_single_letters(const ListGroup& group) {
   const Field& field = layout_.fields[group.fields[0]];
   std::vector<char*> places;
   for (std::string& text : prepared_[group.fields[0]].texts) {

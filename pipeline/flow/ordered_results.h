@@ -10,12 +10,12 @@
 namespace casemill {
 
 // Collects results in any order, and passes them to a callback in index order as soon as possible.
-class ResultLedger {
+class OrderedResults {
  public:
   // Called serially. It may add a failure to the result, but must not throw.
   using Announce = std::function<void(std::size_t index, FileResult&)>;
 
-  ResultLedger(std::size_t count, Announce announce) : results_(count), announce_(std::move(announce)) {}
+  OrderedResults(std::size_t count, Announce announce) : results_(count), announce_(std::move(announce)) {}
 
   // Call it once for each index. Thread-safe.
   void record(std::size_t index, FileResult result) {

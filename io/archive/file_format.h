@@ -10,17 +10,18 @@
 
 namespace casemill::io {
 
-enum class Packing { kNone, kZip, kSevenZip, kRar, kTar, kGzip, kZstd, kOtherCompression };
+enum class FileFormat { kNone, kZip, kSevenZip, kRar, kTar, kGzip, kZstd, kOtherCompression };
 
 // The number of bytes at the start of a file that detection needs.
 inline constexpr std::size_t kSignatureSize = 512;
 
-[[nodiscard]] Packing packing_of(std::string_view start);
+[[nodiscard]] FileFormat detect_format(std::string_view start);
 // Does not move the file's position. Requires: a regular file. Throws SystemError.
-[[nodiscard]] Packing packing_of(const File& file);
+[[nodiscard]] FileFormat detect_format(const File& file);
 
-[[nodiscard]] constexpr bool is_compression(Packing packing) {
-  return packing == Packing::kGzip || packing == Packing::kZstd || packing == Packing::kOtherCompression;
+[[nodiscard]] constexpr bool is_compression(FileFormat packing) {
+  return packing == FileFormat::kGzip || packing == FileFormat::kZstd ||
+         packing == FileFormat::kOtherCompression;
 }
 
 // True for .zip, .kpp, .7z, .rar, .tar, .tar.* and their short forms, in any letter case.

@@ -37,7 +37,7 @@ void parallel_for_each_index(std::size_t count, int threads, const Work& work) {
 
 // Maps `look` over `items` in parallel. It suits cheap calls such as stat(): a short list starts no threads.
 template <class Items, class Look>
-auto look_side_by_side(const Items& items, int threads, const Look& look) {
+auto parallel_map(const Items& items, int threads, const Look& look) {
   constexpr std::size_t kBatch = 256;
   std::vector<decltype(look(items[0]))> seen(items.size());
   parallel_for_each_index((items.size() + kBatch - 1) / kBatch, threads, [&](std::size_t batch) {

@@ -1,4 +1,4 @@
-#include "pipeline/gen/constructions.h"
+#include "pipeline/gen/list_builder.h"
 
 #include <algorithm>
 #include <set>
@@ -12,7 +12,7 @@ namespace {
 
 using Kind = Condition::Kind;
 
-constexpr int kMostTriesPerValue = 200;
+constexpr int kMaxTriesPerValue = 200;
 
 bool mentions(const std::optional<Expression>& bound, FieldId field) {
   return bound && bound->mentions(field);
@@ -39,44 +39,44 @@ Integer most_rounds_in(const expression::Node& test, const Layout& layout, const
 
 }  // namespace
 
-std::vector<FieldId> Constructions::with_dependencies(const std::vector<FieldId>& fields) const {
+std::vector<FieldId> ListBuilder::with_dependencies(const std::vector<FieldId>& fields) const {
   std::set<FieldId> all(fields.begin(), fields.end());
   for (FieldId earlier = *all.rbegin(); earlier-- > 0;) {
     const auto depends = [&](FieldId later) { return layout_.fields[later].bounds.mentions(earlier); };
     const bool is_in_same_round = layout_.fields[earlier].is_list() &&
-                                  &layout_.counter_of(earlier) == &layout_.counter_of(*all.rbegin());
+                                  &layout_.length_step_of(earlier) == &layout_.length_step_of(*all.rbegin());
     if (is_in_same_round && std::ranges::any_of(all, depends)) all.insert(earlier);
   }
   return {all.begin(), all.end()};
 }
 
-bool Constructions::has_figure(const Layout& layout, Figure figure) {
+bool ListBuilder::has_data_shape(const Layout& layout, DataShape figure) {
   return std::ranges::any_of(layout.conditions, [&](const Condition& condition) {
-    if (figure == Figure::kSorted || figure == Figure::kReversed)
+    if (figure == DataShape::kSorted || figure == DataShape::kReversed)
       return condition.kind == Kind::kPermutation ||
              (condition.kind == Kind::kDistinct && condition.lists.size() == 1);
-    if (figure != Figure::kDense) return condition.kind >= Kind::kParents;
-    return condition.is_of_edges() && condition.kind != Kind::kTree && condition.kind != Kind::kForest;
+    if (figure != DataShape::kDense) return condition.kind >= Kind::kParents;
+    return condition.is_on_edges() && condition.kind != Kind::kTree && condition.kind != Kind::kForest;
   });
 }
 
-Integer Constructions::most_rounds(const Layout& layout, const Step& until) {
+Integer ListBuilder::most_rounds(const Layout& layout, const Step& until) {
   Integer most = UINT64_MAX;
   for (const Condition& condition : layout.conditions)
     most = std::min(most, most_rounds_in(condition.test.node(), layout, until));
   return most;
 }
 
-Constructions::Constructions(const Layout& layout, const FilePlan& plan, const std::vector<Integer>& values,
-                             Random& random)
+ListBuilder::ListBuilder(const Layout& layout, const FilePlan& plan, const std::vector<Integer>& values,
+                         Random& random)
     : layout_(layout), plan_(plan), values_(values), random_(random), prepared_(layout.fields.size()) {
   for (const Condition& condition : layout.conditions) add_condition(condition);
   for (const Condition& condition : layout.conditions) {
-    if (condition.culprit) add_row_test(condition);
+    if (condition.failing_indices) add_row_test(condition);
   }
 }
 
-void Constructions::add_condition(const Condition& condition) {
+void ListBuilder::add_condition(const Condition& condition) {
   std::vector<FieldId> fields;
   for (const Expression& list : condition.lists) {
     if (!list.sole_field() || std::ranges::count(fields, list.sole_field()) > 0) return;
@@ -88,7 +88,7 @@ void Constructions::add_condition(const Condition& condition) {
     return other.part == part && std::ranges::is_permutation(other.fields, fields);
   });
   if (group == groups_.end())
-    group = groups_.insert(group, {fields, layout_.counter_of(fields[0]).length.sole_field()});
+    group = groups_.insert(group, {fields, layout_.length_step_of(fields[0]).length.sole_field()});
 
   group->part = part;
   group->single_letters += condition.letters;
@@ -96,11 +96,11 @@ void Constructions::add_condition(const Condition& condition) {
   group->is_distinct |= kind == Kind::kDistinct || condition.is_strict_order();
   group->is_permutation |= kind == Kind::kPermutation;
   group->is_of_parents |= kind == Kind::kParents;
-  if (condition.is_an_order()) group->order = &condition;
+  if (condition.is_ordering()) group->order = &condition;
   if (condition.vertices) group->vertices = condition.vertices;
   if (condition.vertices || kind == Kind::kPermutation || kind == Kind::kParents)
     group->first = condition.first;
-  if (!group->graph && !condition.is_of_edges()) return;
+  if (!group->graph && !condition.is_on_edges()) return;
 
   GraphConstraints& constraints = group->graph ? *group->graph : group->graph.emplace();
   constraints.is_connected |= kind == Kind::kTree || kind == Kind::kConnected;
@@ -117,23 +117,23 @@ void Constructions::add_condition(const Condition& condition) {
                              (constraints.descends && !later.high->sole_field());
 }
 
-void Constructions::begin_case(Figure figure) {
+void ListBuilder::begin_case(DataShape figure) {
   if (groups_.empty()) return;
   std::ranges::fill(prepared_, Prepared{});
   figure_ = figure;
-  if (figure_ == Figure::kAny)
-    figure_ = random_.one_in(3) ? Figure::kRandom
-                                : static_cast<Figure>(random_.up_to(static_cast<int>(Figure::kDense)));
+  if (figure_ == DataShape::kAny)
+    figure_ = random_.one_in(3) ? DataShape::kRandom
+                                : static_cast<DataShape>(random_.up_to(static_cast<int>(DataShape::kDense)));
 }
 
-bool Constructions::is_known(const Expression& expression, FieldId before) const {
+bool ListBuilder::is_known(const Expression& expression, FieldId before) const {
   return layout_.names_only_single_numbers(expression) &&
          (expression.fields().empty() || expression.fields().back() < before);
 }
 
 // Returns the condition's range of vertices, or else the range that the bounds of the group's fields allow.
 // Returns nothing if the range depends on the field `before` or a later field.
-std::optional<Constructions::Range> Constructions::range_of(const ListGroup& group, FieldId before) const {
+std::optional<ListBuilder::Range> ListBuilder::range_of(const ListGroup& group, FieldId before) const {
   if (group.vertices) {
     if (!is_known(*group.vertices, before) || !is_known(group.first, before)) return {};
     return Range{group.first.evaluate(values_), group.vertices->evaluate(values_)};
@@ -151,7 +151,7 @@ std::optional<Constructions::Range> Constructions::range_of(const ListGroup& gro
   return Range{low.value_or(1), *high - low.value_or(1) + 1};
 }
 
-void Constructions::narrow(FieldId field, Integer& low, Integer& high) const {
+void ListBuilder::narrow(FieldId field, Integer& low, Integer& high) const {
   for (const ListGroup& group : groups_) {
     const Field& list = layout_.fields[group.fields[0]];
     if (group.graph && group.count > field &&
@@ -171,18 +171,18 @@ void Constructions::narrow(FieldId field, Integer& low, Integer& high) const {
 }
 
 // Lowers the largest number of vertices to suit the largest allowed number of edges.
-void Constructions::narrow_vertices(const ListGroup& group, Integer& high) const {
+void ListBuilder::narrow_vertices(const ListGroup& group, Integer& high) const {
   const auto& bound = layout_.fields[*group.count].bounds.high;
-  const FilePlan::Allowance& allowance = plan_.fields[*group.count];
+  const FilePlan::FieldRange& allowance = plan_.fields[*group.count];
   const bool is_bounded = bound && bound->constant() && !allowance.ignores_high_limit;
   const Integer edges =
       std::max<Integer>(is_bounded ? std::min(allowance.cap, *bound->constant()) : allowance.cap, 0);
   if (group.graph->is_connected) high = std::min(high, edges + 1);
-  if (figure_ == Figure::kDense && !group.graph->is_forest)
+  if (figure_ == DataShape::kDense && !group.graph->is_forest)
     high = std::min<Integer>(high, solvers::square_root(2 * edges) + 1);
 }
 
-void Constructions::prepare(FieldId field, Part part, std::size_t count, ValueSource& source) {
+void ListBuilder::prepare(FieldId field, Part part, std::size_t count, ValueSource& source) {
   const auto group = std::ranges::find_if(groups_, [&](const ListGroup& one) {
     return one.part == part && std::ranges::min(one.fields) == field;
   });
@@ -204,16 +204,16 @@ void Constructions::prepare(FieldId field, Part part, std::size_t count, ValueSo
   }
   if (!group->single_letters.empty()) return place_single_letters(*group);
   const bool is_sorted =
-      group->order != nullptr || figure_ == Figure::kSorted || figure_ == Figure::kReversed;
+      group->order != nullptr || figure_ == DataShape::kSorted || figure_ == DataShape::kReversed;
   if (!is_sorted || with_dependencies(group->fields).size() > 1) return;
-  const bool descends = group->order != nullptr ? group->order->descends() : figure_ == Figure::kReversed;
+  const bool descends = group->order != nullptr ? group->order->descends() : figure_ == DataShape::kReversed;
   // Sort in reverse, because values are taken from the back.
   const auto precedes = [&](const auto& a, const auto& b) { return descends ? a < b : b < a; };
   std::ranges::sort(numbers, precedes);
   std::ranges::sort(texts, precedes);
 }
 
-void Constructions::prepare_graph(const ListGroup& group, std::size_t edges) {
+void ListBuilder::prepare_graph(const ListGroup& group, std::size_t edges) {
   const auto vertices = range_of(group, group.fields[0]);
   if (!vertices || vertices->size > UINT64_MAX) return;
   if (edges < group.graph->fewest_edges(vertices->size) || edges > group.graph->most_edges(vertices->size)) {
@@ -228,7 +228,7 @@ void Constructions::prepare_graph(const ListGroup& group, std::size_t edges) {
 }
 
 // Handles tuples that use up much of their range, where redrawing until a tuple is new would be too slow.
-bool Constructions::prepare_dense_tuples(const ListGroup& group, std::size_t count, ValueSource& source) {
+bool ListBuilder::prepare_dense_tuples(const ListGroup& group, std::size_t count, ValueSource& source) {
   const auto is_independent = [&](FieldId field) {
     return !layout_.fields[field].is_text() && with_dependencies({field}).size() == 1;
   };
@@ -249,7 +249,7 @@ bool Constructions::prepare_dense_tuples(const ListGroup& group, std::size_t cou
   return true;
 }
 
-void Constructions::prepare_tuples(const ListGroup& group, std::size_t count, ValueSource& source) {
+void ListBuilder::prepare_tuples(const ListGroup& group, std::size_t count, ValueSource& source) {
   const std::vector<FieldId> fields = with_dependencies(group.fields);
   std::unordered_set<std::uint64_t> taken;  // Hashes of tuples. A collision only costs another draw.
   std::vector<FieldValue> tuple(layout_.fields.size());
@@ -264,13 +264,13 @@ void Constructions::prepare_tuples(const ListGroup& group, std::size_t count, Va
   };
   for (std::size_t index = 0; index < count; ++index) {
     for (int tries = 0; !draw_new(tries == 0); ++tries) {
-      if (tries == kMostTriesPerValue) reject_too_few_values(layout_, group.fields);
+      if (tries == kMaxTriesPerValue) reject_too_few_values(layout_, group.fields);
     }
     for (const FieldId field : fields) add_prepared(field, std::move(tuple[field]));
   }
 }
 
-void Constructions::add_prepared(FieldId field, FieldValue value) {
+void ListBuilder::add_prepared(FieldId field, FieldValue value) {
   if (layout_.fields[field].is_text()) {
     prepared_[field].texts.push_back(std::move(value.text));
   } else {
@@ -278,7 +278,7 @@ void Constructions::add_prepared(FieldId field, FieldValue value) {
   }
 }
 
-FieldValue Constructions::take(FieldId field) {
+FieldValue ListBuilder::take(FieldId field) {
   auto& [numbers, texts] = prepared_[field];
   FieldValue value = texts.empty() ? FieldValue{numbers.back()} : FieldValue{0, std::move(texts.back())};
   texts.empty() ? numbers.pop_back() : texts.pop_back();

@@ -1,4 +1,4 @@
-#include "pipeline/gen/value_drawer.h"
+#include "pipeline/gen/value_sampler.h"
 
 #include <algorithm>
 
@@ -7,13 +7,13 @@ namespace casemill {
 int drawn_decimals(const Field& field) {
   constexpr int kUsualDecimals = 6;
   if (field.type != FieldType::kReal) return 0;
-  return field.decimals ? static_cast<int>(std::min<std::size_t>(field.decimals->most, kMostDecimals))
+  return field.decimals ? static_cast<int>(std::min<std::size_t>(field.decimals->most, kMaxDecimals))
                         : kUsualDecimals;
 }
 
 Integer lowest_drawn(const Field& field, Integer bound) {
   if (field.type != FieldType::kReal) return bound;
-  const Integer unit = power_of_ten(kMostDecimals - drawn_decimals(field));
+  const Integer unit = power_of_ten(kMaxDecimals - drawn_decimals(field));
   return bound / unit + (bound % unit > 0 ? 1 : 0);
 }
 

@@ -9,10 +9,10 @@
 
 namespace casemill {
 
-enum class Figure { kRandom, kPath, kStar, kCaterpillar, kBinary, kSorted, kReversed, kDense, kAny };
+enum class DataShape { kRandom, kPath, kStar, kCaterpillar, kBinary, kSorted, kReversed, kDense, kAny };
 
-[[nodiscard]] constexpr bool is_tree_shape(Figure figure) {
-  return figure >= Figure::kPath && figure <= Figure::kBinary;
+[[nodiscard]] constexpr bool is_tree_shape(DataShape figure) {
+  return figure >= DataShape::kPath && figure <= DataShape::kBinary;
 }
 
 // Returns `count` distinct numbers below `space`, in random order. Requires: count <= space.
@@ -20,7 +20,7 @@ enum class Figure { kRandom, kPath, kStar, kCaterpillar, kBinary, kSorted, kReve
                                                        Random& random);
 
 // Returns a parent below `vertex`, which must be above 0. For a non-tree figure, the parent is random.
-[[nodiscard]] std::size_t draw_parent(std::size_t vertex, std::size_t vertices, Figure figure,
+[[nodiscard]] std::size_t draw_parent(std::size_t vertex, std::size_t vertices, DataShape figure,
                                       Random& random);
 
 struct GraphConstraints {
@@ -43,7 +43,7 @@ using Edge = std::pair<std::uint64_t, std::uint64_t>;
 
 // Returns a graph with shuffled labels and edges. Requires: the constraints allow that many edges.
 [[nodiscard]] std::vector<Edge> draw_graph(std::uint64_t vertices, std::size_t edges,
-                                           const GraphConstraints& constraints, Figure figure,
+                                           const GraphConstraints& constraints, DataShape figure,
                                            Random& random);
 
 }  // namespace casemill

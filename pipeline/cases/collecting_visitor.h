@@ -5,7 +5,7 @@
 namespace casemill {
 
 // A visitor that only stores values.
-class KeepingVisitor : public CaseVisitor {
+class CollectingVisitor : public CaseVisitor {
  public:
   void on_length(const Step& step, std::uint64_t length) final { keeper_.on_length(step, length, values()); }
   void on_integer(FieldId field, Integer value, std::uint64_t /*index*/, std::size_t /*token*/) final {
@@ -25,10 +25,10 @@ class KeepingVisitor : public CaseVisitor {
 
  protected:
   // `kept` must be ascending, contain no real field, and outlive the visitor.
-  KeepingVisitor(Walker& walker, std::span<const FieldId> kept, bool takes_plain_cases)
+  CollectingVisitor(Walker& walker, std::span<const FieldId> kept, bool takes_plain_cases)
       : CaseVisitor({.plain_cases = takes_plain_cases,
                      .rounds = true,
-                     .empty_rounds = ValueKeeper::needs_empty_rounds(walker.layout(), kept)}),
+                     .empty_rounds = ValueCollector::needs_empty_rounds(walker.layout(), kept)}),
         walker_(walker),
         keeper_(walker, kept) {}
 
@@ -36,11 +36,11 @@ class KeepingVisitor : public CaseVisitor {
   [[nodiscard]] virtual CaseValues& values() = 0;
 
   [[nodiscard]] Walker& walker() const { return walker_; }
-  [[nodiscard]] const ValueKeeper& keeper() const { return keeper_; }
+  [[nodiscard]] const ValueCollector& keeper() const { return keeper_; }
 
  private:
   Walker& walker_;
-  ValueKeeper keeper_;
+  ValueCollector keeper_;
 };
 
 }  // namespace casemill

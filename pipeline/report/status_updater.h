@@ -18,10 +18,10 @@ struct TerminalSize {
 };
 
 // Redraws the status lines every 100 ms while it exists, if log::shows_progress() is true.
-class StatusPainter {
+class StatusUpdater {
  public:
   // `status` is called on another thread.
-  explicit StatusPainter(std::function<std::string(TerminalSize)> status);
+  explicit StatusUpdater(std::function<std::string(TerminalSize)> status);
 
  private:
   std::optional<io::Cleanup> cleanup_;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "pipeline/cases/case_values.h"
-#include "pipeline/gen/figures.h"
+#include "pipeline/gen/data_shapes.h"
 #include "pipeline/gen/file_plan.h"
 
 namespace casemill {
@@ -16,7 +16,7 @@ struct FieldValue {
   std::string text;
 };
 
-// Supplies single random values to Constructions.
+// Supplies single random values to ListBuilder.
 class ValueSource {
  public:
   virtual ~ValueSource() = default;
@@ -31,19 +31,18 @@ class ValueSource {
 
 // Builds lists that satisfy conditions such as permutation(p) or tree(n, u, v), which random values do not.
 // The caller still checks the case. Every member may throw RejectedCase or EvaluationError.
-class Constructions {
+class ListBuilder {
  public:
   // Returns whether the layout has a condition on lists that can be built in this shape.
-  [[nodiscard]] static bool has_figure(const Layout& layout, Figure figure);
+  [[nodiscard]] static bool has_data_shape(const Layout& layout, DataShape figure);
 
   // Returns the bound that a condition such as "len(x) <= 100" puts on a repeat that ends at zeros.
   [[nodiscard]] static Integer most_rounds(const Layout& layout, const Step& until);
 
   // The arguments must outlive this object. `values` holds the last value of each field.
-  Constructions(const Layout& layout, const FilePlan& plan, const std::vector<Integer>& values,
-                Random& random);
+  ListBuilder(const Layout& layout, const FilePlan& plan, const std::vector<Integer>& values, Random& random);
 
-  void begin_case(Figure figure);
+  void begin_case(DataShape figure);
 
   // Narrows the range of a field that counts vertices, edges or distinct values to what can be built.
   void narrow(FieldId field, Integer& low, Integer& high) const;
@@ -88,7 +87,7 @@ class Constructions {
   // Returns `fields` plus the fields of the same repeat that their bounds depend on, ascending.
   [[nodiscard]] std::vector<FieldId> with_dependencies(const std::vector<FieldId>& fields) const;
 
-  // ---- constructions_retry.cpp
+  // ---- list_builder_retry.cpp
   void add_row_test(const Condition& condition);
   void prepare_by_retrying(ListGroup& group, std::size_t count, ValueSource& source);
   [[nodiscard]] std::vector<std::size_t> failing_rows(const ListGroup& group,
@@ -101,7 +100,7 @@ class Constructions {
   const std::vector<Integer>& values_;
   Random& random_;
   std::vector<ListGroup> groups_;
-  Figure figure_ = Figure::kRandom;
+  DataShape figure_ = DataShape::kRandom;
 
   // The values are stored in reverse, and taken from the back.
   struct Prepared {
