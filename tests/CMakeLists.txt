@@ -8,6 +8,7 @@ add_executable(casemill_tests
   end_to_end/archives_test.cpp
   end_to_end/checkers_test.cpp
   end_to_end/command_line_test.cpp
+  end_to_end/defaults_test.cpp
   end_to_end/described_input_test.cpp
   end_to_end/documentation_test.cpp
   end_to_end/faults_test.cpp

@@ -111,6 +111,9 @@ Spawner::Spawner() {
   // Fixed addresses make output that depends on them the same in every run, and tiny runs some 4% faster.
   constexpr unsigned kQuery = 0xffff'ffff;
   if (const int current = ::personality(kQuery); current >= 0) ::personality(current | ADDR_NO_RANDOMIZE);
+  // Likewise, the order of a set must not change from run to run. A seed that the user has set stays.
+  for (const char* const variable : {"PYTHONHASHSEED", "PERL_HASH_SEED"})
+    ::setenv(variable, "0", /*replace=*/0);
 }
 
 pid_t Spawner::launch(const Run& run, const File& output, const File& errors) {

@@ -1,11 +1,7 @@
-#include <fmt/format.h>
-
-#include "io/base/quoting.h"
 #include "pipeline/answers/solving_stages.h"
 #include "pipeline/commands/command.h"
 #include "pipeline/commands/finding.h"
 #include "pipeline/commands/session.h"
-#include "pipeline/report/log.h"
 #include "pipeline/stress/saved_case_shrinker.h"
 #include "pipeline/tasks/tasks.h"
 
@@ -38,15 +34,6 @@ struct CheckOptions {
   bool shrinks;
 };
 
-void note_unknown_time_limits(std::span<const Package> packages) {
-  for (const Package& package : packages) {
-    if (!package.error && package.timing.origin.empty() &&
-        std::ranges::any_of(package.tests, &Test::is_wanted))
-      log::info(fmt::format("{} states no time limit, so it is {} s; casemill verify infers one",
-                            io::printable(package.place.name), package.rules[0].limits.cpu_seconds));
-  }
-}
-
 // All are built before the first test, side by side, so that a mistake in one of the user's programs shows at
 // once.
 void build_programs(const CheckOptions& options, Session& session) {
@@ -64,7 +51,6 @@ void build_programs(const CheckOptions& options, Session& session) {
 }
 
 void check_with_programs(const CheckOptions& options, const CaseSolver* solver, Session& session) {
-  if (options.solution.is_given()) note_unknown_time_limits(session.packages());
   build_programs(options, session);
   session.add_plain_folder(options.rules);
 
@@ -123,6 +109,7 @@ Command check_command() {
                               kShrinkSecondsOption},
                              checker_options(),
                              {kInteractorOption,
+                              kAllowShortOption,
                               {"answer-ext", 0, "EXT", "The answer to X.in is X.EXT."},
                               kIgnoreExtraOption,
                               kArchiveLimitOption,

@@ -53,7 +53,6 @@ Workload find_inputs(const CommonOptions& options, PackageUse packages, const st
   if (!options.solution_name.empty()) expect_no_sources(options.paths);
   Workload workload = search(options, packages);
   workload.leave_out_repeats(Workload::Repeats::kSameFilesAndRules);
-  workload.note_missing_tests();
   if (!save_directory.empty()) leave_out_saved_cases(save_directory, workload);
   if (!workload.loose_files.empty() || !workload.all_files().empty()) return workload;
   for (const std::string& note : workload.notes) log::info(note);
@@ -71,7 +70,7 @@ Workload find_package_tests(const CommonOptions& options, Workload::Repeats repe
     throw UsageError(std::string(usage));
   }
   workload.leave_out_repeats(repeats);
-  workload.note_missing_tests();
+  workload.fail_missing_tests();
   return workload;
 }
 

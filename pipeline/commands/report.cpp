@@ -25,12 +25,11 @@ Severity run_report(const Arguments& arguments) {
   if (arguments.operands().empty()) throw UsageError("name at least one JSON report");
   expect_report_path(output);
   io::PathClaims claims;
-  std::vector<Report> reports;
-  for (const std::string& path : arguments.operands()) {
-    claims.read(path, "one of the reports to read");
-    reports.push_back(read_report(path));
-  }
+  for (const std::string& path : arguments.operands()) claims.read(path, "one of the reports to read");
   claims.write(output, "the merged report");
+  remove_report(output);  // Or it would pass for the result, if the merge fails.
+  std::vector<Report> reports;
+  std::ranges::transform(arguments.operands(), std::back_inserter(reports), read_report);
   write_report(merge_reports(std::move(reports)), output);
   return Severity::kNone;
 }

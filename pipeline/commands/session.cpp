@@ -66,8 +66,6 @@ void Session::claim_outputs(const std::string& save_directory) {
 
 void Session::keep_share(ShardUnit unit) {
   if (!report_.shard->warning.empty()) log::warning(report_.shard->warning);
-  if (options_.shards_share_report)
-    log::warning("every shard writes the same report; put {shard} in its name to keep them apart");
   unit == ShardUnit::kFiles ? workload_.keep_share_of_files(*report_.shard)
                             : workload_.keep_share_of_packages(*report_.shard);
 }
@@ -106,7 +104,12 @@ Package& Session::add_plain_folder(const Rules& rules) {
 }
 
 CaseHandling Session::case_handling(const SolutionOptions& solution, const CaseSolver* solver) const {
+  if (solution.splits)
+    log::warning(
+        "with --split the cases run in parts, which can hide state that leaks between them; a judge runs "
+        "each input whole");
   return {{.reading = options_.reading(), .problem = options_.problem_name, .solver = solver},
+          solution.allows_short_output,
           solution.splits,
           solution.trace_budget,
           saved_failures()};

@@ -146,6 +146,7 @@ Command solve_command() {
                       solution_options(),
                       case_options(),
                       {kInteractorOption,
+                       kAllowShortOption,
                        {"output", 'o', "DIR", "Write the answers under DIR."},
                        {"stdout", 0, "", "Print all answers in order, and write no files."},
                        {"answer-ext", 0, "EXT", "Name the answer to X.in X.EXT."},

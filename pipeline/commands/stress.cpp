@@ -142,10 +142,18 @@ class StressRun {
   [[nodiscard]] std::string work_done() const { return describe_work(search_seconds_); }
 
   [[nodiscard]] Severity report_pass() const {
+    constexpr std::uint64_t kEnoughToTell = 10;
+    if (found_.blank_references == tally_.runs)
+      throw io::Error("the reference never printed anything, so nothing was tested");
+    if (tally_.runs >= kEnoughToTell && found_.repeats + 1 == tally_.runs)
+      throw io::Error(
+          fmt::format("the generator printed the same input for all {} seeds; it must use its last argument",
+                      tally_.runs.load()));
+    if (found_.repeats > tally_.runs / 2)
+      log::warning(fmt::format("only {} of the inputs were distinct", tally_.runs - found_.repeats));
     if (found_.skipped > 0)
       log::warning(
           fmt::format("{} could not be made: {}", io::counted(found_.skipped, "input"), found_.why_skipped));
-    if (found_.blank_references == tally_.runs) log::warning("the reference never printed anything");
     const std::string largest = io::byte_size(found_.largest_bytes);
     if (!found_.slow_program.empty()) {
       log::warning(

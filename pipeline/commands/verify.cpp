@@ -27,7 +27,7 @@ void add_solution(const ProgramSource& source, Session& session) {
   for (Package& package : session.packages()) {
     const std::size_t accepted = package.add(Expectation{.permitted = {Verdict::kAccepted}});
     package.submissions.push_back(
-        {.source = with_additions(source, package.additions), .expectations = {accepted}, .must_run = true});
+        {.source = with_additions(source, package.additions), .expectations = {accepted}});
   }
 }
 
@@ -66,7 +66,7 @@ Command verify_command() {
           "are code, and this is no sandbox: verify only what you trust.",
       .examples = {"casemill verify contest/", "casemill verify echo.zip --all --report echo.html"},
       .options = joined(
-          {{{"all", 0, "", "Run every test, also where a submission's judge would have stopped."},
+          {{{"all", 0, "", "Run every submission on every test, even after a time-out."},
             {"solution", 's', "COMMAND", "Judge this solution too, which should be accepted."},
             {"compile-flags", 0, kFlagsValue, "Flags for that solution's compiler, after the default ones."},
             {"time-limit", 0, "SECONDS", "CPU time for a run, in place of the package's limit."},

@@ -13,17 +13,10 @@
 namespace casemill {
 namespace {
 
-void read_packages(const Walk& walk, const FindOptions& options, io::Unpacker& unpacker, Workload& workload) {
+void read_packages(const Walk& walk, io::Unpacker& unpacker, Workload& workload) {
   for (const auto& [place, format, error] : walk.packages) {
     Package package = format != nullptr ? read_package(*format, place, unpacker)
                                         : failed_package(place, {"casemill", error});
-    if (package.tests.empty()) {
-      package = failed_package(place, {io::printable(place.name), "the package has no tests"});
-      if (options.packages != PackageUse::kOnly) {
-        workload.notes.push_back("taken as a plain folder: " + package.tests[0].file.error);
-        continue;
-      }
-    }
     for (const auto& [file, status] : package.files_read) workload.claims.read(status, package.name_of(file));
     workload.packages.push_back(std::move(package));
   }
@@ -135,8 +128,9 @@ Workload find_workload(std::span<const std::string> paths, const FindOptions& op
   for (const io::NamedPath& archive : walk.archives)
     workload.claims.read(archive.path, "the input " + archive.name);
 
-  read_packages(walk, options, unpacker, workload);
+  read_packages(walk, unpacker, workload);
   distribute_files(std::move(walk.files), options, unpacker, workload);
+  if (options.packages != PackageUse::kOnly) workload.fail_missing_tests();
   if (options.packages == PackageUse::kAsFolders) turn_tests_into_loose_files(workload);
 
   const bool has_inputs = !workload.loose_files.empty() || !workload.packages.empty();
@@ -165,7 +159,7 @@ bool working_directory_holds_tests(std::span<io::TestFile* const> files) {
   JudgeNames names("", identities);
   return std::ranges::any_of(names.directory("").names, [&](const std::string& name) {
     const auto answer = names.answer_for("", name);
-    return answer && io::status_of(answer->stored);
+    return answer && io::status_of(answer->answer);
   });
 }
 

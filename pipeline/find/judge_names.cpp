@@ -10,6 +10,9 @@
 namespace casemill {
 namespace {
 
+// What judges call the answer to X.in. If there are several, the first counts.
+constexpr std::array<std::string_view, 8> kAnswerExtensions{"ans", "out",    "sol",    "ok",
+                                                            "res", "answer", "output", "expected"};
 constexpr std::string_view kInpForm = "X.inp";
 
 std::string_view extension_of(std::string_view name) {
@@ -108,7 +111,8 @@ const JudgeNames::Directory& JudgeNames::directory(const std::string& path) {
              listing.by_lower_name.contains(name.substr(0, name.size() - 2).append(extension));
     });
   };
-  listing.prefers_out = !listing.is_sample_or_secret && some_input_has("out") && !some_input_has("ans");
+  const auto* const usual = std::ranges::find_if(kAnswerExtensions, some_input_has);
+  if (usual != kAnswerExtensions.end() && !listing.is_sample_or_secret) listing.usual_extension = *usual;
   return listing;
 }
 
@@ -143,7 +147,7 @@ std::optional<AnswerPaths> JudgeNames::answer_for(const std::string& folder, con
 AnswerPaths JudgeNames::answer_for_named(const std::string& folder, const std::string& name) {
   if (const auto paths = answer_for(folder, name)) return *paths;
   const std::string answer = io::join_path(folder, name + '.' + (extension_.empty() ? "ans" : extension_));
-  return {.expected = answer, .stored = answer, .has_chosen_extension = true};
+  return {.answer = answer, .has_chosen_extension = true};
 }
 
 std::optional<AnswerPaths> JudgeNames::for_in_folder(const std::string& folder, const std::string& name) {
@@ -180,13 +184,13 @@ AnswerPaths JudgeNames::for_marked(const std::string& folder, const std::string&
     paths.is_guess = !here.find(answer);
     paths.has_chosen_extension = true;
   } else if (!existing.empty()) {
-    paths = {existing[0], existing[0]};
+    paths = {existing[0]};
   } else {
     const std::string_view word = customary_word(folder, marker);
     paths = answer_in(folder, marker.replaced(name, word.empty() ? marker.usual_word : word));
     paths.is_guess = word.empty();
   }
-  std::erase(existing, paths.expected);
+  std::erase(existing, paths.answer);
   if (!existing.empty()) paths.other = existing[0];
   return paths;
 }
@@ -209,25 +213,23 @@ std::string_view JudgeNames::customary_word(const std::string& folder, const Mar
 AnswerPaths JudgeNames::for_dot_in(const std::string& folder, const std::string& name) {
   const Directory& here = directory(folder);
   const std::string stem = name.substr(0, name.size() - 2);
-  const auto with = [&](const char* extension) {
-    return stem + in_style_of(name.substr(stem.size()), extension);
+  const auto with = [&](std::string_view extension) {
+    return stem + in_style_of(name.substr(stem.size()), std::string(extension));
   };
-  const auto ans = here.find(with("ans"));
-  const auto out = here.find(with("out"));
+  const auto* const existing = std::ranges::find_if(
+      kAnswerExtensions, [&](std::string_view extension) { return here.find(with(extension)).has_value(); });
+  const bool has_answer = existing != kAnswerExtensions.end();
 
-  if (here.role == "in" && !here.is_sample_or_secret && !ans && !out) {
+  if (here.role == "in" && !here.is_sample_or_secret && !has_answer) {
     const std::string answers = sibling(folder, "out");
     if (!extension_.empty()) return answer_in(answers, stem + extension_);
     return answer_in(answers, directory(answers).find(name) ? name : with("out"));
   }
-  AnswerPaths paths =
-      answer_in(folder, !extension_.empty() ? stem + extension_ : with(here.prefers_out ? "out" : "ans"));
-  if (out && !here.prefers_out) {
-    paths.other = io::join_path(folder, *out);
-    if (!ans && !here.is_sample_or_secret && extension_.empty()) paths.stored = paths.other;
-  } else if (ans && !extension_.empty()) {
-    paths.other = io::join_path(folder, *ans);
-  }
+  const std::string_view extension =
+      has_answer && !here.is_sample_or_secret ? *existing : here.usual_extension;
+  AnswerPaths paths = answer_in(folder, extension_.empty() ? with(extension) : stem + extension_);
+  if (has_answer && paths.answer != answer_in(folder, with(*existing)).answer)
+    paths.other = answer_in(folder, with(*existing)).answer;
   return paths;
 }
 
@@ -236,8 +238,7 @@ AnswerPaths JudgeNames::answer_in(const std::string& folder, const std::string& 
   const Directory& here = directory(folder);
   const std::string lower = io::lower_case(name);
   const bool has_twin = here.by_lower_name.count(lower.substr(0, lower.rfind('.')) + ".in") > 1;
-  const std::string path = io::join_path(folder, has_twin ? name : here.find(name).value_or(name));
-  return {path, path};
+  return {io::join_path(folder, has_twin ? name : here.find(name).value_or(name))};
 }
 
 // The folder named `role` beside this one, in the letter case that it has, or else in that of this one.

@@ -17,10 +17,8 @@ namespace casemill {
 inline constexpr std::string_view kInputConventions = "X.in, X.in0, inputNN.txt, in/X and tests/NN";
 
 struct AnswerPaths {
-  std::string expected;  // Where the judge expects the answer, whether or not it is there.
-  // The same path, unless the answer exists only under the other of the names X.ans and X.out.
-  std::string stored;
-  std::string other;                  // The file with that other name, if it exists.
+  std::string answer;  // Where the judge expects the answer, whether or not it is there.
+  std::string other;   // Another file that looks like an answer to the same input, and so is no input itself.
   bool is_guess = false;              // No answer nearby confirms this naming convention.
   bool has_chosen_extension = false;  // The user's extension, if one was given, applies to this answer.
 };
@@ -33,7 +31,7 @@ class JudgeNames {
     std::string real_path;
     std::string role;                  // Its own name, in lower case.
     bool is_sample_or_secret = false;  // It is under data/sample or data/secret, where X.out is no answer.
-    bool prefers_out = false;          // Its answers are named X.out, not X.ans.
+    std::string_view usual_extension = "ans";  // For a new answer to an X.in.
   };
 
   // A non-empty `extension`, without its dot, is used for answers wherever the judge's convention allows

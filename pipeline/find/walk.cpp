@@ -161,26 +161,26 @@ class PathWalker {
     walk_.files.push_back(std::move(file));
   }
 
-  void add_input(const Root& root, const std::string& path, const AnswerPaths& answer,
+  void add_input(const Root& root, const std::string& path, const AnswerPaths& paths,
                  const io::FileStatus& status) {
     if (!inputs_.insert(identities_.of(path)).second) return;
-    const std::string stored = locate_answer(root, answer.stored);
-    for (const std::string& taken : {answer.expected, answer.other}) {
+    const std::string stored = locate_answer(root, paths.answer);
+    for (const std::string& taken : {paths.answer, paths.other}) {
       if (taken.empty() || taken == path) continue;
       answers_.insert(identities_.of(taken));
       if (const auto compressed = compressed_copy(taken)) answers_.insert(identities_.of(*compressed));
     }
-    if (!options_.answer_extension.empty() && !answer.has_chosen_extension) without_extension_.insert(path);
+    if (!options_.answer_extension.empty() && !paths.has_chosen_extension) without_extension_.insert(path);
     // An answer written among the unpacked copies would vanish with them, so that path is never given out.
-    const std::string answer_name = root.named(answer.expected).name;
+    const std::string answer_name = root.named(paths.answer).name;
     walk_.files.push_back({.input = root.named(path),
                            .answer = {answer_name, answer_name},
                            .stored_answer = root.named(stored),
                            .relative_input = root.relative(path),
-                           .relative_answer = root.relative(answer.expected),
+                           .relative_answer = root.relative(paths.answer),
                            .status = status,
                            .in_archive = root.archive_depth > 0,
-                           .has_compressed_answer = stored != answer.stored});
+                           .has_compressed_answer = stored != paths.answer});
   }
 
   std::optional<std::string> compressed_copy(const std::string& path) {
@@ -215,7 +215,9 @@ class PathWalker {
       has_result_ = true;
       return;
     }
-    if (depth == kDeepestArchive) return note_skipped(archive.name, "it lies too deep in archives");
+    if (depth == kDeepestArchive)
+      return add_unreadable(archive.name,
+                            "refusing " + io::printable(archive.name) + ": it lies too deep in archives");
     if (depth > 0 && room_for_inner_archives_ == 0)
       return add_unreadable(
           archive.name, "refusing " + io::printable(archive.name) +
@@ -270,11 +272,17 @@ class PathWalker {
       return add_unreadable(folder.name, unreadable(folder.path, folder.name, listing.error));
     if (listing.names.empty()) walk_.omissions.add(Reason::kEmptyFolder, folder.name);
     if (wants_inputs_) return;
-    const auto hint = std::ranges::find_if(listing.names, [](const std::string& name) {
-      return name.ends_with(".in") || std::ranges::count(all_formats(), name, &Format::settings_file) > 0;
-    });
-    if (hint != listing.names.end())
-      note_skipped(folder.name, "it holds " + io::printable(*hint) + ", but is no package");
+    for (const Format* format : all_formats()) {
+      const std::string lack =
+          format->explain_incomplete != nullptr ? format->explain_incomplete({folder.path, listing}) : "";
+      if (!lack.empty())
+        return add_unreadable(folder.name,
+                              io::printable(folder.name) + " cannot be read as a package: " + lack);
+    }
+    const auto input =
+        std::ranges::find_if(listing.names, [](const std::string& name) { return name.ends_with(".in"); });
+    if (input != listing.names.end())
+      note_skipped(folder.name, "it holds " + io::printable(*input) + ", but is no package");
   }
 
   void visit(const Root& root, const PendingFolder& folder, const Entry& entry,
@@ -326,7 +334,7 @@ class PathWalker {
     } else if (S_ISREG(status.st_mode)) {
       add_input(root, path, *answer, status);
     } else {
-      note_skipped(path, "it is not a regular file; name it to have it read");
+      add_unreadable(path, io::printable(path) + " is not a regular file; name it to have it read");
     }
   }
 

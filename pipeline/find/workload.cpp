@@ -1,7 +1,5 @@
 #include "pipeline/find/workload.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 #include <unordered_set>
@@ -57,14 +55,18 @@ void Workload::leave_out_repeats(Repeats repeats) {
   }
 }
 
-void Workload::note_missing_tests() {
+void Workload::fail_missing_tests() {
+  std::vector<Package> failures;
   for (const Package& package : packages) {
-    const auto count = std::ranges::count(package.findings, Verdict::kMissing, &Finding::verdict);
-    if (count == 0) continue;
-    const Finding& first = *std::ranges::find(package.findings, Verdict::kMissing, &Finding::verdict);
-    notes.push_back(fmt::format("{} is missing: {}{}", io::printable(package.name_of(first.file)), first.text,
-                                count > 1 ? fmt::format(" (and {} more)", count - 1) : ""));
+    for (const Finding& finding : package.findings) {
+      if (finding.verdict != Verdict::kMissing) continue;
+      const std::string name = package.name_of(finding.file);
+      failures.push_back(
+          failed_package({name, name, io::join_path(package.place.relative_name, finding.file)},
+                         {"casemill", io::printable(name) + " is missing: " + finding.text}));
+    }
   }
+  std::ranges::move(failures, std::back_inserter(packages));
 }
 
 void Workload::keep_share_of_files(io::Shard& shard) {

@@ -22,8 +22,8 @@ struct Workload {
   enum class Repeats { kSameFiles, kSameFilesAndRules };
   void leave_out_repeats(Repeats repeats);
 
-  // Adds a note for each package in which tests seem to be lost, as when an answer has no input.
-  void note_missing_tests();
+  // Adds a failed package for each sign that tests are absent, such as an answer with no input.
+  void fail_missing_tests();
 
   // Claims every input as read, so that no output can replace it.
   void claim_inputs();

@@ -6,6 +6,7 @@ casemill_layer(formats
   hydro_names.cpp
   kattis.cpp
   kattis_data.cpp
+  kattis_generators.cpp
   kattis_grading.cpp
   kattis_submissions.cpp
   polygon.cpp

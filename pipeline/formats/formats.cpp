@@ -103,6 +103,11 @@ Package read_package(const Format& format, const PackagePlace& place, io::Unpack
   Package package{.place = place, .root = io::real_path(place.path), .format = std::string(format.name)};
   PackageFolder folder(package.root, place.name);
   format.read(folder, package);
+  if (package.tests.empty()) {
+    const auto cause = std::ranges::find(package.findings, Verdict::kMissing, &Finding::verdict);
+    folder.refuse("",
+                  "the package has no tests" + (cause == package.findings.end() ? "" : ": " + cause->text));
+  }
   if (has_circular_prerequisites(package.groups))
     folder.refuse("", "its groups of tests depend on one another in a circle");
   locate_tests(package, folder, unpacker);

@@ -26,8 +26,9 @@ struct Format {
   // Optional. Whether the subfolder `name`, given in lower case, holds programs or statements rather than
   // tests.
   bool (*is_material)(const ListedFolder&, const std::string& name) = nullptr;
-  // Optional. A file that suggests an incomplete package, if it lies in a folder that is not detected.
-  std::string_view settings_file;
+  // Optional. For a folder that is not detected but is plainly meant to be a package: what it lacks.
+  // Otherwise "".
+  std::string (*explain_incomplete)(const ListedFolder&) = nullptr;
 };
 
 // In the order in which they are tried.

@@ -222,7 +222,7 @@ class HydroReader {
           group.prerequisites.push_back(other - subtasks.begin() + 1);  // Group 0 is the whole.
         } else {
           package_.findings.push_back(
-              Finding::skipped(file_, "there is no subtask " + io::printable(id.text()) + " to depend on"));
+              Finding::unjudged(file_, "there is no subtask " + io::printable(id.text()) + " to depend on"));
         }
       }
     }

@@ -6,6 +6,7 @@
 
 #include "io/base/quoting.h"
 #include "io/base/wording.h"
+#include "pipeline/formats/hydro_names.h"
 #include "pipeline/formats/yaml.h"
 
 namespace casemill {
@@ -60,6 +61,12 @@ bool looks_like_a_test(const std::string& name) {
   return lower.find(".in") != std::string::npos || lower.starts_with("input");
 }
 
+bool has_numbered_tests(const io::FolderListing& listing) {
+  const std::set<std::string> names(listing.names.begin(), listing.names.end());
+  return std::ranges::any_of(
+      names, [&](const std::string& name) { return hydro_test_named(name, names).has_value(); });
+}
+
 bool holds_hydro_tests(const ListedFolder& folder) {
   const std::string name = folder.listing.contains("config.yaml") ? "config.yaml" : "config.yml";
   if (!folder.listing.contains(name) || !io::is_regular_file(io::join_path(folder.path, name))) return false;
@@ -68,7 +75,7 @@ bool holds_hydro_tests(const ListedFolder& folder) {
     const io::PathParts file = io::split_path(io::real_path(io::join_path(folder.path, name)));
     const std::string text = PackageFolder(file.folder, "").read_text(file.name);
     const Yaml config = Yaml::parse(text, name);
-    if (!config.is_map()) return has_tests && text.empty();
+    if (!config.is_map()) return text.empty() && has_numbered_tests(folder.listing);
     if (config["subtasks"].is_list() || config["checker_type"]) return true;
     bool has_foreign_key = false;
     for (const auto& [key, value] : config.entries()) {

@@ -187,11 +187,9 @@ void read_validators(const KattisProblem& problem) {
     for (const std::string& program : programs_in(problem.folder, place))
       package.add_validator(tool_at(problem, program), ValidatorConvention::kKattis);
   }
-  for (const char* const extension : {"answer_validators", "generators/generators.yaml"}) {
-    if (!problem.folder.first_of("", {extension}).empty())
-      package.findings.push_back(
-          Finding::skipped(extension, "this is BAPCtools' own addition to the format"));
-  }
+  if (problem.folder.has_folder("answer_validators"))
+    package.findings.push_back(
+        Finding::skipped("answer_validators", "this is BAPCtools' own addition to the format"));
 }
 
 void read_included_files(const KattisProblem& problem) {
@@ -202,9 +200,26 @@ void read_included_files(const KattisProblem& problem) {
   }
 }
 
+// A near miss for problem.yaml, such as problem.yml or Problem.yaml. Empty if there is none.
+std::string misnamed_settings_among(std::span<const std::string> names) {
+  const auto found = std::ranges::find_if(names, [](const std::string& name) {
+    return io::is_among(io::lower_case(name), {"problem.yaml", "problem.yml", "problem.yaml.txt"}) &&
+           name != "problem.yaml";
+  });
+  return found == names.end() ? "" : *found;
+}
+
 bool is_kattis_package(const ListedFolder& folder) {
   const auto has = [&](const char* name) { return folder.listing.contains(name); };
-  return (has("problem.yaml") || has("domjudge-problem.ini")) && (has("data") || has("submissions"));
+  return (has("data") || has("submissions")) && (has("problem.yaml") || has("domjudge-problem.ini") ||
+                                                 !misnamed_settings_among(folder.listing.names).empty());
+}
+
+std::string explain_incomplete_kattis(const ListedFolder& folder) {
+  if (folder.listing.find("problem.yaml")) return "it has problem.yaml, but no data/";
+  return folder.listing.find("submissions") && folder.listing.find("data")
+             ? "it has data/ and submissions/, but no problem.yaml"
+             : "";
 }
 
 // Looser than is_kattis_package, so that the material of an incomplete package is not taken for tests either.
@@ -232,6 +247,10 @@ bool is_kattis_material(const ListedFolder& folder, const std::string& name) {
 
 void read_kattis(PackageFolder& folder, Package& package) {
   KattisProblem problem{folder, package};
+  if (const std::string misnamed = misnamed_settings_among(folder.list(""));
+      !misnamed.empty() && !folder.has_file("problem.yaml"))
+    folder.refuse(misnamed, "no judge reads this file; rename it problem.yaml");
+  problem.generators = problem.read_yaml(folder.first_of("generators", {"generators.yaml"}));
   problem.settings = problem.read_yaml(folder.first_of("", {"problem.yaml"}));
   read_version(problem);
   read_type(problem);
@@ -243,6 +262,7 @@ void read_kattis(PackageFolder& folder, Package& package) {
   read_included_files(problem);
   package.grader = sole_program(problem, "graders", false);
   read_kattis_data(problem);
+  note_ungenerated_tests(problem);
   read_kattis_submissions(problem);
   package.output_limit_is_open = !problem.settings["limits"]["output"];
 }
@@ -250,6 +270,6 @@ void read_kattis(PackageFolder& folder, Package& package) {
 }  // namespace
 
 extern const Format kKattisFormat{"Kattis",    "problem.yaml beside data/", is_kattis_package,
-                                  read_kattis, is_kattis_material,          "problem.yaml"};
+                                  read_kattis, is_kattis_material,          explain_incomplete_kattis};
 
 }  // namespace casemill

@@ -12,7 +12,8 @@ struct KattisProblem {
 
   PackageFolder& folder;
   Package& package;
-  Yaml settings;  // problem.yaml.
+  Yaml settings;    // problem.yaml.
+  Yaml generators;  // BAPCtools' generators/generators.yaml, if there is one.
   Version version = Version::kLegacy;
   Rules rules;  // The rules before any group adds its arguments.
 
@@ -30,6 +31,10 @@ void read_kattis_data(const KattisProblem& problem);
 // Sets how each group is graded. `configs` and `parents` have each group's settings and its parent.
 void read_kattis_grading(const KattisProblem& problem, std::span<const Yaml> configs,
                          std::span<const std::size_t> parents);
+
+// Reports the tests that generators.yaml or data/generator.sh declares, and that data/ lacks.
+// Requires: the data has been read.
+void note_ungenerated_tests(const KattisProblem& problem);
 
 // Requires: the data has been read.
 void read_kattis_submissions(const KattisProblem& problem);

@@ -4,6 +4,7 @@
 
 #include "io/archive/file_format.h"
 #include "io/base/quoting.h"
+#include "io/base/wording.h"
 #include "pipeline/formats/kattis.h"
 
 namespace casemill {
@@ -79,7 +80,7 @@ class DataReader {
     for (const std::string& name : folder_.list("data")) {
       const std::string place = "data/" + name;
       if (!folder_.has_folder(place)) {
-        if (name.ends_with(".in")) skip(place, "tests belong in data/sample or data/secret");
+        if (name.ends_with(".in")) leave_unjudged(place, "tests belong in data/sample or data/secret");
         note_dangling_link(place);
       } else if (name == "sample" || name == "secret") {
         read_folder(place, inherited, 0);
@@ -88,8 +89,11 @@ class DataReader {
       } else if (name.starts_with("invalid_output") || name.starts_with("valid_output")) {
         read_tool_tests(place, inherited,
                         name.starts_with("valid") ? Verdict::kAccepted : Verdict::kWrongAnswer);
-      } else {
+      } else if (io::is_among(name, {"invalid_answer", "invalid_answers", "testing_tool_test", "fuzz"}) ||
+                 !holds_inputs(place)) {
         skip(place, "the format gives this folder no meaning");
+      } else {
+        leave_unjudged(place, "tests belong in data/sample or data/secret");
       }
     }
     note_empty_groups();
@@ -102,16 +106,27 @@ class DataReader {
     package_.findings.push_back(Finding::skipped(file, std::move(why)));
   }
 
+  void leave_unjudged(const std::string& file, std::string why) {
+    package_.findings.push_back(Finding::unjudged(file, std::move(why)));
+  }
+
+  bool holds_inputs(const std::string& place) {
+    return std::ranges::any_of(plain_names_in(place), [&](const std::string& name) {
+      return name.ends_with(".in") || holds_inputs(io::join_path(place, name));
+    });
+  }
+
   // Tests that are kept out of version control leave empty folders behind.
   void note_empty_groups() {
     for (const Group& group : package_.groups) {
-      if (package_.is_scored && group.members.empty() && group.name.starts_with("secret/"))
+      if (group.members.empty() && group.name.starts_with("secret/"))
         package_.findings.push_back(
             Finding::fault("data/" + group.name, Verdict::kMissing, "this group has no tests"));
     }
     if (std::ranges::none_of(package_.tests,
                              [](const Test& test) { return test.name.starts_with("secret/"); }))
-      skip("data/secret", "it has no tests, so only the samples were judged");
+      package_.findings.push_back(
+          Finding::fault("data/secret", Verdict::kMissing, "the package has no secret tests"));
   }
 
   void note_unknown_validators() {
@@ -122,7 +137,8 @@ class DataReader {
     for (const std::string& name : names) {
       if (std::ranges::none_of(package_.validators,
                                [&](const ValidatorSpec& validator) { return validator.is_named(name); }))
-        skip("data", "there are arguments for " + io::quote(name) + ", which is no input validator");
+        leave_unjudged("data",
+                       "there are arguments for " + io::quote(name) + ", which is no input validator");
     }
   }
 

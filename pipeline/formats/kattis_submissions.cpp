@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/base/quoting.h"
+#include "io/base/wording.h"
 #include "pipeline/formats/kattis.h"
 
 namespace casemill {
@@ -17,6 +18,9 @@ constexpr VerdictSet kAc{Verdict::kAccepted};
 constexpr VerdictSet kWa{Verdict::kWrongAnswer, Verdict::kOutputLimit};
 constexpr VerdictSet kTle{Verdict::kTimeLimit};
 constexpr VerdictSet kRte{Verdict::kRuntimeError, Verdict::kMemoryLimit, Verdict::kOutputLimit};
+
+constexpr std::array<std::string_view, 5> kFolders{"accepted", "wrong_answer", "time_limit_exceeded",
+                                                   "run_time_error", "partially_accepted"};
 
 // Any other key of a rule is a pattern for tests.
 constexpr std::array<std::string_view, 9> kKeys{"language",       "entrypoint", "authors",
@@ -121,12 +125,12 @@ class SubmissionReader {
   void read() {
     for (const std::string& folder : folder_.list("submissions")) read_folder(folder);
     for (const auto& [pattern, rule] : rules_.entries()) apply(pattern, rule);
+    if (std::ranges::none_of(drafts_, &PendingSubmission::is_model)) {
+      for (PendingSubmission& draft : drafts_)
+        draft.is_model = problem_.generators["solution"].text() == "/submissions/" + draft.name;
+    }
     for (PendingSubmission& draft : drafts_) finish(draft);
-    // The package's own choice comes first, and then compiled languages, which are likely to be faster.
-    std::ranges::stable_sort(package_.model_solutions, {}, [&](std::size_t index) {
-      const Language* const language = drafts_[index].language;
-      return std::pair(!drafts_[index].is_model, language == nullptr || !language->interpreter.names.empty());
-    });
+    choose_model_solutions();
   }
 
  private:
@@ -138,12 +142,25 @@ class SubmissionReader {
     const Language* language = nullptr;
   };
 
+  // A declared model solution is never replaced by another. Otherwise compiled languages come first, because
+  // they are likely to be faster.
+  void choose_model_solutions() {
+    std::vector<std::size_t>& models = package_.model_solutions;
+    const auto declared =
+        std::ranges::find_if(models, [&](std::size_t index) { return drafts_[index].is_model; });
+    if (declared != models.end()) models = {*declared};
+    std::ranges::stable_sort(models, {}, [&](std::size_t index) {
+      const Language* const language = drafts_[index].language;
+      return language == nullptr || !language->interpreter.names.empty();
+    });
+  }
+
   // A rule with the very name of a folder changes its meaning. Any other adds to it.
   void read_folder(const std::string& folder) {
     const std::string place = "submissions/" + folder;
     if (!folder_.has_folder(place) && language_of(folder) != nullptr)
       package_.findings.push_back(
-          Finding::skipped(place, "a submission belongs in a folder such as accepted/"));
+          Finding::unjudged(place, "a submission belongs in a folder such as accepted/"));
     std::vector<std::size_t> expectations;
     const std::optional<Expectation> meaning = meaning_of(problem_, folder);
     if (meaning || rules_[folder] || problem_.version != Version::kLegacy)
@@ -199,7 +216,7 @@ class SubmissionReader {
   }
 
   void warn_of_no_match(const Yaml& pattern, std::string_view what) {
-    package_.findings.push_back(Finding::skipped(
+    package_.findings.push_back(Finding::unjudged(
         "submissions/submissions.yaml", fmt::format("{} matches no {}", io::quote(pattern.text()), what)));
   }
 
@@ -213,7 +230,7 @@ class SubmissionReader {
     const auto is_always_right = [](const Expectation& expected) {
       return expected.scope.empty() && expected.permitted == kAc;
     };
-    if (!submission.known_result && (draft.is_model || package_.any_expectation(submission, is_always_right)))
+    if (draft.is_model || (!submission.known_result && package_.any_expectation(submission, is_always_right)))
       package_.model_solutions.push_back(package_.submissions.size());
     package_.submissions.push_back(std::move(submission));
   }
@@ -221,11 +238,20 @@ class SubmissionReader {
   [[nodiscard]] std::optional<Finding> result_without_running(const PendingSubmission& draft,
                                                               const ProgramSource& source) const {
     const std::string& file = source.given;
-    for (const char* const extension : {".class", ".exe", ".bin", ".o", ".out", ".pyc", ".jar"}) {
+    for (const char* const extension :
+         {".class", ".exe", ".bin", ".o", ".out", ".pyc", ".jar", ".in", ".ans", ".md", ".txt", ".pdf",
+          ".template", ".h", ".hpp", "/readme", "/makefile"}) {
       if (io::lower_case(file).ends_with(extension))
         return Finding::skipped(file, "it is a stray file, and no source");
     }
     if (file.ends_with(".disabled")) return Finding::skipped(file, "its name says that it is disabled");
+    // A newer package would run a submission in a misspelt folder, but expect nothing of it.
+    const std::string folder = io::split_path(draft.name).folder;
+    const std::string advice =
+        meaning_of(problem_, folder) || rules_[folder] || folder == "partially_accepted"
+            ? ""
+            : io::suggest(io::lower_case(folder), kFolders);
+    if (!advice.empty()) return Finding::unjudged(file, "the format gives its folder no meaning" + advice);
     if (draft.expectations.empty()) return Finding::skipped(file, "the format gives its folder no meaning");
     if (draft.language == nullptr) return {};
 

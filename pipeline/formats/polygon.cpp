@@ -73,7 +73,7 @@ std::vector<std::size_t> read_tags(const PolygonProblem& problem, Node solution,
       part.scope.push_back(is_covered);
     }
     if (std::ranges::count(part.scope, true) == 0)
-      problem.package.findings.push_back(Finding::skipped(
+      problem.package.findings.push_back(Finding::unjudged(
           "problem.xml", "an extra tag is for " + io::quote(part.scope_name) + ", which has no tests"));
     if (!part.required.has(Verdict::kAccepted)) whole.required = kAnyOutcome;
     expectations.push_back(problem.package.add(std::move(part)));
@@ -207,7 +207,7 @@ ValidatorArguments validator_arguments_for(const PolygonProblem::Label& label) {
 
 namespace {
 
-bool is_polygon_package(const ListedFolder& folder) { return folder.listing.contains("problem.xml"); }
+bool is_polygon_package(const ListedFolder& folder) { return folder.listing.find("problem.xml").has_value(); }
 
 bool is_polygon_material(const ListedFolder& folder, const std::string& name) {
   return io::is_among(name, {"files", "solutions", "statements", "statement-sections"}) &&

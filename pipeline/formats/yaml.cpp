@@ -45,6 +45,20 @@ class Yaml::Builder final : public YAML::EventHandler {
     Yaml(node_at(mark, Kind::kNull)).fail(message);
   }
 
+  // The parser scans a whole bracketed value before its first event, at 240 bytes a token. This count is
+  // rough, since brackets may stand in quotes, so it allows far more than kDeepest.
+  void expect_few_open_brackets(std::string_view text) const {
+    constexpr int kMaxOpenBrackets = 10'000;
+    YAML::Mark mark;
+    int open = 0;
+    for (const char byte : text) {
+      open = std::max(0, open + (byte == '[' || byte == '{' ? 1 : byte == ']' || byte == '}' ? -1 : 0));
+      if (open > kMaxOpenBrackets) fail(mark, "this is nested too deep");
+      mark.line += byte == '\n' ? 1 : 0;
+      mark.column = byte == '\n' ? 0 : mark.column + 1;
+    }
+  }
+
   void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
   void OnDocumentEnd() override {}
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -152,6 +166,7 @@ Yaml Yaml::parse(const std::string& text, const std::string& file_name) {
   // one of them, so an end-of-document mark is added.
   std::string lines = text;
   if (lines.find('\n') == std::string::npos) std::ranges::replace(lines, '\r', '\n');
+  builder.expect_few_open_brackets(lines);
   std::istringstream stream(lines + "\n...");
   try {
     YAML::Parser(stream).HandleNextDocument(builder);

@@ -31,7 +31,7 @@ class InteractiveTest {
 
   InteractiveRun interact(const io::Run& interactor, int accepting_status) {
     InteractiveRun exchange = runner_.interact(interactor, accepting_status, is_patient_, slot_);
-    is_patient_ |= exchange.was_kept_waiting;
+    is_patient_ |= exchange.was_kept_waiting || exchange.outcome.is_starved;
     needs_rerun_ |= exchange.was_kept_waiting || exchange.outcome.needs_rerun;
     return exchange;
   }

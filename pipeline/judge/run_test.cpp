@@ -9,11 +9,23 @@
 #include "io/base/termination.h"
 #include "io/base/wording.h"
 #include "io/files/identical_files.h"
+#include "pipeline/answers/case_labels.h"
 #include "pipeline/answers/stored_answer.h"
 #include "pipeline/split/split_run.h"
 
 namespace casemill {
 namespace {
+
+// An upper bound, of at most `enough`. Every answer has a token, and a "Case #k:" label if the first has one.
+std::uint64_t count_answers(const io::File& output, std::uint64_t enough) {
+  io::OutputReader reader(output.read_from(0));
+  std::ignore = reader.peek_token();
+  if (!is_at_label(reader, 1)) return reader.skip_tokens(enough);
+  std::uint64_t labels = 0;
+  for (; labels < enough && !reader.peek_token().empty(); reader.skip_tokens(1))
+    labels += is_at_label(reader, labels + 1) ? 1 : 0;
+  return labels;
+}
 
 class TestRun {
  public:
@@ -37,8 +49,8 @@ class TestRun {
     }
     result_.record_verdict();
     if (result_.has_failed()) return;
-    warn_of_flaws();
     if (request_.makes_answer) inspect_new_answer();
+    if (!result_.has_failed()) warn_of_flaws();
   }
 
  private:
@@ -102,6 +114,10 @@ class TestRun {
     result_.outcome = std::move(outcome);
     if (request_.guard != nullptr) request_.guard->expect_unchanged();
     own_guard_.expect_unchanged();
+    if (result_.outcome.is_starved)
+      throw io::Error(
+          "the machine is too busy to time the solution, which ran out of wall time while waiting for a core "
+          "or a disk");
   }
 
   void judge_output() {
@@ -122,16 +138,23 @@ class TestRun {
       result_.warnings.push_back("the solution passed despite an uncaught exception: " + outcome.exception);
   }
 
-  // An output that is blank, or has fewer tokens than cases, is more likely an accident than an answer.
+  // An output that is cut off, blank or too short is more likely an accident than an answer.
   void inspect_new_answer() {
     const CaseSolver* const solver = request_.input_check.solver;
-    const std::uint64_t due = solver != nullptr && solver->spec().always_prints() ? result_.cases : 0;
-    if (!result_.outcome.why_blank.empty()) return inspect_blank_answer(due > 0);
-    const std::uint64_t tokens =
-        due > 1 ? io::OutputReader(output_->file().read_from(0)).skip_tokens(due) : due;
-    if (tokens < due)
-      result_.warnings.push_back(fmt::format("the solution printed only {} for {}",
-                                             io::counted(tokens, "token"), io::counted(due, "case")));
+    if (result_.outcome.left_output_open)
+      return result_.fail({Severity::kBadData, std::string(RunOutcome::kLeftOpen)}, Verdict::kRuntimeError);
+    if (!result_.outcome.why_blank.empty())
+      return inspect_blank_answer(result_.cases > 0 && solver != nullptr && solver->spec().always_prints());
+    const bool may_be_short = request_.allows_short_answer || judge_.rules().is_interactive_or_multi_pass() ||
+                              (solver != nullptr && !solver->spec().always_prints());
+    if (result_.cases < 2 || may_be_short) return;
+    if (const std::uint64_t answers = count_answers(output_->file(), result_.cases);
+        answers < result_.cases) {
+      result_.fail({Severity::kBadData,
+                    fmt::format("the solution printed only {} for {}; if that is right, give --allow-short",
+                                io::counted(answers, "answer"), io::counted(result_.cases, "case"))},
+                   Verdict::kWrongAnswer);
+    }
   }
 
   void inspect_blank_answer(bool is_text_due) {

@@ -26,8 +26,9 @@ struct TestRequest {
   bool splits = false;         // Run parts of the input side by side. Requires a layout.
   bool caches_checks = false;  // See Judge::check_answer. It pays if several programs run on each test.
 
-  // The output is to become an answer, so an uncaught exception fails the test, and a blank output may.
+  // The output is to become an answer, so it must come from a clean run, and look complete.
   bool makes_answer = false;
+  bool allows_short_answer = false;       // It may have fewer answers than the input has cases.
   io::NamedPath replaced_answer;          // The file that the new answer is meant for, if there is one.
   const io::File* destination = nullptr;  // If set, the output is written straight into this empty file.
 };

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "io/base/machine.h"
+#include "io/base/paths.h"
 #include "io/base/quoting.h"
 #include "io/base/wording.h"
 #include "pipeline/answers/samples.h"
@@ -71,8 +72,14 @@ CommonOptions::CommonOptions(std::string_view command_name, const Arguments& arg
   if (arguments.has("report")) expect_report_path(arguments.text("report"));
   report = with_shard_number(arguments.text("report"), shard);
   log_file = with_shard_number(arguments.text("log-file"), shard);
-  shards_share_report = arguments.text("shard") == "auto" && shard->count > 1 && !report.empty() &&
-                        report == arguments.text("report");
+  if (arguments.text("shard") == "auto" && shard->count > 1 && !report.empty() &&
+      report == arguments.text("report"))
+    throw UsageError("every shard would write the same report; put {shard} in its name");
+  // If this run fails, the report of an earlier one must not pass for its own.
+  if (!report.empty() && std::ranges::none_of(paths, [&](const std::string& path) {
+        return io::real_path(path) == io::real_path(report);
+      }))
+    remove_report(report);
   if (!problem_name.empty()) problem = load_problem(problem_name);
 }
 

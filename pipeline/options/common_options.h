@@ -56,7 +56,6 @@ struct CommonOptions {
 
   std::string report;  // This and the next have the number of the shard in place of "{shard}".
   std::string log_file;
-  bool shards_share_report = false;
   bool shows_stats = false;
   bool is_quiet = false;
 };

@@ -4,7 +4,6 @@
 
 #include "io/base/quoting.h"
 #include "pipeline/options/common_options.h"
-#include "pipeline/report/log.h"
 
 namespace casemill::cli {
 namespace {
@@ -38,11 +37,11 @@ CheckerChoice checker_from(const Arguments& arguments) {
     choice.source = {arguments.text(option)};
   }
   if (const auto tolerance = arguments.real("float-tolerance", 0, 1e18)) {
-    choice.comparison.tolerance.emplace(arguments.text("float-tolerance"));
     if (*tolerance >= 1)
-      log::warning(fmt::format(
-          "a --float-tolerance of {} lets 0 pass for any number; is the exponent's minus sign missing?",
+      throw UsageError(fmt::format(
+          "a --float-tolerance of {} would let 0 pass for any number; is the exponent's minus sign missing?",
           arguments.text("float-tolerance")));
+    choice.comparison.tolerance.emplace(arguments.text("float-tolerance"));
   }
   return choice;
 }
@@ -120,6 +119,7 @@ Rules RuleOverrides::applied_to(Rules rules) const {
 SolutionOptions::SolutionOptions(const Arguments& arguments)
     : source{arguments.text("solution"), io::split_words(arguments.text("compile-flags"))},
       overrides(arguments),
+      allows_short_output(arguments.has("allow-short")),
       splits(arguments.has("split")),
       trace_budget(arguments.integer("trace-budget", 0, UINT32_MAX).value_or(kDefaultTraceBudget)),
       save_directory(arguments.text("save-failures")),

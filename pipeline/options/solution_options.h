@@ -18,6 +18,8 @@ namespace casemill::cli {
 [[nodiscard]] Options checker_options();
 inline constexpr Option kInteractorOption{"interactor", 0, "COMMAND",
                                           "The solution talks to this testlib interactor."};
+inline constexpr Option kAllowShortOption{"allow-short", 0, "",
+                                          "Outputs may all be blank, or have fewer answers than cases."};
 inline constexpr Option kReferenceOption{
     "reference", 0, "COMMAND", "A solution whose outputs are right, in place of the built-in solver."};
 inline constexpr Option kShrinkSecondsOption{"shrink-seconds", 0, "SECONDS",
@@ -45,6 +47,7 @@ struct SolutionOptions {
 
   ProgramSource source;
   RuleOverrides overrides;
+  bool allows_short_output;
   bool splits;
   std::uint64_t trace_budget;
   std::string save_directory;  // For failing cases. Empty if they are not saved.

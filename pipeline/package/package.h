@@ -140,7 +140,7 @@ inline constexpr VerdictSet kAnyOutcome = kAnyFailure | VerdictSet{Verdict::kAcc
 // What a package expects of a submission, on all tests or on some.
 struct Expectation {
   std::vector<bool> scope;  // By test. Empty for all.
-  // Set if the package names the scope. The tests in it then run even where the judge would have stopped.
+  // What the package calls the scope, if it names one.
   std::string scope_name;
   VerdictSet permitted = kAnyOutcome;  // Every test must get one of these.
   VerdictSet required = kAnyOutcome;   // At least one test must get one of these.
@@ -158,7 +158,6 @@ struct Submission {
   ProgramSource source;  // `given` is its file in the package.
   std::vector<std::size_t> expectations;
   std::optional<Finding> known_result;  // Set if the result is known without running the submission.
-  bool must_run = false;                // If set, skipping the submission is an error.
 };
 
 struct TimeLimitPolicy {

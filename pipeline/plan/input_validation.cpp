@@ -48,6 +48,7 @@ InputValidation::InputValidation(Plan& plan, bool tests_validators, Progress pro
     const JobGraph::Step ready = graph.add(
         1, [this, &runs](std::size_t, Slot&) { set_up(runs); },
         spec.is_program() ? JobGraph::Steps{plan.build(spec.source)} : JobGraph::Steps{});
+    ready_steps_.push_back(ready);
     const JobGraph::Step checked = graph.add(
         items_.size(), [this, &runs](std::size_t index, Slot& slot) { validate(runs, items_[index], slot); },
         {ready, copies_step_});
@@ -91,7 +92,7 @@ void InputValidation::set_up(ValidatorRuns& runs) const {
       runs.fault = fault_of_build(source, build);
     }
   } catch (const UnsupportedValidator& error) {
-    runs.fault = Finding::skipped(source.given, error.what());
+    runs.fault = Finding::unjudged(source.given, error.what());
   } catch (const io::Error& error) {
     runs.fault = Finding::fault(source.given, Verdict::kError, error.what());
   }
@@ -123,6 +124,17 @@ void InputValidation::validate(ValidatorRuns& runs, std::size_t item, Slot& slot
   }
   result.seconds = stopwatch.seconds();
   plan_.context().validating += result.seconds;
+}
+
+bool InputValidation::accepts(const io::File& input, std::size_t test, Slot& slot) const {
+  return std::ranges::all_of(validators_, [&](const ValidatorRuns& runs) {
+    input.rewind();
+    return runs.validator &&
+           !runs.validator
+                ->check(input, arguments_for(runs.spec, package_.tests[test].validator_arguments),
+                        package_.rules_of(test).extra_files, slot)
+                .failure;
+  });
 }
 
 // A plain rejection says more than the failure of another validator, so it is preferred.
@@ -179,7 +191,7 @@ std::vector<Finding> InputValidation::findings() const {
       found.push_back(
           have_all_run
               ? Finding::fault(file, Verdict::kAccepted, "it should be invalid, but no validator rejects it")
-              : Finding::skipped(file, "it should be invalid, but no validator that could tell has run"));
+              : Finding::unjudged(file, "it should be invalid, but no validator that could tell has run"));
     }
   }
   return found;

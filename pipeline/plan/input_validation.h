@@ -17,6 +17,11 @@ class InputValidation {
   [[nodiscard]] JobGraph::Step copies_step() const { return copies_step_; }
   [[nodiscard]] std::size_t first_copy_of(std::size_t test) const { return first_copies_[test]; }
 
+  // Complete once every validator is ready to run, or has failed to be.
+  [[nodiscard]] const JobGraph::Steps& ready_steps() const { return ready_steps_; }
+  // Whether no validator objects to `input` in the place of that test. Throws io::Error.
+  [[nodiscard]] bool accepts(const io::File& input, std::size_t test, Slot& slot) const;
+
   // A finding for each validator that could not run.
   [[nodiscard]] std::vector<Finding> validator_faults() const;
   // The failure from the first validator that does not pass the input, and the time that all of them took.
@@ -50,6 +55,7 @@ class InputValidation {
   std::vector<std::size_t> first_copies_;  // By test.
   std::vector<std::size_t> originals_;     // By test: the first test that the validators cannot tell from it.
   JobGraph::Step copies_step_ = 0;
+  JobGraph::Steps ready_steps_;
   std::deque<ValidatorRuns> validators_;
 };
 

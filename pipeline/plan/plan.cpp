@@ -106,7 +106,7 @@ TestRequest Plan::request_for(std::size_t test, const Program& program) const {
 }
 
 Finding fault_of_build(const ProgramSource& source, const Build& build) {
-  if (build.verdict == Verdict::kNotRun) return Finding::skipped(source.given, build.message);
+  if (build.verdict == Verdict::kNotRun) return Finding::unjudged(source.given, build.message);
   return Finding::fault(source.given,
                         build.verdict == Verdict::kMissing ? Verdict::kMissing : Verdict::kError,
                         build.summary());

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 #include <filesystem>
 #include <map>
 #include <mutex>
@@ -143,7 +144,11 @@ Build compile_error(const std::string& name, const io::RunResult& result) {
     std::ranges::replace(line, '\t', ' ');
     message += '\n' + io::printable(line);
   }
-  return {Verdict::kCompileError, message};
+  // No source makes a compiler wait, or kills it from outside.
+  const bool is_machines_fault =
+      result.stop == io::RunUsage::Stop::kWallTime ||
+      (result.stop == io::RunUsage::Stop::kNone && (result.signal == SIGKILL || result.signal == SIGXFSZ));
+  return {is_machines_fault ? Verdict::kError : Verdict::kCompileError, message};
 }
 
 }  // namespace casemill

@@ -23,6 +23,9 @@ constexpr std::array kExceptionSigns{
     "thrown from the UncaughtExceptionHandler",  // Java, out of memory.
     " panicked at ",                             // Rust.
     "terminate called "};                        // C++.
+// UBSan's reports start with a position, and the other sanitizers name themselves.
+constexpr std::array kSanitizerSigns{": runtime error: ", "Sanitizer: "};
+
 // What C's assert prints, and what a shell prints when its child crashes. "Aborted" alone is too common a
 // word, so its signs include what follows it.
 constexpr std::array kCrashSigns{
@@ -104,8 +107,14 @@ std::vector<std::string> exception_signs(bool is_python, bool may_be_a_shell) {
   // For Python itself, only a traceback after a thread's name.
   std::vector signs{is_python ? fmt::format(":\n{}", kTraceback) : std::string(kTraceback)};
   signs.insert(signs.end(), kExceptionSigns.begin(), kExceptionSigns.end());
+  signs.insert(signs.end(), kSanitizerSigns.begin(), kSanitizerSigns.end());
   if (may_be_a_shell) signs.insert(signs.end(), kCrashSigns.begin(), kCrashSigns.end());
   return signs;
+}
+
+bool has_sanitizer_report(const io::RunResult& result) {
+  return std::ranges::any_of(
+      kSanitizerSigns, [&](const char* sign) { return result.error_report.find(sign) != std::string::npos; });
 }
 
 std::string describe_exception(const io::RunResult& result) {

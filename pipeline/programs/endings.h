@@ -49,6 +49,7 @@ inline constexpr int kKattisRejects = 43;
 // thread, so a plain traceback from Python with status 0 was printed on purpose.
 [[nodiscard]] std::vector<std::string> exception_signs(bool is_python, bool may_be_a_shell);
 
+[[nodiscard]] bool has_sanitizer_report(const io::RunResult& result);
 // What was thrown and where, or "" if the run shows no exception. A crash counts only if the exit status is
 // 0.
 [[nodiscard]] std::string describe_exception(const io::RunResult& result);

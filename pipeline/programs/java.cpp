@@ -115,10 +115,12 @@ void choose_java_entry(BuildPaths& paths) {
                                   fs::path(file).stem().string()}) {
     if (chosen == classes.end()) chosen = classes.find(name);
   }
-  const bool is_a_guess = chosen == classes.end() && classes.size() > 1;
+  if (chosen == classes.end() && classes.size() > 1)
+    throw NoEntryPoint(io::printable(file.empty() ? "it" : file) +
+                       " has several classes with a main method; make the right one public, or call it Main");
   if (chosen == classes.end()) chosen = classes.begin();
   paths.entry = chosen->second;
-  if (is_a_guess || (chosen->first != "Main" && classes.contains("Main")))
+  if (chosen->first != "Main" && classes.contains("Main"))
     paths.warnings.push_back(io::printable(
         fmt::format("{} has several classes with a main method; {} is run", file, paths.entry)));
 }

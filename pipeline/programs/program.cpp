@@ -83,6 +83,7 @@ std::string ToolRun::run_into(const io::ScratchPath& output, Slot& slot) {
     run.output = &file;
     result = slot.run(run);
   });
+  if (result.left_output_open) return "(it left behind a process that could still have added to its output)";
   if (result.succeeded() && describe_exception(result).empty()) return "";
   return with_message('(' + describe_ending(result) + ')', ": ", result.errors.tail);
 }

@@ -59,11 +59,13 @@ std::string time_limit_text(const PackageResult& package) {
 }
 
 std::string package_summary(const PackageResult& package) {
+  const auto stopped = std::ranges::count_if(package.submissions, &SubmissionResult::has_stopped_early);
   return fmt::format(
-      "{} on {}, {} validated: {}", io::counted(package.submissions.size(), "submission"),
+      "{} on {}, {} validated: {}{}", io::counted(package.submissions.size(), "submission"),
       io::counted(package.tests.size(), "test"),
       package.inputs_validated == package.tests.size() ? "all" : fmt::to_string(package.inputs_validated),
-      tally_text({&package, 1}));
+      tally_text({&package, 1}),
+      stopped > 0 ? fmt::format("; {} stopped early, and --all runs every test", stopped) : "");
 }
 
 std::string contest_summary(const Report& report) {
@@ -72,7 +74,7 @@ std::string contest_summary(const Report& report) {
       "{}{} in {}: {}{}", io::counted(report.packages.size(), "package"),
       report.shard ? fmt::format(" of shard {}/{}", report.shard->index, report.shard->count) : "",
       io::duration(report.seconds), tally_text(report.packages),
-      unjudged > 0 ? fmt::format("; {} could not be judged", io::counted(unjudged, "package")) : "");
+      unjudged > 0 ? fmt::format("; {} could not be fully judged", io::counted(unjudged, "package")) : "");
 }
 
 std::string_view short_name_of(const SubmissionResult& submission) {

@@ -43,6 +43,16 @@ void expect_report_path(const std::string& path) {
   }
 }
 
+void remove_report(const std::string& path) {
+  constexpr std::size_t kCommonStartOfPages = 256;
+  const std::string empty = is_html(path) ? to_html(Report{}) : to_json(Report{});
+  const std::string start =
+      empty.substr(0, is_html(path) ? kCommonStartOfPages : empty.find("\"command\"") + 9);
+  if (io::is_regular_file(path) && io::read_start(path, start.size()) == start &&
+      std::remove(path.c_str()) != 0)
+    throw io::SystemError("replace", path);
+}
+
 void write_report(const Report& report, const std::string& path) {
   io::write_file(path, is_html(path) ? to_html(report) : to_json(report));
 }

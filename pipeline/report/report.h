@@ -76,6 +76,8 @@ struct Report {
 
 // Throws io::Error unless the path ends in .json or .html.
 void expect_report_path(const std::string& path);
+// Removes the file if casemill wrote it as a report, and leaves any other file alone. Throws io::SystemError.
+void remove_report(const std::string& path);
 void write_report(const Report& report, const std::string& path);
 
 }  // namespace casemill

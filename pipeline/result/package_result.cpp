@@ -26,6 +26,10 @@ double SubmissionResult::slowest_seconds() const {
   return cells.empty() ? 0 : std::ranges::max(cells, {}, &Cell::cpu_seconds).cpu_seconds;
 }
 
+bool SubmissionResult::has_stopped_early() const {
+  return !has_run_all(*this) && std::ranges::any_of(cells, &Cell::was_run);
+}
+
 TimeRange TimeRange::within(const TimeRange& other) const {
   const TimeRange& floor = other.lowest > lowest ? other : *this;
   const TimeRange& ceiling = other.highest && (!highest || *other.highest < *highest) ? other : *this;

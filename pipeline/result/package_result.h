@@ -29,12 +29,18 @@ struct Finding {
   Standing standing = Standing::kSkipped;
   std::string text;  // Safe to show.
   std::optional<double> score;
+  bool leaves_unjudged = false;  // Something that the package declares was not judged, which means status 2.
 
+  // For what needs no judging, or what the package's own judge would skip too.
   [[nodiscard]] static Finding skipped(std::string file, std::string why) {
     return {std::move(file), Verdict::kNotRun, Standing::kSkipped, std::move(why)};
   }
+  [[nodiscard]] static Finding unjudged(std::string file, std::string why) {
+    return {std::move(file), Verdict::kNotRun, Standing::kSkipped, std::move(why), {}, true};
+  }
   [[nodiscard]] static Finding fault(std::string file, Verdict verdict, std::string text) {
-    return {std::move(file), verdict, Standing::kUnexpected, std::move(text)};
+    return {std::move(file), verdict, Standing::kUnexpected,
+            std::move(text), {},      verdict == Verdict::kMissing || verdict == Verdict::kError};
   }
 };
 
@@ -51,6 +57,8 @@ struct SubmissionResult : Finding {
   std::vector<Cell> cells;  // One for each test.
 
   [[nodiscard]] double slowest_seconds() const;
+  // Whether it was run on some tests, but not on all.
+  [[nodiscard]] bool has_stopped_early() const;
 };
 
 // The time limits under which every submission would do as expected.

@@ -15,6 +15,8 @@ using Stop = io::RunUsage::Stop;
 
 // Running side by side can slow a program by about this share.
 constexpr double kTimingMargin = 0.2;
+// A run that was starved is repeated with this many times the limit on wall time.
+constexpr double kPatienceWhenStarved = 10;
 
 bool says_out_of_memory(const io::RunResult& result) {
   return std::ranges::any_of(std::array{"std::bad_alloc", "MemoryError", "memory allocation of"},
@@ -25,7 +27,7 @@ bool says_out_of_memory(const io::RunResult& result) {
 }
 
 // With more jobs than cores, a program can run out of wall time through no fault of its own.
-bool was_starved(const io::RunUsage& usage, double time_limit, int slots) {
+bool may_have_been_starved(const io::RunUsage& usage, double time_limit, int slots) {
   const bool was_working =
       usage.cpu_seconds > time_limit / (4 * slots) || usage.busy_seconds > usage.wall_seconds / 10;
   return usage.stop == Stop::kWallTime && slots > 1 && was_working;
@@ -65,16 +67,20 @@ io::RunLimits Runner::run_limits() const {
 }
 
 RunOutcome Runner::run(const io::File& input, OutputFile& output, Slot& slot) const {
-  RunOutcome outcome = execute(input, output, prototype_.limits.cpu_seconds, slot);
+  io::RunLimits allowed = prototype_.limits;
+  RunOutcome outcome = execute(input, output, allowed, slot);
   if (!outcome.needs_rerun) return outcome;
+  if (outcome.is_starved) allowed.wall_seconds *= kPatienceWhenStarved;
   input.rewind();
   output.clear();
-  slot.alone([&] { outcome = execute(input, output, prototype_.limits.cpu_seconds, slot); });
+  slot.alone([&] { outcome = execute(input, output, allowed, slot); });
   return outcome;
 }
 
 RunOutcome Runner::try_once(const io::File& input, OutputFile& output, Slot& slot) const {
-  return execute(input, output, limits().cpu_seconds, slot);
+  io::RunLimits allowed = prototype_.limits;
+  allowed.cpu_seconds = limits().cpu_seconds;
+  return execute(input, output, allowed, slot);
 }
 
 InteractiveRun Runner::interact(const io::Run& interactor, int accepting_status, bool is_patient,
@@ -98,7 +104,8 @@ InteractiveRun Runner::interact(const io::Run& interactor, int accepting_status,
   return {std::move(outcome), std::move(talk.interactor), was_kept_waiting};
 }
 
-RunOutcome Runner::execute(const io::File& input, OutputFile& output, double cpu_allowed, Slot& slot) const {
+RunOutcome Runner::execute(const io::File& input, OutputFile& output, const io::RunLimits& allowed,
+                           Slot& slot) const {
   std::optional<RunDirectory> directory;
   if (settings_.has_fresh_directory) directory.emplace(scratch_, extra_files_, files_, input);
   const bool has_own_file = prototype_.route == io::OutputRoute::kOwnFile;
@@ -106,7 +113,7 @@ RunOutcome Runner::execute(const io::File& input, OutputFile& output, double cpu
   io::Run run = prototype_;
   run.directory = directory ? directory->path() : "";
   run.input = &input;
-  run.limits.cpu_seconds = cpu_allowed;
+  run.limits = allowed;
   io::RunResult result = has_own_file ? slot.run(run) : output.capture(std::move(run), slot);
 
   const std::optional<std::uint64_t> own_size = has_own_file ? directory->output_size() : std::nullopt;
@@ -126,20 +133,26 @@ RunOutcome Runner::execute(const io::File& input, OutputFile& output, double cpu
 RunOutcome Runner::assess(const io::RunResult& result, int slots) const {
   RunOutcome outcome = verdict_on(result);
   outcome.was_stopped = result.stop != Stop::kNone;
+  outcome.is_starved = result.stop == Stop::kWallTime && result.cpu_seconds <= limits().cpu_seconds &&
+                       result.busy_seconds > result.wall_seconds / 2;
   const bool is_close = !outcome.was_stopped && limits().is_near_time_limit(result.cpu_seconds);
-  outcome.needs_rerun = result.cpu_seconds <= (1 + kTimingMargin) * limits().cpu_seconds &&
-                        (is_close || was_starved(result, limits().cpu_seconds, slots));
+  outcome.needs_rerun =
+      result.cpu_seconds <= (1 + kTimingMargin) * limits().cpu_seconds &&
+      (is_close || outcome.is_starved || may_have_been_starved(result, limits().cpu_seconds, slots));
   return outcome;
 }
 
 RunOutcome Runner::verdict_on(const io::RunResult& result) const {
   const std::string exception = describe_exception(result);
   const auto failed = [&](Verdict verdict, const std::string& description) {
-    return RunOutcome{verdict,
-                      exception.empty()
-                          ? with_message(description, "; standard error ends: ", result.errors.tail)
-                          : description + "; uncaught exception: " + exception,
-                      {result.cpu_seconds, result.peak_bytes}};
+    return RunOutcome{
+        verdict,
+        exception.empty()
+            ? with_message(description, "; standard error ends: ", result.errors.tail)
+            : description +
+                  (has_sanitizer_report(result) ? "; a sanitizer reports: " : "; uncaught exception: ") +
+                  exception,
+        {result.cpu_seconds, result.peak_bytes}};
   };
   const std::uint64_t memory_limit = limits().memory_bytes >> 20;
   if (result.stop == Stop::kOutput)
@@ -157,7 +170,8 @@ RunOutcome Runner::verdict_on(const io::RunResult& result) const {
     return failed(Verdict::kTimeLimit,
                   fmt::format("it was stopped after {} of wall time, having used {} of CPU time",
                               io::duration(result.wall_seconds), io::duration(result.cpu_seconds)));
-  if (result.succeeded() && (exception.empty() || !settings_.exception_is_fatal))
+  if (result.succeeded() &&
+      (exception.empty() || (!settings_.exception_is_fatal && !has_sanitizer_report(result))))
     return {.usage = {result.cpu_seconds, result.peak_bytes},
             .exception = exception,
             .left_output_open = result.left_output_open};

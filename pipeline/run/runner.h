@@ -17,11 +17,13 @@ struct RunOutcome {
   bool has_output = true;         // False if the solution should have written a named file, and did not.
   bool left_output_open = false;  // See io::RunUsage.
   bool was_stopped = false;       // The run was killed, so its true time is longer than `usage` says.
-  bool needs_rerun = false;       // Other jobs on the machine may have caused the verdict.
+  bool is_starved =
+      false;  // It ran out of wall time while waiting for a core or a disk, so it has no verdict.
+  bool needs_rerun = false;  // Other jobs on the machine may have caused the verdict.
 
   static constexpr std::string_view kLeftOpen =
       "the solution left behind an idle process that could still have added to its output, and that was "
-      "killed";
+      "killed; wait for that process, or redirect its output";
 
   // A suffix for the message about a wrong output, with its likely cause. Empty if none is known.
   [[nodiscard]] std::string likely_cause() const;
@@ -67,7 +69,7 @@ class Runner {
 
  private:
   [[nodiscard]] io::RunLimits run_limits() const;
-  [[nodiscard]] RunOutcome execute(const io::File& input, OutputFile& output, double cpu_allowed,
+  [[nodiscard]] RunOutcome execute(const io::File& input, OutputFile& output, const io::RunLimits& allowed,
                                    Slot& slot) const;
   [[nodiscard]] RunOutcome assess(const io::RunResult& result, int slots) const;
   [[nodiscard]] RunOutcome verdict_on(const io::RunResult& result) const;

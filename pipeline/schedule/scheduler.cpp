@@ -1,8 +1,10 @@
 #include "pipeline/schedule/scheduler.h"
 
+#include <cstring>
 #include <set>
 #include <utility>
 
+#include "io/base/error.h"
 #include "io/base/machine.h"
 
 namespace casemill {
@@ -10,6 +12,17 @@ namespace {
 
 // Two sockets, and the files of one test and of one part of a test, with room to spare.
 constexpr int kDescriptorsASlot = 16;
+
+// A program that fails for want of disk space must not be blamed, be it a compiler, a solution or a checker.
+void expect_disk_space(const io::Run& run, const io::RunResult& result) {
+  for (const int error : {ENOSPC, EDQUOT}) {
+    const auto names_it = [&](const std::string& text) {
+      return text.find(::strerrordesc_np(error)) != std::string::npos;
+    };
+    if (!result.succeeded() && (names_it(result.errors.head) || names_it(result.errors.tail)))
+      throw io::SystemError("run", run.command[0], error);
+  }
+}
 
 // The jobs of one call of for_each.
 class Sequence final : public Scheduler::Source {
@@ -142,6 +155,7 @@ io::RunResult Scheduler::Slot::run(const io::Run& run) {
   give_way();
   io::RunResult result = launcher_->run(run);
   scheduler_.cpu_seconds_ += result.cpu_seconds;
+  expect_disk_space(run, result);
   return result;
 }
 
@@ -150,6 +164,8 @@ io::InteractionResult Scheduler::Slot::interact(const io::Run& solution, const i
   give_way();
   io::InteractionResult result = launcher_->interact(solution, interactor, accepting_status);
   scheduler_.cpu_seconds_ += result.solution.cpu_seconds + result.interactor.cpu_seconds;
+  expect_disk_space(solution, result.solution);
+  expect_disk_space(interactor, result.interactor);
   return result;
 }
 

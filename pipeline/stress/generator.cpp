@@ -32,6 +32,10 @@ void generate(const Program& generator, std::uint64_t seed, InputValidator* vali
   const std::string failure = ToolRun(generator, {std::to_string(seed)}, scratch).run_into(trial.input, slot);
   if (!failure.empty()) return blame("failed", ' ' + failure);
   if (trial.input.open().size() == 0 && validator == nullptr) return blame("printed nothing", "");
+  std::size_t& digest = trial.digest.emplace();
+  io::read_whole(trial.input.open(), [&](std::string_view block) {
+    digest = digest * 31 + std::hash<std::string_view>{}(block);
+  });
   if (const std::string fault = find_fault(trial, validator); !fault.empty())
     blame("wrote an invalid input", ": " + fault);
 }

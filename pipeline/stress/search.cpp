@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 #include <mutex>
+#include <unordered_set>
 
 #include "io/base/stopwatch.h"
 
@@ -11,6 +12,7 @@ namespace {
 
 // If this many draws are skipped before any is run, the search gives up.
 constexpr std::uint64_t kHopelessDraws = 100;
+constexpr std::size_t kMaxDigests = 1'000'000;
 
 // Foresees how long a program would take on the next level, from how its time has grown.
 class Pace {
@@ -97,6 +99,8 @@ class Search final : public Scheduler::Source {
     tally_.cases += trial.cases;
     result_.largest_bytes = std::max(result_.largest_bytes, job.bytes);
     result_.blank_references += trial.has_blank_reference ? 1 : 0;
+    if (trial.digest && digests_.contains(*trial.digest)) ++result_.repeats;
+    if (trial.digest && digests_.size() < kMaxDigests) digests_.insert(*trial.digest);
     reference_pace_.note(trial.reference_seconds);
     solution_pace_.note(trial.solution_seconds);
     if (trial.verdict == Verdict::kAccepted || (result_.failure && result_.failing_draw < number)) return;
@@ -132,6 +136,7 @@ class Search final : public Scheduler::Source {
   PendingInput next_;
   std::size_t started_ = 0;
   bool is_over_ = false;
+  std::unordered_set<std::size_t> digests_;
   Pace reference_pace_;
   Pace solution_pace_;
   SearchResult result_;

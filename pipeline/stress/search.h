@@ -27,6 +27,7 @@ struct SearchResult {
   std::uint64_t largest_bytes = 0;
   std::string slow_program;  // The program that was too slow for higher levels, if any.
   std::uint64_t blank_references = 0;
+  std::uint64_t repeats = 0;  // How many of a generator's inputs it had printed before.
   std::uint64_t skipped = 0;
   std::string why_skipped;
 };

@@ -17,7 +17,8 @@ struct Trial {
   std::optional<OutputFile> answer;
   Verdict verdict = Verdict::kAccepted;  // kError means that something other than the solution failed.
   std::string description;
-  std::uint64_t cases = 0;  // 0 if unknown.
+  std::uint64_t cases = 0;            // 0 if unknown.
+  std::optional<std::size_t> digest;  // A hash of the input, if it comes from a generator.
   double solution_seconds = 0;
   double reference_seconds = 0;
   bool has_blank_reference = false;  // The reference printed no token.

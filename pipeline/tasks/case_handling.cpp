@@ -39,6 +39,7 @@ TestResult run_and_trace(TestRequest request, const io::TestFile& file, const Ca
   request.input_check = cases.input_check;
   request.input_check.answers = solver_answers;
   request.splits = cases.splits;
+  request.allows_short_answer = cases.allows_short_output;
   TestResult result = run_test(request, slot);
 
   const bool has_case_to_find =

@@ -6,13 +6,14 @@
 
 namespace casemill {
 
-// What solve and check do with the cases inside an input. All of it needs a problem file.
+// What solve and check do with the cases inside an input. Most of it needs a problem file.
 struct CaseHandling {
   // Called with the stem of a failing case that has just been saved. Returns a suffix for the failure's
   // message.
   using Shrink = std::function<std::string(const std::string& stem, Verdict, const TestRequest&, Slot&)>;
 
   InputCheck input_check;
+  bool allows_short_output = false;  // Outputs may all be blank, or have fewer answers than cases.
   bool splits = false;
   std::uint64_t trace_budget = kDefaultTraceBudget;
   const SavedFailures* saved = nullptr;  // If set, failing cases are saved there.

@@ -1,16 +1,50 @@
+#include <fmt/format.h>
+
 #include "io/base/stopwatch.h"
+#include "io/base/wording.h"
 #include "pipeline/answers/stored_answer.h"
+#include "pipeline/tasks/blank_outputs.h"
 #include "pipeline/tasks/tasks.h"
 
 namespace casemill {
 namespace {
 
-class SolutionCheck {
+class SolutionCheck final : public PackageTask {
  public:
-  SolutionCheck(const Plan& plan, ProgramSource solution, Reference reference, CaseHandling cases)
-      : plan_(plan), solution_(std::move(solution)), reference_(reference), cases_(std::move(cases)) {}
+  SolutionCheck(Plan& plan, const ProgramSource& solution, Reference reference, CaseHandling cases)
+      : plan_(plan),
+        solution_(with_additions(solution, plan.package().additions)),
+        reference_(reference),
+        cases_(std::move(cases)) {
+    plan.build(solution_);
+    plan.judges();
+    plan.answers();
+  }
 
-  TestResult operator()(std::size_t test, Slot& slot) const {
+  TestResult run(std::size_t test, Slot& slot) override {
+    TestResult result = check(test, slot);
+    if (!cases_.allows_short_output && reference_ == Reference::kStoredOrSolver) blanks_.note(test, result);
+    if (!result.has_failed() && result.usage) expect_known_time_limit(result);
+    return result;
+  }
+
+  // One blank answer is ordinary. If all are blank, whatever wrote them has probably failed too.
+  std::vector<LateFailure> conclude() override { return blanks_.failures(2); }
+
+ private:
+  // A judge infers the limit for such a package, and the least that it can arrive at is the resolution.
+  void expect_known_time_limit(TestResult& result) const {
+    const Package& package = plan_.package();
+    if (package.is_plain_folder() || !package.timing.origin.empty() ||
+        result.usage->cpu_seconds <= package.timing.resolution)
+      return;
+    result.fail(shared_failure(fmt::format("it is right, but took {}, and its package states no time limit; "
+                                           "give --time-limit, or have casemill verify -s infer one",
+                                           io::duration(result.usage->cpu_seconds)),
+                               "the time limit is unknown"));
+  }
+
+  TestResult check(std::size_t test, Slot& slot) const {
     const io::TestFile& file = plan_.package().tests[test].file;
     const Build& build = plan_.built(solution_);
     if (!build.has_succeeded()) throw shared_failure(build.summary(), "the solution cannot be built");
@@ -28,7 +62,6 @@ class SolutionCheck {
     return run_and_trace(request, file, cases_, slot);
   }
 
- private:
   // Throws if the answer is out of reach, as in a folder that may not be searched.
   static void expect_answer_to_be_absent(const io::TestFile& file) { std::ignore = has_stored_answer(file); }
 
@@ -68,17 +101,14 @@ class SolutionCheck {
   ProgramSource solution_;
   Reference reference_;
   CaseHandling cases_;
+  BlankOutputs blanks_;
 };
 
 }  // namespace
 
 Task check_task(const ProgramSource& solution, Reference reference, const CaseHandling& cases) {
-  return {[=](Plan& plan, const Progress&) -> TestJob {
-    const ProgramSource source = with_additions(solution, plan.package().additions);
-    plan.build(source);
-    plan.judges();
-    plan.answers();
-    return SolutionCheck(plan, source, reference, cases);
+  return {[=](Plan& plan, const Progress&) {
+    return std::make_unique<SolutionCheck>(plan, solution, reference, cases);
   }};
 }
 

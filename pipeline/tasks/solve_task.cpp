@@ -2,20 +2,65 @@
 
 #include "io/base/stopwatch.h"
 #include "pipeline/answers/stored_answer.h"
+#include "pipeline/tasks/blank_outputs.h"
 #include "pipeline/tasks/tasks.h"
 
 namespace casemill {
 namespace {
 
-class AnswerMaker {
+class AnswerMaker final : public PackageTask {
  public:
-  AnswerMaker(const Plan& plan, WritePolicy policy, bool prints, CaseHandling cases)
+  AnswerMaker(Plan& plan, WritePolicy policy, bool prints, CaseHandling cases)
       : plan_(plan),
         package_(plan.package()),
         policy_(std::move(policy)),
         prints_(prints),
-        cases_(std::move(cases)) {}
+        cases_(std::move(cases)) {
+    plan.inputs();
+    // Nothing is built for a package that has nothing to solve.
+    if (std::ranges::all_of(plan.wanted(), [&](std::size_t test) { return skips(test); })) return;
+    plan.model();
+    if (!package_.model_solutions.empty()) plan.judges();
+  }
 
+  TestResult run(std::size_t test, Slot& slot) override {
+    if (skips(test)) return skipped(test);
+    const Build& model = plan_.model_build();
+    if (!model.has_succeeded()) throw shared_failure(model.summary(), "there is no main solution to run");
+
+    TestRequest request = plan_.request_for(test, model.program);
+    request.answer = {};
+    request.makes_answer = true;
+    const io::TestFile& file = package_.tests[test].file;
+    const bool keeps = keeps_answer(test);
+    TestResult result = prints_ ? run_and_trace(request, file, cases_, slot)
+                        : keeps ? review_answer(request, file, slot)
+                                : write_answer(request, test, slot);
+    if (prints_ || keeps) is_suspiciously_blank(test, result);
+    if (plan_.prepared(test).is_generated && !result.has_failed())
+      result.warnings.emplace_back(
+          "it is absent, and was generated only to be solved; casemill gen writes it");
+    return result;
+  }
+
+  std::vector<LateFailure> conclude() override {
+    std::vector<LateFailure> failures = blanks_.failures(1);
+    if (!failures.empty()) return failures;
+    for (const auto& [test, output] : blank_answers_) {
+      FileResult result;
+      try {
+        io::StagedOutput staged(destination_of(test), {.durable = policy_.durable});
+        io::copy_whole(output.open(), staged.file());
+        commit(staged, test, result);
+      } catch (...) {
+        result.fail(current_failure());
+      }
+      if (result.has_failed()) failures.push_back({test, result.failures[0]});
+    }
+    return failures;
+  }
+
+ private:
   [[nodiscard]] bool skips(std::size_t test) const {
     const Test& declared = package_.tests[test];
     const bool needs_no_answer = !package_.is_plain_folder() && declared.answer.empty();
@@ -25,25 +70,6 @@ class AnswerMaker {
            (has_answer && (package_.model_solutions.empty() || policy_.skips(declared.file.answer.path)));
   }
 
-  TestResult operator()(std::size_t test, Slot& slot) const {
-    if (skips(test)) return skipped(test);
-    const Build& model = plan_.model_build();
-    if (!model.has_succeeded()) throw shared_failure(model.summary(), "there is no main solution to run");
-
-    TestRequest request = plan_.request_for(test, model.program);
-    request.answer = {};
-    request.makes_answer = true;
-    const io::TestFile& file = package_.tests[test].file;
-    TestResult result = prints_              ? run_and_trace(request, file, cases_, slot)
-                        : keeps_answer(test) ? review_answer(request, file, slot)
-                                             : write_answer(request, test, slot);
-    if (plan_.prepared(test).is_generated && !result.has_failed())
-      result.warnings.emplace_back(
-          "it is absent, and was generated only to be solved; casemill gen writes it");
-    return result;
-  }
-
- private:
   [[nodiscard]] TestResult skipped(std::size_t test) const {
     TestResult result;
     result.verdict = Verdict::kNotRun;
@@ -77,22 +103,41 @@ class AnswerMaker {
     return result;
   }
 
-  TestResult write_answer(TestRequest request, std::size_t test, Slot& slot) const {
+  // An input with no cases has every reason to get a blank answer.
+  bool is_suspiciously_blank(std::size_t test, const TestResult& result) {
+    const bool has_no_cases = cases_.input_check.reading.layout != nullptr && result.cases == 0;
+    return !cases_.allows_short_output && !has_no_cases && blanks_.note(test, result);
+  }
+
+  // The links of a package stay inside it, so a link to an answer that is yet to be written can be followed.
+  [[nodiscard]] std::string destination_of(std::size_t test) const {
+    const std::string& path = package_.tests[test].file.answer.path;
+    return package_.is_plain_folder() || io::status_of(path) ? path : io::destination_of(path);
+  }
+
+  void commit(io::StagedOutput& staged, std::size_t test, FileResult& result) const {
+    const io::ScopedTimer timer(plan_.context().judging);
+    const io::NamedPath& answer = package_.tests[test].file.answer;
+    commit_answer(staged, {destination_of(test), answer.name}, policy_, result);
+    plan_.guard(test).note_written(answer, policy_.replaces);
+  }
+
+  TestResult write_answer(TestRequest request, std::size_t test, Slot& slot) {
     const io::TestFile& file = package_.tests[test].file;
     if (!is_output_an_answer(test) && !package_.rules_of(test).is_interactive_or_multi_pass())
       throw shared_failure("the package says that its answers are not outputs", "an answer cannot be made");
-    // The links of a package stay inside it, so a link to an answer that is yet to be written can be
-    // followed.
-    const bool follows_link = !package_.is_plain_folder() && !io::status_of(file.answer.path);
-    const std::string path = follows_link ? io::destination_of(file.answer.path) : file.answer.path;
-    io::StagedOutput staged(path, {.durable = policy_.durable});
+    io::StagedOutput staged(destination_of(test), {.durable = policy_.durable});
     request.destination = &staged.file();
     request.replaced_answer = file.answer;
     TestResult result = run_model(request, file, slot);
-    if (result.has_failed()) return result;
-    const io::ScopedTimer timed(plan_.context().judging);
-    commit_answer(staged, {path, file.answer.name}, policy_, result);
-    plan_.guard(test).note_written(file.answer, policy_.replaces);
+    if (is_suspiciously_blank(test, result)) {
+      io::ScratchPath copy(plan_.context().scratch);
+      copy.fill([&](const io::File& blank) { io::copy_whole(staged.file(), blank); });
+      const std::scoped_lock lock(mutex_);
+      blank_answers_.emplace(test, std::move(copy));
+    } else if (!result.has_failed()) {
+      commit(staged, test, result);
+    }
     return result;
   }
 
@@ -129,21 +174,19 @@ class AnswerMaker {
   WritePolicy policy_;
   bool prints_;
   CaseHandling cases_;
+  BlankOutputs blanks_;
+  std::mutex mutex_;
+  std::map<std::size_t, io::ScratchPath>
+      blank_answers_;  // They are written only once some output has had text.
 };
 
 }  // namespace
 
 Task solve_task(const WritePolicy& policy, bool prints, const CaseHandling& cases) {
-  const auto plan_solving = [=](Plan& plan, const Progress&) -> TestJob {
-    const AnswerMaker maker(plan, policy, prints, cases);
-    plan.inputs();
-    // Nothing is built for a package that has nothing to solve.
-    if (std::ranges::all_of(plan.wanted(), [&](std::size_t test) { return maker.skips(test); })) return maker;
-    plan.model();
-    if (!plan.package().model_solutions.empty()) plan.judges();
-    return maker;
+  const auto start = [=](Plan& plan, const Progress&) {
+    return std::make_unique<AnswerMaker>(plan, policy, prints, cases);
   };
-  return {.plan = plan_solving, .prints = prints, .replaces_answers = policy.replaces};
+  return {.start = start, .prints = prints, .replaces_answers = policy.replaces};
 }
 
 }  // namespace casemill

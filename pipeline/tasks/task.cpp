@@ -27,10 +27,10 @@ TestResult failed_by(Failure failure) {
   return result;
 }
 
-TestResult run_job(const TestJob& job, const Plan& plan, std::size_t test, Slot& slot) try {
+TestResult run_job(PackageTask& job, const Plan& plan, std::size_t test, Slot& slot) try {
   const io::Stopwatch stopwatch;
   expect_prepared(plan, test);
-  TestResult result = job(test, slot);
+  TestResult result = job.run(test, slot);
   result.seconds += stopwatch.seconds();
   if (plan.prepared(test).is_generated) result.bytes = plan.prepared(test).input.open().size();
   return result;
@@ -47,6 +47,7 @@ class TaskRun {
         progress_(progress),
         order_(list_tests()),
         outputs_(task.prints ? order_.size() : 0),
+        late_failures_(order_.size()),
         results_(order_.size(),
                  [this](std::size_t position, FileResult& result) { announce(position, result); }) {
     for (const Package& package : packages) {
@@ -62,7 +63,7 @@ class TaskRun {
                                 [this](std::size_t package, Slot& slot) { run_package(package, slot); });
     std::vector<FileResult> results = results_.take();
     for (std::size_t position = 0; position < results.size(); ++position)
-      report_late_change(order_[position], results[position]);
+      report_late_failures(position, results[position]);
     return results;
   }
 
@@ -91,19 +92,22 @@ class TaskRun {
   void run_package(std::size_t package, Slot& slot) {
     Plan plan(packages_[package], guards_[package], context_);
     if (plan.wanted().empty()) return;
-    TestJob job;
+    std::unique_ptr<PackageTask> job;
     try {
-      job = task_.plan(plan, progress_);
+      job = task_.start(plan, progress_);
       plan.run(slot);
     } catch (...) {
-      job = [failure = current_failure()](std::size_t, Slot&) { return failed_by(failure); };
+      for (const std::size_t test : plan.wanted()) record({package, test}, failed_by(current_failure()));
+      return;
     }
     const auto run_one = [&](std::size_t index, Slot& own_slot) {
       const std::size_t test = plan.wanted()[index];
-      record({package, test}, run_job(job, plan, test, own_slot));
+      record({package, test}, run_job(*job, plan, test, own_slot));
     };
     slot.for_each(plan.wanted().size(), run_one,
                   task_.prints ? kWaitingOutputsASlot * slot.max_slots() : SIZE_MAX);
+    for (auto& [test, failure] : job->conclude())
+      late_failures_[positions_[package][test]].push_back(std::move(failure));
   }
 
   void record(TestIndex index, TestResult result) {
@@ -126,14 +130,21 @@ class TaskRun {
     progress_.announce(result);
   }
 
-  // A run may have changed a test whose own result had already been announced.
-  void report_late_change(TestIndex index, FileResult& result) const try {
-    guards_[index.package][index.test].expect_unchanged();
-  } catch (const io::Error& error) {
-    if (std::ranges::count(result.failures, error.what(), &Failure::message) > 0) return;
+  // The result has been announced already. Among other things, a later run may have changed the test.
+  void report_late_failures(std::size_t position, FileResult& result) {
+    std::vector<Failure>& failures = late_failures_[position];
+    try {
+      guards_[order_[position].package][order_[position].test].expect_unchanged();
+    } catch (const io::Error& error) {
+      if (std::ranges::count(result.failures, error.what(), &Failure::message) == 0)
+        failures.push_back(current_failure());
+    }
+    if (failures.empty()) return;
     FileResult news{result.input};
-    news.fail(current_failure());
-    result.fail(news.failures[0]);
+    for (const Failure& failure : failures) {
+      news.fail(failure);
+      result.fail(failure);
+    }
     progress_.announce(news);
   }
 
@@ -142,7 +153,8 @@ class TaskRun {
   RunContext& context_;
   const Progress& progress_;
   const std::vector<TestIndex> order_;
-  std::vector<std::optional<OutputFile>> outputs_;  // By position in that order.
+  std::vector<std::optional<OutputFile>> outputs_;   // By position in that order.
+  std::vector<std::vector<Failure>> late_failures_;  // Likewise.
   OrderedResults results_;
   std::vector<std::vector<FileGuard>> guards_;  // By package and test.
   std::vector<std::vector<std::size_t>> positions_;

@@ -8,13 +8,25 @@
 
 namespace casemill {
 
-// What a command does with one prepared test. Whatever it throws fails that test alone. Calls may overlap.
-using TestJob = std::function<TestResult(std::size_t test, Slot&)>;
+// What a command does with the tests of one package. Its constructor asks the plan for the steps that it
+// needs.
+class PackageTask {
+ public:
+  struct LateFailure {
+    std::size_t test;
+    Failure failure;
+  };
+
+  virtual ~PackageTask() = default;
+  // Called for each prepared test, after the plan has run. Whatever it throws fails that test alone. Calls
+  // may overlap.
+  [[nodiscard]] virtual TestResult run(std::size_t test, Slot& slot) = 0;
+  // Called once after that, for what can be decided only when all the tests are known. It must not throw.
+  [[nodiscard]] virtual std::vector<LateFailure> conclude() { return {}; }
+};
 
 struct Task {
-  // Called once for each package. It asks the plan for the steps that it needs, and returns the job that is
-  // to run on each test after those.
-  std::function<TestJob(Plan&, const Progress&)> plan;
+  std::function<std::unique_ptr<PackageTask>(Plan&, const Progress&)> start;
   bool prints = false;            // The output of each test that passes goes to standard output, in order.
   bool replaces_answers = false;  // So another casemill may be doing the same, which is no fault.
   bool counts_bytes = false;      // The task advances the progress bar itself.
@@ -24,7 +36,7 @@ struct Task {
 // inputs. A test that fails never stops the others, and nothing but the timings depends on the number of
 // slots.
 //
-// `progress` is told of each result in that order. It is told of a test again if its files change later.
+// `progress` is told of each result in that order. It is told of a test again if that test fails later.
 [[nodiscard]] FlowResult run_task(const Task& task, std::span<const Package> packages, RunContext& context,
                                   const Progress& progress);
 

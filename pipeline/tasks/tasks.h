@@ -27,7 +27,8 @@ enum class Reference {
 
 // Where generate_task writes an input: in its package, or under `directory` if that is not empty.
 [[nodiscard]] std::string generated_path_of(const io::TestFile& file, const std::string& directory);
-// Runs the generator of each test, whether or not its input exists, and writes that input.
+// Runs the generator of each test, whether or not its input exists, and writes that input. If the input
+// changes, its old answer is removed.
 [[nodiscard]] Task generate_task(const std::string& directory);
 
 }  // namespace casemill

@@ -1,6 +1,7 @@
 casemill_layer(verify
   assessment.cpp
   grader.cpp
+  junk_tests.cpp
   score_sheet.cpp
   submission_runs.cpp
   time_limits.cpp

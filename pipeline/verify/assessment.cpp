@@ -155,6 +155,26 @@ std::vector<std::size_t> JudgedSubmission::tests_under(const Expectation& expect
   return tests;
 }
 
+std::string score_warning(const JudgedSubmission& judged) {
+  const Package& package = judged.package;
+  const Grade& whole = judged.grading.groups[0];
+  const auto is_accepted = [](const Expectation& expected) {
+    return expected.scope.empty() && expected.permitted == VerdictSet{Verdict::kAccepted};
+  };
+  const auto states_score = [](const Expectation& expected) { return expected.score.has_value(); };
+  const bool has_passed_all = std::ranges::all_of(
+      std::views::iota(std::size_t{0}, package.tests.size()),
+      [&](std::size_t test) { return judged.sheet.outcome(test).verdict == Verdict::kAccepted; });
+  if (!package.is_scored || std::isinf(package.best_score) ||
+      ScoreRange{package.best_score, package.best_score}.holds(whole.score) || !has_passed_all ||
+      !package.any_expectation(judged.submission, is_accepted) ||
+      package.any_expectation(judged.submission, states_score))
+    return "";
+  return fmt::format("{} is accepted, but scores {} where the best score is {}",
+                     io::printable(judged.submission.source.given), score_text(whole.score),
+                     score_text(package.best_score));
+}
+
 SubmissionResult assess(const JudgedSubmission& judged) { return Assessor(judged).result(); }
 
 }  // namespace casemill

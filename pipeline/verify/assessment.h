@@ -23,4 +23,7 @@ struct JudgedSubmission {
 // expected.
 [[nodiscard]] SubmissionResult assess(const JudgedSubmission& judged);
 
+// A warning if an accepted submission passes everything and still lacks the best score. Otherwise "".
+[[nodiscard]] std::string score_warning(const JudgedSubmission& judged);
+
 }  // namespace casemill

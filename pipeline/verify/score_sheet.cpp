@@ -66,6 +66,10 @@ double score_of(const Group& group, std::span<const Grade> members) {
   return sum;
 }
 
+bool must_time_out(const Expectation& expected) {
+  return expected.required.has(Verdict::kTimeLimit) && !expected.required.has(Verdict::kWrongAnswer);
+}
+
 // Requires: there is a member.
 Grade combine(const Group& group, std::span<const Grade> members) {
   const bool is_complete = std::ranges::all_of(members, &Grade::is_complete);
@@ -181,14 +185,18 @@ void ScoreSheet::record(std::size_t test, TestOutcome outcome) {
   }
   const auto wants_message = [](const Expectation& expected) { return !expected.message.empty(); };
   if (!package_.any_expectation(submission_, wants_message)) outcome.judge_message = std::string();
-  has_failed_ |= is_failure(outcome.verdict);
+  // Grading takes linear time, so a large package is graded again only now and then, or after a new kind of
+  // failure. Meanwhile a few tests may be run for nothing.
+  constexpr std::size_t kMaxGradings = 256;
+  const bool is_new_failure = is_failure(outcome.verdict) && !failures_.has(outcome.verdict);
+  if (is_new_failure) failures_ = failures_ | VerdictSet{outcome.verdict};
   outcomes_[test] = std::move(outcome);
-  if (has_failed_) needed_.clear();
+  if (is_new_failure || ++records_ % (outcomes_.size() / kMaxGradings + 1) == 0) needed_.clear();
 }
 
 bool ScoreSheet::awaits(std::size_t test) {
   if (absent_[test] || outcomes_[test].verdict != Verdict::kNotRun) return false;
-  if (needs_all_ || !has_failed_) return true;
+  if (needs_all_ || failures_ == VerdictSet{}) return true;
   if (needed_.empty()) needed_ = grade_so_far().needed;
   return needed_[test];
 }
@@ -206,14 +214,15 @@ Grading ScoreSheet::grade_so_far(const Grader& grader) const {
   return grading;
 }
 
-// A verdict that is required may come after the judge has stopped, and a scope that is named may lie wholly
-// there. Once any expectation is broken, nothing more is run for their sake.
+// A required verdict or a forbidden one may come after the judge has stopped. But time-outs are slow, so a
+// submission that must time out is not watched after its first. Once any expectation is broken, nothing more
+// is run for their sake.
 void ScoreSheet::add_what_expectations_need(std::vector<bool>& needed) const {
   struct Watch {
     const Expectation& expected;
     bool has_verdict = false;
     bool has_message = false;
-    bool has_failed = false;
+    bool has_timed_out = false;
   };
   std::vector<Watch> watches;
   watches.reserve(submission_.expectations.size());
@@ -221,10 +230,10 @@ void ScoreSheet::add_what_expectations_need(std::vector<bool>& needed) const {
   for (std::size_t test = 0; test < outcomes_.size(); ++test) {
     const auto waits_on_it = [&](const Watch& watch) {
       const Expectation& expected = watch.expected;
-      const bool checks_scope =
-          !expected.scope_name.empty() && expected.permitted != kAnyOutcome && !watch.has_failed;
+      const bool may_be_broken =
+          expected.permitted != kAnyOutcome && !(watch.has_timed_out && must_time_out(expected));
       return expected.covers(test) &&
-             (checks_scope || (!watch.has_verdict && expected.required != kAnyOutcome) ||
+             (may_be_broken || (!watch.has_verdict && expected.required != kAnyOutcome) ||
               (!watch.has_message && !expected.message.empty()));
     };
     if (!absent_[test] && std::ranges::any_of(watches, waits_on_it)) needed[test] = true;
@@ -235,7 +244,7 @@ void ScoreSheet::add_what_expectations_need(std::vector<bool>& needed) const {
       if (!watch.expected.permitted.has(outcome.verdict)) return;
       watch.has_verdict |= watch.expected.required.has(outcome.verdict);
       watch.has_message |= outcome.judge_message.find(watch.expected.message) != std::string::npos;
-      watch.has_failed |= is_failure(outcome.verdict);
+      watch.has_timed_out |= outcome.verdict == Verdict::kTimeLimit;
     }
   }
 }

@@ -56,8 +56,7 @@ class ScoreSheet {
   void record(std::size_t test, TestOutcome outcome);
 
   [[nodiscard]] const TestOutcome& outcome(std::size_t test) const { return outcomes_[test]; }
-  // Whether the test is needed and has no outcome yet. Time: linear in the tests after a new outcome, once
-  // any test has failed.
+  // Whether the test has no outcome yet, and may be needed. Time: amortised constant.
   [[nodiscard]] bool awaits(std::size_t test);
 
   // Without a grader, the groups that need one stay incomplete. Time: linear in the tests.
@@ -74,7 +73,8 @@ class ScoreSheet {
   bool needs_all_;
   std::vector<TestOutcome> outcomes_;
   std::vector<bool> needed_;  // Empty while it is to be worked out.
-  bool has_failed_ = false;
+  VerdictSet failures_;       // The failing verdicts so far.
+  std::size_t records_ = 0;
 };
 
 }  // namespace casemill

@@ -100,7 +100,7 @@ std::optional<Finding> SubmissionRuns::obstacle_to(const Submission& submission)
     return Finding::fault(file, Verdict::kCompileError, build.summary());
   if (build.verdict != Verdict::kAccepted) return fault_of_build(submission.source, build);
   if (plan_.judge(0) == nullptr || plan_.built(package_.grader).verdict != Verdict::kAccepted)
-    return Finding::skipped(file, "there is nothing to judge it with");
+    return Finding::unjudged(file, "there is nothing to judge it with");
   return {};
 }
 
@@ -118,6 +118,7 @@ void SubmissionRuns::try_test(std::size_t entry, std::size_t test, Slot& slot) {
   if (outcome.verdict == Verdict::kNotRun || outcome.verdict == Verdict::kError) {
     const TestResult result = run(entry, test, slot);
     outcome = TestOutcome::of(result, limits_on(test));
+    if (!result.has_failed()) (result.outcome.why_blank.empty() ? passed_with_text_ : passed_blank_) = true;
     // The output agreed only because casemill overlooks a flaw in the answer. The judge would not.
     if (const std::scoped_lock faults_lock(mutex_); !result.decision.warning.empty())
       test_faults_.emplace(
@@ -162,9 +163,9 @@ void SubmissionRuns::conclude(std::size_t index, Slot& slot) {
   const std::string& file = entry.submission.source.given;
   std::optional<Finding> obstacle = obstacle_to(entry.submission);
   if (!obstacle && std::ranges::count(absent_, false) == 0)
-    obstacle = Finding::skipped(file, "there is no test to run it on");
+    obstacle = Finding::unjudged(file, "there is no test to run it on");
   if (!obstacle && infers_limit_ && !inferred_limit_)
-    obstacle = Finding::skipped(file, "no time limit could be inferred");
+    obstacle = Finding::unjudged(file, "no time limit could be inferred");
   if (obstacle) {
     entry.result = {*obstacle, std::vector<Cell>(package_.tests.size())};
   } else {
@@ -172,7 +173,7 @@ void SubmissionRuns::conclude(std::size_t index, Slot& slot) {
     const JudgedSubmission judged{package_, entry.submission, *entry.sheet, grading, inferred_limit_};
     entry.result = assess(judged);
     narrow(entry.range, judged);
-    entry.warning = margin_warning(judged);
+    entry.warnings = {margin_warning(judged), score_warning(judged)};
   }
   note_absent_tests(index);
   entry.sheet.reset();
@@ -189,12 +190,14 @@ Grading SubmissionRuns::settle(std::size_t entry, Slot& slot) {
   };
   for (;;) {
     Grading grading = sheet.grade_so_far(grader);
-    std::size_t test = 0;
-    while (test < absent_.size() &&
-           (!grading.needed[test] || sheet.outcome(test).verdict != Verdict::kNotRun))
-      ++test;
-    if (test == absent_.size()) return grading;
-    try_test(entry, test, slot);
+    bool is_settled = true;
+    for (std::size_t test = 0; test < absent_.size(); ++test) {
+      if (!grading.needed[test] || sheet.outcome(test).verdict != Verdict::kNotRun) continue;
+      try_test(entry, test, slot);
+      is_settled = false;
+      if (sheet.outcome(test).verdict == Verdict::kTimeLimit) break;
+    }
+    if (is_settled) return grading;
   }
 }
 
@@ -220,6 +223,10 @@ void SubmissionRuns::note_absent_tests(std::size_t entry) {
 std::vector<Finding> SubmissionRuns::findings() const {
   std::vector<Finding> found;
   for (const auto& [test, fault] : test_faults_) found.push_back(fault);
+  if (passed_blank_ && !passed_with_text_)
+    found.push_back(
+        Finding::fault(".", Verdict::kInvalid,
+                       "every output that passed is empty, so the answers or the solutions must be broken"));
   return found;
 }
 
@@ -231,12 +238,18 @@ void SubmissionRuns::report(PackageResult& result) {
   result.time_limit_origin =
       infers_limit_ ? "inferred"
                     : package_.timing.origin + (limits.size() > 1 ? ", and less on some tests" : "");
+  bool has_range = limits.size() == 1;
   for (Entry& entry : entries_) {
-    if (entry.result.slowest_seconds() > 0 && limits.size() == 1)
+    // No limit keeps every expectation if a submission breaks one for a reason other than its time.
+    const double limit = *limits.begin();
+    has_range &= entry.result.standing != Standing::kUnexpected || entry.range.lowest > limit ||
+                 entry.range.highest.value_or(limit) < limit;
+    if (entry.result.slowest_seconds() > 0)
       result.workable_limits = result.workable_limits.value_or(TimeRange{}).within(entry.range);
-    if (!entry.warning.empty()) result.warnings.push_back(entry.warning);
+    std::ranges::remove_copy(entry.warnings, std::back_inserter(result.warnings), "");
     result.submissions.push_back(std::move(entry.result));
   }
+  if (!has_range) result.workable_limits.reset();
 }
 
 }  // namespace casemill

@@ -38,7 +38,7 @@ class SubmissionRuns {
     std::optional<ScoreSheet> sheet;  // Dropped once the result is known.
     SubmissionResult result;
     TimeRange range;
-    std::string warning;
+    std::array<std::string, 2> warnings;  // Each may be empty.
   };
 
   [[nodiscard]] std::optional<Finding> fault_of_test(std::size_t test) const;
@@ -61,6 +61,8 @@ class SubmissionRuns {
   std::vector<bool> absent_;        // By test.
   std::vector<std::size_t> twins_;  // By test: the first test with the same input, answer and rules.
   std::deque<Entry> entries_;
+  std::atomic<bool> passed_with_text_ = false;
+  std::atomic<bool> passed_blank_ = false;
   std::mutex mutex_;
   std::map<std::size_t, Finding> test_faults_;  // By test.
 };

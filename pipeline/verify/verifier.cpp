@@ -11,6 +11,7 @@
 #include "io/base/stopwatch.h"
 #include "io/base/wording.h"
 #include "pipeline/flow/turnstile.h"
+#include "pipeline/verify/junk_tests.h"
 #include "pipeline/verify/submission_runs.h"
 
 namespace casemill {
@@ -61,6 +62,7 @@ class Verification {
     const JobGraph::Step judges = plan_.judges();
     validation_.emplace(plan_, true);
     submissions_.emplace(plan_, *validation_, settings);
+    junk_tests_.emplace(plan_, *validation_);
     const auto job = [this](std::size_t index, Slot& slot) {
       checker_findings_[index] = test_checker(plan_, package_.tool_tests[index], slot);
     };
@@ -73,6 +75,8 @@ class Verification {
     submissions_->report(result);
     report_tools(result);
     report_tests(result);
+    report_identical_tests(result);
+    junk_tests_->report(result);
     for (Finding& submission : result.submissions) drop_scratch_folders(submission.text);
     for (Finding& finding : result.findings) drop_scratch_folders(finding.text);
     report_changed_tests(result);
@@ -89,6 +93,23 @@ class Verification {
             {io::printable(error.named_file()), "it was changed while the package's programs ran"});
       }
     }
+  }
+
+  // A link is a deliberate repeat, but a copy is more likely a generator that was run twice with one seed.
+  void report_identical_tests(PackageResult& result) const {
+    std::vector<std::size_t> copies;
+    std::set<std::pair<dev_t, ino_t>> files;
+    for (const std::size_t test : plan_.wanted()) {
+      const io::FileStatus& status = package_.tests[test].file.status;
+      const bool is_link =
+          !files.emplace(status.st_dev, status.st_ino).second && !plan_.prepared(test).is_generated;
+      if (!is_link && validation_->first_copy_of(test) != test) copies.push_back(test);
+    }
+    if (copies.empty()) return;
+    result.warnings.push_back(io::printable(fmt::format(
+        "{} has the same input as {}{}", package_.tests[copies[0]].name,
+        package_.tests[validation_->first_copy_of(copies[0])].name,
+        copies.size() > 1 ? fmt::format("; in all, {} tests are copies of others", copies.size()) : "")));
   }
 
   // Programs name their files in messages, and those folders differ from run to run.
@@ -149,14 +170,13 @@ class Verification {
       result.errors.push_back({io::printable(result.name), std::move(message)});
     };
     if (!result.errors.empty()) return;
-    const auto is_error = [](const Finding& line) {
-      return line.verdict == Verdict::kError && line.standing == Standing::kUnexpected;
-    };
-    if (std::ranges::any_of(result.submissions, is_error) || std::ranges::any_of(result.findings, is_error))
-      return complain("JE is no verdict, so not all was judged");
-    for (std::size_t index = 0; index < package_.submissions.size(); ++index) {
-      if (package_.submissions[index].must_run && result.submissions[index].standing == Standing::kSkipped)
-        return complain("the solution could not be judged: " + result.submissions[index].text);
+    std::vector<const Finding*> gaps;
+    for (const Finding& finding : result.findings) gaps.push_back(&finding);
+    for (const Finding& submission : result.submissions) gaps.push_back(&submission);
+    std::erase_if(gaps, [](const Finding* finding) { return !finding->leaves_unjudged; });
+    if (!gaps.empty()) {
+      return complain(fmt::format("not all was judged: {}: {}{}", io::printable(gaps[0]->file), gaps[0]->text,
+                                  gaps.size() > 1 ? fmt::format(" (and {} more)", gaps.size() - 1) : ""));
     }
     if (package_.may_lack_submissions) return;
     const auto must_pass = [](const Expectation& expected) {
@@ -174,6 +194,7 @@ class Verification {
   Plan plan_;
   std::optional<InputValidation> validation_;
   std::optional<SubmissionRuns> submissions_;
+  std::optional<JunkTests> junk_tests_;
   std::vector<std::optional<Finding>> checker_findings_;
 };
 

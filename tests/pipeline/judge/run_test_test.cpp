@@ -106,6 +106,34 @@ TEST_F(RunTest, TheRepeatWaitsUntilNoOtherJobIsRunning) {
   EXPECT_THAT(was_alone, ElementsAre(false, true));
 }
 
+TEST_F(RunTest, ARunThatStaysStarvedGetsMoreWallTimeAndThenNoVerdict) {
+  std::vector<double> wall_limits;
+  EXPECT_THAT(run([&](FakeRun& fake) {
+                wall_limits.push_back(fake.request.limits.wall_seconds);
+                fake.result = {{.stop = Stop::kWallTime}};
+                fake.result.wall_seconds = fake.result.busy_seconds = wall_limits.back();
+              }),
+              ends_as(Verdict::kError, "the machine is too busy"));
+  EXPECT_THAT(wall_limits, ElementsAre(3, 30));
+}
+
+TEST_F(RunTest, AFullDiskIsNoVerdict) {
+  EXPECT_THAT(run([](FakeRun& fake) {
+                fake.result.exit_code = 1;
+                fake.result.errors.tail = "OSError: [Errno 28] No space left on device";
+              }),
+              ends_as(Verdict::kError, "No space left on device"));
+}
+
+TEST_F(RunTest, AnOutputThatWasLeftOpenIsJudgedButMakesNoAnswer) {
+  const auto leaves_it_open = [](FakeRun& fake) {
+    doubles(fake);
+    fake.result.left_output_open = true;
+  };
+  EXPECT_EQ(run(leaves_it_open).verdict, Verdict::kAccepted);
+  EXPECT_THAT(run(leaves_it_open, for_an_answer), ends_as(Verdict::kRuntimeError, "idle process"));
+}
+
 TEST_F(RunTest, ARunThatWasStarvedOfACoreIsRepeatedButOneThatSleptIsNot) {
   for (const double busy_seconds : {2.0, 0.0}) {
     bool is_first = true;

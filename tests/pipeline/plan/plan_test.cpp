@@ -124,11 +124,17 @@ TEST_F(Planning, TheCheckerSeesAnOutputThatIsTheAnswerOnlyOnce) {
 }
 
 TEST_F(Planning, ATaskReportsATestThatIsChangedAfterItsOwnRun) {
-  const auto spoils_the_first = [&](Plan&, const Progress&) -> TestJob {
-    return [&](std::size_t test, Slot&) {
-      if (test == 1) write("1.ans", "spoilt\n");
-      return TestResult{};
-    };
+  struct Spoiler final : PackageTask {
+    TestResult run(std::size_t test, Slot& /*slot*/) override {
+      if (test == 1) io::write_file(first_answer, "spoilt\n");
+      return {};
+    }
+    std::string first_answer;
+  };
+  const auto spoils_the_first = [&](Plan&, const Progress&) {
+    auto spoiler = std::make_unique<Spoiler>();
+    spoiler->first_answer = path("1.ans");
+    return spoiler;
   };
   const FlowResult result = run_task({spoils_the_first}, {&package, 1}, context(), {});
   EXPECT_THAT(result.files.at(0).failures.at(0).message, HasSubstr("p/1.ans was changed"));
