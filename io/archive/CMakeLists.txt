@@ -6,8 +6,6 @@ casemill_layer(archive
   archive.cpp
   archive_reader.cpp
   decompressor.cpp
-  inflater.cpp
-  lazy_libraries.cpp
   file_format.cpp
   zip_directory.cpp
 )

@@ -7,7 +7,6 @@
 #include "io/archive/binary_fields.h"
 #include "io/archive/decompressor.h"
 #include "io/archive/file_format.h"
-#include "io/archive/inflater.h"
 #include "io/archive/lazy_libraries.h"
 #include "io/archive/zip_directory.h"
 #include "io/base/ascii.h"
@@ -283,16 +282,15 @@ std::string with_slashes(std::string name) {
 // Passes `consume` at most the entry's size. Throws Error unless the size and checksum match the entry.
 void inflate_member(const File& zip, const ZipEntry& entry,
                     const std::function<void(std::string_view)>& consume) {
-  Inflater inflater(zip, entry.data_offset, Inflater::Format::kRaw, "its member " + quote(entry.stored_name));
-  std::vector<char> block(1 << 18);
   std::uint64_t unread = entry.size;
-  while (const std::size_t size = inflater.read(block)) {
-    if (size > unread) throw mismatched_member(zip, entry);
-    unread -= size;
-    consume({block.data(), size});
-  }
+  const std::uint32_t checksum = inflate_raw(zip, entry.data_offset, "its member " + quote(entry.stored_name),
+                                             [&](std::string_view block) {
+                                               if (block.size() > unread) throw mismatched_member(zip, entry);
+                                               unread -= block.size();
+                                               consume(block);
+                                             });
   if (unread > 0) throw mismatched_member(zip, entry);
-  if (inflater.checksum() != entry.checksum) throw damaged_member(zip, entry, "has a wrong checksum");
+  if (checksum != entry.checksum) throw damaged_member(zip, entry, "has a wrong checksum");
 }
 
 // Checks each member that libarchive returns against the zip's central directory.

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "io/archive/file_format.h"
-#include "io/archive/inflater.h"
 #include "io/archive/lazy_libraries.h"
 
 namespace casemill::io {
@@ -26,25 +25,72 @@ bool has_data_from(const File& file, std::uint64_t offset) {
   return has_data;
 }
 
-// libarchive 3.6 does not verify gzip checksums, so gzip has its own decompressor.
-class GzipDecompressor final : public Decompressor {
+// Decompresses Deflate data with ISA-L, which is over twice as fast as zlib. It also reads gzip files,
+// because libarchive 3.6 does not verify their checksums. Several inflaters may share one file.
+class Inflater final : public Decompressor {
  public:
-  explicit GzipDecompressor(const File& file)
-      : file_(file), inflater_(file, 0, Inflater::Format::kGzip, "its compressed data") {}
+  enum class Format { kRaw, kGzip };
+
+  // `subject` names the data in error messages.
+  Inflater(const File& file, std::uint64_t offset, Format format, std::string subject)
+      : file_(file), offset_(offset), format_(format), subject_(std::move(subject)) {
+    LIBISAL(isal_inflate_init)(state_.get());
+    state_->crc_flag = format == Format::kGzip ? ISAL_GZIP : ISAL_GZIP_NO_HDR;
+  }
 
   std::size_t read(std::span<char> buffer) override {
-    std::size_t size = inflater_.read(buffer);
-    while (size == 0 && inflater_.start_next_gzip_stream()) size = inflater_.read(buffer);
+    std::size_t size = read_stream(buffer);
+    while (size == 0 && format_ == Format::kGzip && start_next_gzip_stream()) size = read_stream(buffer);
     return size;
   }
 
   [[nodiscard]] bool has_trailing_data() const override {
-    return has_data_from(file_, inflater_.end_offset());
+    return has_data_from(file_, offset_ - state_->avail_in);
   }
 
+  // The CRC-32 of the output. Requires: read() has returned 0.
+  [[nodiscard]] std::uint32_t checksum() const { return state_->crc; }
+
  private:
+  static constexpr std::size_t kInputSize = 1 << 18;
+
+  std::size_t read_stream(std::span<char> buffer) {
+    state_->next_out = reinterpret_cast<std::uint8_t*>(buffer.data());
+    state_->avail_out = static_cast<std::uint32_t>(buffer.size());
+    bool is_out_of_input = false;
+    while (state_->avail_out == buffer.size() && state_->block_state != ISAL_BLOCK_FINISH) {
+      if (is_out_of_input) throw damaged_archive(file_.name(), subject_ + " ends too early");
+      if (state_->avail_in == 0) refill();
+      is_out_of_input = state_->avail_in == 0;  // ISA-L may still have buffered output.
+      if (LIBISAL(isal_inflate)(state_.get()) != ISAL_DECOMP_OK)
+        throw damaged_archive(file_.name(), subject_ + " is corrupt");
+    }
+    return buffer.size() - state_->avail_out;
+  }
+
+  // Moves to the next of several concatenated gzip streams. Returns false if none follows.
+  bool start_next_gzip_stream() {
+    constexpr std::uint8_t kFirstByte = 0x1f;
+    // isal_inflate can lose its place in a gzip header that is split between two calls, so buffer all of it.
+    if (state_->avail_in < kInputSize / 2) refill();
+    if (state_->avail_in == 0 || *state_->next_in != kFirstByte) return false;
+    LIBISAL(isal_inflate_reset)(state_.get());
+    return true;
+  }
+
+  void refill() {
+    offset_ -= state_->avail_in;
+    state_->next_in = reinterpret_cast<std::uint8_t*>(input_.data());
+    state_->avail_in = static_cast<std::uint32_t>(file_.read_at(offset_, input_));
+    offset_ += state_->avail_in;
+  }
+
   const File& file_;
-  Inflater inflater_;
+  std::uint64_t offset_;
+  Format format_;
+  std::string subject_;
+  std::vector<char> input_ = std::vector<char>(kInputSize);
+  std::unique_ptr<inflate_state> state_ = std::make_unique<inflate_state>();
 };
 
 // libarchive rejects the windows above 128 MiB that `zstd --long` can use, so zstd has its own decompressor.
@@ -130,9 +176,18 @@ class LibarchiveDecompressor final : public Decompressor {
 
 std::unique_ptr<Decompressor> open_decompressor(const File& file) {
   const FileFormat packing = detect_format(file);
-  if (packing == FileFormat::kGzip) return std::make_unique<GzipDecompressor>(file);
+  if (packing == FileFormat::kGzip)
+    return std::make_unique<Inflater>(file, 0, Inflater::Format::kGzip, "its compressed data");
   if (packing == FileFormat::kZstd) return std::make_unique<ZstdDecompressor>(file);
   return std::make_unique<LibarchiveDecompressor>(file);
+}
+
+std::uint32_t inflate_raw(const File& file, std::uint64_t offset, std::string subject,
+                          const std::function<void(std::string_view)>& consume) {
+  Inflater inflater(file, offset, Inflater::Format::kRaw, std::move(subject));
+  std::vector<char> block(1 << 18);
+  while (const std::size_t size = inflater.read(block)) consume({block.data(), size});
+  return inflater.checksum();
 }
 
 }  // namespace casemill::io

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -25,5 +26,10 @@ class Decompressor {
 // Requires: `file` is a regular file, is positioned at its start, and outlives the result.
 // Memory:   the decompression window that the file declares, which for zstd is at most 2 GiB.
 [[nodiscard]] std::unique_ptr<Decompressor> open_decompressor(const File& file);
+
+// Decompresses the Deflate stream at `offset` into `consume`, and returns the CRC-32 of the output. Throws
+// Error, naming `subject`, if the stream is corrupt or truncated. Calls may overlap, even on one file.
+[[nodiscard]] std::uint32_t inflate_raw(const File& file, std::uint64_t offset, std::string subject,
+                                        const std::function<void(std::string_view)>& consume);
 
 }  // namespace casemill::io

@@ -5,16 +5,25 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <dlfcn.h>
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 #include <zstd.h>
 
 #include <memory>
 
+#include "io/base/error.h"
+
 namespace casemill::io {
 
 // Looks up a function, loading the library if needed. Throws Error if either is missing.
-[[nodiscard]] void* load_function(const char* library, const char* name);
+[[nodiscard]] inline void* load_function(const char* library, const char* name) {
+  void* const handle = ::dlopen(library, RTLD_LAZY);
+  void* const function = handle != nullptr ? ::dlsym(handle, name) : nullptr;
+  if (function == nullptr)
+    throw Error("reading an archive needs " + std::string(library) + ", which cannot be loaded");
+  return function;
+}
 
 #define CASEMILL_LAZY_FUNCTION(library, name)                    \
   ([] {                                                          \
@@ -29,6 +38,8 @@ namespace casemill::io {
 
 using ArchiveHandle = std::unique_ptr<archive, decltype(&archive_read_free)>;
 
-[[nodiscard]] ArchiveHandle new_archive_handle();
+[[nodiscard]] inline ArchiveHandle new_archive_handle() {
+  return {LIBARCHIVE(read_new)(), LIBARCHIVE(read_free)};
+}
 
 }  // namespace casemill::io
