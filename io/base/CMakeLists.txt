@@ -1,6 +1,5 @@
 casemill_layer(base
   columns.cpp
-  error.cpp
   file.cpp
   machine.cpp
   owner_stamp.cpp

@@ -4,7 +4,10 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <utility>
+
+#include "io/base/quoting.h"
 
 namespace casemill::io {
 
@@ -36,7 +39,11 @@ class LocatedError : public Error {
 // A failed system call. The message is "cannot ACTION PATH: CAUSE".
 class SystemError : public Error {
  public:
-  SystemError(std::string_view action, std::string_view path, int code = errno);
+  SystemError(std::string_view action, std::string_view path, int code = errno)
+      : Error("cannot " + std::string(action) + ' ' + printable(path) + ": " +
+                  std::generic_category().message(code),
+              path),
+        code_(code) {}
   [[nodiscard]] int code() const { return code_; }
 
  private:

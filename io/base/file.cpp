@@ -26,6 +26,12 @@ ssize_t retry(int descriptor, short event, Transfer transfer) {
   }
 }
 
+// Takes ownership of a descriptor, or throws if the call that returned it failed.
+File checked_file(int descriptor, std::string_view action, const std::string& name) {
+  if (descriptor < 0) throw SystemError(action, name);
+  return {descriptor, name};
+}
+
 bool write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written =
@@ -49,28 +55,20 @@ File::~File() {
 }
 
 File File::open(const std::string& path, const std::string& name) {
-  const std::string& shown = name.empty() ? path : name;
-  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) throw SystemError("read", shown);
-  return {descriptor, shown};
+  return checked_file(::open(path.c_str(), O_RDONLY | O_CLOEXEC), "read", name.empty() ? path : name);
 }
 
 File File::create(const std::string& path, const std::string& name) {
-  const std::string& shown = name.empty() ? path : name;
   const int descriptor = ::open(path.c_str(), O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (descriptor < 0) throw SystemError("write", shown);
-  return {descriptor, shown};
+  return checked_file(descriptor, "write", name.empty() ? path : name);
 }
 
-File File::duplicate(int descriptor, std::string name) {
-  const int copy = ::fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
-  if (copy < 0) throw SystemError("open", name);
-  return {copy, std::move(name)};
+File File::duplicate(int descriptor, const std::string& name) {
+  return checked_file(::fcntl(descriptor, F_DUPFD_CLOEXEC, 0), "open", name);
 }
 
 File File::in_memory(std::string_view contents, const std::string& name) {
-  File file(::memfd_create("casemill", MFD_CLOEXEC), name);
-  if (file.descriptor_ < 0) throw SystemError("open", name);
+  File file = checked_file(::memfd_create("casemill", MFD_CLOEXEC), "open", name);
   file.write(contents);
   ::lseek(file.descriptor_, 0, SEEK_SET);
   return file;

@@ -31,7 +31,7 @@ class File {
   // `name` defaults to the path.
   [[nodiscard]] static File open(const std::string& path, const std::string& name = {});
   [[nodiscard]] static File create(const std::string& path, const std::string& name = {});
-  [[nodiscard]] static File duplicate(int descriptor, std::string name);
+  [[nodiscard]] static File duplicate(int descriptor, const std::string& name);
   // Returns an in-memory regular file that holds `contents`, positioned at its start.
   [[nodiscard]] static File in_memory(std::string_view contents, const std::string& name);
   // Returns the read end, then the write end.
