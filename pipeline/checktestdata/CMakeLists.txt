@@ -4,11 +4,9 @@ casemill_layer(checktestdata
   command_parser.cpp
   evaluator.cpp
   expression_parser.cpp
-  interpreter.cpp
   lexer.cpp
   reader.cpp
   regex.cpp
-  regex_translator.cpp
   script.cpp
   value.cpp
   variable.cpp

@@ -22,6 +22,10 @@ constexpr std::array<std::pair<std::string_view, Relation>, 6> kRelations{{{"<",
                                                                            {">=", {false, true, true}},
                                                                            {">", {false, false, true}}}};
 
+// The arithmetic operators, from the lowest precedence to the highest.
+constexpr std::array<std::string_view, 3> kOperators{"+-", "*/%", "^"};
+constexpr std::size_t kPowerLevel = 2;
+
 void expect_shallow(int depth, std::size_t offset) {
   if (depth > kMaxNesting) fail_script(fmt::format("this is nested more than {} deep", kMaxNesting), offset);
 }
@@ -102,7 +106,7 @@ Expression ExpressionParser::comparison() {
     add_operand(negation, test());
     return negation;
   }
-  Expression result = sum();
+  Expression result = operations();
   for (const auto& [symbol, relation] : kRelations) {
     if (lexer_.next().text != symbol) continue;
     const Token sign = lexer_.take();
@@ -114,29 +118,13 @@ Expression ExpressionParser::comparison() {
   return result;
 }
 
-Expression ExpressionParser::sum() {
-  Expression result = product();
-  while (lexer_.next().text == "+" || lexer_.next().text == "-") {
+Expression ExpressionParser::operations(std::size_t level) {
+  if (level == kOperators.size()) return primary();
+  Expression result = operations(level + 1);
+  while (lexer_.next().text.size() == 1 &&
+         kOperators[level].find(lexer_.next().text) != std::string_view::npos) {
     const Token sign = lexer_.take();
-    result = arithmetic(sign, std::move(result), product());
-  }
-  return result;
-}
-
-Expression ExpressionParser::product() {
-  Expression result = power();
-  while (lexer_.next().text == "*" || lexer_.next().text == "/" || lexer_.next().text == "%") {
-    const Token sign = lexer_.take();
-    result = arithmetic(sign, std::move(result), power());
-  }
-  return result;
-}
-
-Expression ExpressionParser::power() {
-  Expression result = primary();
-  while (lexer_.next().text == "^") {
-    const Token sign = lexer_.take();
-    result = arithmetic(sign, std::move(result), primary());
+    result = arithmetic(sign, std::move(result), operations(level + 1));
   }
   return result;
 }
@@ -152,7 +140,7 @@ Expression ExpressionParser::primary() {
   }
   if (lexer_.next().text == "-") {
     const Token sign = lexer_.take();
-    return arithmetic(sign, {.constant = std::int64_t{0}}, power());
+    return arithmetic(sign, {.constant = std::int64_t{0}}, operations(kPowerLevel));
   }
   if (!lexer_.accept("(")) lexer_.fail("a value");
   Expression inner = logic();

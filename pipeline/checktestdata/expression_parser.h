@@ -29,7 +29,7 @@ class ExpressionParser {
   // Both arguments must outlive the parser.
   ExpressionParser(Lexer& lexer, Syntax& syntax) : lexer_(lexer), syntax_(syntax) {}
 
-  [[nodiscard]] Expression value() { return as_value(sum()); }
+  [[nodiscard]] Expression value() { return as_value(operations()); }
   [[nodiscard]] Expression test() { return as_test(logic()); }
   // Parses a variable with any indices.
   [[nodiscard]] Expression variable();
@@ -38,9 +38,8 @@ class ExpressionParser {
  private:
   Expression logic();
   Expression comparison();
-  Expression sum();
-  Expression product();
-  Expression power();
+  // Parses the arithmetic operators of this level of precedence and above.
+  Expression operations(std::size_t level = 0);
   Expression primary();
   Expression literal();
   Expression call();

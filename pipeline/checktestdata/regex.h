@@ -1,17 +1,23 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string_view>
-
-#include "pipeline/checktestdata/regex_translator.h"
 
 namespace re2 {
 class RE2;
 }
 
 namespace casemill::ctd {
+
+struct Repeats {
+  static constexpr std::uint64_t kUnbounded = UINT64_MAX;
+
+  std::uint64_t least = 1;
+  std::uint64_t most = 1;
+};
 
 // A POSIX extended regular expression over bytes, in which a dot also matches a newline. Thread-safe.
 class Regex {
@@ -28,7 +34,7 @@ class Regex {
   [[nodiscard]] std::size_t max_bytes() const { return max_bytes_; }
 
  private:
-  std::unique_ptr<const re2::RE2> automaton_;  // Null for a ByteRun, which uses the next two members.
+  std::unique_ptr<const re2::RE2> automaton_;  // Null for one repeated set of bytes.
   std::array<bool, 256> is_in_run_{};
   Repeats repeats_;
   std::size_t max_bytes_ = sizeof(Regex);
