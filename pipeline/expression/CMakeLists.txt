@@ -4,7 +4,6 @@ casemill_layer(expression
   checker.cpp
   checker_calls.cpp
   checker_operators.cpp
-  code_points.cpp
   column.cpp
   evaluator.cpp
   expression.cpp

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "io/base/wording.h"
-#include "pipeline/expression/code_points.h"
 #include "pipeline/expression/errors.h"
+#include "pipeline/expression/values.h"
 
 namespace casemill::expression {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "pipeline/expression/scope.h"
+#include "pipeline/expression/node.h"
 #include "pipeline/expression/syntax.h"
 
 namespace casemill::expression {

@@ -9,43 +9,6 @@
 
 namespace casemill::expression {
 
-class TypeChecker::Calls {
- public:
-  [[nodiscard]] static Node check(TypeChecker& checker, const Syntax& call);
-
- private:
-  struct Function {
-    std::string_view name;
-    Node (Calls::*check)(Op);
-    Op op = Op::kConstant;
-    std::size_t fewest_arguments = 1;
-    std::size_t most_arguments = 1;
-  };
-
-  Calls(TypeChecker& checker, const Syntax& call) : checker_(checker), arguments_(call.parts) {}
-
-  // Each member checks one kind of function. `op` comes from the function's row in the table.
-  Node of_integers(Op op);
-  Node list_from_integer(Op op);
-  Node abs(Op op);
-  Node length(Op op);
-  Node range(Op op);
-  Node zip(Op op);
-  Node enumerate(Op op);
-  Node reversed(Op op);
-  Node arranged(Op op);
-  Node mex(Op op);
-  Node of_text(Op op);
-  Node fold(Op op);
-  Node extreme(Op op);
-  Node quantifier(Op op);
-
-  TypeChecker& checker_;
-  std::span<const Syntax> arguments_;
-};
-
-Node TypeChecker::call(const Syntax& syntax) { return Calls::check(*this, syntax); }
-
 template <class Change>
 Node TypeChecker::map(Node source, Change change) {
   if (source.op == Op::kYield) {
@@ -64,7 +27,149 @@ Node TypeChecker::map(Node source, Change change) {
   return make(source.op, type, {std::move(source.operands[0]), std::move(body)}, source.value);
 }
 
-Node TypeChecker::Calls::check(TypeChecker& checker, const Syntax& call) {
+// Each member checks one kind of function. `op` comes from the function's row in the table below.
+class TypeChecker::Calls {
+ public:
+  Calls(TypeChecker& checker, const Syntax& call) : checker_(checker), arguments_(call.parts) {}
+
+  Node of_integers(Op op) {
+    std::vector<Node> operands;
+    operands.reserve(2);
+    for (const Syntax& argument : arguments_) operands.push_back(checker_.number(argument));
+    if (op == Op::kDigits && operands.size() == 1) operands.push_back(checker_.constant(10));
+    return checker_.make(op, Type::number(), std::move(operands));
+  }
+
+  Node list_from_integer(Op op) {
+    Node node = of_integers(op);
+    node.type = Type::list_of(Type::number());
+    return node;
+  }
+
+  Node abs(Op op) {
+    Node operand = checker_.value(arguments_[0]);
+    const Type type = operand.type;
+    if (!type.is_number()) checker_.refuse("a number", type);
+    return checker_.make(op, type, {std::move(operand)});
+  }
+
+  Node length(Op op) {
+    Node whole = checker_.value(arguments_[0]);
+    if (whole.type.kind != Type::Kind::kText) whole = checker_.as_list(std::move(whole));
+    return checker_.make(op, Type::number(), {std::move(whole)});
+  }
+
+  Node range(Op op) {
+    std::vector<Node> operands = of_integers(op).operands;
+    if (operands.size() == 1) operands.insert(operands.begin(), checker_.constant(0));
+    if (operands.size() == 2) operands.push_back(checker_.constant(1));
+    return checker_.make(op, Type::list_of(Type::number()), std::move(operands));
+  }
+
+  Node zip(Op op) {
+    std::vector<Node> lists;
+    lists.reserve(arguments_.size());
+    Type tuple{Type::Kind::kTuple};
+    for (const Syntax& argument : arguments_)
+      tuple.parts.push_back(lists.emplace_back(checker_.list(argument)).type.parts[0]);
+    return checker_.make(op, Type::list_of(std::move(tuple)), std::move(lists));
+  }
+
+  // Pairs the list with a range that is longer than any list can be.
+  Node enumerate(Op op) {
+    Node list = checker_.list(arguments_[0]);
+    Node first = arguments_.size() == 2 ? checker_.number(arguments_[1]) : checker_.constant(0);
+    Node stop = checker_.arithmetic(Op::kAdd, first, checker_.constant(Integer{1} << 40));
+    Node places = checker_.make(Op::kRange, Type::list_of(Type::number()),
+                                {std::move(first), std::move(stop), checker_.constant(1)});
+    const Type pair{Type::Kind::kTuple, 0, {Type::number(), list.type.parts[0]}};
+    return checker_.make(op, Type::list_of(pair), {std::move(places), std::move(list)});
+  }
+
+  Node reversed(Op op) {
+    Node list = checker_.list(arguments_[0]);
+    const Type type = list.type;
+    return checker_.make(op, type,
+                         {std::move(list), checker_.constant(0), checker_.constant(0), checker_.constant(-1)},
+                         kOmitsStart | kOmitsStop);
+  }
+
+  Node arranged(Op op) {
+    Node list = checker_.list(arguments_[0]);
+    if (op == Op::kList) return list;
+    Type type = list.type;
+    if (op == Op::kSet) type.kind = Type::Kind::kSet;
+    return checker_.make(op, std::move(type), {std::move(list)});
+  }
+
+  Node mex(Op op) {
+    Node list = checker_.list(arguments_[0]);
+    if (!common_type(list.type.parts[0], Type::number())) checker_.refuse("a list of integers", list.type);
+    return checker_.make(op, Type::number(), {std::move(list)});
+  }
+
+  Node of_text(Op op) {
+    Node text = checker_.value(arguments_[0]);
+    if (op == Op::kInt && text.type.is_integer()) return text;
+    if (text.type != Type::text()) checker_.refuse("a string", text.type);
+    return checker_.make(op, Type::number(), {std::move(text)});
+  }
+
+  // Folds either several numbers or one list of numbers.
+  Node fold(Op op) {
+    if (arguments_.size() > 1) {
+      Node result = checker_.value(arguments_[0]);
+      for (const Syntax& argument : arguments_.subspan(1))
+        result = checker_.arithmetic(op, std::move(result), checker_.value(argument));
+      return result;
+    }
+    Node source = checker_.stream(arguments_[0]);
+    const bool takes_reals = op == Op::kAdd;
+    const auto type =
+        common_type(source.type.parts[0], Type::number(takes_reals ? source.type.parts[0].decimals : 0));
+    if (!type) checker_.refuse(takes_reals ? "a list of numbers" : "a list of integers", source.type);
+    return checker_.make(Op::kFold, *type, {std::move(source)}, static_cast<int>(op));
+  }
+
+  Node extreme(Op op) {
+    Node source = arguments_.size() == 1 ? checker_.stream(arguments_[0])
+                                         : checker_.list_of(checker_.values(arguments_));
+    const Type list = source.type;
+    const Type& element = list.parts[0];
+    if (element.is_number() && arguments_.size() == 2)
+      return checker_.make(op, element, std::move(source.operands));
+    if (element.is_number())
+      return checker_.make(Op::kFold, element, {std::move(source)}, static_cast<int>(op));
+    if (source.op == Op::kFor) source = checker_.make(Op::kCollect, list, {std::move(source)});
+    return checker_.make(
+        Op::kIndex, element,
+        {checker_.make(Op::kSorted, list, {std::move(source)}), checker_.constant(op == Op::kMin ? 0 : -1)});
+  }
+
+  // all(x) is evaluated as "no element of x is false".
+  Node quantifier(Op op) {
+    const bool is_all = op == Op::kAnd;
+    Node truths = checker_.map(checker_.stream(arguments_[0]), [&](Node element) {
+      Node truth = checker_.to_boolean(std::move(element));
+      return is_all ? checker_.negated(std::move(truth)) : truth;
+    });
+    Node any = checker_.make(Op::kAny, Type::number(), {std::move(truths)});
+    return is_all ? checker_.negated(std::move(any)) : any;
+  }
+
+ private:
+  TypeChecker& checker_;
+  std::span<const Syntax> arguments_;
+};
+
+Node TypeChecker::call(const Syntax& syntax) {
+  struct Function {
+    std::string_view name;
+    Node (Calls::*check)(Op);
+    Op op = Op::kConstant;
+    std::size_t fewest_arguments = 1;
+    std::size_t most_arguments = 1;
+  };
   constexpr std::size_t kAny = SIZE_MAX;
   static constexpr Function kFunctions[] = {
       {"abs", &Calls::abs, Op::kAbs},
@@ -98,146 +203,21 @@ Node TypeChecker::Calls::check(TypeChecker& checker, const Syntax& call) {
       {"floor_phi", &Calls::of_integers, Op::kFloorPhi},
       {"zeckendorf", &Calls::list_from_integer, Op::kZeckendorf},
   };
-  const auto* const function = std::ranges::find(kFunctions, call.text, &Function::name);
+  const auto* const function = std::ranges::find(kFunctions, syntax.text, &Function::name);
   if (function == std::end(kFunctions)) {
     std::vector<std::string_view> names;
     for (const Function& each : kFunctions) names.push_back(each.name);
-    throw UnknownFunctionError(call.offset, io::unknown("function", call.text, names));
+    throw UnknownFunctionError(syntax.offset, io::unknown("function", syntax.text, names));
   }
-  const std::size_t given = call.parts.size();
+  const std::size_t given = syntax.parts.size();
   if (const std::size_t nearest = std::clamp(given, function->fewest_arguments, function->most_arguments);
       nearest != given) {
     const bool is_exact = function->fewest_arguments == function->most_arguments;
     const std::string_view bound = is_exact ? "" : given < nearest ? "at least " : "at most ";
-    throw ExpressionError(call.offset, fmt::format("{} takes {}{}, not {}", call.text, bound,
-                                                   io::counted(nearest, "argument"), given));
+    throw ExpressionError(syntax.offset, fmt::format("{} takes {}{}, not {}", syntax.text, bound,
+                                                     io::counted(nearest, "argument"), given));
   }
-  return (Calls(checker, call).*function->check)(function->op);
-}
-
-Node TypeChecker::Calls::of_integers(Op op) {
-  std::vector<Node> operands;
-  operands.reserve(2);
-  for (const Syntax& argument : arguments_) operands.push_back(checker_.number(argument));
-  if (op == Op::kDigits && operands.size() == 1) operands.push_back(checker_.constant(10));
-  return checker_.make(op, Type::number(), std::move(operands));
-}
-
-Node TypeChecker::Calls::list_from_integer(Op op) {
-  Node node = of_integers(op);
-  node.type = Type::list_of(Type::number());
-  return node;
-}
-
-Node TypeChecker::Calls::abs(Op op) {
-  Node operand = checker_.value(arguments_[0]);
-  const Type type = operand.type;
-  if (!type.is_number()) checker_.refuse("a number", type);
-  return checker_.make(op, type, {std::move(operand)});
-}
-
-Node TypeChecker::Calls::length(Op op) {
-  Node whole = checker_.value(arguments_[0]);
-  if (whole.type.kind != Type::Kind::kText) whole = checker_.as_list(std::move(whole));
-  return checker_.make(op, Type::number(), {std::move(whole)});
-}
-
-Node TypeChecker::Calls::range(Op op) {
-  std::vector<Node> operands = of_integers(op).operands;
-  if (operands.size() == 1) operands.insert(operands.begin(), checker_.constant(0));
-  if (operands.size() == 2) operands.push_back(checker_.constant(1));
-  return checker_.make(op, Type::list_of(Type::number()), std::move(operands));
-}
-
-Node TypeChecker::Calls::zip(Op op) {
-  std::vector<Node> lists;
-  lists.reserve(arguments_.size());
-  Type tuple{Type::Kind::kTuple};
-  for (const Syntax& argument : arguments_)
-    tuple.parts.push_back(lists.emplace_back(checker_.list(argument)).type.parts[0]);
-  return checker_.make(op, Type::list_of(std::move(tuple)), std::move(lists));
-}
-
-// Pairs the list with a range that is longer than any list can be.
-Node TypeChecker::Calls::enumerate(Op op) {
-  Node list = checker_.list(arguments_[0]);
-  Node first = arguments_.size() == 2 ? checker_.number(arguments_[1]) : checker_.constant(0);
-  Node stop = checker_.arithmetic(Op::kAdd, first, checker_.constant(Integer{1} << 40));
-  Node places = checker_.make(Op::kRange, Type::list_of(Type::number()),
-                              {std::move(first), std::move(stop), checker_.constant(1)});
-  const Type pair{Type::Kind::kTuple, 0, {Type::number(), list.type.parts[0]}};
-  return checker_.make(op, Type::list_of(pair), {std::move(places), std::move(list)});
-}
-
-Node TypeChecker::Calls::reversed(Op op) {
-  Node list = checker_.list(arguments_[0]);
-  const Type type = list.type;
-  return checker_.make(op, type,
-                       {std::move(list), checker_.constant(0), checker_.constant(0), checker_.constant(-1)},
-                       kOmitsStart | kOmitsStop);
-}
-
-Node TypeChecker::Calls::arranged(Op op) {
-  Node list = checker_.list(arguments_[0]);
-  if (op == Op::kList) return list;
-  Type type = list.type;
-  if (op == Op::kSet) type.kind = Type::Kind::kSet;
-  return checker_.make(op, std::move(type), {std::move(list)});
-}
-
-Node TypeChecker::Calls::mex(Op op) {
-  Node list = checker_.list(arguments_[0]);
-  if (!common_type(list.type.parts[0], Type::number())) checker_.refuse("a list of integers", list.type);
-  return checker_.make(op, Type::number(), {std::move(list)});
-}
-
-Node TypeChecker::Calls::of_text(Op op) {
-  Node text = checker_.value(arguments_[0]);
-  if (op == Op::kInt && text.type.is_integer()) return text;
-  if (text.type != Type::text()) checker_.refuse("a string", text.type);
-  return checker_.make(op, Type::number(), {std::move(text)});
-}
-
-// Folds either several numbers or one list of numbers.
-Node TypeChecker::Calls::fold(Op op) {
-  if (arguments_.size() > 1) {
-    Node result = checker_.value(arguments_[0]);
-    for (const Syntax& argument : arguments_.subspan(1))
-      result = checker_.arithmetic(op, std::move(result), checker_.value(argument));
-    return result;
-  }
-  Node source = checker_.stream(arguments_[0]);
-  const bool takes_reals = op == Op::kAdd;
-  const auto type =
-      common_type(source.type.parts[0], Type::number(takes_reals ? source.type.parts[0].decimals : 0));
-  if (!type) checker_.refuse(takes_reals ? "a list of numbers" : "a list of integers", source.type);
-  return checker_.make(Op::kFold, *type, {std::move(source)}, static_cast<int>(op));
-}
-
-Node TypeChecker::Calls::extreme(Op op) {
-  Node source =
-      arguments_.size() == 1 ? checker_.stream(arguments_[0]) : checker_.list_of(checker_.values(arguments_));
-  const Type list = source.type;
-  const Type& element = list.parts[0];
-  if (element.is_number() && arguments_.size() == 2)
-    return checker_.make(op, element, std::move(source.operands));
-  if (element.is_number())
-    return checker_.make(Op::kFold, element, {std::move(source)}, static_cast<int>(op));
-  if (source.op == Op::kFor) source = checker_.make(Op::kCollect, list, {std::move(source)});
-  return checker_.make(
-      Op::kIndex, element,
-      {checker_.make(Op::kSorted, list, {std::move(source)}), checker_.constant(op == Op::kMin ? 0 : -1)});
-}
-
-// all(x) is evaluated as "no element of x is false".
-Node TypeChecker::Calls::quantifier(Op op) {
-  const bool is_all = op == Op::kAnd;
-  Node truths = checker_.map(checker_.stream(arguments_[0]), [&](Node element) {
-    Node truth = checker_.to_boolean(std::move(element));
-    return is_all ? checker_.negated(std::move(truth)) : truth;
-  });
-  Node any = checker_.make(Op::kAny, Type::number(), {std::move(truths)});
-  return is_all ? checker_.negated(std::move(any)) : any;
+  return (Calls(*this, syntax).*function->check)(function->op);
 }
 
 }  // namespace casemill::expression

@@ -11,8 +11,8 @@
 #include <string>
 
 #include "pipeline/expression/errors.h"
+#include "pipeline/expression/node.h"
 #include "pipeline/expression/polynomial.h"
-#include "pipeline/expression/scope.h"
 #include "pipeline/expression/syntax.h"
 #include "pipeline/expression/values.h"
 

@@ -2,6 +2,7 @@
 
 // The typed tree that the evaluator runs, with every name resolved.
 
+#include <string>
 #include <vector>
 
 #include "pipeline/expression/type.h"
@@ -100,5 +101,15 @@ struct Node {
   std::size_t size = 1;          // The number of nodes in this subtree.
   std::size_t depth = 1;
 };
+
+struct Symbol {
+  std::string name;
+  Slot slot = 0;
+  Type type;
+  std::string refusal;  // If not empty, the error to report when this name is used.
+};
+
+// The names that an expression may use. A later symbol shadows an earlier one.
+using Scope = std::vector<Symbol>;
 
 }  // namespace casemill::expression

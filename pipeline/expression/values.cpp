@@ -4,6 +4,19 @@
 
 namespace casemill::expression {
 
+std::string text_from(std::span<const std::int64_t> code_points) {
+  std::string text;
+  for (const std::int64_t code : code_points) {
+    const int trailing = code < 0x80 || code / 256 == kEscapedBytes / 256 ? 0
+                         : code < 0x800                                   ? 1
+                         : code < 0x10000                                 ? 2
+                                                                          : 3;
+    text += static_cast<char>(trailing == 0 ? code : 0xff80 >> trailing | code >> 6 * trailing);
+    for (int byte = trailing; byte-- > 0;) text += static_cast<char>(0x80 | (code >> 6 * byte & 0x3f));
+  }
+  return text;
+}
+
 void Numbers::widen() {
   if (!is_wide_) wide_.assign(narrow().begin(), narrow().end());
   is_wide_ = true;
