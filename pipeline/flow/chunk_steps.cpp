@@ -8,20 +8,6 @@ namespace {
 // In tokens. Longer cases are cheap enough to frame that SpeculativeCases would not pay off.
 constexpr std::size_t kLongestShortCase = 128;
 
-// Runs one step, adds its time to the chunk's, and returns its failure.
-template <class Work>
-std::optional<Failure> attempt(Chunk& chunk, Stage stage, Work work) {
-  const io::Stopwatch stopwatch;
-  std::optional<Failure> failure;
-  try {
-    work();
-  } catch (...) {
-    failure = current_failure();
-  }
-  chunk.seconds[static_cast<std::size_t>(stage)] += stopwatch.seconds();
-  return failure;
-}
-
 // Adds the line and column to a failure. A mapped file that is truncated during the run reads as NUL bytes,
 // so in that case the truncation is reported instead of the bad token.
 Failure located(Failure failure, const Chunk& chunk) {
@@ -47,16 +33,9 @@ ChunkSteps::ChunkSteps(std::span<const io::TestFile> files, const Stages& stages
       results_(files.size(),
                [this](std::size_t /*index*/, FileResult& result) { options_.progress.announce(result); }) {}
 
-bool ChunkSteps::cut(Chunk& chunk) noexcept {
-  if (!cutter_.assign(chunk)) return false;
-  chunk.failure = attempt(chunk, Stage::kCut, [&] { cutter_.fill(chunk); });
-  cutter_.finish_cut(chunk);
-  return true;
-}
-
 void ChunkSteps::tokenize(Chunk& chunk) noexcept {
   if (chunk.failure) return;
-  chunk.failure = attempt(chunk, Stage::kTokenize, [&] {
+  chunk.failure = attempt_step(chunk, Stage::kTokenize, [&] {
     if (chunk.is_unread) cutter_.read_whole(chunk);
     needs_.reading.tokenize(chunk.text, chunk.tokens);
     if (chunk.file->has_short_cases) {
@@ -71,7 +50,7 @@ void ChunkSteps::frame(Chunk& chunk) noexcept {
   FileState& file = *chunk.file;
   chunk.entry.phase = Cursor::Phase::kFailed;
   if (!chunk.failure && file.cursor.phase != Cursor::Phase::kFailed) {
-    chunk.failure = attempt(chunk, Stage::kFrame, [&] {
+    chunk.failure = attempt_step(chunk, Stage::kFrame, [&] {
       chunk.entry = file.cursor;
       CaseVisitor skip_values({.values = false, .plain_cases = true});
       Walker(needs_.reading, chunk.text, chunk.tokens, file.cursor, &chunk.trails).walk(skip_values);
@@ -90,7 +69,7 @@ void ChunkSteps::solve(Chunk& chunk) noexcept {
   if (chunk.entry.phase == Cursor::Phase::kFailed || chunk.file->has_failed) return;
   const double before = chunk.seconds[static_cast<std::size_t>(Stage::kSolve)];
   // Solving repeats framing's checks and adds more, so its failure is never later and replaces framing's.
-  if (auto failure = attempt(chunk, Stage::kSolve, [&] { chunk.file->stages->solve(chunk); }))
+  if (auto failure = attempt_step(chunk, Stage::kSolve, [&] { chunk.file->stages->solve(chunk); }))
     chunk.failure = std::move(failure);
   chunk.is_solved = true;
   cutter_.record_cost(chunk, chunk.seconds[static_cast<std::size_t>(Stage::kSolve)] - before);
@@ -99,7 +78,7 @@ void ChunkSteps::solve(Chunk& chunk) noexcept {
 void ChunkSteps::write(Chunk& chunk) noexcept {
   FileState& file = *chunk.file;
   if (!file.has_failed) {
-    if (auto failure = attempt(chunk, Stage::kWrite, [&] { write_in_order(chunk); })) {
+    if (auto failure = attempt_step(chunk, Stage::kWrite, [&] { write_in_order(chunk); })) {
       if (failure->case_number > 0) file.result.cases = failure->case_number - 1;
       file.result.fail(located(*std::move(failure), chunk));
       file.has_failed = file.can_stop_reading = true;
@@ -113,7 +92,7 @@ void ChunkSteps::write(Chunk& chunk) noexcept {
 
 void ChunkSteps::review(Chunk& chunk) noexcept {
   FileState& file = *chunk.file;
-  if (auto failure = attempt(chunk, Stage::kSolve, [&] { file.stages->review(chunk); }))
+  if (auto failure = attempt_step(chunk, Stage::kSolve, [&] { file.stages->review(chunk); }))
     std::call_once(file.review_fails, [&] { file.review_failure = std::move(failure); });
   release(chunk);
   chunk.awaits_review = false;
@@ -133,7 +112,7 @@ void ChunkSteps::release(Chunk& chunk) {
 
 void ChunkSteps::finish(Chunk& chunk) {
   FileState& file = *chunk.file;
-  const auto failure = attempt(chunk, Stage::kWrite, [&] {
+  const auto failure = attempt_step(chunk, Stage::kWrite, [&] {
     if (file.reader) file.result.bytes = file.reader->size();
     file.reader.reset();
     file.stages->finish(file.result);

@@ -12,7 +12,7 @@ class ChunkSteps {
   ChunkSteps(std::span<const io::TestFile> files, const Stages& stages, const FlowOptions& options);
 
   // Serial. Returns false when no input is left.
-  [[nodiscard]] bool cut(Chunk& chunk) noexcept;
+  [[nodiscard]] bool cut(Chunk& chunk) noexcept { return cutter_.cut(chunk); }
   void tokenize(Chunk& chunk) noexcept;
   // Must be called in order within a file.
   void frame(Chunk& chunk) noexcept;

@@ -34,7 +34,7 @@ bool Cutter::is_small(const io::TestFile& file) const {
   return file.size() > 0 && file.size() <= std::min(chunk_size_.load(), options_.largest_unmapped);
 }
 
-bool Cutter::assign(Chunk& chunk) {
+bool Cutter::cut(Chunk& chunk) noexcept {
   if (!current_ && next_file_ == files_.size()) return false;
   chunk.is_unread = false;
   chunk.is_solved = false;
@@ -45,21 +45,14 @@ bool Cutter::assign(Chunk& chunk) {
   chunk.file = current_;
   chunk.index = next_index_++;
   chunk.sequence = next_sequence_++;
-  return true;
-}
-
-void Cutter::fill(Chunk& chunk) {
-  if (chunk.index == 0) open_next(chunk);
-  if (current_->reader && !current_->can_stop_reading) {
+  chunk.failure = attempt_step(chunk, Stage::kCut, [&] {
+    if (chunk.index == 0) open_next(chunk);
+    if (!current_->reader || current_->can_stop_reading) return make_empty_last(chunk.text);
     current_->reader->next(chunk.text, chunk_size_);
-  } else {
-    make_empty_last(chunk.text);
-  }
-}
-
-void Cutter::finish_cut(Chunk& chunk) noexcept {
+  });
   if (chunk.failure) make_empty_last(chunk.text);
   if (chunk.text.is_last) current_.reset();
+  return true;
 }
 
 void Cutter::open_next(Chunk& chunk) {

@@ -13,13 +13,9 @@ class Cutter {
  public:
   Cutter(std::span<const io::TestFile> files, const Stages& stages, const FlowOptions& options);
 
-  // To cut a chunk, call assign, fill and finish_cut in that order, from one thread at a time.
-  // Sets the chunk's file and numbers. Returns false when no input is left.
-  [[nodiscard]] bool assign(Chunk& chunk);
-  // Reads the chunk's text. Throws if the file cannot be opened or read.
-  void fill(Chunk& chunk);
-  // If the chunk has failed, makes it the last of its file.
-  void finish_cut(Chunk& chunk) noexcept;
+  // Reads the next chunk, or returns false when no input is left. If the file cannot be opened or read, the
+  // chunk holds the failure and is the last of its file. One thread at a time.
+  [[nodiscard]] bool cut(Chunk& chunk) noexcept;
 
   // Reads a small file as one chunk. This runs in parallel, since opening is most of a small file's cost.
   void read_whole(Chunk& chunk) const;

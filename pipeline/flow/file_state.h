@@ -35,4 +35,18 @@ struct FileState {
   std::optional<Failure> review_failure;
 };
 
+// Runs one step, adds its time to the chunk's, and returns its failure.
+template <class Work>
+std::optional<Failure> attempt_step(Chunk& chunk, Stage stage, Work work) {
+  const io::Stopwatch stopwatch;
+  std::optional<Failure> failure;
+  try {
+    work();
+  } catch (...) {
+    failure = current_failure();
+  }
+  chunk.seconds[static_cast<std::size_t>(stage)] += stopwatch.seconds();
+  return failure;
+}
+
 }  // namespace casemill
