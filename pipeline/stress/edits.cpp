@@ -193,7 +193,10 @@ class Editor {
     for (std::size_t sequence = 1; sequence <= kFirstPatience; ++sequence) {
       const Indices order = inspect_best([&](ParsedInput& input) { return order_of(sequence, input); });
       if (std::ranges::is_sorted(order)) continue;
-      shrinker_.rearrange([&](ParsedInput& input) { finder_.find(input, sequence).value().keep(order); });
+      const auto reorder = [&](std::size_t /*index*/, ParsedInput& input) {
+        finder_.find(input, sequence).value().keep(order);
+      };
+      shrinker_.keep_first(0, 1, reorder, /*must_be_lighter=*/false);
       copy_weight_.reset();
     }
   }

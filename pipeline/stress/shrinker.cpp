@@ -8,17 +8,8 @@ namespace casemill::stress {
 Shrinker::Shrinker(ParsedInput failing, Hooks hooks, Slot& slot)
     : best_(std::move(failing)), weight_(best_.weight()), hooks_(std::move(hooks)), slot_(slot) {}
 
-std::optional<std::size_t> Shrinker::keep_first(std::size_t begin, std::size_t end, const Edit& edit) {
-  return try_edits(begin, end, edit, true);
-}
-
-void Shrinker::rearrange(const std::function<void(ParsedInput&)>& edit) {
-  try_edits(
-      0, 1, [&](std::size_t /*index*/, ParsedInput& input) { edit(input); }, false);
-}
-
-std::optional<std::size_t> Shrinker::try_edits(std::size_t begin, std::size_t end, const Edit& edit,
-                                               bool must_be_lighter) {
+std::optional<std::size_t> Shrinker::keep_first(std::size_t begin, std::size_t end, const Edit& edit,
+                                                bool must_be_lighter) {
   const auto attempt = [&](std::size_t index, Slot& slot) -> std::optional<Candidate> {
     if (is_out_of_time()) return {};
     ParsedInput input = best_;

@@ -32,10 +32,10 @@ class Shrinker {
   [[nodiscard]] InputSize weight() const { return weight_; }
   [[nodiscard]] bool is_out_of_time() const { return hooks_.is_out_of_time(); }
 
-  // Keeps the first edit in [begin, end) that lowers the weight and still fails, and returns its index.
-  std::optional<std::size_t> keep_first(std::size_t begin, std::size_t end, const Edit& edit);
-  // Keeps the edit if the input still fails, even if its weight does not fall.
-  void rearrange(const std::function<void(ParsedInput&)>& edit);
+  // Keeps the first edit in [begin, end) that still fails and, if required, lowers the weight. Returns its
+  // index.
+  std::optional<std::size_t> keep_first(std::size_t begin, std::size_t end, const Edit& edit,
+                                        bool must_be_lighter = true);
 
  private:
   struct Candidate {
@@ -44,8 +44,6 @@ class Shrinker {
     std::shared_ptr<const Trial> trial;
   };
 
-  std::optional<std::size_t> try_edits(std::size_t begin, std::size_t end, const Edit& edit,
-                                       bool must_be_lighter);
   [[nodiscard]] std::shared_ptr<const Trial> test_once(const std::string& text, Slot& slot);
 
   ParsedInput best_;
