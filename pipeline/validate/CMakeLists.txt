@@ -7,6 +7,5 @@ casemill_layer(validate
   input_validator.cpp
   limit_checker.cpp
   rewriting.cpp
-  value_locator.cpp
 )
 target_link_libraries(casemill_validate PUBLIC casemill::answers)

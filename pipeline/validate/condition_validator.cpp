@@ -2,11 +2,117 @@
 
 #include <fmt/format.h>
 
+#include <map>
+#include <tuple>
+
 #include "io/base/quoting.h"
+#include "pipeline/cases/serial_walk.h"
 #include "pipeline/validate/findings.h"
-#include "pipeline/validate/value_locator.h"
 
 namespace casemill {
+namespace {
+
+// Finds the lines and columns of the requested values in one pass over a file. It skips in bulk any run of
+// tokens that holds no requested value.
+class ValueLocator final : private CaseVisitor {
+ public:
+  // A special case number that requests the end of the file.
+  static constexpr std::uint64_t kEndOfFile = UINT64_MAX;
+
+  explicit ValueLocator(const Reading& reading) : CaseVisitor(kParseOnly), reading_(reading) {}
+
+  // The header is case 0. If `spot` is empty or the case has no such value, the case's start is used.
+  void request(std::uint64_t case_number, std::optional<ValueLocation> spot) {
+    requests_.try_emplace(key_of(case_number, spot));
+    requests_.try_emplace(key_of(case_number, {}));
+  }
+
+  // Locates the requested values, stopping at any error in the file. Finds nothing in a stream, which cannot
+  // be read twice. Throws io::Error.
+  void read(const io::TestFile& test) try {
+    if (test.is_stream()) return;
+    const std::uint64_t last_case = std::get<0>(requests_.rbegin()->first);
+    requests_[key_of(0, {})] = lines_.position();
+    walk_serially(test.open(), reading_, [&](Walker& walker) {
+      walker_ = &walker;
+      counted_ = 0;
+      walker.walk(*this);
+      count_lines_to(walker.chunk().text.size());
+      return current_case() <= last_case;
+    });
+    requests_[key_of(kEndOfFile, {})] = lines_.position();
+  } catch (const Failure&) {
+    return;  // The failure has already been reported, and follows every requested value.
+  }
+
+  [[nodiscard]] std::optional<io::TextPosition> position_of(std::uint64_t case_number,
+                                                            std::optional<ValueLocation> spot) const {
+    const auto& position = requests_.at(key_of(case_number, spot));
+    return position ? position : requests_.at(key_of(case_number, {}));
+  }
+
+ private:
+  using Key = std::tuple<std::uint64_t, FieldId, std::uint64_t>;  // A case, a field and an index.
+
+  // A special field that stands for the start of a case.
+  static constexpr FieldId kCaseStart = SIZE_MAX;
+
+  void on_case_begin(std::size_t token) override { record(kCaseStart, 0, token); }
+  void on_integer(FieldId field, Integer /*value*/, std::uint64_t index, std::size_t token) override {
+    record(field, index, token);
+  }
+  void on_real(FieldId field, const Real& /*value*/, std::uint64_t index, std::size_t token) override {
+    record(field, index, token);
+  }
+  void on_text(FieldId field, std::string_view /*text*/, std::uint64_t index, std::size_t token) override {
+    record(field, index, token);
+  }
+
+  bool on_values(FieldId field, TokenRun run, std::uint64_t index) override {
+    return requests_.lower_bound({current_case(), field, index}) ==
+           requests_.lower_bound({current_case(), field, index + run.size});
+  }
+
+  bool on_rounds(const Rounds& rounds) override {
+    return std::ranges::all_of(rounds.columns, [&](const Rounds::Column& column) {
+      const FieldId field = column.step->field;
+      return on_values(field, {0, rounds.count * column.width}, walker_->cursor().counts[field]);
+    });
+  }
+
+  std::size_t on_plain_cases(std::span<const solvers::Slice> lists) override {
+    const auto next = requests_.lower_bound({current_case() + 1, 0, 0});
+    if (next == requests_.end()) return lists.size();
+    return std::min<std::uint64_t>(lists.size(), std::get<0>(next->first) - current_case() - 1);
+  }
+
+  [[nodiscard]] std::uint64_t current_case() const { return walker_->cursor().case_number; }
+
+  [[nodiscard]] Key key_of(std::uint64_t case_number, std::optional<ValueLocation> spot) const {
+    if (!spot) return {case_number, kCaseStart, 0};
+    return {spot->field < reading_.layout->header_fields ? 0 : case_number, spot->field, spot->index};
+  }
+
+  void record(FieldId field, std::uint64_t index, std::size_t token) {
+    const auto found = requests_.find({current_case(), field, index});
+    if (found == requests_.end()) return;
+    count_lines_to(std::max(walker_->offset_of(token), counted_));
+    found->second = lines_.position();
+  }
+
+  void count_lines_to(std::size_t offset) {
+    lines_.advance(walker_->chunk().text.substr(counted_, offset - counted_));
+    counted_ = offset;
+  }
+
+  const Reading& reading_;
+  std::map<Key, std::optional<io::TextPosition>> requests_;
+  io::LineCounter lines_;
+  Walker* walker_ = nullptr;  // Valid only while a chunk is walked.
+  std::size_t counted_ = 0;   // The offset in the chunk that `lines_` has reached.
+};
+
+}  // namespace
 
 std::vector<Audit::Row> ConditionValidator::blank_rows(const Layout& layout) {
   std::vector<Audit::Row> rows;
@@ -96,12 +202,12 @@ std::vector<Audit::Row> ConditionValidator::finish(const io::TestFile& test, Fil
   }
   if (breaches_.empty()) return rows_;
 
-  ValueLocator locator(layout_);
+  ValueLocator locator(reading_);
   for (const auto& [breach, case_number, count] : breaches_) {
     locator.request(case_number, breach.spot);
     if (breach.earlier) locator.request(case_number, breach.earlier);
   }
-  locator.read(test, reading_);
+  locator.read(test);
   for (const auto& [breach, case_number, count] : breaches_) {
     const bool is_of_case = case_number != 0 && case_number != ValueLocator::kEndOfFile;
     Failure failure(breach.severity,

@@ -38,8 +38,7 @@ FieldStats LimitChecker::check_text(FieldId field, std::string_view text, std::s
       declared.letters.empty() ? text.size() : walker_.kernel().find_nonmember(text, declared.letter_set);
   if (bad_letter < text.size()) {
     findings_.add(Violation::kLetter, field, [&] {
-      const std::string_view letter =
-          text.substr(bad_letter, std::max<std::size_t>(io::utf8_length(text.substr(bad_letter)), 1));
+      const std::string_view letter = io::first_character(text.substr(bad_letter));
       Failure failure =
           walker_.failure_at(token, fmt::format("{} has the letter {}, which is not among {}", declared.name,
                                                 io::quote(letter), io::quote(declared.letters)));
