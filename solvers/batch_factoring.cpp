@@ -1,7 +1,6 @@
 // Every prime up to the fourth root is divided out completely. That leaves at most three prime factors, and
 // if there are three, the smallest is at most the cube root. So every remaining prime up to the cube root is
 // divided out once, which leaves 1, a prime, or a product of two primes. No step branches on a value.
-#include "solvers/batch_factoring.h"
 
 #include <algorithm>
 #include <array>

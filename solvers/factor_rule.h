@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "solvers/batch_factoring.h"
 #include "solvers/prime_factors.h"
 #include "solvers/rule.h"
 

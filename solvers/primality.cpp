@@ -1,4 +1,4 @@
-#include "solvers/primality.h"
+#include "solvers/prime_factors.h"
 
 #include <algorithm>
 #include <array>

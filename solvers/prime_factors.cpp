@@ -7,8 +7,6 @@
 
 #include "solvers/modular.h"
 #include "solvers/number_theory.h"
-#include "solvers/primality.h"
-#include "solvers/trial_division.h"
 
 namespace casemill::solvers {
 namespace {

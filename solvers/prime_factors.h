@@ -3,6 +3,7 @@
 // Counts and lists the factors of 64-bit values. All functions are thread-safe.
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace casemill::solvers {
@@ -30,5 +31,38 @@ struct Divisor {
 
 // Returns values up to `largest` that expose bugs in factoring code: primes, prime powers and pseudoprimes.
 [[nodiscard]] std::vector<std::uint64_t> factoring_traps(std::uint64_t largest);
+
+// The Baillie-PSW test. It is exact here, because no composite below 2^64 passes it.
+//
+// Time:    O(log n) multiplications.
+// Threads: keeps no state.
+[[nodiscard]] bool is_prime(std::uint64_t n);
+
+// Returns a divisor of n other than 1 and n, found by Pollard's rho.
+//
+// Requires: n is odd and composite.
+// Time:     about n^(1/4) multiplications.
+[[nodiscard]] std::uint64_t find_divisor(std::uint64_t n);
+
+// Bulk trial division starts at this prime. Smaller primes divide too often to be worth screening.
+inline constexpr std::uint64_t kFirstScreenedPrime = 257;
+
+// Returns the smallest prime factor of n that is at least `low`, or 0 if there is none up to `high`. It may
+// also return a prime slightly above `high`.
+//
+// Requires: n has no prime factor below `low`, kFirstScreenedPrime <= low, and high^3 < 2^64.
+// Time:     less than a cycle per prime. The primes are sieved on first use.
+// Threads:  thread-safe.
+[[nodiscard]] std::uint64_t find_prime_factor(std::uint64_t n, std::uint64_t low, std::uint64_t high);
+
+inline constexpr std::size_t kFactoringBatch = 256;
+
+// Sets counts[i] to count_prime_factors(values[i]). Uses SIMD, which pays off from about eight values.
+// Thread-safe.
+//
+// Requires: at most kFactoringBatch values, none of them 0, and as many counts. known[n] is
+//           count_prime_factors(n) for each odd n, at least up to 61. A longer table saves primality tests.
+void count_prime_factors(std::span<const std::uint32_t> values, std::span<const std::uint8_t> known,
+                         std::span<std::uint8_t> counts);
 
 }  // namespace casemill::solvers

@@ -1,7 +1,7 @@
 // An odd p divides n if and only if n * p^-1 mod 2^64 is at most 2^64 / p. For p above 256, the top 16 bits
 // of that product rule out almost every prime. They take seven 16-bit multiplications, which SIMD does for 16
 // or 32 primes at once. Only the few primes that pass this screen are tested by division.
-#include "solvers/trial_division.h"
+#include "solvers/prime_factors.h"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,5 @@
 casemill_layer(cli
   dispatch.cpp
-  help.cpp
 )
 target_link_libraries(casemill_cli PUBLIC casemill::commands)
 target_compile_definitions(casemill_cli PRIVATE CASEMILL_VERSION="${PROJECT_VERSION}")

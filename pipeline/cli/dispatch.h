@@ -12,9 +12,6 @@ namespace casemill::cli {
 inline constexpr std::string_view kTagline =
     "solve, check, validate and generate programming-contest judge data";
 
-[[nodiscard]] std::string overview_help(std::span<const Command> commands);
-[[nodiscard]] std::string command_help(const Command& command);
-
 // Runs the command line that follows the program's name, reports any error, and returns the exit status.
 [[nodiscard]] Severity run(std::vector<std::string> words);
 

@@ -6,7 +6,6 @@
 
 #include "pipeline/expression/operations.h"
 #include "solvers/number_theory.h"
-#include "solvers/primality.h"
 #include "solvers/prime_factors.h"
 
 namespace casemill::expression {

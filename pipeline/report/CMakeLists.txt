@@ -8,7 +8,6 @@ casemill_layer(report
   json.cpp
   live_table.cpp
   log.cpp
-  merging.cpp
   package_html.cpp
   package_json.cpp
   package_summary.cpp

@@ -4,10 +4,7 @@
 #include <array>
 #include <random>
 
-#include "solvers/batch_factoring.h"
-#include "solvers/primality.h"
 #include "solvers/prime_factors.h"
-#include "solvers/trial_division.h"
 
 namespace casemill::solvers {
 namespace {
