@@ -16,20 +16,6 @@ using solvers::Slice;
 
 }  // namespace
 
-struct Walker::StepReader {
-  Walker& walker;
-
-  [[nodiscard]] bool on_field(const Step& step) const {
-    return step.kind == Step::Kind::kList ? walker.read_list(step) : walker.read_value(step);
-  }
-  void on_line_end() const { ++walker.cursor_.line_ends; }
-  [[nodiscard]] std::uint64_t on_repeat(const Step& step) const { return walker.enter_repeat(step); }
-  [[nodiscard]] bool on_exit(const Step& repeat) const { return walker.leave_at_zeros(repeat); }
-  void on_round_end(const Step& step, std::uint64_t& rounds_left) const {
-    walker.end_round(step, rounds_left);
-  }
-};
-
 void Walker::walk(CaseVisitor& visitor) {
   visitor_ = &visitor;
   if (chunk_.is_bracketed) return walk_bracketed();
@@ -79,8 +65,7 @@ void Walker::walk_bracketed() {
 }
 
 void Walker::read_header() {
-  const StepReader reader{*this};
-  if (!run_steps(std::span(layout_.steps).first(layout_.header_steps), cursor_.position, reader)) return;
+  if (!run_steps(std::span(layout_.steps).first(layout_.header_steps), cursor_.position, *this)) return;
   if (layout_.count_field) {
     const Integer cases = cursor_.values[*layout_.count_field];
     if (cases < 0) throw failure_at(latest_, fmt::format("the number of cases is negative: {}", cases));
@@ -99,10 +84,9 @@ void Walker::read_count() {
 }
 
 bool Walker::read_case() {
-  const StepReader reader{*this};
   const std::span steps = layout_.steps;
   if (cursor_.position.step < layout_.terminator_steps) {
-    if (!run_steps(steps.first(layout_.terminator_steps), cursor_.position, reader)) return false;
+    if (!run_steps(steps.first(layout_.terminator_steps), cursor_.position, *this)) return false;
     // A nonzero value would have cleared this flag by now.
     if (cursor_.may_be_terminator) {
       cursor_.phase = Phase::kAfterCases;
@@ -110,7 +94,7 @@ bool Walker::read_case() {
       return true;
     }
   }
-  if (!run_steps(steps, cursor_.position, reader)) return false;
+  if (!run_steps(steps, cursor_.position, *this)) return false;
   end_case(latest_);
   return true;
 }

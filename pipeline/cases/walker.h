@@ -67,9 +67,16 @@ class Walker {
   // Evaluates a length or bound from the cursor's values. `role` names the expression in an error message.
   [[nodiscard]] Integer evaluate(const Expression& expression, std::string_view role, std::size_t token);
 
- private:
-  struct StepReader;
+  // ---- For run_steps
+  bool on_field(const Step& step) {
+    return step.kind == Step::Kind::kList ? read_list(step) : read_value(step);
+  }
+  void on_line_end() { ++cursor_.line_ends; }
+  [[nodiscard]] std::uint64_t on_repeat(const Step& repeat);
+  [[nodiscard]] bool on_exit(const Step& repeat);
+  void on_round_end(const Step& next, std::uint64_t& rounds_left);
 
+ private:
   [[nodiscard]] bool has_token() const { return at_ < tokens_.size(); }
 
   // ---- walker.cpp
@@ -108,9 +115,6 @@ class Walker {
   [[nodiscard]] std::optional<std::string_view> next_line(bool may_be_empty) const;
 
   // ---- walker_repeats.cpp
-  [[nodiscard]] std::uint64_t enter_repeat(const Step& repeat);
-  [[nodiscard]] bool leave_at_zeros(const Step& repeat);
-  void end_round(const Step& next, std::uint64_t& rounds_left);
   void skip_empty_rounds(std::uint64_t& rounds_left);
   void take_rounds_in_bulk(const Step& next, std::uint64_t& rounds_left);
   [[nodiscard]] bool plan_rounds(const Step& next);

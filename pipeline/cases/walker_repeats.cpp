@@ -15,7 +15,7 @@ constexpr std::size_t kMaxRoundWidth = 64;
 
 }  // namespace
 
-std::uint64_t Walker::enter_repeat(const Step& repeat) {
+std::uint64_t Walker::on_repeat(const Step& repeat) {
   const std::uint64_t rounds = repeat.ends_at_zeros ? UINT64_MAX : length_of(repeat);
   if (repeat.ends_at_zeros) {
     cursor_.may_be_terminator = true;
@@ -27,7 +27,7 @@ std::uint64_t Walker::enter_repeat(const Step& repeat) {
 }
 
 // A nonzero value would have cleared may_be_terminator by now.
-bool Walker::leave_at_zeros(const Step& repeat) {
+bool Walker::on_exit(const Step& repeat) {
   if (!std::exchange(cursor_.may_be_terminator, false)) return false;
   for (const Cursor::HeldToken& held : std::exchange(cursor_.held, {})) --cursor_.counts[held.field];
   cursor_.round_starts.pop_back();
@@ -35,7 +35,7 @@ bool Walker::leave_at_zeros(const Step& repeat) {
   return true;
 }
 
-void Walker::end_round(const Step& next, std::uint64_t& rounds_left) {
+void Walker::on_round_end(const Step& next, std::uint64_t& rounds_left) {
   const Step& repeat = layout_.steps[next.partner];
   if (cursor_.round_starts.back().tokens == cursor_.tokens) {
     skip_empty_rounds(rounds_left);
