@@ -85,8 +85,7 @@ BrokenCondition ConditionChecker::describe_failed_test(const Condition& conditio
   for (const FieldId id : condition.fields) {
     const Field& field = layout_.fields[id];
     if (!field.is_list() && !field.is_text())
-      numbers.push_back(field.name + " = " +
-                        decimal_text(inputs_[id].values->numbers[row_of(id, row)], field.scale));
+      numbers.push_back(field.name + " = " + decimal_text(item_of(id, row).number(), field.scale));
   }
   if (!numbers.empty()) violation.message += fmt::format(" with {}", fmt::join(numbers, ", "));
   violation.spot = {condition.fields.back()};
@@ -94,21 +93,19 @@ BrokenCondition ConditionChecker::describe_failed_test(const Condition& conditio
 
   try {
     const FieldId list = condition.failing_indices->list;
-    const expression::Values& values = *inputs_[list].values;
+    const expression::Item items = item_of(list, row);
     const expression::Numbers& indices = evaluate_row(condition.failing_indices->indices, row).numbers;
     if (indices.size() == 0) return violation;
-    Integer index = indices[0];
-    std::size_t first = values.start_of(0, row_of(list, row));
-    const std::size_t size = values.ends[0][row_of(list, row)] - first;
-    if (index < 0) index += size;
-    if (index < 0 || index >= size) return violation;
+    const Integer index = indices[0] < 0 ? indices[0] + items.size() : indices[0];
+    if (index < 0 || index >= items.size()) return violation;
     violation.message +=
         fmt::format(", at {} {} of {}", layout_.fields[list].list_depth() > 1 ? "list" : "value", index + 1,
                     layout_.fields[list].name);
+    std::size_t first = items[0].index;
     std::size_t item = first + static_cast<std::size_t>(index);
     for (std::size_t depth = 1; depth < layout_.fields[list].list_depth(); ++depth) {
-      first = values.start_of(depth, first);
-      item = values.start_of(depth, item);
+      first = items.values->start_of(depth, first);
+      item = items.values->start_of(depth, item);
     }
     violation.spot = {list, item - first};
   } catch (const EvaluationError&) {

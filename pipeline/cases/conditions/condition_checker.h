@@ -50,8 +50,8 @@ class ConditionChecker {
   void evaluate_rows(const Expression& expression, const Report& report, Use use);
   [[nodiscard]] const expression::Values& evaluate_row(const Expression& expression, std::size_t row);
   [[nodiscard]] BrokenCondition describe_failed_test(const Condition& condition, std::size_t row);
-  [[nodiscard]] std::size_t row_of(FieldId field, std::size_t row) const {
-    return inputs_[field].is_shared ? 0 : row;
+  [[nodiscard]] expression::Item item_of(FieldId field, std::size_t row) const {
+    return expression::Batch{.inputs = inputs_}.item(field, row);
   }
 
   const Layout& layout_;

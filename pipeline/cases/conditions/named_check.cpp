@@ -83,16 +83,13 @@ std::optional<BrokenCondition> ConditionChecker::NamedCheck::check(std::size_t r
 }
 
 std::optional<BrokenCondition> ConditionChecker::NamedCheck::check_inner_lists() {
-  const FieldId field = *condition_.lists[0].sole_field();
-  const expression::Values& values = *checker_.inputs_[field].values;
-  const std::size_t row = checker_.row_of(field, row_);
+  const expression::Item inner_lists = checker_.item_of(*condition_.lists[0].sole_field(), row_);
   const List all = lists_[0];
-  for (std::size_t list = values.start_of(0, row); list < values.ends[0][row]; ++list) {
-    const std::size_t size = values.ends[1][list] - values.start_of(1, list);
+  for (std::size_t list = 0; list < inner_lists.size(); ++list) {
+    const std::size_t size = inner_lists[list].size();
     lists_[0] = {all.numbers, all.first + skipped_, size};
     if (auto violation = check_lists()) {
-      violation->message =
-          fmt::format("in list {}, {}", list - values.start_of(0, row) + 1, violation->message);
+      violation->message = fmt::format("in list {}, {}", list + 1, violation->message);
       return violation;
     }
     skipped_ += size;
@@ -102,19 +99,18 @@ std::optional<BrokenCondition> ConditionChecker::NamedCheck::check_inner_lists()
 
 std::optional<BrokenCondition> ConditionChecker::NamedCheck::check_once() const {
   const FieldId field = *condition_.lists[0].sole_field();
-  const expression::Values& texts = *checker_.inputs_[field].values;
-  const std::size_t row = checker_.row_of(field, row_);
-  const std::span all =
-      texts.numbers.narrow().first(texts.first_number(row + 1)).subspan(texts.first_number(row));
+  const expression::Item item = checker_.item_of(field, row_);
+  const expression::Values& texts = *item.values;
+  const std::span all = texts.numbers.narrow().first(item.end_of_numbers()).subspan(item.first_number());
   const auto location_at = [&](auto place) {
     const auto text_at = [&](std::size_t number) {
       return std::ranges::upper_bound(texts.ends.back(), number);
     };
-    std::size_t first_text = row;
+    std::size_t first_text = item.index;
     for (std::size_t depth = 0; depth + 1 < texts.ends.size(); ++depth)
       first_text = texts.start_of(depth, first_text);
-    return ValueLocation{field, text_at(texts.first_number(row) + (place - all.begin())) -
-                                    texts.ends.back().begin() - first_text};
+    return ValueLocation{
+        field, text_at(item.first_number() + (place - all.begin())) - texts.ends.back().begin() - first_text};
   };
   for (const char letter : condition_.letters) {
     const auto first = std::ranges::find(all, letter);
@@ -144,15 +140,12 @@ std::optional<BrokenCondition> ConditionChecker::NamedCheck::check_lists() {
 conditions::List ConditionChecker::NamedCheck::load_list(std::size_t argument) {
   const Expression& list = condition_.lists[argument];
   Evaluated& evaluated = evaluated_[argument];
-  const expression::Values* values = &evaluated.values;
-  std::size_t first = 0;
-  if (const auto field = list.sole_field()) {
-    values = checker_.inputs_[*field].values;
-    first = checker_.row_of(*field, row_);
-  } else {
-    list.evaluate({.inputs = checker_.inputs_, .first_row = row_}, evaluated.values);
-  }
+  const auto field = list.sole_field();
+  if (!field) list.evaluate({.inputs = checker_.inputs_, .first_row = row_}, evaluated.values);
+  const expression::Item item = field ? checker_.item_of(*field, row_) : expression::Item{&evaluated.values};
+  const expression::Values* const values = item.values;
   const auto [type, depth] = values_of(list.type());
+  std::size_t first = item.index;
   std::size_t end = first + 1;
   for (std::size_t level = 0; level < depth; ++level) {
     first = values->start_of(level, first);
@@ -168,8 +161,8 @@ conditions::List ConditionChecker::NamedCheck::load_list(std::size_t argument) {
 Integer ConditionChecker::NamedCheck::load_number(const Expression& number) {
   const auto field = number.sole_field();
   const Integer value = number.constant() ? *number.constant()
-                        : field ? checker_.inputs_[*field].values->numbers[checker_.row_of(*field, row_)]
-                                : checker_.evaluate_row(number, row_).numbers[0];
+                        : field           ? checker_.item_of(*field, row_).number()
+                                          : checker_.evaluate_row(number, row_).numbers[0];
   if (value > kLargestLabel || value < -kLargestLabel) throw EvaluationError::overflow();
   return value;
 }
