@@ -1,6 +1,6 @@
 #pragma once
 
-// Counts and lists the factors of 64-bit values. All functions are thread-safe.
+// Primality and factors of 64-bit values. All functions are thread-safe.
 
 #include <cstdint>
 #include <span>
@@ -34,8 +34,7 @@ struct Divisor {
 
 // The Baillie-PSW test. It is exact here, because no composite below 2^64 passes it.
 //
-// Time:    O(log n) multiplications.
-// Threads: keeps no state.
+// Time: O(log n) multiplications.
 [[nodiscard]] bool is_prime(std::uint64_t n);
 
 // Returns a divisor of n other than 1 and n, found by Pollard's rho.
@@ -52,13 +51,11 @@ inline constexpr std::uint64_t kFirstScreenedPrime = 257;
 //
 // Requires: n has no prime factor below `low`, kFirstScreenedPrime <= low, and high^3 < 2^64.
 // Time:     less than a cycle per prime. The primes are sieved on first use.
-// Threads:  thread-safe.
 [[nodiscard]] std::uint64_t find_prime_factor(std::uint64_t n, std::uint64_t low, std::uint64_t high);
 
 inline constexpr std::size_t kFactoringBatch = 256;
 
 // Sets counts[i] to count_prime_factors(values[i]). Uses SIMD, which pays off from about eight values.
-// Thread-safe.
 //
 // Requires: at most kFactoringBatch values, none of them 0, and as many counts. known[n] is
 //           count_prime_factors(n) for each odd n, at least up to 61. A longer table saves primality tests.

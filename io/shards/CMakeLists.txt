@@ -1,2 +1,2 @@
-casemill_layer(shards shard_option.cpp sharding.cpp)
+casemill_layer(shards sharding.cpp)
 target_link_libraries(casemill_shards PUBLIC casemill::base)
