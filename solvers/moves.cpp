@@ -1,7 +1,5 @@
 #include "solvers/moves.h"
 
-#include <algorithm>
-
 namespace casemill::solvers {
 
 void MoveFinder::add(const ViewedHeap& heap) {

@@ -6,9 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <span>
 #include <string_view>
-#include <vector>
 
 #include "solvers/modular.h"
 #include "solvers/vectorised.h"

@@ -1,7 +1,5 @@
 #include "io/text/token_scanner.h"
 
-#include <algorithm>
-
 #include "io/base/quoting.h"
 
 namespace casemill::io {

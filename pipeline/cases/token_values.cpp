@@ -1,7 +1,5 @@
 #include "pipeline/cases/token_values.h"
 
-#include <array>
-
 #include "io/text/real_number.h"
 #include "solvers/vectorised.h"
 

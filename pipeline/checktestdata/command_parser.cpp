@@ -1,8 +1,6 @@
 // Parses a script's commands into a Syntax.
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "io/base/wording.h"
 #include "pipeline/checktestdata/expression_parser.h"
 #include "pipeline/checktestdata/faults.h"

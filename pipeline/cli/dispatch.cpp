@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "io/base/quoting.h"
 #include "io/base/wording.h"
 #include "pipeline/options/common_options.h"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "pipeline/commands/command.h"
 
 namespace casemill::cli {

@@ -3,7 +3,6 @@
 // The evaluator processes many rows at once, which amortizes the cost of dispatching an operation. It tries T
 // = int64_t first, and restarts with T = Integer if anything overflows.
 
-#include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>

@@ -1,7 +1,5 @@
 #include "pipeline/flow/chunk_steps.h"
 
-#include "io/base/quoting.h"
-
 namespace casemill {
 namespace {
 

@@ -1,5 +1,4 @@
 // The JSON report format of docs/reports.md. Every later release must be able to read what this writes.
-#include "io/base/file.h"
 #include "io/base/numbers.h"
 #include "pipeline/report/json_fields.h"
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "io/base/file.h"
 #include "io/base/paths.h"
 #include "io/base/quoting.h"
 #include "io/base/staged_output.h"

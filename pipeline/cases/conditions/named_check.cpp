@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "io/base/quoting.h"
-#include "io/base/wording.h"
 
 namespace casemill {
 namespace {
