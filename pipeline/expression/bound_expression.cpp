@@ -35,11 +35,12 @@ class BoundExpression::Engine {
   Engine(const Expression& expression, const expression::Batch& fields)
       : node_(expression.node()), evaluator_(fields, expression.fields(), kMovesPerBlock) {}
 
-  void evaluate(solvers::Pieces pieces, expression::Numbers& values) {
+  void evaluate(solvers::Pieces pieces, expression::Numbers& values, solvers::Work& work) try {
     const std::size_t rows = pieces.size();
     Frame<T> frame = frame_for(pieces);
-    evaluator_.budget().set_steps_left(expression::Budget::kSteps);
+    evaluator_.budget().set_steps_left(std::max<solvers::Work>(work, 0));
     const Lanes<T> result = evaluator_.evaluate(node_, frame).numbers;
+    work = static_cast<solvers::Work>(evaluator_.budget().steps_left());
     values.clear();
     if constexpr (std::is_same_v<T, std::int64_t>) {
       if (result.data() != nullptr) {
@@ -48,6 +49,10 @@ class BoundExpression::Engine {
       }
     }
     for (std::size_t row = 0; row < rows; ++row) values.push_back(result[row]);
+  } catch (const EvaluationError& error) {
+    if (error.cause != EvaluationError::Cause::kOverflow)
+      work = std::min(work, static_cast<solvers::Work>(evaluator_.budget().steps_left()));
+    throw;
   }
 
   void list_moves(solvers::Pieces pieces, solvers::Work& work, const solvers::MoveSource::Visitor& visit,
@@ -159,8 +164,10 @@ auto BoundExpression::with_overflow_retry(Use use) {
   return use(*wide_);
 }
 
-void BoundExpression::evaluate(solvers::Pieces pieces, expression::Numbers& values) {
-  with_overflow_retry([&](auto& engine) { engine.evaluate(pieces, values); });
+void BoundExpression::evaluate(solvers::Pieces pieces, expression::Numbers& values, solvers::Work* work) {
+  solvers::Work usual = expression::Budget::kSteps;
+  with_overflow_retry(
+      [&](auto& engine) { engine.evaluate(pieces, values, work != nullptr ? *work : usual); });
 }
 
 bool BoundExpression::list_moves(solvers::Pieces pieces, solvers::Work& work,

@@ -18,8 +18,9 @@ class BoundExpression {
 
   // Both throw EvaluationError.
 
-  // For a numeric expression: replaces `values` with one result per piece.
-  void evaluate(solvers::Pieces pieces, expression::Numbers& values);
+  // For a numeric expression: replaces `values` with one result per piece. If `work` is given, it replaces
+  // the usual limit, and the steps taken are subtracted from it.
+  void evaluate(solvers::Pieces pieces, expression::Numbers& values, solvers::Work* work = nullptr);
 
   // Evaluates an Expression::moves. See MoveSource::list_moves. Returns false if the visitor stopped it.
   bool list_moves(solvers::Pieces pieces, solvers::Work& work, const solvers::MoveSource::Visitor& visit);
