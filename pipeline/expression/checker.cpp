@@ -18,6 +18,7 @@ using Kind = Type::Kind;
 
 // Some syntax expands to several nodes, or copies its operands.
 constexpr std::size_t kMaxNodes = 20'000;
+constexpr std::size_t kLettersPerNode = 64;  // A long string counts as several nodes.
 constexpr std::size_t kMaxNodeDepth = 4 * kMaxSyntaxDepth;
 
 // Returns true if the node's value is always 0 or 1.
@@ -83,6 +84,7 @@ Node TypeChecker::value_by_kind(const Syntax& syntax) {
     default: {
       Node text = make(Op::kText, Type::text(), {});
       for_each_code_point(syntax.text, [&](std::int64_t letter) { text.letters.push_back(letter); });
+      text.size += text.letters.size() / kLettersPerNode;
       return text;
     }
   }
