@@ -94,15 +94,24 @@ void StagedOutput::finish_commit() {
   if (options_.durable) sync_directories(directory_);
 }
 
-void StagedOutput::commit() {
-  if (const auto old = status_of(destination_)) ::fchmod(file_.descriptor(), old->st_mode & 0777);
-  if (commit_if_absent()) return;
+void StagedOutput::prepare() {
+  if (is_prepared_) return;
+  const auto old = status_of(destination_);
+  if (old) ::fchmod(file_.descriptor(), old->st_mode & 0777);
+  if (old && !options_.durable) file_.sync();
+  flush();
   if (temporary_.empty()) {
     // link() cannot replace a file, so link the data under a hidden name and then rename it.
     ::flock(file_.descriptor(), LOCK_EX);
     choose_temporary_name();
     if (!link_as(temporary_)) throw SystemError("write", destination_);
   }
+  is_prepared_ = true;
+}
+
+void StagedOutput::commit() {
+  if (!is_prepared_ && !status_of(destination_) && commit_if_absent()) return;
+  prepare();
   if (::rename(temporary_.c_str(), destination_.c_str()) != 0) throw SystemError("write", destination_);
   finish_commit();
 }
@@ -135,6 +144,10 @@ void remove_abandoned_outputs(const std::string& directory) {
     const File staged(::open(entry->path().c_str(), O_RDWR | O_NOFOLLOW | O_CLOEXEC), name);
     if (::flock(staged.descriptor(), LOCK_EX | LOCK_NB) == 0) ::unlink(entry->path().c_str());
   }
+}
+
+void remove_file(const std::string& path) {
+  if (::unlink(path.c_str()) != 0 && errno != ENOENT) throw SystemError("remove", path);
 }
 
 void make_durable(const std::string& path) {

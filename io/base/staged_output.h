@@ -33,7 +33,12 @@ class StagedOutput {
   // The data so far, open for reading and writing.
   [[nodiscard]] const File& file() const { return file_; }
 
-  // Moves the data to the destination. If a file is already there, replaces it and keeps its permissions.
+  // Does all of commit() but the final rename, so that several files can be replaced with little left to
+  // fail. Requires: no more data is appended.
+  void prepare();
+
+  // Moves the data to the destination. If a file is already there, replaces it and keeps its permissions. The
+  // data is then flushed to disk first, so that a crash cannot lose both files.
   void commit();
 
   // Like commit(), but returns false and changes nothing if the destination exists.
@@ -52,10 +57,14 @@ class StagedOutput {
   std::string temporary_;
   std::optional<Cleanup> remove_temporary_;
   File file_;
+  bool is_prepared_ = false;
 };
 
 // Removes the staging files that killed runs on this machine left in `directory`.
 void remove_abandoned_outputs(const std::string& directory);
+
+// Removes a file, if it exists.
+void remove_file(const std::string& path);
 
 // Flushes an existing file and its directory entry to disk.
 void make_durable(const std::string& path);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "io/base/staged_output.h"
@@ -8,6 +9,9 @@
 #include "pipeline/result/file_result.h"
 
 namespace casemill {
+
+// The extensions that an answer to X.in may have.
+inline constexpr std::array kAnswerExtensions{".ans", ".out", ".sol"};
 
 struct WritePolicy {
   bool replaces = false;  // An existing answer is replaced if its bytes differ.

@@ -1,11 +1,11 @@
 #include "pipeline/answers/saved_failures.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include "io/base/ascii.h"
 #include "io/base/quoting.h"
 #include "io/base/staged_output.h"
+#include "pipeline/answers/answer_file.h"
 
 namespace casemill {
 namespace {
@@ -43,10 +43,9 @@ struct Origin {
   }
 };
 
-void write_whole(const std::string& path, const SavedFailures::Contents& contents) {
-  io::StagedOutput output(path);
+void stage(io::StagedOutput& output, const SavedFailures::Contents& contents) {
   contents([&](std::string_view text) { output.append(text); });
-  output.commit();
+  output.prepare();
 }
 
 }  // namespace
@@ -112,7 +111,8 @@ SavedFailures::SavedFailures(const std::string& directory, std::span<const io::T
 std::string SavedFailures::save(const io::TestFile& test, std::uint64_t case_number, const Contents& input,
                                 const Contents& answer) const {
   const std::string stem = stem_of(test, case_number);
-  for (const char* extension : {".in", ".ans"}) claims_.expect_not_read(stem + extension, "a failing case");
+  claims_.expect_not_read(stem + ".in", "a failing case");
+  for (const char* extension : kAnswerExtensions) claims_.expect_not_read(stem + extension, "a failing case");
   save_test(stem, input, answer);
   return "; saved as " + io::printable(stem + ".in");
 }
@@ -123,9 +123,18 @@ SavedFailures::Contents contents_of(const io::ScratchPath& file) {
 
 void save_test(const std::string& stem, const SavedFailures::Contents& input,
                const SavedFailures::Contents& answer) {
-  ::unlink((stem + ".ans").c_str());
-  write_whole(stem + ".in", input);
-  if (answer) write_whole(stem + ".ans", answer);
+  io::StagedOutput new_input(stem + ".in");
+  stage(new_input, input);
+  std::optional<io::StagedOutput> new_answer;
+  if (answer) stage(new_answer.emplace(stem + ".ans"), answer);
+  // Remove the old answers first, so that not even a crash leaves one beside the new input.
+  if (io::status_of(stem + ".in")) {
+    for (const char* extension : kAnswerExtensions) io::remove_file(stem + extension);
+  } else if (!answer) {
+    io::remove_file(stem + ".ans");
+  }
+  new_input.commit();
+  if (new_answer) new_answer->commit();
 }
 
 }  // namespace casemill

@@ -46,7 +46,8 @@ class SavedFailures {
 // `file` must outlive the result.
 [[nodiscard]] SavedFailures::Contents contents_of(const io::ScratchPath& file);
 
-// Writes STEM.in, and STEM.ans unless `answer` is null. Removes any old STEM.ans first. Throws io::Error.
+// Writes STEM.in, and STEM.ans unless `answer` is null. An earlier test of that name is replaced, with all
+// its answers, only once both new files are on disk. Throws io::Error.
 void save_test(const std::string& stem, const SavedFailures::Contents& input,
                const SavedFailures::Contents& answer);
 
