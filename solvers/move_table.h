@@ -33,8 +33,6 @@ class MoveTable {
   void find_values(Pieces pieces, std::span<Grundy> values) const;
 
   [[nodiscard]] std::size_t memory() const { return memory_; }
-  // Must not be called while find_values is running.
-  [[nodiscard]] Work work_done() const { return search_work_ + filler_work_; }
 
  private:
   struct StackEntry {

@@ -53,6 +53,8 @@ void check_samples(const Problem& problem) {
                                      failure.position.value_or(io::TextPosition{}).line, failure.message));
     }
   }
+  // The samples have their own answers to be checked against.
+  if (solver && checks_inputs(*problem.game)) *std::get<MovesGame>(problem.game->kind).largest_unchecked = 0;
 }
 
 }  // namespace casemill

@@ -22,6 +22,7 @@ Severity run_explain(const Arguments& arguments) {
                           .is_standard_input = path == "-"};
   try {
     io::print(explain_case(problem, file.open(), {&problem.layout, &chosen_kernel()}, case_number, position));
+    warn_of_unchecked_pieces(problem);
     return Severity::kNone;
   } catch (const Failure& failure) {
     log::error(place_of({file.input.name}, failure), failure.message);

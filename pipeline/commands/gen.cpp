@@ -71,12 +71,22 @@ Severity generate_for_packages(const GenOptions& options) {
   return session.finish("generated");
 }
 
-Workload name_and_claim_files(const GenOptions& options, std::span<const FilePlan> plans) {
+Workload name_and_claim_files(const GenOptions& options, std::span<const FilePlan> plans,
+                              const EarlierTests& earlier) {
   Workload workload = empty_workload(options.common);
   workload.loose_files = name_files(plans, options.directory);
   for (const io::TestFile& file : workload.loose_files) {
     for (const std::string& path : {file.input.path, file.answer.path})
       claim_name(workload.claims, path, options.replaces);
+  }
+  // Any of these would pass for one of the new tests, or for its answer.
+  for (const auto& [name, paths] : earlier) {
+    for (const std::string& path : paths) {
+      if (!options.replaces)
+        throw io::Error(
+            fmt::format("refusing to mix new tests with {}; --force removes it", io::printable(path)));
+      workload.claims.expect_not_read(path, "an earlier test");
+    }
   }
   return workload;
 }
@@ -84,14 +94,15 @@ Workload name_and_claim_files(const GenOptions& options, std::span<const FilePla
 Severity generate_for_problem(const GenOptions& options) {
   const CommonOptions& common = options.common;
   const std::vector<FilePlan> plans = plan_files(*common.problem, options.request);
-  Session session(common, name_and_claim_files(options, plans));
+  const EarlierTests earlier = find_earlier_tests(options.directory);
+  Session session(common, name_and_claim_files(options, plans, earlier));
   if (std::ranges::any_of(plans, &FilePlan::exceeds_limits))
     log::warning("these files pass the problem's limits, to meet --cases or --size");
   io::remove_abandoned_outputs(options.directory);
 
   const std::unique_ptr<CaseSolver> solver = common.make_solver();
   for (const std::string& warning :
-       write_inputs(*common.problem, solver.get(), plans, session.loose_files(), common.jobs))
+       write_inputs(*common.problem, solver.get(), plans, session.loose_files(), common.jobs, earlier))
     log::warning(warning);
   session.run(solver ? write_answers(common.reading(), *solver, {.replaces = true})
                      : read_only(common.reading()));

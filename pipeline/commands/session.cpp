@@ -161,6 +161,8 @@ Severity Session::finish(std::string_view participle) {
 }
 
 Severity Session::finish_with(std::string_view summary) {
+  // After a failure, how much of the input was solved depends on the threads.
+  if (options_.problem && report_.severity() == Severity::kNone) warn_of_unchecked_pieces(*options_.problem);
   log::lines(slowest_runs_text(report_));
   if (options_.shows_stats) log::requested_lines(statistics_text(report_));
   log::info(summary);

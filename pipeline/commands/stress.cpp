@@ -155,6 +155,7 @@ class StressRun {
       log::warning(
           fmt::format("inputs grew to {}, short of the limits; --seconds allows more time", largest));
     }
+    if (common_.problem) warn_of_unchecked_pieces(*common_.problem);
     log::info(fmt::format("no failure in {}; seed {}", work_done(), options_.seed));
     return Severity::kNone;
   }

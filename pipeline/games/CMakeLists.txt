@@ -19,6 +19,7 @@ casemill_layer(games
   position_printer.cpp
   position_solver.cpp
   positions.cpp
+  rule_constants.cpp
   sum_table.cpp
   tabulation.cpp
   value_format.cpp

@@ -19,14 +19,31 @@ using Cause = PieceError::Cause;
 
 // With this many pieces, a formula's columns fit in the L1 cache.
 constexpr std::size_t kFormulaBlock = 1024;
+// What a budget is charged for starting an evaluation.
+constexpr solvers::Work kCallCost = 1000;
 
 class CustomMoves final : public solvers::MoveSource {
  public:
-  CustomMoves(const MovesGame& game, const expression::Batch& parameters) : moves_(game.moves) {
+  CustomMoves(const MovesGame& game, const expression::Batch& parameters, solvers::Work* budget = nullptr)
+      : moves_(game.moves), budget_(budget) {
     for (const Expression& moves : moves_) bound_.emplace_back(moves, parameters);
   }
 
   void list_moves(Pieces from, solvers::Work& work, const Visitor& visit) override {
+    if (budget_ == nullptr) return list_all(from, work, visit);
+    const solvers::Work before = work = std::min(work, *budget_);
+    work -= kCallCost;
+    try {
+      list_all(from, work, visit);
+    } catch (const PieceError&) {
+      *budget_ -= before - work;
+      throw;
+    }
+    *budget_ -= before - work;
+  }
+
+ private:
+  void list_all(Pieces from, solvers::Work& work, const Visitor& visit) {
     for (std::size_t index = 0; index < bound_.size(); ++index) {
       try {
         if (!bound_[index].list_moves(from, work, visit)) return;
@@ -38,8 +55,8 @@ class CustomMoves final : public solvers::MoveSource {
     }
   }
 
- private:
   std::span<const Expression> moves_;
+  solvers::Work* budget_;
   std::vector<BoundExpression> bound_;
 };
 
@@ -79,8 +96,9 @@ std::optional<std::vector<solvers::Heap>> subtraction_set(const MovesGame& game,
 
 // Throws EvaluationError. Its message is accurate only if the block has a single piece.
 void evaluate_block(BoundExpression& formula, Pieces pieces, expression::Numbers& numbers,
-                    std::span<Grundy> values) {
-  formula.evaluate(pieces, numbers);
+                    std::span<Grundy> values, solvers::Work* budget) {
+  if (budget != nullptr) *budget -= kCallCost;
+  formula.evaluate(pieces, numbers, budget);
   numbers.visit([&]<class T>(std::span<const T> results) {
     T bits = 0;
     for (std::size_t index = 0; index < results.size(); ++index) {
@@ -95,14 +113,17 @@ void evaluate_block(BoundExpression& formula, Pieces pieces, expression::Numbers
 }  // namespace
 
 CustomRule::CustomRule(const GameSpec& spec, const expression::Batch& parameters,
-                       solvers::Work work_per_piece)
-    : game_(std::get<MovesGame>(spec.kind)), is_misere_(spec.misere), parameters_(parameters) {
+                       solvers::Work work_per_piece, solvers::Work* budget)
+    : game_(std::get<MovesGame>(spec.kind)),
+      is_misere_(spec.misere),
+      parameters_(parameters),
+      budget_(budget) {
   if (game_.original_rule) std::ignore = rule_parameters(*game_.original_rule, parameters);  // Validates.
   if (game_.moves.empty()) return;
   if (auto set = subtraction_set(game_, parameters)) {
     subtraction_ = solvers::rule_kind("subtract").make({.set = std::move(*set), .misere = is_misere_});
   } else {
-    table_.emplace(std::make_unique<CustomMoves>(game_, parameters), game_.piece.size(), is_misere_,
+    table_.emplace(std::make_unique<CustomMoves>(game_, parameters, budget), game_.piece.size(), is_misere_,
                    work_per_piece);
   }
 }
@@ -115,7 +136,7 @@ void CustomRule::find_by_formula(Pieces pieces, std::span<Grundy> values) const 
   for (std::size_t done = 0; done < values.size();) {
     const std::size_t count = done < retry_singly_until ? 1 : std::min(kFormulaBlock, values.size() - done);
     try {
-      evaluate_block(formula, pieces.slice(done, count), numbers, values.subspan(done));
+      evaluate_block(formula, pieces.slice(done, count), numbers, values.subspan(done), budget_);
       done += count;
     } catch (const EvaluationError& error) {
       retry_singly_until = done + count;
@@ -139,14 +160,14 @@ void CustomRule::find_by_moves(Pieces pieces, std::span<Grundy> values) const tr
                    {solvers::Piece{heap.heap}});
 }
 
-bool CustomRule::for_each_move(Pieces from, Grundy target, solvers::Work& work,
-                               const MoveResultVisitor& visit) const try {
+template <class Visit>
+bool CustomRule::for_each_result(Pieces from, solvers::Work& work, Visit visit) const try {
   constexpr solvers::Work kPieceCost = 16;
   std::vector<std::uint64_t> numbers;
   std::vector<std::size_t> ends;  // For each move, the index just past its last piece.
   std::vector<Grundy> values;
   bool is_wanted = true;
-  CustomMoves(game_, parameters_).list_moves(from, work, [&](const solvers::MoveBlock& block) {
+  CustomMoves(game_, parameters_, budget_).list_moves(from, work, [&](const solvers::MoveBlock& block) {
     numbers.clear();
     ends.clear();
     for (std::size_t move = 0; move < block.count; ++move) {
@@ -159,7 +180,7 @@ bool CustomRule::for_each_move(Pieces from, Grundy target, solvers::Work& work,
     for (std::size_t move = 0, start = 0; move < ends.size() && is_wanted; start = ends[move++]) {
       Grundy sum = 0;
       for (std::size_t piece = start; piece < ends[move]; ++piece) sum ^= values[piece];
-      if (sum == target) is_wanted = visit(left.slice(start, ends[move] - start));
+      is_wanted = visit(left.slice(start, ends[move] - start), sum);
     }
     return is_wanted;
   });
@@ -169,6 +190,26 @@ bool CustomRule::for_each_move(Pieces from, Grundy target, solvers::Work& work,
     error.reason = "it has too many moves to look through";
   if (error.pieces.empty()) error.pieces = {from[0]};
   throw;
+}
+
+bool CustomRule::for_each_move(Pieces from, Grundy target, solvers::Work& work,
+                               const MoveResultVisitor& visit) const {
+  return for_each_result(from, work,
+                         [&](Pieces left, Grundy value) { return value != target || visit(left); });
+}
+
+Grundy CustomRule::find_by_one_move(Pieces from) const {
+  std::vector<Grundy> values;
+  solvers::Work work = *budget_;
+  for_each_result(from, work, [&](Pieces /*left*/, Grundy value) {
+    values.push_back(value);
+    return true;
+  });
+  std::vector<bool> is_left(values.size() + 1);
+  for (const Grundy value : values) {
+    if (value < is_left.size()) is_left[value] = true;
+  }
+  return std::find(is_left.begin(), is_left.end(), false) - is_left.begin();
 }
 
 }  // namespace casemill

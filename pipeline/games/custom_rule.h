@@ -14,9 +14,10 @@ class CustomRule {
   // Returns false to stop. The pieces are valid only during the call.
   using MoveResultVisitor = std::function<bool(solvers::Pieces)>;
 
-  // `parameters` has one row. Both arguments must outlive the rule. Throws Failure for invalid parameters.
+  // `parameters` has one row. An optional `budget` limits all calls together, and then the rule is not
+  // thread-safe. The arguments must outlive the rule. Throws Failure for invalid parameters.
   CustomRule(const GameSpec& spec, const expression::Batch& parameters,
-             solvers::Work work_per_piece = solvers::kWorkPerPiece);
+             solvers::Work work_per_piece = solvers::kWorkPerPiece, solvers::Work* budget = nullptr);
 
   [[nodiscard]] const MovesGame& game() const { return game_; }
   [[nodiscard]] bool is_misere() const { return is_misere_; }
@@ -27,6 +28,8 @@ class CustomRule {
   // find_by_formula requires that the game has `grundy`, and find_by_moves that it has `moves`.
   void find_by_formula(solvers::Pieces pieces, std::span<solvers::Grundy> values) const;
   void find_by_moves(solvers::Pieces pieces, std::span<solvers::Grundy> values) const;
+  // Returns the least value that no move from one piece leaves, by find_values. Requires: a budget.
+  [[nodiscard]] solvers::Grundy find_by_one_move(solvers::Pieces from) const;
 
   // Visits each move from one piece that leaves a position of value `target`, in the order of `moves`.
   // Returns false if the visitor stopped the search.
@@ -37,16 +40,19 @@ class CustomRule {
   [[nodiscard]] std::optional<solvers::Period> proved_period() const {
     return subtraction_ ? subtraction_->period() : std::nullopt;
   }
-  // Must not be called while another thread is computing values.
-  [[nodiscard]] solvers::Work work_done() const { return table_ ? table_->work_done() : 0; }
   [[nodiscard]] std::size_t memory() const {
     return subtraction_ ? subtraction_->memory() : table_ ? table_->memory() : 0;
   }
 
  private:
+  // Calls `visit(pieces, value)` with what each move leaves, until that returns false.
+  template <class Visit>
+  bool for_each_result(solvers::Pieces from, solvers::Work& work, Visit visit) const;
+
   const MovesGame& game_;
   bool is_misere_;
   expression::Batch parameters_;
+  solvers::Work* budget_;
   // If the game has moves, exactly one of these two is set.
   std::unique_ptr<solvers::Rule> subtraction_;
   std::optional<solvers::MoveTable> table_;

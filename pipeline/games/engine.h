@@ -61,6 +61,10 @@ class GameEngine {
   // a location if any row is invalid.
   virtual void solve_batch(const expression::Batch& positions, std::span<PositionResult> position_results,
                            const OnSolved& on_solved) const = 0;
+
+  // Compares the game's formula with its moves on the rows' pieces, and throws Failure without a location if
+  // they differ. See FormulaChecker::check for `rank`. Requires: one row, unless the rank has no budget.
+  virtual void check_formula(const expression::Batch& /*positions*/, std::uint64_t /*rank*/) const {}
 };
 
 // Each overload is defined in its own file in engines/. The arguments must outlive the engine.

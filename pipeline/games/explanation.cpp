@@ -127,6 +127,7 @@ class PositionCollector {
     if (solver_.spec().has_many_positions)
       text = fmt::format(", position {} of {}: {}\n", position, count, positions.name_of(position - 1));
     const expression::Batch one = positions.batch().slice(position - 1, 1);
+    solver_.engine().check_formula(one, 1);
     PositionResult result;
     solver_.engine().solve_batch(
         one, {&result, 1}, [&](std::size_t /*row*/, const SolvedPosition& open) { text += open.explain(); });

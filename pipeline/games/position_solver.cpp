@@ -2,6 +2,7 @@
 
 #include "pipeline/cases/collecting_visitor.h"
 #include "pipeline/games/failures.h"
+#include "pipeline/games/formula_check.h"
 #include "pipeline/games/position_printer.h"
 #include "pipeline/games/positions.h"
 
@@ -14,6 +15,8 @@ using expression::Batch;
 constexpr std::size_t kCasesPerBatch = 1024;
 constexpr std::size_t kNumbersPerBatch = 1 << 14;
 constexpr std::size_t kPositionsPerBatch = 1 << 14;
+
+constexpr std::uint64_t kRankWithNoBudget = FormulaChecker::kPositions + 1;
 
 // Returns the heaps' field if their XOR alone gives the answer, and the rule depends only on the header.
 std::optional<FieldId> field_to_fold(const Layout& layout, const GameSpec& game, bool prints) {
@@ -61,8 +64,9 @@ class PositionSolver::BatchSolver {
         printer_(game_, engine, results.answers) {}
 
   // Calls the optional `after_each` between cases. Throws Failure without a location; see finished().
-  void solve_batch(const CaseValues& cases, std::size_t count,
+  void solve_batch(const CaseValues& cases, std::uint64_t first_case, std::size_t count,
                    const std::function<void()>& after_each = nullptr) {
+    first_case_ = first_case;
     finished_ = 0;
     const std::size_t step = game_.has_many_positions || game_.each_move ? 1 : count;
     for (std::size_t first = 0; first < count; first += step) {
@@ -96,7 +100,19 @@ class PositionSolver::BatchSolver {
     }
   }
 
+  // A query's rank is the product of its number and its case's number.
+  void check_formula(const Batch& rows) const {
+    const std::uint64_t case_number = first_case_ + finished_;
+    for (std::size_t row = 0; row < rows.rows; ++row) {
+      const std::uint64_t rank =
+          game_.has_many_positions ? case_number * (rows.first_row + row + 1) : case_number + row;
+      if (rank >= kRankWithNoBudget) return engine_.check_formula(rows.slice(row, rows.rows - row), rank);
+      engine_.check_formula(rows.slice(row, 1), rank);
+    }
+  }
+
   void solve_rows(const Batch& rows) {
+    if (checks_inputs(game_)) check_formula(rows);
     if (solver_.prints()) {
       printer_.print(rows);
     } else {
@@ -114,6 +130,7 @@ class PositionSolver::BatchSolver {
   CaseResults& results_;
   PositionPrinter printer_;
   std::vector<PositionResult> position_results_;
+  std::uint64_t first_case_ = 1;
   std::size_t finished_ = 0;
 };
 
@@ -141,7 +158,10 @@ class PositionSolver::Visitor final : public CollectingVisitor {
   }
 
   void on_case_end(std::size_t last_token) override {
-    if (solved_.parts.began_earlier()) solver_.fold(header_, solved_.parts.current());
+    if (solved_.parts.began_earlier()) {
+      solved_.earlier_case = walker().cursor();
+      solver_.fold(header_, solved_.parts.current());
+    }
     solved_.parts.end_case({walker().cursor().case_number, last_token},
                            [&](const CasePart& whole, CaseEnd end) {
                              pending_.add(end.case_number, whole.values);
@@ -170,7 +190,7 @@ class PositionSolver::Visitor final : public CollectingVisitor {
   // Leaves no case pending, even if it throws.
   void solve_pending() {
     try {
-      batch_solver_.solve_batch(pending_.values, std::exchange(pending_.count, 0), [&] {
+      batch_solver_.solve_batch(pending_.values, pending_.first, std::exchange(pending_.count, 0), [&] {
         if (flush_ && solved_.results.answers.text().size() > kMaxAnswerBytesPerChunk) flush_();
       });
     } catch (Failure& failure) {
@@ -208,26 +228,44 @@ void PositionSolver::solve(Walker& walker, CaseValues& header, SolvedChunk& solv
   Visitor(*this, walker, header, solved, flush).solve();
 }
 
-void PositionSolver::decide(const CaseValues& header, const Cursor& /*cursor*/, CasePart& whole,
+void PositionSolver::decide(const CaseValues& header, const Cursor& cursor, CasePart& whole,
                             CaseResults& results) const {
-  if (!folded_) return BatchSolver(*this, engine(), header, results).solve_batch(whole.values, 1);
-  const KnownResult known_result(PositionResult::of(whole.tally.sum ^ solve_part(header, whole).grundy));
-  BatchSolver(*this, known_result, header, results).solve_batch(whole.values, 1);
+  const std::uint64_t number = cursor.case_number;
+  if (!folded_) return BatchSolver(*this, engine(), header, results).solve_batch(whole.values, number, 1);
+  const KnownResult known_result(
+      PositionResult::of(whole.tally.sum ^ solve_part(header, whole, number).grundy));
+  BatchSolver(*this, known_result, header, results).solve_batch(whole.values, number, 1);
 }
 
-PositionResult PositionSolver::solve_part(const CaseValues& header, CasePart& part) const {
+PositionResult PositionSolver::solve_part(const CaseValues& header, CasePart& part,
+                                          std::uint64_t rank) const {
   expression::Values& heaps = part.values.of(layout(), folded_.value());
   heaps.ends[0] = {heaps.numbers.size()};
+  const Positions positions(layout(), spec(), header, part.values);
+  engine().check_formula(positions.batch(), rank);
   PositionResult result;
-  engine().solve_batch(Positions(layout(), spec(), header, part.values).batch(), {&result, 1}, nullptr);
+  engine().solve_batch(positions.batch(), {&result, 1}, nullptr);
   return result;
 }
 
-// On an error the heaps stay stored, so the error is reported at the end of the case wherever chunks end.
+// On an error the heaps stay stored, so the error is reported at the end of the case wherever chunks end. For
+// the same reason, each part keeps any heaps that may be among those that the formula is checked on.
 void PositionSolver::fold(const CaseValues& header, CasePart& part) const try {
   if (!folded_) return;
-  part.tally.sum ^= solve_part(header, part).grundy;
-  part.values.of(layout(), *folded_).clear();
+  expression::Values& heaps = part.values.of(layout(), *folded_);
+  if (!checks_inputs(spec())) {
+    part.tally.sum ^= solve_part(header, part, kRankWithNoBudget).grundy;
+    heaps.clear();
+  } else if (heaps.numbers.size() > FormulaChecker::kPieces) {
+    CasePart rest;
+    rest.values.of(layout(), *folded_)
+        .numbers.append(heaps.numbers, FormulaChecker::kPieces, heaps.numbers.size());
+    part.tally.sum ^= solve_part(header, rest, kRankWithNoBudget).grundy;
+    expression::Numbers kept;
+    kept.append(heaps.numbers, 0, FormulaChecker::kPieces);
+    heaps.clear();
+    heaps.numbers.append(kept);
+  }
 } catch (const Failure&) {
   return;
 }

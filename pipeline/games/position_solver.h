@@ -24,8 +24,9 @@ class PositionSolver final : public CaseSolver {
   class BatchSolver;
   class Visitor;
 
-  // Solves the heaps stored in `part` as if they were a whole position. Throws Failure.
-  [[nodiscard]] PositionResult solve_part(const CaseValues& header, CasePart& part) const;
+  // Solves the heaps stored in `part` as if they were a whole position. See GameEngine::check_formula for
+  // `rank`. Throws Failure.
+  [[nodiscard]] PositionResult solve_part(const CaseValues& header, CasePart& part, std::uint64_t rank) const;
   void fold(const CaseValues& header, CasePart& part) const;
 
   std::shared_ptr<const GameEngine> engine_;

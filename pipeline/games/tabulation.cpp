@@ -140,6 +140,7 @@ std::optional<Period> fill_table(const GameSpec& spec, const MovesGame& game, co
       throw rules_failure(describe_difference(game, pieces[index], *claimed[index], *table.values[index]));
     ++compared;
   }
+  if (!spec.parameters.empty()) check_formula_with(spec, parameters);
   table.remarks.push_back(
       fmt::format("The formula is checked against the moves on {} of these pieces.",
                   compared == pieces.size() ? fmt::format("all {}", compared) : std::to_string(compared)));

@@ -17,4 +17,4 @@ casemill_layer(gen
   size_estimate.cpp
   value_sampler.cpp
 )
-target_link_libraries(casemill_gen PUBLIC casemill::flow casemill::games)
+target_link_libraries(casemill_gen PUBLIC casemill::answers)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "io/base/ascii.h"
 #include "io/text/token_scanner.h"
 #include "pipeline/gen/list_builder.h"
 #include "pipeline/gen/pattern_sampler.h"
@@ -261,6 +262,12 @@ FilePlan plan_pack(const Problem& problem, const PackRequest& pack) {
   if (problem.gen_layout.framing == Framing::kCount && !problem.gen_layout.case_bounds.high)
     request.cases = 1;
   return Planner(problem, request).plan(pack);
+}
+
+bool is_plan_name(std::string_view name) {
+  const std::size_t dash = name.find_first_not_of(io::kDigits);
+  return dash != std::string_view::npos && dash >= 2 && name[dash] == '-' &&
+         std::ranges::count(kProfiles, name.substr(dash + 1), &Profile::name) > 0;
 }
 
 std::vector<FilePlan> plan_files(const Problem& problem, const GenRequest& request) {

@@ -43,6 +43,9 @@ struct FilePlan {
 // Throws io::Error if the problem lacks a limit that gen needs. The message names the limit.
 [[nodiscard]] std::vector<FilePlan> plan_files(const Problem& problem, const GenRequest& request);
 
+// Returns whether plan_files could give a file this name, as in "07-traps".
+[[nodiscard]] bool is_plan_name(std::string_view name);
+
 struct PackRequest {
   Integer longest = 0;     // The longest list or text, unless its low limit is higher.
   Integer most_bytes = 0;  // Lists are shortened if the fewest cases would exceed this size.

@@ -1,16 +1,49 @@
 #include "pipeline/gen/generation.h"
 
-#include <unistd.h>
-
 #include <numeric>
 
+#include "io/archive/file_format.h"
+#include "io/base/ascii.h"
 #include "io/base/paths.h"
 #include "io/base/quoting.h"
 #include "io/base/staged_output.h"
+#include "io/files/folder_listing.h"
+#include "pipeline/answers/answer_file.h"
 #include "pipeline/flow/graph.h"
 #include "pipeline/gen/input_generator.h"
 
 namespace casemill {
+namespace {
+
+void add_earlier_tests(const std::string& directory, EarlierTests& tests) {
+  const auto folder = io::existing_folder(directory);
+  if (!folder) return;
+  const io::FolderListing listing = io::list_folder(*folder);
+  if (listing.error != 0 && listing.error != ENOTDIR) {
+    errno = listing.error;
+    throw io::SystemError("read", directory);
+  }
+  for (const std::string& name : listing.names) {
+    const std::string plain = io::lower_case(io::uncompressed_name(name));
+    const std::string stem = plain.substr(0, plain.find('.'));
+    const std::string extension = plain.substr(stem.size());
+    if (is_plan_name(stem) && (extension == ".in" || std::ranges::count(kAnswerExtensions, extension) > 0))
+      tests[stem].push_back(io::join_path(directory, name));
+  }
+}
+
+}  // namespace
+
+EarlierTests find_earlier_tests(const std::string& directory) {
+  EarlierTests tests;
+  add_earlier_tests(directory, tests);
+  // The answers to in/X.in may be in out/.
+  const auto [parent, name] = io::split_path(io::real_path(io::without_trailing_slashes(directory)));
+  if (io::lower_case(name) != "in") return tests;
+  if (const auto answers = io::list_folder(parent).find("out"))
+    add_earlier_tests(io::join_path(parent, *answers), tests);
+  return tests;
+}
 
 std::vector<io::TestFile> name_files(std::span<const FilePlan> plans, const std::string& directory) {
   std::vector<io::TestFile> files;
@@ -26,7 +59,7 @@ std::vector<io::TestFile> name_files(std::span<const FilePlan> plans, const std:
 
 std::vector<std::string> write_inputs(const Problem& problem, const CaseSolver* shared_tables,
                                       std::span<const FilePlan> plans, std::span<io::TestFile> files,
-                                      int jobs) {
+                                      int jobs, EarlierTests earlier) {
   std::unique_ptr<CaseSolver> solver;
   if (problem.game) solver = CaseSolver::make(problem, CaseSolver::Detail::kWinnerOnly, shared_tables);
   std::vector<std::size_t> largest_first(plans.size());
@@ -52,11 +85,16 @@ std::vector<std::string> write_inputs(const Problem& problem, const CaseSolver* 
     if (!why_smaller.empty())
       warnings[largest_first[turn]] = io::printable(file.input.name) +
                                       " is smaller than the limits allow, since at that size " + why_smaller;
-    if (::unlink(file.answer.path.c_str()) != 0 && errno != ENOENT)
-      throw io::SystemError("replace", file.answer.path);
+    if (const auto old = earlier.find(plan.name); old != earlier.end()) {
+      output.prepare();
+      for (const std::string& path : std::exchange(old->second, {})) {
+        if (path != file.input.path) io::remove_file(path);
+      }
+    }
     output.commit();
     file.status = file.open().status();
   });
+  for (const auto& [name, paths] : earlier) std::ranges::for_each(paths, io::remove_file);
   std::erase(warnings, "");
   return warnings;
 }

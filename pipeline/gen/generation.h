@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,11 +15,17 @@ namespace casemill {
 [[nodiscard]] std::vector<io::TestFile> name_files(std::span<const FilePlan> plans,
                                                    const std::string& directory);
 
-// Writes the inputs in parallel, fills in their status, and returns any warnings. An existing input is
-// replaced, after its old answer is removed. `shared_tables` is null if there is no game; see
-// CaseSolver::make. Throws io::Error.
+// The paths of the inputs and answers that are named like generated tests, by the test's name.
+using EarlierTests = std::map<std::string, std::vector<std::string>>;
+
+// Finds them in any letter case, and compressed too. Throws io::Error.
+[[nodiscard]] EarlierTests find_earlier_tests(const std::string& directory);
+
+// Writes the inputs in parallel, fills in their status, and returns any warnings. An earlier test is removed
+// once the new input of its name is ready, or else at the end. `shared_tables` is null if there is no game;
+// see CaseSolver::make. Throws io::Error.
 std::vector<std::string> write_inputs(const Problem& problem, const CaseSolver* shared_tables,
                                       std::span<const FilePlan> plans, std::span<io::TestFile> files,
-                                      int jobs);
+                                      int jobs, EarlierTests earlier = {});
 
 }  // namespace casemill

@@ -8,6 +8,7 @@
 #include "io/base/quoting.h"
 #include "io/base/wording.h"
 #include "pipeline/answers/samples.h"
+#include "pipeline/games/formula_check.h"
 #include "pipeline/problem/catalogue.h"
 #include "pipeline/report/log.h"
 #include "pipeline/report/report.h"
@@ -112,6 +113,10 @@ Problem load_problem(const std::string& name_or_path) {
   // The built-in samples are run by the tests, and not at every start.
   if (is_problem_path(name_or_path)) check_samples(problem);
   return problem;
+}
+
+void warn_of_unchecked_pieces(const Problem& problem) {
+  if (const std::string message = describe_unchecked_pieces(problem); !message.empty()) log::warning(message);
 }
 
 void expect_game(const Problem& problem, std::string_view advice) {

@@ -65,6 +65,8 @@ struct CommonOptions {
 [[nodiscard]] const io::Kernel& chosen_kernel();
 // Also runs the samples, if the problem comes from a file of the user's.
 [[nodiscard]] Problem load_problem(const std::string& name_or_path);
+// Says so if some answers rest on a formula that could not be compared with the moves. Call it after solving.
+void warn_of_unchecked_pieces(const Problem& problem);
 // `advice` is added to the message.
 void expect_game(const Problem& problem, std::string_view advice = "");
 

@@ -19,6 +19,7 @@ casemill_layer(problem
   step_compiler.cpp
   terminator.cpp
   toml_value.cpp
+  value_range.cpp
 )
 target_link_libraries(casemill_problem PUBLIC casemill::expression casemill::solvers
   PRIVATE casemill::configs ${RE2_LIBRARY} tomlplusplus::tomlplusplus)

@@ -33,8 +33,12 @@ bool is_problem_path(std::string_view name_or_path) {
 }
 
 Problem read_problem(const std::string& name_or_path) {
-  if (!is_problem_path(name_or_path))
-    return parse_problem(std::string(find_built_in(name_or_path).toml), name_or_path + ".toml");
+  if (!is_problem_path(name_or_path)) {
+    Problem problem = parse_problem(std::string(find_built_in(name_or_path).toml), name_or_path + ".toml");
+    if (auto* const game = problem.game ? std::get_if<MovesGame>(&problem.game->kind) : nullptr)
+      game->largest_unchecked = nullptr;
+    return problem;
+  }
   io::OutputReader reader(io::File::open(name_or_path), io::Leniency::kEncoding);
   const std::string_view text = reader.peek(kLargestProblemFile + 1);
   if (text.size() > kLargestProblemFile)

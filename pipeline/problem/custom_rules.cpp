@@ -20,6 +20,7 @@ std::vector<std::string> load_piece(const TomlValue& piece) {
   std::vector<std::string> names;
   io::TokenScanner tokens(piece.text());
   for (std::string_view name; !(name = tokens.token(names.size())).empty(); names.emplace_back(name)) {
+    if (names.size() > solvers::kWidestPiece) break;
     const std::size_t offset = name.data() - piece.text().data();
     if (!expression::is_name(name))
       piece.fail_at(offset, R"(expected names with spaces between, such as "x y", found )" + io::quote(name));

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "pipeline/problem/value_range.h"
+
 namespace casemill {
 
 using expression::Symbol;
@@ -17,9 +19,11 @@ FieldId GameBuilder::find_unsigned_slot(const TomlValue& name) const {
   }
   const FieldId field = find_field(layout, name.text(), name);
   if (!game.names[field].refusal.empty()) name.fail(game.names[field].refusal);
-  if (layout.fields[field].is_signed)
+  if (layout.fields[field].is_signed && ranges_of_low_limits(layout)[field].most < 0)
     name.fail(
         fmt::format("\"{}\" has a negative low limit, but a game's fields may not be signed", name.text()));
+  // A low limit such as "n - 1" may be negative in some cases, but a heap or an amount never is.
+  layout.fields[field].is_signed = false;
   return field;
 }
 

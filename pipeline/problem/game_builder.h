@@ -21,7 +21,8 @@ struct GameBuilder {
         text, 0, [&] { return check(Expression::parse(text.text(), game.names), game.names, text.text()); });
   }
 
-  // Returns the slot of a field or of a name from `each`. Rejects signed and real fields.
+  // Returns the slot of a field or of a name from `each`. Makes the field unsigned, and rejects one that
+  // is real or whose low limit is always negative.
   [[nodiscard]] FieldId find_unsigned_slot(const TomlValue& name) const;
   // Loads a number, or the name of a single integer.
   [[nodiscard]] Parameter parameter(const TomlValue& value) const;

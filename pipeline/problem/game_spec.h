@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -60,6 +62,10 @@ struct MovesGame : PieceSum {
   bool splits = false;       // Some move leaves a list of pieces.
   // Under misère play, every built-in rule except Nim is converted to moves. This is the rule it came from.
   std::optional<RuleSpec> original_rule;
+  // The largest number in any input's piece for which `grundy` could not be compared in full with `moves`, or
+  // 0. All solvers of the problem share it. Null in a built-in problem, whose inputs are not compared.
+  std::shared_ptr<std::atomic<std::uint64_t>> largest_unchecked =
+      std::make_shared<std::atomic<std::uint64_t>>();
 };
 
 struct WinsGame {

@@ -10,24 +10,12 @@
 #include "pipeline/expression/lexer.h"
 #include "pipeline/problem/names.h"
 #include "pipeline/problem/sections.h"
+#include "pipeline/problem/value_range.h"
 
 namespace casemill {
 namespace {
 
-using expression::Node;
 using expression::Op;
-
-// A low limit of "n-1" does not make a field signed, but "-n" or the name of a signed field does.
-bool may_be_negative(const Node& low, const Layout& layout) {
-  if (low.op == Op::kVariable)
-    return low.value < expression::kFirstLocal && layout.fields[static_cast<FieldId>(low.value)].is_signed;
-  if (low.op == Op::kSubtract && !low.operands[1].free_slots.empty()) return true;
-  const auto is_negative_number = [](const Node& node) { return node.op == Op::kConstant && node.value < 0; };
-  if (low.op != Op::kAdd && !low.free_slots.empty() && std::ranges::any_of(low.operands, is_negative_number))
-    return true;
-  return std::ranges::any_of(low.operands,
-                             [&](const Node& operand) { return may_be_negative(operand, layout); });
-}
 
 std::span<const TomlValue, 2> pair_of(const TomlValue& value) {
   if (!value.is_array() || value.elements().size() != 2)
@@ -40,22 +28,27 @@ void tighten(std::optional<Expression>& bound, const std::optional<Expression>& 
   if (other) bound = bound ? Expression::extreme(stricter, *bound, *other) : other;
 }
 
-// Returns the part of an alphabet that looks like a range, such as "a-z" in "a-z0", or "" if there is none.
-std::string_view apparent_range(std::string_view letters) {
-  for (std::size_t at = 0; at + 3 <= letters.size(); ++at) {
-    for (const std::string_view kind : {"az", "AZ", "09"}) {
-      if (letters[at + 1] == '-' && kind[0] <= letters[at] && letters[at] < letters[at + 2] &&
-          letters[at + 2] <= kind[1])
-        return letters.substr(at, 3);
+// Turns "a-cx" into "abcx". A hyphen that is not between two ascending letters or digits stands for itself.
+std::string expand_ranges(std::string_view letters) {
+  std::string expanded;
+  for (std::size_t at = 0; at < letters.size(); ++at) {
+    const auto is_range = [&](std::string_view kind) {
+      return letters[at] == '-' && at > 0 && at + 1 < letters.size() && kind[0] <= letters[at - 1] &&
+             letters[at - 1] < letters[at + 1] && letters[at + 1] <= kind[1];
+    };
+    if (!is_range("az") && !is_range("AZ") && !is_range("09")) {
+      expanded += letters[at];
+      continue;
     }
+    for (char letter = letters[at - 1]; ++letter < letters[at + 1];) expanded += letter;
   }
-  return {};
+  return expanded;
 }
 
 // Each entry can only narrow the limits that the layout already has.
 class LimitLoader {
  public:
-  LimitLoader(Layout& layout, std::vector<ProblemWarning>& warnings) : layout_(layout), warnings_(warnings) {}
+  explicit LimitLoader(Layout& layout) : layout_(layout) {}
 
   // Call this first, because the type of a real in an expression depends on its decimals.
   void load_decimals(const TomlValue& limits) {
@@ -146,7 +139,7 @@ class LimitLoader {
     Field& field = field_for(alphabet);
     if (!field.is_text())
       alphabet.fail(fmt::format("\"{}\" is not a word, so it has no letters", field.name));
-    const std::string& letters = alphabet.text();
+    const std::string letters = expand_ranges(alphabet.text());
     const char lowest = field.type == FieldType::kLine ? ' ' : '!';
     if (letters.empty() ||
         std::ranges::any_of(letters, [&](char letter) { return letter < lowest || letter > '~'; }))
@@ -155,12 +148,6 @@ class LimitLoader {
       alphabet.fail("these letters are not all among those under [limits]");
     field.letters = letters;
     io::add_members(letters, field.letter_set = {});
-    if (const std::string_view range = apparent_range(letters); !range.empty()) {
-      warnings_.push_back(
-          {alphabet.place(),
-           fmt::format(R"("{}" is three letters, and no range; for that, write pattern = {{ {} = "[{}]+" }})",
-                       range, field.name, range)});
-    }
   }
 
   void load_pattern(const TomlValue& pattern) try {
@@ -182,29 +169,26 @@ class LimitLoader {
   }
 
   Layout& layout_;
-  std::vector<ProblemWarning>& warnings_;
 };
 
 }  // namespace
 
-void load_limits(const TomlValue& limits, Layout& layout, std::vector<ProblemWarning>& warnings) {
-  LimitLoader loader(layout, warnings);
+void load_limits(const TomlValue& limits, Layout& layout) {
+  LimitLoader loader(layout);
   loader.load_decimals(limits);
   for (Field& field : layout.fields) {
     if (field.decimals)
       field.scale = static_cast<int>(std::min<std::size_t>(field.decimals->most, kMaxDecimals));
   }
   loader.load_other_entries(limits);
-  for (Field& field : layout.fields) {
-    if (field.type != FieldType::kInteger || !field.bounds.low) continue;
-    const auto fixed = field.bounds.low->constant();
-    field.is_signed = fixed ? *fixed < 0 : may_be_negative(field.bounds.low->node(), layout);
-  }
+  const std::vector ranges = ranges_of_low_limits(layout);
+  for (FieldId id = 0; id < layout.fields.size(); ++id)
+    layout.fields[id].is_signed = layout.fields[id].type == FieldType::kInteger && ranges[id].least < 0;
 }
 
-Layout load_gen_limits(const TomlValue* gen, Layout layout, std::vector<ProblemWarning>& warnings) {
+Layout load_gen_limits(const TomlValue* gen, Layout layout) {
   if (gen != nullptr) {
-    LimitLoader loader(layout, warnings);
+    LimitLoader loader(layout);
     loader.load_decimals(*gen);
     loader.load_other_entries(*gen);
   }

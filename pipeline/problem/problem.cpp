@@ -22,7 +22,7 @@ Problem parse_problem(std::string text, const std::string& source) {
 
   Problem problem{.name = std::filesystem::path(source).stem(), .layout = load_input(root.require("input"))};
   if (const auto* title = root.find("title")) problem.title = title->text();
-  if (const auto* limits = root.find("limits")) load_limits(*limits, problem.layout, problem.warnings);
+  if (const auto* limits = root.find("limits")) load_limits(*limits, problem.layout);
   if (const auto* require = root.require("input").find("require")) load_conditions(*require, problem.layout);
   if (const auto* game = root.find("game")) {
     if (root.find("answer") == nullptr)
@@ -31,7 +31,7 @@ Problem parse_problem(std::string text, const std::string& source) {
   } else if (const auto* answer = root.find("answer")) {
     answer->fail("[answer] needs a [game] section");
   }
-  problem.gen_layout = load_gen_limits(root.find("gen"), problem.layout, problem.warnings);
+  problem.gen_layout = load_gen_limits(root.find("gen"), problem.layout);
   if (const auto* samples = root.find("sample")) {
     if (!samples->is_array()) samples->fail("write [[sample]], with double brackets");
     for (const TomlValue& sample : samples->elements())

@@ -9,13 +9,12 @@ namespace casemill {
 
 // Loads everything in [input] except `require`, which must be loaded after the limits.
 [[nodiscard]] Layout load_input(const TomlValue& input);
-void load_limits(const TomlValue& limits, Layout& layout, std::vector<ProblemWarning>& warnings);
+void load_limits(const TomlValue& limits, Layout& layout);
 void load_conditions(const TomlValue& require, Layout& layout);
 [[nodiscard]] GameSpec load_game(const TomlValue& game, const TomlValue& answer, Layout& layout,
                                  std::vector<ProblemWarning>& warnings);
 // Returns the layout with the limits of [gen] applied too. `gen` may be null.
-[[nodiscard]] Layout load_gen_limits(const TomlValue* gen, Layout layout,
-                                     std::vector<ProblemWarning>& warnings);
+[[nodiscard]] Layout load_gen_limits(const TomlValue* gen, Layout layout);
 
 // ---- The parts of load_input
 // Compiles one entry of `case` or `header`. Returns whether the entry always reads at least one token.

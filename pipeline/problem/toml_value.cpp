@@ -17,7 +17,8 @@ namespace {
 constexpr int kDeepestValue = 32;
 // toml++ recurses once for each part of a dotted key, with no limit of its own.
 constexpr std::size_t kMaxDots = 5000;
-constexpr int kMaxNoBreakSpaces = 2000;
+// Each no-break space that is repaired costs another parse. This allows thousands in a file of ordinary size.
+constexpr std::size_t kMaxBytesParsed = 8 << 20;
 constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
 
 std::string place_of(const std::string& source, toml::source_position position) {
@@ -68,13 +69,13 @@ std::string advice_for(std::string_view description) {
 toml::table parse_table(std::string& text, const std::string& source) {
   normalise(text);
   expect_shallow_keys(text, source);
-  for (int attempt = 0;; ++attempt) {
+  for (std::size_t parsed = 0;; parsed += text.size()) {
     try {
       return toml::parse(text);
     } catch (const toml::parse_error& error) {
       // Text pasted from a web page has no-break spaces. Replace only those that the parser rejects.
       const std::size_t space = offending_no_break_space(text, error.source().begin);
-      if (space == std::string::npos || attempt == kMaxNoBreakSpaces) {
+      if (space == std::string::npos || parsed > kMaxBytesParsed) {
         throw ProblemError(
             place_of(source, error.source().begin),
             "not valid TOML: " + io::printable(error.description()) + advice_for(error.description()));
@@ -121,18 +122,32 @@ std::size_t offset_within_string(std::string_view file, std::size_t at, std::str
 }  // namespace
 
 struct TomlValue::Source {
-  std::string name;
-  std::string text;
+  static constexpr std::size_t kBlock = 256;
+
+  Source(std::string source_name, std::string source_text)
+      : name(std::move(source_name)), text(std::move(source_text)) {
+    for (std::size_t end = kBlock; end <= text.size(); end += kBlock)
+      block_starts.push_back(position_in(end / kBlock - 1, kBlock));
+  }
+
+  [[nodiscard]] std::string place_at(std::size_t offset) const {
+    offset = std::min(offset, text.size());
+    return place_of(name, position_in(offset / kBlock, offset % kBlock));
+  }
 
   // Columns count characters, as they do in toml++.
-  [[nodiscard]] std::string place_at(std::size_t offset) const {
-    toml::source_position position{1, 1};
-    for (const char byte : std::string_view(text).substr(0, offset)) {
+  [[nodiscard]] toml::source_position position_in(std::size_t block, std::size_t offset) const {
+    toml::source_position position = block_starts[block];
+    for (const char byte : std::string_view(text).substr(block * kBlock, offset)) {
       position.column += (byte & 0xc0) == 0x80 ? 0 : 1;
       if (byte == '\n') position = {position.line + 1, 1};
     }
-    return place_of(name, position);
+    return position;
   }
+
+  std::string name;
+  std::string text;
+  std::vector<toml::source_position> block_starts{toml::source_position{1, 1}};
 };
 
 class TomlValue::Converter {
@@ -169,6 +184,7 @@ class TomlValue::Converter {
       value.text_ = boolean->get() ? "true" : "false";
     } else if (const auto* array = node.as_array()) {
       value.type_ = Type::kArray;
+      value.children_.reserve(array->size());
       for (const toml::node& element : *array) value.children_.push_back(convert(element, key, depth + 1));
     } else if (const auto* table = node.as_table()) {
       value.type_ = Type::kTable;
@@ -194,7 +210,7 @@ class TomlValue::Converter {
 
 TomlValue TomlValue::parse(std::string text, const std::string& source) {
   const toml::table root = parse_table(text, source);
-  return Converter(std::make_shared<Source>(Source{source, std::move(text)})).convert(root, "", 0);
+  return Converter(std::make_shared<Source>(source, std::move(text))).convert(root, "", 0);
 }
 
 std::string TomlValue::place() const { return source_->place_at(offset_); }

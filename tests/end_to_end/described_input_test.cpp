@@ -111,11 +111,45 @@ TEST_F(DescribedInput, FieldsMayStillBeNamedLikeWhatWasAdded) {
   write("p.toml",
         "[input]\ncases = 'single'\ncase = ['max in not pattern decimals', 'if[max*in - not]', 's:word']\n"
         "[limits]\npattern = [1, 'max(max, in)']\ndecimals = [0, 'not-1']\nletters = { s = 'a-z' }");
-  EXPECT_THAT(validate("2 3 4 3 3\n7 7\n-z\n", ""),
-              succeeds_saying(R"(p.toml:7:17: warning: "a-z" is three letters)"));
+  EXPECT_THAT(validate("2 3 4 3 3\n7 7\naz\n"), succeeds());
   expect_faults(
       {{"2 3 4 4 3\n7 7\na\n", "1:7: error: case 1: pattern is 4, above the limit of max(max, in) = 3"},
        {"2 3 4 3 4\n7 7\nb\n", "1:9: error: case 1: decimals is 4, above the limit of not-1 = 3"}});
+}
+
+TEST_F(DescribedInput, AnAlphabetMayHaveRanges) {
+  const auto accepts = [&](const std::string& letters, const std::string& word) {
+    write("p.toml", "[input]\ncases = 'single'\ncase = ['s:word']\n[limits]\nletters.s = '" + letters + "'");
+    return validate(word + '\n').status == 0;
+  };
+  EXPECT_TRUE(accepts("a-z0-2_", "amz012_"));
+  EXPECT_FALSE(accepts("a-z", "-"));
+  EXPECT_TRUE(accepts("+-/az-", "-+/az"));
+  EXPECT_FALSE(accepts("+-/az-", "."));
+}
+
+TEST_F(DescribedInput, ALowLimitThatCanBeNegativeMakesAFieldSigned) {
+  const auto write_problem = [&](const std::string& low, const std::string& rest = "") {
+    write("p.toml",
+          "[input]\ncases = 'single'\ncase = ['n k', 'a[n]']\n[limits]\nn = [1, 5]\nk = [0, 'n']\n"
+          "a = ['" +
+              low + "', 9]\n" + rest);
+  };
+  for (const std::string low : {"n - 10", "k - 1", "-n", "n + -3", "n // 2 - 1", "min(n, k - 1)", "2**k - 2",
+                                "abs(k) - 1", "0 if k else -1", "n % 2 * 2 - 3", "~n"}) {
+    write_problem(low);
+    EXPECT_THAT(validate("1 0\n-1\n"), succeeds()) << low;
+  }
+  write_problem("n - 10");
+  EXPECT_THAT(sh("casemill gen -p p.toml -o d && casemill validate -p p.toml d && grep -qe - d/*"),
+              succeeds());
+
+  const std::string game = "[game]\nrule = 'nim'\nheaps = 'a'\n[answer]\nwin = 'W'\nlose = 'L'";
+  write_problem("n - 10", game);
+  EXPECT_THAT(validate("1 0\n1\n"), fails(2, "may not be signed"));
+  write_problem("k - 1", game);
+  EXPECT_THAT(validate("1 0\n1\n"), succeeds());
+  EXPECT_NE(validate("1 0\n-1\n").status, 0);
 }
 
 TEST_F(DescribedInput, GenBuildsEveryShapeAndSaysWhatItCannot) {

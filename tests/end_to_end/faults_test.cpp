@@ -154,6 +154,40 @@ TEST_F(Faults, SyncFlushesTheDataThenItsNameBeforeSuccess) {
   EXPECT_THAT(calls(""), prints("link\n"));
 }
 
+TEST_F(Faults, DataIsFlushedBeforeItReplacesAFile) {
+  if (!can_trace()) GTEST_SKIP() << "cannot trace system calls here";
+  write("d/1.in", kTwoCases);
+  write("d/1.ans", "old\n");
+  EXPECT_THAT(
+      sh("ASAN_OPTIONS=detect_leaks=0 strace -fqq -e trace=fsync,/^rename -o calls casemill solve -p ninja8 "
+         "d --force && grep -oE 'fsync|rename' calls | uniq | xargs"),
+      prints("fsync rename\n"));
+}
+
+TEST_F(Faults, AFailedSaveKeepsTheEarlierCase) {
+  write("d/1.in", "1\n50000\n" + repeated("7 ", 50'000));
+  write("d/1.ans", "wrong\n");
+  for (const std::string extension : {"in", "ans", "out"}) write("saved/1-case1." + extension, "old");
+  EXPECT_THAT(sh("ulimit -f 50; casemill check -p ninja8 d --save-failures saved").err,
+              HasSubstr("cannot write"));
+  EXPECT_THAT(sh("cat saved/*; ls -A saved | wc -l"), prints("oldoldold3\n"));
+  EXPECT_THAT(sh("casemill check -p ninja8 d --save-failures saved").status, 1);
+  EXPECT_THAT(files_in("saved"), ElementsAre("1-case1.ans", "1-case1.in"));
+  EXPECT_THAT(sh("casemill check -p ninja8 saved"), succeeds());
+}
+
+TEST_F(Faults, AnAnswerThatAJudgeWouldMisreadDoesNotPass) {
+  write("d/1.in", kTwoCases);
+  write("d/1.ans", "\ufeff" + kTwoAnswers);
+  write("answer.sh", "echo 1; echo 0");
+  for (const std::string command : {"check -p ninja8 d", "solve -p ninja8 d", "solve -s 'sh answer.sh' d"}) {
+    const ShellResult result = sh("casemill " + command);
+    EXPECT_EQ(result.status, 1) << command;
+    EXPECT_THAT(result.out + result.err, HasSubstr("byte-order mark")) << command;
+  }
+  EXPECT_THAT(sh("casemill solve -p ninja8 d --force && casemill check -p ninja8 d"), succeeds());
+}
+
 class InjectedFaults : public Sandbox {
  protected:
   void SetUp() override {

@@ -134,6 +134,33 @@ TEST_F(Gen, RefusesToOverwriteWithoutForce) {
   EXPECT_THAT(sh("casemill gen -p qcj6 -o d --force && casemill check -p qcj6 d"), succeeds());
 }
 
+TEST_F(Gen, NewTestsLeaveNoStaleAnswerOrEarlierTest) {
+  write("p.toml", "[input]\ncases = 'single'\ncase = ['n']\n[limits]\nn = [1, 9]\n");
+  for (const std::string stale :
+       {"in/01-random.out", "in/01-random.sol", "in/01-RANDOM.Ans", "in/01-random.ans.gz",
+        "in/01-random.in.xz", "in/12-mixed-sizes.in", "in/001-random.ans", "out/01-random.out"}) {
+    write(stale, "old");
+    EXPECT_THAT(sh("casemill gen -p p.toml -o in --files 1"), fails(2, stale));
+    EXPECT_EQ(read(stale), "old");
+    EXPECT_THAT(sh("casemill gen -p p.toml -o in --files 1 --force && rm in/01-random.in && find in -type f"),
+                prints(""));
+    EXPECT_EQ(read(stale), "<no such file>");
+  }
+  for (const std::string own : {"01-random.desc", "02-by-hand.in", "02-by-hand.ans"})
+    write("d/" + own, "mine");
+  EXPECT_THAT(sh("casemill gen -p p.toml -o d --files 1 && casemill gen -p p.toml -o d --files 1 -f"),
+              succeeds());
+  EXPECT_THAT(files_in("d"),
+              ElementsAre("01-random.desc", "01-random.in", "02-by-hand.ans", "02-by-hand.in"));
+}
+
+TEST_F(Gen, AFailedRunKeepsTheEarlierTests) {
+  ASSERT_THAT(sh("casemill gen -p ninja8 -o d --files 2 --size 1K && cp -r d before"), succeeds());
+  EXPECT_THAT(sh("ulimit -f 100; casemill gen -p ninja8 -o d --files 1 --size 1M -f"),
+              fails(2, "cannot write"));
+  EXPECT_THAT(sh("diff -r d before"), succeeds());
+}
+
 TEST_F(Gen, SizeAndCasesMayPassTheLimitsWithAWarning) {
   EXPECT_THAT(sh("casemill gen -p qcj6 -o c --files 2 --cases 1000"),
               succeeds_saying("warning: these files pass the problem's limits"));

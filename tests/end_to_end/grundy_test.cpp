@@ -29,11 +29,33 @@ TEST_F(Grundy, PrintsTheTableAndSaysWhetherItsPeriodIsProved) {
 }
 
 TEST_F(Grundy, ChecksAFormulaOnTheWholeTableAndNeverCallsItProved) {
-  write_game("heaps = 'a'\nmoves = ['x - 1']\ngrundy = 'x % 2 if x < 5000 else 1'");
-  EXPECT_THAT(sh("casemill grundy -p p.toml --upto 4999"),
-              AllOf(succeeds_saying("checked against the moves on all 5000"), fails(0, "not proved")));
-  EXPECT_THAT(sh("casemill grundy -p p.toml --upto 5000"),
-              fails(1, "the formula gives 1 for the piece 5000, but the moves give 0"));
+  write_game("heaps = 'a'\nmoves = ['x - 1']\ngrundy = 'x % 2 if bit_length(x) < 13 else 1'");
+  EXPECT_THAT(sh("casemill grundy -p p.toml --upto 4095"),
+              AllOf(succeeds_saying("checked against the moves on all 4096"), fails(0, "not proved")));
+  EXPECT_THAT(sh("casemill grundy -p p.toml --upto 4096"),
+              fails(1, "the formula gives 1 for the piece 4096, but the moves give 0"));
+}
+
+TEST_F(Grundy, NoCommandTrustsAFormulaOverTheMoves) {
+  write_game(
+      "heaps = 'a'\nmoves = ['x - t for t in range(1, k + 1)']\ngrundy = 'x % (k + 1) if x < 90 else 0'");
+  write("d/1.in", "1\n9 1 1\n1 95\n");
+  write("d/1.ans", "L\n");
+  for (const std::string command : {"solve --stdout d", "check d", "validate d", "explain d/1.in", "gen -o e",
+                                    "grundy --upto 5 --with k=9", "stress -s 'echo L'"}) {
+    const ShellResult result = sh(fmt::format("casemill {} -p p.toml", command));
+    EXPECT_NE(result.status, 0) << command;
+    EXPECT_THAT(result.out + result.err, HasSubstr("the formula gives 0 for the piece 9")) << command;
+  }
+}
+
+TEST_F(Grundy, PiecesBeyondTheBudgetOfTheFormulasCheckAreNamed) {
+  write_game("heaps = 'a'\nmoves = ['t for t in range(x)']\ngrundy = 'x'");
+  for (const std::string command : {"solve", "explain"}) {
+    EXPECT_THAT(sh("echo 1 1 1 1 1 123456789012 | casemill " + command + " -p p.toml"),
+                succeeds_saying("up to 123456789012, were beyond the budget"));
+    EXPECT_THAT(sh("echo 1 1 1 1 1 1234 | casemill " + command + " -p p.toml").err, Not(HasSubstr("budget")));
+  }
 }
 
 TEST_F(Grundy, MarksPiecesWithNoValueAndFindsNoPeriodAmongThem) {

@@ -18,13 +18,6 @@ using solvers::Grundy;
 using solvers::Pieces;
 using solvers::ViewedHeap;
 
-// Checks the formula against the moves for each new set of parameters. See also check_formula.
-struct CheckedRule : CustomRule {
-  CheckedRule(const GameSpec& game, const expression::Batch& parameters) : CustomRule(game, parameters) {
-    if (has_formula_to_check(game) && !game.parameters.empty()) check_formula_briefly(game, parameters);
-  }
-};
-
 class SolvedSum final : public SolvedPosition {
  public:
   // `viewed` has an entry for each piece if the game has a view, and is empty otherwise.
@@ -68,7 +61,7 @@ class SolvedSum final : public SolvedPosition {
         !game_.grundy ? "A piece's value is the least that no move from it leaves."
         : game_.moves.empty()
             ? "A piece's value comes from the formula, which has no moves to be checked against."
-            : "A piece's value comes from the formula, which is checked against the moves on small pieces.",
+            : "A piece's value comes from the formula, which is checked against the moves.",
         table.text(), table.conclusion(), move);
   }
 
@@ -120,7 +113,9 @@ class SolvedSum final : public SolvedPosition {
 
 class MovesEngine final : public GameEngine {
  public:
-  MovesEngine(const GameSpec& spec, const MovesGame& game) : game_(game), rules_(spec) {}
+  MovesEngine(const GameSpec& spec, const MovesGame& game) : spec_(spec), game_(game), rules_(spec) {
+    if (checks_inputs(spec)) checker_.emplace(spec);
+  }
 
   void solve_batch(const expression::Batch& positions, std::span<PositionResult> position_results,
                    const OnSolved& on_solved) const override try {
@@ -139,7 +134,26 @@ class MovesEngine final : public GameEngine {
     throw Failure(Severity::kBadData, kSquaresOverflow);  // This game's views have no other error.
   }
 
+  void check_formula(const expression::Batch& positions, std::uint64_t rank) const override try {
+    if (!checker_) return;
+    const Heaps heaps(game_, positions);
+    const bool is_plain = game_.view == solvers::View::kPlain;
+    for (std::size_t first = 0, count = 1; first < positions.rows; first += count) {
+      if (is_plain) count = count_rows_with_same_rule(spec_, positions.slice(first, positions.rows - first));
+      const std::vector sizes = is_plain ? std::vector<std::uint64_t>() : sizes_of(heaps.viewed(first));
+      checker_->check(positions.slice(first, 1), is_plain ? heaps.pieces(first, count) : Pieces{sizes}, rank);
+    }
+  } catch (const solvers::HeapError&) {
+    throw Failure(Severity::kBadData, kSquaresOverflow);
+  }
+
  private:
+  static std::vector<std::uint64_t> sizes_of(std::span<const ViewedHeap> viewed) {
+    std::vector<std::uint64_t> sizes(viewed.size());
+    std::ranges::transform(viewed, sizes.begin(), &ViewedHeap::size);
+    return sizes;
+  }
+
   // Computes the values of all rows' pieces in one call, so that short lists have no overhead of their own.
   template <class Record>
   void solve_together(const CustomRule& rule, const Heaps& heaps, std::size_t first, std::size_t count,
@@ -160,16 +174,17 @@ class MovesEngine final : public GameEngine {
                    Record record) const {
     for (std::size_t row = first; row < first + count; ++row) {
       const std::vector<ViewedHeap> viewed = heaps.viewed(row);
-      std::vector<std::uint64_t> sizes(viewed.size());
-      std::ranges::transform(viewed, sizes.begin(), &ViewedHeap::size);
+      const std::vector sizes = sizes_of(viewed);
       std::vector<Grundy> values(sizes.size());
       rule.find_values({sizes}, values);
       record(row, SolvedSum(rule, {sizes}, values, viewed));
     }
   }
 
+  const GameSpec& spec_;
   const MovesGame& game_;
-  RuleCache<CheckedRule> rules_;
+  RuleCache<CustomRule> rules_;
+  std::optional<FormulaChecker> checker_;
 };
 
 }  // namespace

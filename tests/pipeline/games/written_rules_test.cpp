@@ -4,7 +4,9 @@
 #include <random>
 
 #include "pipeline/games/custom_rule.h"
+#include "pipeline/games/formula_check.h"
 #include "pipeline/games/lru_cache.h"
+#include "pipeline/problem/catalogue.h"
 #include "tests/support/game_tree.h"
 #include "tests/support/in_process.h"
 #include "tests/support/sandbox.h"
@@ -312,6 +314,85 @@ TEST(WrittenRules, AFormulaIsCheckedOnceItsParametersAreKnown) {
                                        "heaps = 'n'\nmoves = ['x - 1', 'x - 2', 'x - k']\ngrundy = 'x % 3'");
   EXPECT_EQ(solve_text(problem, "3000000000000 4\n5 5\n9 6\n"),
             "L\nW\n3:3: case 3: with k = 6, the formula gives 0 for the piece 6, but the moves give 3\n");
+}
+
+TEST(FormulaCheck, CoversEveryConstantAndParameter) {
+  struct Slip {
+    std::string moves, formula, k;
+  };
+  const std::string up_to_k = "x - t for t in range(1, k + 1)";
+  const std::vector<Slip> slips{{up_to_k, "x % k", "100"},
+                                {up_to_k, "x % k", "5000"},
+                                {up_to_k, "x % (k + 1) if x < 50 else 1", "3"},
+                                {up_to_k, "x % (k + 1) + (x == 1000)", "3"},
+                                {up_to_k, "x % (k + 1) + (x == 10**12 + k)", "3"},
+                                {"x - t for t in (1, k)", "x % 2", "1000000000"},
+                                {"x - 1 if x != k * k", "x % 2", "99999"}};
+  for (const auto& [moves, formula, k] : slips) {
+    const Problem problem =
+        game_problem("cases = 'eof'\ncase = ['n k']",
+                     fmt::format("heaps = 'n'\nmoves = ['{}']\ngrundy = '{}'", moves, formula));
+    EXPECT_THAT(solve_text(problem, "1 " + k), HasSubstr(fmt::format("with k = {}, the formula gives", k)))
+        << formula;
+  }
+  for (const std::string game :
+       {"heaps = 'n'\nmoves = ['x - 1', 'x - 10**7']\ngrundy = 'x % 2'",
+        "heaps = 'n'\nmoves = ['t for t in range(x)']\ngrundy = 'x + (x == 30000)'",
+        "heaps = '(n, n)'\npiece = 'x y'\nmoves = ['(x - 1, y)', '(x, y - 1000)']\ngrundy = 'x % 2'"})
+    EXPECT_THROW(check_formula(*game_problem("cases = 'eof'\ncase = ['n']", game).game), ProblemError)
+        << game;
+}
+
+TEST(FormulaCheck, CoversThePiecesThatAreAskedForHoweverTheInputIsCut) {
+  // No constant is near a heap with many ones.
+  const auto with_slip_at = [](int ones) {
+    return list_problem(fmt::format("moves = ['x - 1']\ngrundy = 'x % 2 if popcount(x) != {} else 0'", ones));
+  };
+  const auto solve = [](const Problem& problem, const std::string& input) {
+    std::string whole = solve_text(problem, input);
+    for (const std::size_t chunk : {7, 5000}) EXPECT_EQ(solve_text(problem, input, {chunk, 4}), whole);
+    return whole;
+  };
+  const std::string long_case = "3001 " + repeated("2 ", 900) + "1099511627775 " + repeated("2 ", 2100);
+  EXPECT_THAT(solve(with_slip_at(40), "2 1 1 " + long_case),
+              HasSubstr("case 2: the formula gives 0 for the piece 1099511627775, but the moves give 1 if"));
+  EXPECT_THAT(solve(with_slip_at(17), "2001 " + repeated("1 2 ", 2000) + "1 131071"),
+              HasSubstr("case 2001: the formula gives 0 for the piece 131071, but the moves give 1"));
+  EXPECT_EQ(solve(with_slip_at(17), "1 1 131070"), "L\n");
+
+  const Problem late = with_slip_at(40);
+  EXPECT_EQ(solve(late, "1 1 100000"), "L\n");
+  EXPECT_EQ(describe_unchecked_pieces(late), "");
+  EXPECT_EQ(solve(late, "1 3001 " + repeated("2 ", 3000) + "1099511627775"), "L\n");
+  EXPECT_THAT(describe_unchecked_pieces(late), HasSubstr("up to 1099511627775"));
+}
+
+TEST(FormulaCheck, ACostlyFormulaOrMoveEndsAtTheBudget) {
+  for (const std::string game :
+       {"moves = ['x - 1']\ngrundy = 'sum(t % 2 >= 0 for t in range(x)) % 2'",
+        "moves = ['x - 1 for t in range(1 if x < 2000 else 10**8)']\ngrundy = 'x % 2'"}) {
+    const Problem problem = list_problem(game);
+    check_formula(*problem.game);
+    EXPECT_EQ(solve_text(problem, "1 1 1000001"), "W\n");
+    EXPECT_THAT(describe_unchecked_pieces(problem), HasSubstr("up to 1000001"));
+  }
+}
+
+TEST(FormulaCheck, EveryBuiltInFormulaHoldsOnLargePiecesToo) {
+  for (const BuiltInProblem& built_in : built_in_problems()) {
+    const Problem problem = parse_problem(std::string(built_in.toml), "p.toml");
+    if (!problem.game || !checks_inputs(*problem.game)) continue;
+    EXPECT_FALSE(checks_inputs(*read_problem(std::string(built_in.name)).game));
+    const GameSpec& game = *problem.game;
+    expression::Values k;
+    k.numbers.push_back(300);
+    const std::vector inputs(game.names.size(), expression::Batch::Input{&k, true});
+    for (const std::uint64_t size : Numbers{1000, 54'321, 1'000'000'000}) {
+      const Numbers piece(game.piece_width(), size);
+      EXPECT_NO_THROW(FormulaChecker(game).check({.inputs = inputs}, {piece, piece.size()}, 1))
+          << built_in.name;
+    }
+  }
 }
 
 TEST(BadRules, EachFailsAtItsCaseAndNamesThePiece) {

@@ -146,6 +146,17 @@ TEST(ProblemFiles, EachFaultIsRefusedWithItsLineAndCause) {
       {"win = \"W\"", "win = \"{a[0] + m}\"", 10, R"(10:16: unknown field "m")"},
       {"output = \"W\"", "output = \"L\"", 12, R"(the game gives "W", but the sample has "L")"},
       {"0 1 2\"", "0 1\"", 12, "declares 2 values"},
+      {"[1, 5]", repeated("[", 500'000), 5, "nested"},
+      {"[limits]", "require = ['" + repeated("(", 500'000) + "']\n[limits]", 4, "at most 2000 tokens"},
+      {"[limits]",
+       "require = ['((0 < ((0 < len(\"" + repeated("x", 500'000) + "\") + n < 2)) < 2))']\n[limits]", 4,
+       "too large"},
+      {"[1, 5]", "[" + repeated("\u00a01,", 100'000) + "]", 5, "not valid TOML"},
+      {"k\", \"a[n]\"]\n[limits]",
+       "k:word\", 'a[n]']\n[limits]\npattern.k = '" + repeated("\\pL", 100'000) + "'", 5,
+       "at most 16384 bytes"},
+      {"rule = \"nim\"", "piece = 'p q r s t " + repeated("u ", 100'000) + "'\ngrundy = 'p'", 7,
+       "from 1 to 4 numbers"},
       {"[input]", "x" + repeated(".x", 50'000) + " = 1\n[input]", 1, "at most 5000 dots"},
   };
   ASSERT_EQ(refusal_of(kNimFile), "accepted");
