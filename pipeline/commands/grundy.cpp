@@ -7,6 +7,7 @@
 #include "pipeline/options/common_options.h"
 #include "pipeline/report/grundy_html.h"
 #include "pipeline/report/log.h"
+#include "pipeline/report/report.h"
 
 namespace casemill::cli {
 namespace {
@@ -32,6 +33,7 @@ Severity run_grundy(const Arguments& arguments) try {
   const std::string report = arguments.text("report");
   if (!report.empty() && !io::lower_case(report).ends_with(".html"))
     throw UsageError("--report must end in .html, got " + io::quote(report));
+  if (!report.empty()) remove_report(report);
   const Problem problem = load_problem(arguments.required("problem"));
   expect_game(problem);
 

@@ -126,7 +126,7 @@ class DataReader {
     if (std::ranges::none_of(package_.tests,
                              [](const Test& test) { return test.name.starts_with("secret/"); }))
       package_.findings.push_back(
-          Finding::fault("data/secret", Verdict::kMissing, "the package has no secret tests"));
+          Finding::fault("data/secret", Verdict::kMissing, "there are no secret tests"));
   }
 
   void note_unknown_validators() {

@@ -64,8 +64,8 @@ TEST_F(Checkers, AToleranceHoldsForTheDecimalsAsWritten) {
   EXPECT_THAT(compare("0", "1e-400", "--float-tolerance 1e-6"),
               AllOf(succeeds(), Not(succeeds_saying("warning"))));
   EXPECT_THAT(compare("5", "5", "--float-tolerance 1e6"),
-              succeeds_saying("is the exponent's minus sign missing?"));
-  EXPECT_THAT(compare("5", "5", "--float-tolerance 1"), succeeds_saying("warning"));
+              fails(2, "is the exponent's minus sign missing?"));
+  EXPECT_THAT(compare("5", "5", "--float-tolerance 1"), fails(2, "would let 0 pass"));
 }
 
 TEST_F(Checkers, SolveKeepsAnAnswerThatIsWithinTheTolerance) {

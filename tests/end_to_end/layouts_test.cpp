@@ -69,7 +69,7 @@ TEST_F(Layouts, OutIsChosenOnlyWhereItIsTheCustom) {
   EXPECT_THAT(sh("casemill solve -p ninja8 . && casemill solve -p ninja8 cses --answer-ext .sol"),
               succeeds());
   EXPECT_THAT(files_in("cses"), ElementsAre("1.OUT", "1.in", "1.sol", "2.in", "2.out", "2.sol"));
-  EXPECT_THAT(files_in("mixed"), ElementsAre("1.OUT", "1.ans", "1.in", "2.ans", "2.in"));
+  EXPECT_THAT(files_in("mixed"), ElementsAre("1.OUT", "1.in", "2.ans", "2.in"));
   EXPECT_THAT(files_in("p/data/secret"), ElementsAre("1.OUT", "1.ans", "1.in", "2.ans", "2.in"));
 }
 
@@ -141,7 +141,10 @@ TEST_F(Layouts, OnlyAPackagesTestsAreTakenAndOnlyInAPackage) {
   for (const std::string& name : material) write("t/" + name, "not a test");
   for (const std::string& name : tests) write("t/" + name, kTwoCases);
   write("t/polygon/problem.xml",
-        "<problem><judging/><assets><checker><source path='c.cpp'/></checker></assets></problem>");
+        "<problem><judging><testset name='tests'><time-limit>1000</time-limit>"
+        "<memory-limit>268435456</memory-limit><input-path-pattern>tests/%02d</input-path-pattern>"
+        "<answer-path-pattern>tests/%02d.a</answer-path-pattern><tests><test method='manual'/></tests>"
+        "</testset></judging><assets><checker><source path='c.cpp'/></checker></assets></problem>");
   write("t/library/info.toml", "");
   write("t/kattis/attachments/1.ans", "kept");
   EXPECT_THAT(sh("casemill solve -f -p ninja8 t"), succeeds_saying("10 files solved"));
@@ -191,7 +194,7 @@ TEST_F(Layouts, ALinkGetsItsOwnAnswerALoopEndsAndADanglingOneIsReported) {
      "ln -s gone d/lost.in; mkfifo d/pipe.in");
   EXPECT_THAT(sh("casemill solve -p ninja8 d"),
               AllOf(fails(2, "cannot read d/lost.in: it is a dangling symbolic link"),
-                    fails(2, "3 of 4 files solved")));
+                    fails(2, "d/pipe.in is not a regular file"), fails(2, "3 of 5 files solved")));
   EXPECT_EQ(read("d/a/link.ans") + read("elsewhere/2.ans"), kTwoAnswers + kTwoAnswers);
 }
 

@@ -65,7 +65,7 @@ class OnePath : public PackageSandbox, public ::testing::WithParamInterface<Scen
     } else if (layout.name == "Polygon") {
       polygon("p", {.tests = "<test method='manual'/>"});
       write("p/files/check.sh", "read a <\"$2\"; read b <\"$3\"; test \"$a\" = \"$b\"\n");
-      write("p/files/range.sh", "");
+      write("p/files/range.sh", "grep -q 3 || exit 3");
       sh("sed -i s/main.sh/mine.py/ p/problem.xml");
     } else if (layout.name == "Hydro") {
       write("p/config.yaml", "cases: [{input: 1.in, output: 1.out}]\n");

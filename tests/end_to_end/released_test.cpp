@@ -31,11 +31,19 @@ std::vector<Exchange> read_transcript(const std::string& name) {
   return exchanges;
 }
 
+// Applies the upgrade steps of CHANGELOG.md.
+std::string upgraded(std::string command) {
+  const std::string silent_solution = "solve -s true";
+  if (const std::size_t at = command.find(silent_solution); at != std::string::npos)
+    command.insert(at + silent_solution.size(), " --allow-short");
+  return command;
+}
+
 TEST_F(Released, TheTranscriptOfVersion100Replays) {
   const std::vector<Exchange> exchanges = read_transcript("transcript-1.0.0.txt");
   ASSERT_GT(exchanges.size(), 70U);
   for (const auto& [command, reply] : exchanges) {
-    const ShellResult result = sh(command);
+    const ShellResult result = sh(upgraded(command));
     if (command.starts_with(". digest.sh; digest ")) {
       // This prints a digest of gen's files if gen succeeds. The bytes may differ between releases.
       EXPECT_THAT(result.out, ::testing::MatchesRegex("[0-9a-f]{32}\n")) << command << '\n' << result.err;

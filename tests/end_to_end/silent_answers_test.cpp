@@ -19,8 +19,10 @@ class SilentAnswers : public Sandbox {
   const std::string named_files_ = " --input-file in.txt --output-file out.txt";
 };
 
-TEST_F(SilentAnswers, EmptyOutputIsWarnedOfWithItsLikelyCause) {
-  EXPECT_THAT(run("solve d", "true"), AllOf(succeeds_saying("warning: its answer is empty"),
+TEST_F(SilentAnswers, EmptyOutputBecomesAnAnswerOnlyOnRequest) {
+  EXPECT_THAT(run("solve d", "true"), fails(1, "printed nothing on any test"));
+  EXPECT_THAT(files_in("d"), ElementsAre("1.in"));
+  EXPECT_THAT(run("solve d --allow-short", "true"), AllOf(succeeds_saying("warning: its answer is empty"),
                                             succeeds_saying("give --input-file and --output-file")));
   EXPECT_EQ(read("d/1.ans"), "");
 }
@@ -38,7 +40,7 @@ TEST_F(SilentAnswers, AGameWantsAnAnswerToEveryCase) {
   EXPECT_THAT(run("solve -p ninja8 d", "true"), fails(1, "every case of this problem has an answer"));
   EXPECT_THAT(files_in("d"), ElementsAre("1.in"));
   EXPECT_THAT(run("solve -p ninja8 --stdout d", "echo 1"),
-              succeeds_saying("printed only 1 token for 2 cases"));
+              fails(1, "printed only 1 answer for 2 cases"));
   write("none/1.in", "0\n");
   EXPECT_THAT(run("solve -q -p poj-2975 none", "true"), AllOf(succeeds(), Not(succeeds_saying("warning"))));
 }
@@ -178,9 +180,9 @@ TEST_F(SilentAnswers, OutputIsReadToItsEndThroughAHelper) {
 }
 
 // Were the daemon waited for, the verdict would be TLE.
-TEST_F(SilentAnswers, ADaemonThatOnlyHoldsTheOutputIsKilledWithAWarning) {
+TEST_F(SilentAnswers, ADaemonThatOnlyHoldsTheOutputIsKilledAndNoAnswerIsMade) {
   EXPECT_THAT(run("solve --stdout d --time-limit 2", "sleep 100 & echo 42"),
-              AllOf(prints("42\n"), succeeds_saying("warning: the solution left behind an idle process")));
+              fails(1, "RTE: the solution left behind an idle process"));
 }
 
 TEST_F(SilentAnswers, ASourceMaySayWhatAShellWouldOfACrash) {

@@ -19,7 +19,7 @@ class Splitting : public Sandbox {
   ShellResult split(const std::string& body) {
     write("s.awk", fmt::format("NR > 1 {{ k = $1; i = NR - 1; {} }}", body));
     return sh(
-        "casemill solve -p p.toml -s 'awk -f s.awk' --split -j2 --stdout d > split && "
+        "casemill solve -p p.toml -s 'awk -f s.awk' --split --allow-short -j2 --stdout d > split && "
         "awk -f s.awk d/1.in | diff - split");
   }
 

@@ -21,7 +21,7 @@ TEST_F(Contest, ABrokenPackageNeverStopsTheOthers) {
   write("c/broken/problem.yaml", "limits: [\n");
   add_tests("c/broken/data/secret", {1});
   EXPECT_THAT(verify("c"), AllOf(ends_with_lines(2, "good.sh AC - ok\nmain.sh AC - ok\n"),
-                                 fails(2, "1 package could not be judged")));
+                                 fails(2, "1 package could not be fully judged")));
   EXPECT_THAT(sh("casemill check -s 'bash mine.sh' c"), fails(2, "4 of 5 files passed"));
   EXPECT_THAT(sh("casemill validate c"), fails(2, "4 of 5 files valid"));
   EXPECT_THAT(sh("casemill solve c"), fails(2, "4 of 5 files solved"));
@@ -46,12 +46,12 @@ TEST_F(Contest, AnArchiveAmongThePackagesDoesNotKeepTheOthersFromBeingSolved) {
   EXPECT_EQ(read("c/a/data/secret/2.ans"), "4\n");
 }
 
-TEST_F(Contest, WhatLooksLikeALostTestOrPackageIsSaid) {
+TEST_F(Contest, ALostTestOrPackageIsAnError) {
   write("c/draft/problem.yaml", "");
   sh("rm c/a/data/secret/2.in");
-  EXPECT_THAT(verify("c"), fails(1, "skipped c/draft: it holds problem.yaml"));
+  EXPECT_THAT(verify("c"), fails(2, "c/draft cannot be read as a package: it has problem.yaml, but no data/"));
   for (const std::string command : {"solve", "validate", "check -s 'bash mine.sh'"})
-    EXPECT_THAT(sh("casemill " + command + " c/a"), succeeds_saying("c/a/data/secret/2.in is missing"))
+    EXPECT_THAT(sh("casemill " + command + " c/a"), fails(2, "c/a/data/secret/2.in is missing"))
         << command;
 }
 
@@ -174,7 +174,7 @@ TEST_F(Contest, ShardsTakeWholePackagesAndTheirReportsMerge) {
 TEST_F(Contest, AMissingTestDoesNotHideTheOnlyOneToCatchASubmission) {
   write("c/a/submissions/wrong_answer/square.sh", kSquares);
   write("c/a/data/secret/1.in", "1\n");
-  EXPECT_EQ(verify("c/a --report page.html").status, 1);
+  EXPECT_EQ(verify("c/a --report page.html").status, 2);
   EXPECT_THAT(read("page.html"), HasSubstr("<b>secret/3</b> alone catches wrong_answer/square.sh"));
 }
 
@@ -304,7 +304,7 @@ TEST_F(Contest, CheckStillJudgesTheInputsThatAPackageDoesNotCount) {
   EXPECT_THAT(sh("casemill check -s 'bash mine.sh' c/a"),
               AllOf(succeeds_saying("3 files passed"), succeeds_saying("does not count 1 input")));
   EXPECT_THAT(sh("rm -r c/a/data/secret; casemill check -s 'bash mine.sh' c/a"),
-              AllOf(succeeds_saying("1 file passed"), succeeds_saying("taken as a plain folder")));
+              fails(2, "c/a: the package has no tests"));
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ TEST_F(Kattis, EachSubmissionGetsItsVerdictInSixColumnsAndNothingIsWritten) {
   const std::vector<std::string> before = files_in("p");
   EXPECT_THAT(
       verify("p"),
-      ends_with_lines(1, "Main.class - - skipped\n" + kGood +
+      ends_with_lines(2, "Main.class - - skipped\n" + kGood +
                              "other.rb - - skipped\ntypo.c CE - unexpected\ndraft.sh - - skipped\n"
                              "crash.sh RTE - ok\nflood.sh OLE - ok\nspin.sh TLE - ok\nsquare.sh WA - ok\n"));
   EXPECT_THAT(read("lines"), HasSubstr("p\tsubmissions/wrong_answer/square.sh\tWA\t-\tok\tsecret/3, line 1: "
@@ -63,12 +63,11 @@ TEST_F(Kattis, ASubmissionThatDoesOtherwiseThanItsFolderSaysIsUnexpected) {
               AllOf(HasSubstr("; it should be AC\n"), HasSubstr("it should get WA on some test")));
 }
 
-TEST_F(Kattis, ASubmissionStopsWithItsJudgeUnlessAllAreAskedForOrAVerdictIsStillDue) {
+TEST_F(Kattis, EveryTestIsHeldToTheExpectationThoughTheJudgeWouldStop) {
   write("p/submissions/wrong_answer/both.sh",
         "read n; echo $n >>" + path("log") + "; [ $n != 4 ] && echo 4\n");
-  EXPECT_THAT(verify("p -j1"), ends_with_lines(0, kGood + "both.sh WA - ok\n"));
-  EXPECT_EQ(read("log"), "2\n3\n");
-  EXPECT_THAT(verify("p --all"), ends_with_lines(1, kGood + "both.sh WA - unexpected\n"));
+  EXPECT_THAT(verify("p -j1"), ends_with_lines(1, kGood + "both.sh WA - unexpected\n"));
+  EXPECT_EQ(read("log"), "2\n3\n4\n");
   EXPECT_THAT(read("lines"), HasSubstr("but is RTE on secret/4"));
   sh("mv p/submissions/wrong_answer p/submissions/run_time_error");
   EXPECT_THAT(verify("p"), ends_with_lines(0, kGood + "both.sh WA - ok\n"));
@@ -88,7 +87,7 @@ TEST_F(Kattis, TheFirstFailureInTheJudgesOrderDecidesForAnyNumberOfJobs) {
 TEST_F(Kattis, TestsWithTheSameBytesAreRunOnceAndSoIsTheCheckerOnTheAnswer) {
   write("p/problem.yaml", "validation: custom\nlimits: {time_limit: 5}\n");
   write("p/output_validators/check.sh",
-        "echo >>" + path("checks") + "; cmp -s - \"$2\" && exit 42; exit 43\n");
+        "cmp -s - \"$2\" || exit 43; echo >>" + path("checks") + "; exit 42\n");
   write("p/submissions/accepted/logs.sh", "echo >>" + path("runs") + "; " + kDoubles);
   sh("cd p/data/secret; ln -s 2.in 7.in; ln -s 2.ans 7.ans; cp 2.in 8.in; cp 2.ans 8.ans");
   EXPECT_THAT(verify("p -j1"), ends_with_lines(0, kGood + "logs.sh AC - ok\n"));
@@ -169,7 +168,7 @@ TEST_F(Kattis, ThePackagesOwnTestsOfItsValidatorsAreRun) {
 TEST_F(Kattis, NoAbsentFileIsPassedOver) {
   sh("cd p/data/secret; rm 2.ans 3.in; ln -s nowhere 5.in; ln -s nowhere group");
   EXPECT_THAT(verify("p"),
-              ends_with_lines(1, kGood + "2.ans MISSING - unexpected\n3.in MISSING - unexpected\n"
+              ends_with_lines(2, kGood + "2.ans MISSING - unexpected\n3.in MISSING - unexpected\n"
                                          "5.in MISSING - unexpected\ngroup MISSING - unexpected\n"));
   EXPECT_THAT(read("lines"), HasSubstr("passes 1 test (without 2 missing tests)"));
 }
@@ -183,14 +182,14 @@ TEST_F(Kattis, ACheckerThatFailsIsNoVerdict) {
   EXPECT_THAT(verify("p"), ends_with_lines(2, "good.sh - - skipped\ncheck.c JE - unexpected\n"));
 }
 
-TEST_F(Kattis, ALanguageThatIsNotInstalledIsSkippedButSomeAcceptedSubmissionMustRun) {
+TEST_F(Kattis, ALanguageThatIsNotInstalledLeavesThePackageUnjudged) {
   write("p/submissions/accepted/a.hs", "");
   const std::string bare =
       "mkdir -p bin; ln -sf $(command -v bash casemill) bin; PATH=$PWD/bin casemill verify p";
-  ShellResult result = sh(bare);
-  EXPECT_THAT(result, AllOf(succeeds(), succeeds_saying("1 ok, 1 skipped")));
+  const ShellResult result = sh(bare);
+  EXPECT_THAT(result, fails(2, "1 ok, 1 skipped"));
   EXPECT_THAT(result.out, HasSubstr("a.hs\t-\t-\tskipped\tsubmissions/accepted/a.hs needs ghc"));
-  EXPECT_THAT(sh("rm p/submissions/accepted/good.sh; " + bare), fails(2, "no accepted submission could run"));
+  EXPECT_THAT(sh("rm p/submissions/accepted/*; " + bare), fails(2, "no accepted submission could run"));
 }
 
 TEST_F(Kattis, SubmissionsYamlChangesAndAddsExpectations) {
@@ -213,7 +212,7 @@ TEST_F(Kattis, SubmissionsYamlChangesAndAddsExpectations) {
   EXPECT_THAT(with("odd/a.sh: {message: not double}\n'*/b.*': {message: triple}\n"),
               ends_with_lines(1, lines("ok", "unexpected")));
   EXPECT_THAT(with("odd/c.sh: {permitted: [AC]}\n"),
-              ends_with_lines(0, lines("ok", "ok") + "submissions.yaml - - skipped\n"));
+              ends_with_lines(2, lines("ok", "ok") + "submissions.yaml - - skipped\n"));
   EXPECT_THAT(with("odd: {permitted: [OK]}\n"),
               fails(2, "p/submissions/submissions.yaml:1:19: error: unknown value \"OK\""));
 }
@@ -292,7 +291,7 @@ TEST_F(Kattis, WhatNamesNothingIsSaid) {
   write("p/submissions/submissions.yaml", "accepted/*: {permited: [WA]}\n");
   EXPECT_THAT(
       verify("p"),
-      ends_with_lines(0, kGood + "data - - skipped\nsecret - - skipped\nsubmissions.yaml - - skipped\n"));
+      ends_with_lines(2, kGood + "data - - skipped\nsecret MISSING - unexpected\nsubmissions.yaml - - skipped\n"));
 }
 
 TEST_F(Kattis, ASyntaxErrorInPythonIsACompileError) {

@@ -23,7 +23,7 @@ TEST_F(Polygon, TestsAndAnswersAreMadeInScratchSpaceAndTagsAreChecked) {
   EXPECT_THAT(
       verify("p"),
       ends_with_lines(
-          1, kMain + "square.sh WA - ok\nany.sh RTE - ok\nquick.sh AC - unexpected\neither.sh AC - ok\n"
+          2, kMain + "square.sh WA - ok\nany.sh RTE - ok\nquick.sh AC - unexpected\neither.sh AC - ok\n"
                      "never.sh - - skipped\ngone.sh MISSING - unexpected\n"));
   EXPECT_EQ(files_in("p"), before);
 }
@@ -52,7 +52,7 @@ TEST_F(Polygon, AnAbsentManualTestAFailingGeneratorAndAnInvalidOutputAreEachRepo
   write("p/files/say.sh", "echo $1; [ $1 != crash ]\n");
   EXPECT_THAT(verify("p"),
               ends_with_lines(
-                  1, kMain + "01 MISSING - unexpected\n02 INVALID - unexpected\n03 MISSING - unexpected\n"));
+                  2, kMain + "01 MISSING - unexpected\n02 INVALID - unexpected\n03 MISSING - unexpected\n"));
 }
 
 TEST_F(Polygon, AGeneratorThatWritesSeveralTestsIsRunOnce) {
@@ -90,7 +90,7 @@ TEST_F(Polygon, TheValidatorIsToldTheGroupAndBothToolsHaveTheirOwnTests) {
            .validator = test_set(R"(<test verdict="invalid" group="small"/><test verdict="invalid"/>)")});
   write(
       "p/files/range.sh",
-      "[ \"$*\" != '--group small' ] && [ -z \"$1\" -o \"$*\" = '--testset tests --group big' ] || exit 3\n");
+      "grep -qx '[0-9]' && [ \"$*\" != '--group small' ] && [ -z \"$1\" -o \"$*\" = '--testset tests --group big' ] || exit 3\n");
   sh("mkdir p/t; cd p/t; for file in 1 1.o 1.a 2 2.o; do echo 1 >$file; done; echo 2 >2.a");
   EXPECT_THAT(verify("p"), ends_with_lines(1, kMain + "2 AC - unexpected\n2.o WA - unexpected\n"));
 }
@@ -124,7 +124,7 @@ TEST_F(Hydro, ListedCasesAreTakenWhateverTheirNamesAndAnAbsentOneFails) {
   EXPECT_THAT(
       sh("casemill check -s 'bash mine.sh' h"),
       AllOf(fails(2, "h/third is missing: the package declares this test"), fails(2, "1 of 2 files passed")));
-  EXPECT_THAT(verify("h"), ends_with_lines(1, ". - - skipped\n. - - skipped\nthird MISSING - unexpected\n"));
+  EXPECT_THAT(verify("h"), ends_with_lines(2, ". - - skipped\n. - - skipped\nthird MISSING - unexpected\n"));
 }
 
 TEST_F(Hydro, ItsComparisonsMindTheSpacesWithinLines) {
@@ -170,7 +170,7 @@ TEST_F(Hydro, AnotherProgramsSettingsMakeNoPackage) {
 TEST_F(Polygon, AMainSolutionThatMakesNoAnswerHasThatVerdict) {
   polygon("p", {});
   write("p/solutions/main.sh", doubles_but("3", "exit 1"));
-  EXPECT_THAT(verify("p"), ends_with_lines(1, "main.sh RTE - unexpected\n02.a MISSING - unexpected\n"));
+  EXPECT_THAT(verify("p"), ends_with_lines(2, "main.sh RTE - unexpected\n02.a MISSING - unexpected\n"));
 }
 
 TEST_F(Polygon, AnAnswerCannotTakeAnAbsentInputsPlace) {

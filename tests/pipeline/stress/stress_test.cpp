@@ -95,7 +95,7 @@ TEST_F(Stress, ARightSolutionPassesAndWhatWasNotJudgedIsSaid) {
   EXPECT_THAT(sh("casemill stress -p sum.toml -s 'planted sum overflow' --seconds 0"),
               AllOf(succeeds_saying("outputs are not judged"), succeeds_saying("short of the limits")));
   EXPECT_THAT(sh("casemill stress -p sum.toml -s true --reference true --seconds 0"),
-              succeeds_saying("never printed anything"));
+              fails(2, "never printed anything"));
   EXPECT_THAT(sh("casemill stress -s true"), fails(2, "inputs must come from somewhere"));
   EXPECT_THAT(sh("casemill stress -s true -p sum.toml --exact"), fails(2, "--exact needs --reference"));
   EXPECT_THAT(sh("ls f; ls -A \"$TMPDIR\"").out, IsEmpty());

@@ -73,7 +73,7 @@ TEST_F(Scores, AKattisValidatorNamesScoresWithinTheTestsWorth) {
   kattis("p", "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_limit: 5}\n");
   add_tests("p/data/secret", {2, 3});
   const auto with = [&](const std::string& file, const std::string& text) {
-    write("p/output_validator/run", fmt::format("echo {} >\"$3/{}.txt\"; exit 42\n", text, file));
+    write("p/output_validator/run", fmt::format("cmp -s - \"$2\" || exit 43; echo {} >\"$3/{}.txt\"; exit 42\n", text, file));
     return verify("p");
   };
   EXPECT_THAT(with("score", "12.5"), ends_with_lines(0, "good.sh AC 25 ok\n"));
@@ -144,10 +144,10 @@ TEST_F(Scores, AGroupWithoutTestsOrWithoutSettingsIsNotPassedOver) {
   write("p/data/secret/a/test_group.yaml", "max_score: 40\n");
   EXPECT_THAT(verify("p"), fails(2, "p/data/secret: error: it has both groups and tests"));
   sh("rm p/data/secret/b/*; echo 'max_score: 60' >p/data/secret/b/test_group.yaml");
-  EXPECT_THAT(verify("p"), ends_with_lines(1, "good.sh AC 40 ok\nb MISSING - unexpected\n"));
+  EXPECT_THAT(verify("p"), ends_with_lines(2, "good.sh AC 40 ok\nb MISSING - unexpected\n"));
   add_tests("h", {1});
   write("h/config.yaml", "subtasks: [{cases: [{input: 1.in, output: 1.ans}], if: [9]}, {cases: []}]\n");
-  EXPECT_EQ(verify("h").status, 1);
+  EXPECT_EQ(verify("h").status, 2);
   EXPECT_THAT(read("lines"), AllOf(HasSubstr("subtask 2 has no tests"), HasSubstr("there is no subtask 9")));
 }
 
