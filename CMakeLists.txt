@@ -54,8 +54,10 @@ endfunction()
 
 # As a shared library, each of these adds about a twentieth to the time of a tiny run of any command.
 find_library(GMP_LIBRARY NAMES libgmp.a gmp REQUIRED)
+find_library(NETTLE_LIBRARY NAMES libnettle.a nettle REQUIRED)
 find_library(PUGIXML_LIBRARY NAMES libpugixml.a pugixml REQUIRED)
 find_library(RE2_LIBRARY NAMES libre2.a re2 REQUIRED)
+find_library(SECCOMP_LIBRARY NAMES libseccomp.a seccomp REQUIRED)
 find_library(YAML_LIBRARY NAMES libyaml-cpp.a yaml-cpp REQUIRED)
 
 add_subdirectory(solvers)
@@ -67,7 +69,7 @@ add_subdirectory(pipeline)
 set_target_properties(casemill_solvers casemill_text PROPERTIES UNITY_BUILD OFF)
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   # No time is spent in these, so they are built for a short compile and a small program.
-  foreach(layer cli commands formats options problem report)
+  foreach(layer cli commands formats grade options problem report)
     target_compile_options(casemill_${layer} PRIVATE -O1)
   endforeach()
 endif()
@@ -86,8 +88,8 @@ endif()
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 # Those of the libraries that are linked in, where the system has them.
-foreach(library boost-program-options1.74 gmp pugixml re2 yaml-cpp)
-  install(FILES /usr/share/doc/lib${library}-dev/copyright TYPE DOC RENAME copyright.${library} OPTIONAL)
+foreach(library libboost-program-options1.74 libgmp libpugixml libre2 libseccomp libyaml-cpp nettle)
+  install(FILES /usr/share/doc/${library}-dev/copyright TYPE DOC RENAME copyright.${library} OPTIONAL)
 endforeach()
 install(DIRECTORY docs examples TYPE DOC)
 

@@ -20,6 +20,7 @@ from large_inputs import (cold_cache, one_large_file, other_commands, other_form
                           towers_by_height)
 from measuring import Figures
 from packages import packages
+from running import cache, grading, sandbox
 from shapes import shapes
 from small_inputs import many_files, start_up
 from stress import stress
@@ -45,6 +46,9 @@ BENCHMARKS: dict[str, Callable[[], Figures]] = {
     "solutions": solutions,
     "respaced-outputs": respaced_outputs,
     "packages": packages,
+    "sandbox": sandbox,
+    "cache": cache,
+    "grading": grading,
     "stress": stress,
 }
 # Creating small files on a disk times the file system, not the programs.
@@ -65,6 +69,7 @@ def main() -> int:
     for name in arguments.names or BENCHMARKS:
         print(name, flush=True)
         with tempfile.TemporaryDirectory(dir="/dev/shm" if name in IN_MEMORY else build) as scratch:
+            os.environ["XDG_CACHE_HOME"] = f"{scratch}/cache"
             with contextlib.chdir(scratch):
                 for figure in BENCHMARKS[name]():
                     print(figure, flush=True)

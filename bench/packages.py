@@ -6,6 +6,7 @@ import statistics
 import subprocess
 import time
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 
 from measuring import CORES, MEMORY_LIMIT_MIB, Figure, Figures
@@ -55,15 +56,19 @@ def make_package(name: str, lengths: list[int], source: str, extension: str, fol
               source.replace("VARIANT", str(index)).replace("FAULT", FAULTS[folder]))
 
 
-def verify(name: str, verdicts: dict[str, int]) -> tuple[float, float]:
-    """Returns its wall time over the floor, and the peak memory of casemill's own process in MiB.
+@dataclass
+class WatchedRun:
+    seconds: float
+    over_floor: float  # The floor is the CPU time of the programs that were run, spread over all cores.
+    peak_mib: float  # Of casemill's own process.
 
-    The floor is the CPU time of the programs that it ran, spread over all cores.
-    """
+
+def run_watched(arguments: list[str]) -> WatchedRun:
+    """Runs casemill, which must succeed, with its standard output in the file `lines`."""
     peak_kib = 0
     start = time.perf_counter()
     with open("lines", "w") as lines, subprocess.Popen(
-            ["casemill", "verify", "-q", name, "--report", "report.json"], stdout=lines) as process:
+            ["casemill", *arguments, "-q", "--report", "report.json"], stdout=lines) as process:
         while True:
             status = Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2].split()
             peak_kib = int(status[0]) if status else peak_kib
@@ -73,20 +78,27 @@ def verify(name: str, verdicts: dict[str, int]) -> tuple[float, float]:
             except subprocess.TimeoutExpired:
                 pass
     seconds = time.perf_counter() - start
-    found = Counter(line.split("\t")[2] for line in Path("lines").read_text().splitlines())
-    if process.returncode != 0 or found != verdicts:
-        raise RuntimeError(f"verify {name} gave status {process.returncode} and {found}")
+    if process.returncode != 0:
+        raise RuntimeError(f"{arguments} gave status {process.returncode}")
     floor = json.loads(Path("report.json").read_text())["programs_cpu_seconds"] / CORES
-    return seconds / floor, peak_kib / 1024
+    return WatchedRun(seconds, seconds / floor, peak_kib / 1024)
+
+
+def verify(name: str, verdicts: dict[str, int]) -> WatchedRun:
+    run = run_watched(["verify", "--no-cache", name])
+    found = Counter(line.split("\t")[2] for line in Path("lines").read_text().splitlines())
+    if found != verdicts:
+        raise RuntimeError(f"verify {name} gave {found}")
+    return run
 
 
 def packages() -> Figures:
     folders = ["accepted"] * 8 + ["wrong_answer"] * 3 + ["run_time_error"]
     make_package("usual", [1 + index for index in range(20)] + [200_000] * 40, CPP_SOLUTION, "cpp", folders)
-    ratios = [verify("usual", {"AC": 8, "WA": 3, "RTE": 1})[0] for _ in range(3)]
+    ratios = [verify("usual", {"AC": 8, "WA": 3, "RTE": 1}).over_floor for _ in range(3)]
     yield Figure("times the floor: 12 submissions by 60 tests", statistics.median(ratios), at_most=1.15)
 
     make_package("wide", [1] * 2000, C_SOLUTION, "c", ["accepted"] * 50)
-    ratio, peak = verify("wide", {"AC": 50})
-    yield Figure("MiB at peak: 50 submissions by 2,000 tests", peak, at_most=MEMORY_LIMIT_MIB)
-    yield Figure("times the floor there, where a run takes under a millisecond", ratio)
+    wide = verify("wide", {"AC": 50})
+    yield Figure("MiB at peak: 50 submissions by 2,000 tests", wide.peak_mib, at_most=MEMORY_LIMIT_MIB)
+    yield Figure("times the floor there, where a run takes under a millisecond", wide.over_floor)

@@ -1,6 +1,7 @@
 add_subdirectory(base)
 add_subdirectory(text)
 add_subdirectory(process)
+add_subdirectory(cache)
 add_subdirectory(archive)
 add_subdirectory(files)
 add_subdirectory(shards)

@@ -6,6 +6,7 @@ add_executable(casemill_tests
   end_to_end/accepted_input_test.cpp
   end_to_end/answers_test.cpp
   end_to_end/archives_test.cpp
+  end_to_end/cache_test.cpp
   end_to_end/checkers_test.cpp
   end_to_end/command_line_test.cpp
   end_to_end/defaults_test.cpp
@@ -13,6 +14,7 @@ add_executable(casemill_tests
   end_to_end/documentation_test.cpp
   end_to_end/faults_test.cpp
   end_to_end/gen_test.cpp
+  end_to_end/grade_test.cpp
   end_to_end/grundy_test.cpp
   end_to_end/hard_inputs_test.cpp
   end_to_end/languages_test.cpp
@@ -21,6 +23,7 @@ add_executable(casemill_tests
   end_to_end/process_limits_test.cpp
   end_to_end/released_test.cpp
   end_to_end/reports_test.cpp
+  end_to_end/sandbox_test.cpp
   end_to_end/shards_test.cpp
   end_to_end/silent_answers_test.cpp
   end_to_end/solutions_test.cpp
@@ -35,6 +38,7 @@ add_executable(casemill_tests
   io/archive/corruption_test.cpp
   io/archive/large_zip_test.cpp
   io/base/files_test.cpp
+  io/cache/cache_test.cpp
   io/files/identities_test.cpp
   io/process/warden_test.cpp
   io/shards/sharding_test.cpp
@@ -71,6 +75,7 @@ add_executable(casemill_tests
   pipeline/verify/random_kill_test.cpp
   pipeline/verify/score_sheet_test.cpp
   pipeline/verify/scores_test.cpp
+  pipeline/verify/selection_test.cpp
   solvers/factoring_test.cpp
   solvers/folds_test.cpp
   solvers/rules_test.cpp
@@ -80,7 +85,7 @@ add_executable(casemill_tests
   support/main.cpp
   support/packages.cpp
   support/random_problem.cpp
-  support/sandbox.cpp
+  support/workspace.cpp
 )
 target_link_libraries(casemill_tests PRIVATE casemill_cli nlohmann_json::nlohmann_json GTest::gmock)
 target_compile_definitions(casemill_tests PRIVATE

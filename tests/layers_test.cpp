@@ -19,6 +19,7 @@ std::map<std::string, Folders> list_layers() {
       {"io/base", {}},
       {"io/text", {"io/base"}},
       {"io/process", {"io/base"}},
+      {"io/cache", {"io/base"}},
       {"io/archive", {"io/base"}},
       {"io/files", {"io/archive"}},
       {"io/shards", {"io/base"}},
@@ -35,7 +36,7 @@ std::map<std::string, Folders> list_layers() {
       {"pipeline/gen", {"pipeline/answers"}},
       // Running one program, and then one test. None of these knows of packages.
       {"pipeline/schedule", {"io/process"}},
-      {"pipeline/programs", {"pipeline/schedule", "pipeline/result"}},
+      {"pipeline/programs", {"pipeline/schedule", "pipeline/result", "io/cache"}},
       {"pipeline/checkers", {"pipeline/programs", "pipeline/answers"}},
       {"pipeline/validators", {"pipeline/programs", "pipeline/checktestdata", "pipeline/flow"}},
       {"pipeline/run", {"pipeline/checkers"}},
@@ -50,10 +51,10 @@ std::map<std::string, Folders> list_layers() {
       {"pipeline/plan", {"pipeline/package", "pipeline/judge"}},
       {"pipeline/tasks", {"pipeline/plan", "pipeline/trace"}},
       {"pipeline/verify", {"pipeline/plan"}},
+      {"pipeline/grade", {"pipeline/verify", "pipeline/find"}},
       {"pipeline/report", {"pipeline/result", "io/shards"}},
       {"pipeline/options", {"pipeline/report", "pipeline/trace"}},
-      {"pipeline/commands",
-       {"pipeline/options", "pipeline/find", "pipeline/tasks", "pipeline/verify", "pipeline/stress"}},
+      {"pipeline/commands", {"pipeline/options", "pipeline/tasks", "pipeline/grade", "pipeline/stress"}},
       {"pipeline/cli", {"pipeline/commands"}}};
   std::map<std::string, Folders> all;
   for (const auto& [layer, direct] : from_the_bottom) {

@@ -52,6 +52,11 @@ bool natural_less(std::string_view a, std::string_view b) {
   return i == a.size() && j == b.size() ? a < b : i == a.size();
 }
 
+bool is_within(std::string_view path, std::string_view folder) {
+  return path.starts_with(folder) &&
+         (path.size() == folder.size() || folder == "/" || path[folder.size()] == '/');
+}
+
 std::string real_path(const std::string& path) {
   std::error_code error;
   const std::filesystem::path absolute = std::filesystem::absolute(path, error);

@@ -20,6 +20,9 @@ struct PathParts {
 // Turns "a//" into "a", but leaves "/" as it is.
 [[nodiscard]] std::string without_trailing_slashes(const std::string& path);
 
+// Whether `path` is `folder` or lies beneath it. Requires: both are real paths.
+[[nodiscard]] bool is_within(std::string_view path, std::string_view folder);
+
 // Compares runs of digits as numbers, so that "2.in" comes before "10.in".
 [[nodiscard]] bool natural_less(std::string_view a, std::string_view b);
 

@@ -18,12 +18,22 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kScratchPrefix = "casemill-scratch-";
 
+// A program may leave folders that their owner cannot change or list.
+void unlock_folders(const fs::path& path) {
+  std::error_code error;
+  if (!fs::is_directory(fs::symlink_status(path, error))) return;
+  fs::permissions(path, fs::perms::owner_all, error);
+  for (fs::directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error))
+    unlock_folders(entry->path());
+}
+
 void remove_tree(const std::string& path) {
   // Another thread may still be adding files when a signal comes.
   std::error_code error;
   for (int attempt = 0; attempt < 5; ++attempt) {
     fs::remove_all(path, error);
     if (!error) break;
+    unlock_folders(path);
   }
 }
 

@@ -1,13 +1,19 @@
 casemill_layer(process
+  call_arbiter.cpp
+  call_filter.cpp
   command_line.cpp
+  disk_usage.cpp
+  hidden_paths.cpp
   interaction.cpp
+  landlock.cpp
   launcher.cpp
   process_tree.cpp
   relay.cpp
+  sandbox.cpp
   spawner.cpp
   warden.cpp
   warden_process.cpp
   warden_protocol.cpp
   watch.cpp
 )
-target_link_libraries(casemill_process PUBLIC casemill::base)
+target_link_libraries(casemill_process PUBLIC casemill::base PRIVATE ${SECCOMP_LIBRARY})

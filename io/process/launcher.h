@@ -7,6 +7,8 @@
 
 namespace casemill::io {
 
+class Sandbox;
+
 // Runs programs to their end, one run at a time. Tests substitute a fake for the real launcher.
 // One thread at a time. Both members throw Error if a program cannot be started, or its output cannot be
 // saved.
@@ -20,7 +22,8 @@ class Launcher {
                                                    int accepting_status) = 0;
 };
 
-// The real launcher. It starts its wardens on first use.
-[[nodiscard]] std::unique_ptr<Launcher> make_launcher();
+// The real launcher. It starts its wardens on first use. `sandbox` must outlive it. If that is null, programs
+// are not confined.
+[[nodiscard]] std::unique_ptr<Launcher> make_launcher(const Sandbox* sandbox);
 
 }  // namespace casemill::io

@@ -80,6 +80,14 @@ std::optional<ProcessState> read_state(pid_t process) {
 
 }  // namespace
 
+bool is_descendant(pid_t process) {
+  while (const std::optional<ProcessState> state = read_stat("/proc/" + std::to_string(process))) {
+    process = state->parent;
+    if (process == ::getpid()) return true;
+  }
+  return false;
+}
+
 TreeSample ProcessTree::sample() {
   const pid_t root = ::getpid();
   std::map<pid_t, ProcessState> unplaced;
@@ -106,6 +114,7 @@ TreeSample ProcessTree::sample() {
     const std::uint64_t now = members_[{process, state.start_time}] = std::max(state.own_ticks, before);
     ticks_seen_ += now - before;
     sample.processes.push_back(process);
+    sample.threads += state.threads;
     sample.cpu_seconds += seconds_of(state.own_ticks + state.children_ticks);
     sample.resident_bytes += state.pages * ::sysconf(_SC_PAGESIZE);
     sample.is_busy |= now > before || state.letter == 'R' || state.letter == 'D';

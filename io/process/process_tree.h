@@ -11,10 +11,14 @@ namespace casemill::io {
 
 struct TreeSample {
   std::vector<pid_t> processes;
+  std::uint64_t threads = 0;
   double cpu_seconds = 0;  // Includes the time of the children that the processes have waited for.
   std::uint64_t resident_bytes = 0;
   bool is_busy = false;  // Some process has run since the last sample, or waits for a core or a disk.
 };
+
+// Whether a process or a thread descends from the calling process.
+[[nodiscard]] bool is_descendant(pid_t process);
 
 // Finds the calling process's descendants in /proc. One thread at a time. Sample often or start afresh,
 // since process numbers are reused.

@@ -2,11 +2,13 @@
 
 // Plain values that describe one run of a program, and how it ended.
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
 
 #include "io/base/file.h"
+#include "io/process/access.h"
 #include "io/process/command_line.h"
 
 namespace casemill::io {
@@ -17,6 +19,8 @@ struct RunLimits {
   double wall_seconds = 0;         // Time spent suspended does not count.
   std::uint64_t memory_bytes = 0;  // Resident. The stack may use all of it.
   std::uint64_t output_bytes = 0;
+
+  [[nodiscard]] std::uint64_t disk_bytes() const { return std::max(output_bytes, kLeastDiskLimit); }
 };
 
 enum class OutputRoute {
@@ -43,6 +47,11 @@ struct Run {
   // Texts that show a crash or an exception. All of standard error is searched for them.
   std::vector<std::string> error_signs;
   RunLimits limits;
+  Access access;
+
+  // The launcher sets these two, unless the sandbox is off.
+  const File* ruleset = nullptr;
+  std::vector<std::string> allowed;  // See Sandbox::Paths.
 };
 
 // The first and the last bytes of a stream. The two overlap if the stream is short.
@@ -54,11 +63,12 @@ struct Excerpt {
 };
 
 struct RunUsage {
-  enum class Stop { kNone, kCpuTime, kWallTime, kMemory, kOutput, kOnRequest };
+  enum class Stop { kNone, kCpuTime, kWallTime, kMemory, kOutput, kDisk, kProcesses, kOnRequest };
 
   Stop stop = Stop::kNone;  // Why the program was killed.
   int exit_code = 0;
   int signal = 0;
+  Refusal refusal = Refusal::kNone;
   int helper_signal = 0;  // Set if a descendant crashed after outliving its parent.
   double cpu_seconds = 0;
   double wall_seconds = 0;

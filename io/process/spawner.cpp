@@ -3,11 +3,16 @@
 #include <fcntl.h>
 #include <sys/personality.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <climits>
 #include <csignal>
 #include <fstream>
+
+#include "io/process/call_filter.h"
+#include "io/process/landlock.h"
 
 namespace casemill::io {
 namespace {
@@ -45,14 +50,22 @@ std::vector<char*> c_strings(const std::vector<std::string>& texts) {
   return pointers;
 }
 
-std::vector<char*> environment_with(const std::vector<std::string>& settings) {
+bool is_for_toolchains(std::string_view setting) {
+  const std::string_view name = setting.substr(0, setting.find('='));
+  return std::ranges::count(kFolderVariables, name) + std::ranges::count(kPlainVariables, name) > 0;
+}
+
+std::vector<char*> environment_of(const Run& run) {
+  const std::vector<std::string>& settings = run.environment;
+  const bool inherits_all = run.ruleset == nullptr || run.access.reach != Reach::kSystem;
   std::vector<char*> all = c_strings(settings);
   for (char** inherited = environ; *inherited != nullptr; ++inherited) {
     const std::string_view ours = *inherited;
     const auto replaces_it = [&](const std::string& setting) {
       return ours.starts_with(std::string_view(setting).substr(0, setting.find('=') + 1));
     };
-    if (std::ranges::none_of(settings, replaces_it)) all.insert(all.end() - 1, *inherited);
+    if ((inherits_all || is_for_toolchains(ours)) && std::ranges::none_of(settings, replaces_it))
+      all.insert(all.end() - 1, *inherited);
   }
   return all;
 }
@@ -60,24 +73,26 @@ std::vector<char*> environment_with(const std::vector<std::string>& settings) {
 // All that the child needs, worked out beforehand, since it borrows our memory until execve.
 struct Plan {
   std::vector<char*> words;
-  char* const* environment = nullptr;
+  std::vector<char*> environment;
   const char* directory = nullptr;
   std::array<int, 3> streams{};
   std::array<int, 2> lifeline{};
   std::optional<rlimit> file_size;
+  std::optional<int> ruleset;
 };
 
 // Returns only if it fails.
 void become_program(const Plan& plan) {
   for (const int number : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) ::dup2(plan.streams[number], number);
-  ::setpgid(0, 0);
-  for (const int end : plan.lifeline) ::fcntl(end, F_SETOWN, -::getpid());
+  unfiltered_call(SYS_setpgid, 0, 0);
+  for (const int end : plan.lifeline) unfiltered_call(SYS_fcntl, end, F_SETOWN, -::getpid());
   if (plan.file_size) ::setrlimit(RLIMIT_FSIZE, &*plan.file_size);
   sigset_t none;
   sigemptyset(&none);
   ::sigprocmask(SIG_SETMASK, &none, nullptr);
+  if (plan.ruleset && !enter_ruleset(*plan.ruleset)) return;
   if (plan.directory == nullptr || ::chdir(plan.directory) == 0)
-    ::execve(plan.words[0], plan.words.data(), plan.environment);
+    ::execve(plan.words[0], plan.words.data(), plan.environment.data());
 }
 
 // posix_spawn would first reset every signal handler, which took 4% of a run on tiny files.
@@ -119,19 +134,29 @@ Spawner::Spawner() {
 pid_t Spawner::launch(const Run& run, const File& output, const File& errors) {
   limit_stack(run.limits.memory_bytes);
   const File& input = run.input != nullptr ? *run.input : empty_input_;
-  const std::vector<char*> changed =
-      run.environment.empty() ? std::vector<char*>() : environment_with(run.environment);
   Plan plan{.words = c_strings(run.command),
-            .environment = changed.empty() ? environ : changed.data(),
+            .environment = environment_of(run),
             .directory = run.directory.empty() ? nullptr : run.directory.c_str(),
             .streams = {input.descriptor(), output.descriptor(), errors.descriptor()},
             .lifeline = {lifeline_.first.descriptor(), lifeline_.second.descriptor()}};
-  if (run.route == OutputRoute::kOwnFile) {
+  if (run.ruleset != nullptr) {
+    if (waiting_calls_.descriptor() < 0) enter_sandbox();
+    plan.ruleset = run.ruleset->descriptor();
+  }
+  if (const bool is_output = run.route == OutputRoute::kOwnFile; is_output || plan.ruleset) {
     // One byte more, so that the file's size shows that it passed the limit.
-    plan.file_size = limit_on(RLIMIT_FSIZE);
-    plan.file_size->rlim_cur = std::min(plan.file_size->rlim_cur, run.limits.output_bytes + 1);
+    const rlim_t size = std::min(limit_on(RLIMIT_FSIZE).rlim_cur,
+                                 (is_output ? run.limits.output_bytes : run.limits.disk_bytes()) + 1);
+    plan.file_size = {size, size};
   }
   return spawn(plan);
+}
+
+// Landlock does not check a descriptor that is already open, so programs must inherit none.
+void Spawner::enter_sandbox() {
+  if (::close_range(STDERR_FILENO + 1, UINT_MAX, CLOSE_RANGE_CLOEXEC) != 0)
+    throw SystemError("set up", "the sandbox");
+  waiting_calls_ = filter_calls();
 }
 
 // Sets the limit on this process, from which programs inherit it.

@@ -64,6 +64,7 @@ Warden::~Warden() {
 void Warden::start(const Run& run) {
   program_name_ = run.command.at(0);
   output_name_ = run.output != nullptr ? run.output->name() : "";
+  is_confined_ = run.ruleset != nullptr;
   if (send_request(socket_, run)) return;
   if (errno == E2BIG) throw SystemError("run", program_name_);
   report_lost_warden();
@@ -76,6 +77,9 @@ void Warden::stop() const {
 RunResult Warden::finish() {
   std::optional<Reply> reply = receive_reply(socket_);
   if (!reply) report_lost_warden();
+  if (reply->start_error == EACCES && is_confined_)
+    throw Error(SystemError("run", program_name_, EACCES).what() +
+                std::string("; if the sandbox is the cause, ") + kWayOutOfSandbox);
   if (reply->start_error != 0) throw SystemError("run", program_name_, reply->start_error);
   if (reply->write_error != 0) throw SystemError("write", output_name_, reply->write_error);
   return std::move(reply->result);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Running other people's programs under limits. This is no sandbox.
+// Running other people's programs under limits. sandbox.h says how they are confined.
 //
 // Each program is started by a warden: a second casemill process that adopts the program's orphans. The
 // warden can therefore measure and kill the whole process tree, even processes that left their session. It
@@ -50,6 +50,7 @@ class Warden {
   std::optional<Cleanup> cleanup_;
   std::string program_name_;
   std::string output_name_;
+  bool is_confined_ = false;
 };
 
 // If this process was started as a warden, does that job and exits.

@@ -10,7 +10,7 @@ namespace casemill::io {
 namespace {
 
 constexpr std::size_t kLongestPacket = 1 << 17;
-constexpr std::size_t kMaxFiles = 2;
+constexpr std::size_t kMaxFiles = 3;
 constexpr std::string_view kStop = "stop";  // Shorter than any request.
 
 template <class T>
@@ -65,7 +65,7 @@ void transfer(auto& coder, auto&... members) { (coder(members), ...); }
 
 void transfer_run(auto& coder, auto& run) {
   transfer(coder, run.command, run.directory, run.environment, run.spill_path, run.route, run.error_signs,
-           run.limits);
+           run.limits, run.access.reach, run.access.readable, run.access.writable, run.allowed);
 }
 
 void transfer_reply(auto& coder, auto& reply, auto& usage) {
@@ -130,7 +130,7 @@ bool send_request(const File& socket, const Run& run) {
   Encoder encoder;
   transfer_run(encoder, run);
   std::vector<int> descriptors;
-  for (const File* file : {run.input, run.output}) {
+  for (const File* file : {run.input, run.output, run.ruleset}) {
     encoder(file != nullptr);
     if (file != nullptr) descriptors.push_back(file->descriptor());
   }
@@ -143,11 +143,14 @@ std::unique_ptr<Request> receive_request(const File& socket) {
   if (!decoder) return nullptr;
   auto request = std::make_unique<Request>();
   transfer_run(*decoder, request->run);
-  bool has_input = false;
-  bool has_output = false;
-  transfer(*decoder, has_input, has_output);
-  if (has_input) request->run.input = &(request->input = std::move(decoder->files.front()));
-  if (has_output) request->run.output = &(request->output = std::move(decoder->files.back()));
+  Run& run = request->run;
+  auto received = decoder->files.begin();
+  for (const File** file : {&run.input, &run.output, &run.ruleset}) {
+    bool is_sent = false;
+    (*decoder)(is_sent);
+    if (is_sent) *file = &*received++;
+  }
+  request->files = std::move(decoder->files);
   return request;
 }
 

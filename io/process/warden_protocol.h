@@ -16,8 +16,7 @@ inline constexpr std::string_view kWardenName = "casemill-warden";
 // A received Run, with the files that it points to.
 struct Request {
   Run run;
-  File input;
-  File output;
+  std::vector<File> files;
 };
 
 struct Reply {

@@ -3,12 +3,17 @@
 #include <poll.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 
+#include "io/base/quoting.h"
 #include "io/base/stopwatch.h"
+#include "io/process/call_arbiter.h"
+#include "io/process/call_filter.h"
+#include "io/process/disk_usage.h"
 #include "io/process/process_tree.h"
 #include "io/process/relay.h"
 
@@ -19,6 +24,7 @@ using Stop = RunUsage::Stop;
 
 // A program that fills memory at full speed overshoots its limit by some tens of megabytes in this time.
 constexpr int kSampleMilliseconds = 10;
+constexpr double kDiskSeconds = 0.03;
 // Output is left in its pipe for this long at first, so that a tiny run wakes the warden only once.
 constexpr int kUndisturbedMilliseconds = 3;
 // A longer gap between two looks at the clock means that the whole job was suspended.
@@ -52,13 +58,30 @@ bool reap(OnEnded on_ended) {
   }
 }
 
-// Orphans become our children, so the tree is gone exactly when we have none.
+void kill_at_once(pid_t process_or_group) { unfiltered_call(SYS_kill, process_or_group, SIGKILL); }
+
+// Orphans become our children, so the tree is gone exactly when we have none. Whole groups are killed too,
+// because a group dies all at once, however fast its members fork.
 template <class OnEnded>
 void kill_tree(ProcessTree& tree, OnEnded on_ended) {
   while (reap(on_ended)) {
-    for (const pid_t process : tree.sample().processes) ::kill(process, SIGKILL);
+    const std::vector<pid_t> processes = tree.sample().processes;
+    for (const pid_t process : processes) {
+      const pid_t group = ::getpgid(process);
+      if (group > 1 && (std::ranges::count(processes, group) > 0 || ::getpgid(group) < 0))
+        kill_at_once(-group);
+      kill_at_once(process);
+    }
     ::poll(nullptr, 0, 1);
   }
+}
+
+// Landlock does not say what it has refused, so the program's own words are the only sign.
+bool complains_of_permission(const Excerpt& errors) {
+  const std::string text = lower_case(errors.tail);
+  return std::ranges::any_of(
+      std::array{"permission denied", "not permitted", "accessdenied", "unauthorizedaccess"},
+      [&](const char* sign) { return text.find(sign) != std::string::npos; });
 }
 
 class Watch {
@@ -72,15 +95,18 @@ class Watch {
 
   void start(Spawner& spawner) {
     const bool is_direct = run_.route == OutputRoute::kDirect;
+    std::timespec_get(&start_, TIME_UTC);
     program_ = spawner.launch(run_, is_direct ? *run_.output : output_.inlet(), errors_.inlet());
     output_.inlet() = File();
     errors_.inlet() = File();
+    waiting_calls_ = &spawner.waiting_calls();
+    arbiter_.emplace(run_, program_);
   }
 
   std::optional<Reply> finish() {
     bool is_wanted = await_event(false);
     while (is_wanted && !is_over()) is_wanted = await_event(true);
-    if (!program_ended_) ::kill(-program_, SIGKILL);
+    if (!program_ended_) kill_at_once(-program_);
     if (has_children_) kill_tree(tree_, [this](auto... ending) { note_ending(ending...); });
     if (!is_wanted) return {};
 
@@ -88,6 +114,9 @@ class Watch {
     }
     if (output_.has_overflowed()) usage_.stop = Stop::kOutput;
     usage_.has_spilled = output_.has_spilled();
+    usage_.refusal = arbiter_->refusal();
+    if (is_confined() && usage_.refusal == Refusal::kNone && complains_of_permission(errors_.excerpt()))
+      usage_.refusal = Refusal::kSuspected;
     usage_.cpu_seconds = std::max(usage_.cpu_seconds, tree_.cpu_seconds_seen());
     return Reply{
         {usage_, output_.excerpt(), errors_.excerpt(), errors_.error_report()}, 0, output_.write_error()};
@@ -103,14 +132,16 @@ class Watch {
 
   // False if the run is to be abandoned.
   bool await_event(bool takes_output) {
-    std::array<pollfd, 4> events{{{socket_.descriptor(), POLLIN, 0},
+    std::array<pollfd, 5> events{{{socket_.descriptor(), POLLIN, 0},
                                   {signals_.descriptor(), POLLIN, 0},
+                                  {waiting_calls_->descriptor(), POLLIN, 0},
                                   {output_.descriptor(), POLLIN, 0},
                                   {errors_.descriptor(), POLLIN, 0}}};
-    ::poll(events.data(), takes_output ? 4 : 2,
+    ::poll(events.data(), takes_output ? 5 : 3,
            takes_output ? kSampleMilliseconds : kUndisturbedMilliseconds);
-    if (events[2].revents != 0) output_.pump();
-    if (events[3].revents != 0) errors_.pump();
+    if ((events[2].revents & POLLIN) != 0) arbiter_->answer_next(*waiting_calls_);
+    if (events[3].revents != 0) output_.pump();
+    if (events[4].revents != 0) errors_.pump();
     usage_.wall_seconds += std::min(std::exchange(since_last_look_, {}).seconds(), kLongestGapSeconds);
     if (events[1].revents != 0) {
       signalfd_siginfo signal{};
@@ -143,13 +174,29 @@ class Watch {
     last_sample_ = usage_.wall_seconds;
     usage_.peak_bytes = std::max(usage_.peak_bytes, living.resident_bytes);
     const double cpu_seconds = std::max(usage_.cpu_seconds + living.cpu_seconds, tree_.cpu_seconds_seen());
-    if (usage_.peak_bytes > run_.limits.memory_bytes) {
+    if (is_confined() && (living.processes.size() > kMaxProcesses || living.threads > kMaxThreads)) {
+      usage_.stop = Stop::kProcesses;
+    } else if (usage_.peak_bytes > run_.limits.memory_bytes) {
       usage_.stop = Stop::kMemory;
     } else if (cpu_seconds > run_.limits.cpu_seconds) {
       usage_.stop = Stop::kCpuTime;
     } else if (usage_.wall_seconds > run_.limits.wall_seconds) {
       usage_.stop = Stop::kWallTime;
+    } else if (is_confined() && has_filled_disk(living)) {
+      usage_.stop = Stop::kDisk;
     }
+  }
+
+  [[nodiscard]] bool is_confined() const { return run_.ruleset != nullptr; }
+
+  // The looks are spaced out so that they take at most a tenth of the time, however many files there are.
+  bool has_filled_disk(const TreeSample& living) {
+    if (usage_.wall_seconds < next_look_at_disk_) return false;
+    const Stopwatch look;
+    const std::uint64_t limit = run_.limits.disk_bytes();
+    const std::uint64_t bytes = disk_usage(run_.access.writable, living.processes, start_, limit);
+    next_look_at_disk_ = usage_.wall_seconds + std::max(kDiskSeconds, 10 * look.seconds());
+    return bytes > limit;
   }
 
   [[nodiscard]] Mark now() const { return {usage_.wall_seconds, usage_.busy_seconds, output_.bytes()}; }
@@ -177,6 +224,8 @@ class Watch {
   const File& signals_;
   Relay output_;
   Relay errors_;
+  const File* waiting_calls_ = nullptr;
+  std::optional<CallArbiter> arbiter_;
   ProcessTree tree_;
   RunUsage usage_;
 
@@ -185,6 +234,8 @@ class Watch {
   bool has_children_ = true;
   Stopwatch since_last_look_;
   double last_sample_ = 0;
+  std::timespec start_{};
+  double next_look_at_disk_ = kDiskSeconds;
   Mark last_life_;
 };
 
@@ -198,8 +249,9 @@ std::optional<Reply> watch_run(Request& request, Spawner& spawner, const File& s
     return Reply{.start_error = error.code()};
   }
   // The program at the other end of a pipe must see it close when this one does.
-  request.input = File();
-  if (request.run.route == OutputRoute::kDirect) request.output = File();
+  for (File& file : request.files) {
+    if (&file != request.run.output || request.run.route == OutputRoute::kDirect) file = File();
+  }
   return watch->finish();
 }
 

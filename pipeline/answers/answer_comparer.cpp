@@ -76,7 +76,7 @@ std::optional<AnswerComparer::Difference> AnswerComparer::finish(FileResult& res
   }
   if ((comparison_.is_exact ? stored_.peek(1) : stored_.peek_token()).empty()) {
     if (!stored_.oddity().empty())
-      report_odd_answer(leniency_warning(stored_name_, stored_.oddity()), result);
+      result.warnings.push_back(leniency_warning(stored_name_, stored_.oddity()));
     return {};
   }
   return Difference{

@@ -23,7 +23,7 @@ class AnswerComparer {
 
   void compare(const AnswerText& answers);
 
-  // Returns the first difference and how many more follow. Fails `result` if the match needed leniency.
+  // Returns the first difference and how many more follow. Warns in `result` if the match needed leniency.
   [[nodiscard]] std::optional<Difference> finish(FileResult& result);
 
  private:

@@ -24,7 +24,7 @@ void commit_answer(io::StagedOutput& answer, const io::NamedPath& destination, c
       return report_kept_answer(destination.name, case_number,
                                 mismatch->description + (case_number == 0 ? ' ' + lines : ""), result);
     }
-    if (!warning.empty()) return report_odd_answer(warning, result);
+    if (!warning.empty()) result.warnings.push_back(warning);
   }
   if (policy.durable) io::make_durable(destination.path);
 }

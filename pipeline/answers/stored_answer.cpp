@@ -38,10 +38,6 @@ std::string leniency_warning(const std::string& answer_name, std::string_view od
                      io::printable(answer_name), oddity);
 }
 
-void report_odd_answer(const std::string& warning, FileResult& result) {
-  result.fail({Severity::kBadData, warning + "; solve --force rewrites it"}, Verdict::kInvalid);
-}
-
 StoredComparison compare_with_stored(const io::File& output, const io::File& stored,
                                      const Comparison& comparison, Expected expected) {
   const bool expects_output = expected == Expected::kOutput;

@@ -21,8 +21,6 @@ void report_missing_answer(const io::TestFile& file, FileResult& result);
 
 // Warns that an answer contains something that a judge would reject. See io::OutputReader::oddity.
 [[nodiscard]] std::string leniency_warning(const std::string& answer_name, std::string_view oddity);
-// Fails a test with that warning. A judge would reject every right output, so the answer is not sound.
-void report_odd_answer(const std::string& warning, FileResult& result);
 
 struct StoredComparison {
   std::optional<Mismatch> mismatch;

@@ -49,7 +49,9 @@ class ProgramChecker : public Checker {
  protected:
   [[nodiscard]] io::RunResult run_on(io::CommandLine paths, Slot& slot) const {
     for (std::string& path : paths) path = program_.argument_for(path);
-    return slot.run(ToolRun(program_, paths, scratch_).run);
+    ToolRun checker(program_, paths, scratch_);
+    for (const std::string& path : paths) checker.let_read(path);
+    return slot.run(checker.run);
   }
 
   CheckerChoice choice_;

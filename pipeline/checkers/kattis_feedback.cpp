@@ -15,7 +15,11 @@ ToolRun KattisFeedback::prepare(const Program& validator, const std::string& inp
   io::CommandLine words{validator.argument_for(input), validator.argument_for(answer),
                         directory_.path() + '/'};
   words.insert(words.end(), arguments.begin(), arguments.end());
-  return {validator, words, scratch_};
+  ToolRun tool(validator, words, scratch_);
+  tool.let_read(input);
+  tool.let_read(answer);
+  tool.let_write(directory_.path());
+  return tool;
 }
 
 CheckerResult KattisFeedback::decision(const io::RunResult& result) const {

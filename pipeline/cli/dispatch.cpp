@@ -4,6 +4,7 @@
 
 #include "io/base/quoting.h"
 #include "io/base/wording.h"
+#include "io/process/sandbox.h"
 #include "pipeline/options/common_options.h"
 #include "pipeline/report/log.h"
 
@@ -25,6 +26,12 @@ std::string wrapped(std::string_view text, std::size_t indent) {
   return lines.append(text) + '\n';
 }
 
+std::string describe_sandbox() {
+  if (const auto& obstacle = io::sandbox_obstacle()) return "none, because " + *obstacle;
+  return fmt::format("files, network, signals, processes and disk space (Landlock ABI {} and seccomp)",
+                     io::landlock_abi());
+}
+
 std::string overview_help(std::span<const Command> commands) {
   std::string text = fmt::format(
       "casemill: {}\n\nUsage: casemill COMMAND [OPTION...] [ARGUMENT...]\n\nCommands:\n", kTagline);
@@ -32,7 +39,7 @@ std::string overview_help(std::span<const Command> commands) {
   return text +
          "\nExample:\n  casemill solve -p ninja8 data/\n\n"
          "\"casemill COMMAND --help\" describes a command, and \"casemill --version\" names\n"
-         "the version and the tokenizer in use.\n";
+         "the version, the tokenizer in use and what the sandbox enforces.\n";
 }
 
 std::string command_help(const Command& command) {
@@ -73,7 +80,8 @@ Severity dispatch(std::vector<std::string> words, std::string& help_hint) {
   const std::string name = words[0];
   words.erase(words.begin());
   if (name == "--version") {
-    io::print(fmt::format("casemill {} (kernel: {})\n", CASEMILL_VERSION, chosen_kernel().name));
+    io::print(fmt::format("casemill {} (kernel: {})\nsandbox: {}\n", CASEMILL_VERSION, chosen_kernel().name,
+                          describe_sandbox()));
   } else if (name == "--help" || name == "-h" || name == "help") {
     io::print(words.empty() ? overview_help(commands) : command_help(find_command(commands, words[0])));
   } else {
@@ -89,9 +97,9 @@ Severity dispatch(std::vector<std::string> words, std::string& help_hint) {
 }  // namespace
 
 std::vector<Command> all_commands() {
-  std::vector commands{solve_command(),    check_command(),  stress_command(),  verify_command(),
-                       validate_command(), gen_command(),    explain_command(), grundy_command(),
-                       bench_command(),    report_command(), problems_command()};
+  std::vector commands{solve_command(),  check_command(),    stress_command(), verify_command(),
+                       grade_command(),  validate_command(), gen_command(),    explain_command(),
+                       grundy_command(), bench_command(),    report_command(), problems_command()};
   for (Command& command : commands) command.options.push_back({"help", 'h', "", "Print this help."});
   return commands;
 }

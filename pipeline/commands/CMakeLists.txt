@@ -4,6 +4,7 @@ casemill_layer(commands
   explain.cpp
   finding.cpp
   gen.cpp
+  grade.cpp
   grundy.cpp
   problems.cpp
   report.cpp
@@ -14,4 +15,4 @@ casemill_layer(commands
   validate.cpp
   verify.cpp
 )
-target_link_libraries(casemill_commands PUBLIC casemill::find casemill::options casemill::stress casemill::tasks casemill::verify)
+target_link_libraries(casemill_commands PUBLIC casemill::grade casemill::options casemill::stress casemill::tasks)

@@ -25,6 +25,7 @@ struct Command {
 [[nodiscard]] Command check_command();
 [[nodiscard]] Command stress_command();
 [[nodiscard]] Command verify_command();
+[[nodiscard]] Command grade_command();
 [[nodiscard]] Command validate_command();
 [[nodiscard]] Command gen_command();
 [[nodiscard]] Command explain_command();

@@ -23,6 +23,13 @@ Workload search(const CommonOptions& options, PackageUse packages) {
                         options);
 }
 
+Workload expect_inputs(Workload workload, const CommonOptions& options) {
+  if (!workload.loose_files.empty() || !workload.all_files().empty()) return workload;
+  for (const std::string& note : workload.notes) log::info(note);
+  throw io::Error(io::printable(fmt::format("no inputs found in {}: looked for {}",
+                                            fmt::join(options.paths, ", "), kInputConventions)));
+}
+
 // In `-s a.cpp b.cpp data`, b.cpp would be fed to a.cpp, and never be judged.
 void expect_no_sources(const std::vector<std::string>& paths) {
   for (const std::string& path : paths) {
@@ -54,10 +61,11 @@ Workload find_inputs(const CommonOptions& options, PackageUse packages, const st
   Workload workload = search(options, packages);
   workload.leave_out_repeats(Workload::Repeats::kSameFilesAndRules);
   if (!save_directory.empty()) leave_out_saved_cases(save_directory, workload);
-  if (!workload.loose_files.empty() || !workload.all_files().empty()) return workload;
-  for (const std::string& note : workload.notes) log::info(note);
-  throw io::Error(io::printable(fmt::format("no inputs found in {}: looked for {}",
-                                            fmt::join(options.paths, ", "), kInputConventions)));
+  return expect_inputs(std::move(workload), options);
+}
+
+Workload find_problems(const CommonOptions& options) {
+  return expect_inputs(search(options, PackageUse::kWhole), options);
 }
 
 Workload find_packages(const CommonOptions& options) { return search(options, PackageUse::kOnly); }

@@ -18,7 +18,11 @@ namespace casemill::cli {
 
 // The packages under the command's paths, including those that cannot be read.
 [[nodiscard]] Workload find_packages(const CommonOptions& options);
-// The same for a command that works test by test. Throws a UsageError with `usage` if there is no package.
+// The packages under the command's paths, and the tests that lie in none. Throws if there are neither.
+[[nodiscard]] Workload find_problems(const CommonOptions& options);
+
+// Like find_packages, for a command that works test by test. Throws a UsageError with `usage` if there is no
+// package.
 [[nodiscard]] Workload find_package_tests(const CommonOptions& options, Workload::Repeats repeats,
                                           std::string_view usage);
 

@@ -39,12 +39,12 @@ Severity run_report(const Arguments& arguments) {
 Command report_command() {
   return {.name = "report",
           .synopsis = "REPORT.json... -o FILE",
-          .summary = "Merge saved reports, to JSON or HTML",
+          .summary = "Merge saved reports, to JSON, HTML or JUnit",
           .description =
               "Merges the JSON reports of one command and problem, or renders one as a page. It fails if a "
               "shard is missing or repeated.",
           .examples = {"casemill report run.json -o run.html", "casemill report shard-*.json -o all.json"},
-          .options = {{"output", 'o', "FILE", "The report to write, as .json or .html."}},
+          .options = {{"output", 'o', "FILE", "The report to write, as .json, .html or JUnit's .xml."}},
           .run = run_report};
 }
 

@@ -66,13 +66,44 @@ void Session::claim_outputs(const std::string& save_directory) {
 
 void Session::keep_share(ShardUnit unit) {
   if (!report_.shard->warning.empty()) log::warning(report_.shard->warning);
+  // The answers of the other shards must be hidden too.
+  if (!options_.solution_name.empty()) std::ignore = context();
   unit == ShardUnit::kFiles ? workload_.keep_share_of_files(*report_.shard)
                             : workload_.keep_share_of_packages(*report_.shard);
 }
 
+std::string Session::refusal_of_guests() const {
+  if (!options_.wants_sandbox || !io::sandbox_obstacle()) return "";
+  return fmt::format(
+      "other people's programs cannot be confined here, because {}; if you trust them, give --no-sandbox",
+      *io::sandbox_obstacle());
+}
+
+void Session::expect_sandbox_for_guests() const {
+  if (const std::string refusal = refusal_of_guests(); !refusal.empty()) throw io::Error(refusal);
+}
+
+RunPolicy Session::run_policy() const {
+  RunPolicy policy{.jobs = options_.jobs,
+                   .refusal_of_guests = refusal_of_guests(),
+                   .cache_folder = options_.cache_bytes > 0 ? io::default_cache_folder() : "",
+                   .cache_bytes = options_.cache_bytes};
+  if (!options_.wants_sandbox) return policy;
+  if (const auto& obstacle = io::sandbox_obstacle()) {
+    log::info("your own programs run without the sandbox, because " + *obstacle);
+    return policy;
+  }
+  io::Sandbox::Paths& paths = policy.sandbox.emplace();
+  std::ranges::transform(options_.allowed, std::back_inserter(paths.allowed), io::real_path);
+  paths.answers = workload_.paths_of_answers();
+  paths.private_folders = workload_.private_folders;
+  for (const Package& package : workload_.packages) paths.private_folders.push_back(package.root);
+  return policy;
+}
+
 RunContext& Session::context() {
   if (context_) return *context_;
-  context_.emplace(options_.jobs);
+  context_.emplace(run_policy());
   context_->is_among_tests =
       !options_.solution_name.empty() && working_directory_holds_tests(workload_.all_files());
   return *context_;
@@ -91,6 +122,9 @@ std::vector<Program> Session::build(const std::vector<ProgramSource>& sources) {
     const Build& build = *builds_.emplace_back(builds[source]);
     io::block_if_terminating();
     if (!build.has_succeeded() && !source.bundle) throw io::Error(build.message);
+    if (source.wants_sanitizers && !source.given.empty() && !source.bundle && !build.program.sanitized)
+      throw UsageError("--sanitize needs a C or C++ source, which " + io::printable(source.given) +
+                       " is not");
     for (const std::string& warning : build.warnings) log::warning(warning);
     programs.push_back(build.program);
   }
@@ -158,17 +192,26 @@ void Session::run(const std::function<FlowResult(const Progress&)>& work, Verdic
   report_.seconds = options_.since_start.seconds();
 }
 
-Severity Session::finish(std::string_view participle) {
-  if (context_) report_.programs_cpu_seconds = context_->scheduler.cpu_seconds();
-  return finish_with(closing_summary(report_, participle));
+void Session::verify(VerifySettings settings, VerifyListener& listener) {
+  report_.packages = verify_packages(packages(), settings, context(), listener);
+  report_.stages = context().stages();
+  report_.seconds = options_.since_start.seconds();
 }
 
-Severity Session::finish_with(std::string_view summary) {
+Severity Session::finish(std::string_view participle) {
+  return finish_with([&](const Report& report) { return closing_summary(report, participle); });
+}
+
+Severity Session::finish_with(const std::function<std::string(const Report&)>& summary_of) {
+  const std::uint64_t saved_steps = context_ ? context_->cache.saved_steps() : 0;
+  if (context_) report_.programs_cpu_seconds = context_->scheduler.cpu_seconds();
+
   // After a failure, how much of the input was solved depends on the threads.
   if (options_.problem && report_.severity() == Severity::kNone) warn_of_unchecked_pieces(*options_.problem);
   log::lines(slowest_runs_text(report_));
   if (options_.shows_stats) log::requested_lines(statistics_text(report_));
-  log::info(summary);
+  log::info(summary_of(report_) +
+            (saved_steps > 0 ? "; the cache saved " + io::counted(saved_steps, "step") : ""));
   if (!options_.report.empty()) write_report(report_, options_.report);
   log::close_file();
   return report_.severity();

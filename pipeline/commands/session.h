@@ -7,6 +7,7 @@
 #include "pipeline/report/result_printer.h"
 #include "pipeline/tasks/case_handling.h"
 #include "pipeline/tasks/task.h"
+#include "pipeline/verify/verifier.h"
 
 namespace casemill::cli {
 
@@ -29,6 +30,10 @@ class Session {
 
   // Created on first use, because the built-in solver needs none of it.
   [[nodiscard]] RunContext& context();
+  // Throws if this machine cannot confine other people's programs, unless the user has turned the sandbox
+  // off.
+  void expect_sandbox_for_guests() const;
+
   // Builds programs side by side, and keeps them for the session. Throws if one of the user's own programs
   // does not build. A package's program only fails its tests, later.
   std::vector<Program> build(const std::vector<ProgramSource>& sources);
@@ -43,14 +48,19 @@ class Session {
   void run(const Task& task, Verdicts verdicts = Verdicts::kAsErrors);
   void run(const std::function<FlowResult(const Progress&)>& work, Verdicts verdicts, bool prints_answers);
 
+  // Runs verify_packages, and puts the results in the report.
+  void verify(VerifySettings settings, VerifyListener& listener);
+
   // Prints the summary, writes the report and returns the exit status. `participle` is a word such as
   // "solved".
   [[nodiscard]] Severity finish(std::string_view participle);
-  [[nodiscard]] Severity finish_with(std::string_view summary);
+  [[nodiscard]] Severity finish_with(const std::function<std::string(const Report&)>& summary_of);
 
  private:
   void claim_outputs(const std::string& save_directory);
   void keep_share(ShardUnit unit);
+  [[nodiscard]] std::string refusal_of_guests() const;
+  [[nodiscard]] RunPolicy run_policy() const;
   [[nodiscard]] bool prompts_for_input() const;
 
   const CommonOptions& options_;

@@ -35,12 +35,13 @@ const Arguments& with_stress_usage(const Arguments& arguments) {
 io::CommandLine words_to_repeat(const Arguments& arguments) {
   io::CommandLine words{"casemill", "stress"};
   for (const Option& option : stress_command().options) {
-    if (!arguments.has(option.name) ||
-        io::is_among(option.name, {"seed", "seconds", "save-failures", "jobs", "quiet", "log-file"}))
+    if (io::is_among(option.name, {"seed", "seconds", "save-failures", "jobs", "quiet", "log-file"}))
       continue;
-    words.push_back(option.letter != 0 ? fmt::format("-{}", option.letter)
-                                       : fmt::format("--{}", option.name));
-    if (!option.value.empty()) words.push_back(arguments.text(option.name));
+    for (const std::string& value : arguments.texts(option.name)) {
+      words.push_back(option.letter != 0 ? fmt::format("-{}", option.letter)
+                                         : fmt::format("--{}", option.name));
+      if (!option.value.empty()) words.push_back(value);
+    }
   }
   return words;
 }

@@ -3,27 +3,34 @@
 #include "pipeline/commands/session.h"
 #include "pipeline/report/package_summary.h"
 #include "pipeline/report/verify_printer.h"
-#include "pipeline/verify/verifier.h"
+#include "pipeline/verify/selection.h"
 
 namespace casemill::cli {
 namespace {
 
 struct VerifyOptions {
   explicit VerifyOptions(const Arguments& arguments)
-      : common("verify", arguments), solution(arguments), runs_all(arguments.has("all")) {
+      : common("verify", arguments),
+        solution(arguments),
+        selection{arguments.texts("submissions"), arguments.texts("tests")},
+        runs_all(arguments.has("all")) {
     if (common.paths.empty()) throw UsageError("name at least one package, folder or archive");
     arguments.needs("compile-flags", "solution");
   }
 
   CommonOptions common;
   SolutionOptions solution;
+  Selection selection;
   bool runs_all;
 };
+
+bool has_programs(const Package& package) { return !package.submissions.empty(); }
 
 // The user's solution becomes one more submission of each package.
 void add_solution(const ProgramSource& source, Session& session) {
   // A program that cannot be found is the user's mistake. A source that does not compile gets the verdict CE.
-  if (language_of(source.given) == nullptr || !io::status_of(source.given)) session.build({source});
+  if (language_of(source.given) == nullptr || !io::status_of(source.given))
+    session.build({{source.given, source.compile_flags}});
   for (Package& package : session.packages()) {
     const std::size_t accepted = package.add(Expectation{.permitted = {Verdict::kAccepted}});
     package.submissions.push_back(
@@ -34,21 +41,24 @@ void add_solution(const ProgramSource& source, Session& session) {
 void verify_all(const VerifyOptions& options, Session& session) {
   Report& report = session.report();
   VerifyPrinter printer(session.packages().size(), options.common.shows_stats);
-  report.packages = verify_packages(session.packages(), options.runs_all, session.context(), printer);
+  session.verify({.runs_all = options.runs_all}, printer);
   std::ranges::transform(report.packages, std::back_inserter(report.files), &PackageResult::as_file_result);
-  report.stages = session.context().stages();
-  report.programs_cpu_seconds = session.context().scheduler.cpu_seconds();
-  report.seconds = options.common.since_start.seconds();
 }
 
 Severity run_verify(const Arguments& arguments) {
   const VerifyOptions options(arguments);
   Workload workload = find_packages(options.common);
+  keep_selection(options.selection, workload.packages);
   apply_overrides(options.solution.overrides, workload);
+  for (Package& package : workload.packages) {
+    for (Submission& submission : package.submissions)
+      submission.source.wants_sanitizers = options.solution.source.wants_sanitizers;
+  }
   Session session(options.common, std::move(workload), "", Session::ShardUnit::kPackages);
+  if (std::ranges::any_of(session.packages(), has_programs)) session.expect_sandbox_for_guests();
   if (options.solution.is_given()) add_solution(options.solution.source, session);
   verify_all(options, session);
-  return session.finish_with(contest_summary(session.report()));
+  return session.finish_with(contest_summary);
 }
 
 }  // namespace
@@ -62,11 +72,14 @@ Command verify_command() {
           "Finds the problem packages in each folder or archive. For each it runs the "
           "generators and the validators, judges every submission, and compares that with what the package "
           "expects. Each submission and each other finding is a tab-separated line on standard output: "
-          "package, file, verdict, score, standing and cause. It writes nothing there. A package's programs "
-          "are code, and this is no sandbox: verify only what you trust.",
+          "package, file, verdict, score, standing and cause. It writes nothing there, and every program "
+          "runs in the sandbox.",
       .examples = {"casemill verify contest/", "casemill verify echo.zip --all --report echo.html"},
       .options = joined(
           {{{"all", 0, "", "Run every submission on every test, even after a time-out."},
+            {"submissions", 0, "GLOB", "Judge only these submissions, such as 'accepted/*' or '*.py'.", true},
+            {"tests", 0, "GLOB", "Use only these tests, such as 'sample' or 'secret/1*'.", true},
+            kSanitizeOption,
             {"solution", 's', "COMMAND", "Judge this solution too, which should be accepted."},
             {"compile-flags", 0, kFlagsValue, "Flags for that solution's compiler, after the default ones."},
             {"time-limit", 0, "SECONDS", "CPU time for a run, in place of the package's limit."},

@@ -125,12 +125,14 @@ Workload find_workload(std::span<const std::string> paths, const FindOptions& op
   io::Unpacker unpacker(options.unpacking);
   Walk walk = walk_paths(paths, options, unpacker);
   Workload workload{.notes = std::move(walk.notes)};
-  for (const io::NamedPath& archive : walk.archives)
+  for (const io::NamedPath& archive : walk.archives) {
     workload.claims.read(archive.path, "the input " + archive.name);
+    workload.archives.push_back(archive.path);
+  }
 
   read_packages(walk, unpacker, workload);
   distribute_files(std::move(walk.files), options, unpacker, workload);
-  if (options.packages != PackageUse::kOnly) workload.fail_missing_tests();
+  if (!options.keeps_packages_whole()) workload.fail_missing_tests();
   if (options.packages == PackageUse::kAsFolders) turn_tests_into_loose_files(workload);
 
   const bool has_inputs = !workload.loose_files.empty() || !workload.packages.empty();

@@ -14,12 +14,15 @@ enum class PackageUse {
   kAsFolders,  // Their tests become loose files, and their rules are not used.
   kWithRules,  // They keep their tests, and any other input inside a package joins it.
   kOnly,       // Nothing but packages is looked for, and archives inside folders are opened too.
+  kWhole,      // As kOnly, but the inputs that lie in no package become loose files.
 };
 
 struct FindOptions {
   PackageUse packages = PackageUse::kAsFolders;
   std::string answer_extension;  // Without its dot. If empty, answers have the names that their judge uses.
   io::UnpackLimits unpacking;
+
+  [[nodiscard]] bool keeps_packages_whole() const { return packages >= PackageUse::kOnly; }
 };
 
 // Searches files, folders and archives, and reads the packages among them. "-" is standard input. A path that

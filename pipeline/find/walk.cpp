@@ -242,7 +242,7 @@ class PathWalker {
       pending.pop_front();
       const JudgeNames::Directory& listing = names_.directory(folder.path);
       folder.is_in_package = folder.is_in_package || add_if_package(root, folder.path, listing);
-      if (folder.is_in_package && !wants_inputs_) continue;
+      if (folder.is_in_package && options_.keeps_packages_whole()) continue;
       if (!searched_.insert(listing.real_path).second) {
         has_result_ |= folder.path == root.place.path;
         continue;
@@ -271,7 +271,7 @@ class PathWalker {
     if (listing.error != 0)
       return add_unreadable(folder.name, unreadable(folder.path, folder.name, listing.error));
     if (listing.names.empty()) walk_.omissions.add(Reason::kEmptyFolder, folder.name);
-    if (wants_inputs_) return;
+    if (!options_.keeps_packages_whole()) return;
     for (const Format* format : all_formats()) {
       const std::string lack =
           format->explain_incomplete != nullptr ? format->explain_incomplete({folder.path, listing}) : "";
@@ -281,7 +281,7 @@ class PathWalker {
     }
     const auto input =
         std::ranges::find_if(listing.names, [](const std::string& name) { return name.ends_with(".in"); });
-    if (input != listing.names.end())
+    if (input != listing.names.end() && !wants_inputs_)
       note_skipped(folder.name, "it holds " + io::printable(*input) + ", but is no package");
   }
 
@@ -297,11 +297,10 @@ class PathWalker {
       walk_.omissions.add(Reason::kPackageMaterial, file.name);
     } else if (is_directory) {
       queue_subfolder(folder, file.path, pending);
-    } else if (entry.status && wants_inputs_) {
-      visit_file(root, folder.path, name, *entry.status);
+    } else if (entry.status && options_.keeps_packages_whole() && io::is_archive_name(name)) {
+      if (S_ISREG(entry.status->st_mode)) search_archive(file, root.archive_depth);
     } else if (entry.status) {
-      if (S_ISREG(entry.status->st_mode) && io::is_archive_name(name))
-        search_archive(file, root.archive_depth);
+      if (wants_inputs_) visit_file(root, folder.path, name, *entry.status);
     } else if (wants_inputs_ && names_.answer_for(folder.path, io::uncompressed_name(name))) {
       add_unreadable(file.name, unreadable(file.path, file.name, entry.error));
     } else {

@@ -29,6 +29,26 @@ std::vector<io::TestFile> Workload::copies_of_all_files() {
   return copies;
 }
 
+// Each file that stays readable beside an answer costs a rule in every run. So where there are many tests,
+// the inputs are hidden too. A run can always read its own.
+std::vector<std::string> Workload::paths_of_answers() const {
+  constexpr std::size_t kMaxVisibleInputs = 128;
+  std::vector<const io::TestFile*> files;
+  for (const io::TestFile& file : loose_files) files.push_back(&file);
+  for (const Package& package : packages) {
+    for (const Test& test : package.tests) files.push_back(&test.file);
+  }
+  std::vector<std::string> paths = archives;
+  if (extracted) paths.push_back(extracted->path());
+  for (const io::TestFile* file : files) {
+    if (!file->error.empty() || file->is_standard_input) continue;
+    paths.push_back(file->has_compressed_answer ? file->stored_answer.name : file->stored_answer.path);
+    if (files.size() > kMaxVisibleInputs) paths.push_back(file->input.path);
+  }
+  std::erase_if(paths, [](const std::string& path) { return path.empty() || path.ends_with('/'); });
+  return paths;
+}
+
 void Workload::claim_inputs() {
   for (const io::TestFile* file : all_files()) claims.read(file->status, "the input " + file->input.name);
 }

@@ -25,6 +25,9 @@ struct Workload {
   // Adds a failed package for each sign that tests are absent, such as an answer with no input.
   void fail_missing_tests();
 
+  // What a solution must not read: the answers, and any archive or scratch directory that holds one.
+  [[nodiscard]] std::vector<std::string> paths_of_answers() const;
+
   // Claims every input as read, so that no output can replace it.
   void claim_inputs();
 
@@ -32,10 +35,12 @@ struct Workload {
   void keep_share_of_files(io::Shard& shard);
   void keep_share_of_packages(io::Shard& shard);
 
-  std::vector<io::TestFile> loose_files;            // The inputs that belong to no package, in natural order.
-  std::vector<Package> packages;                    // In natural order.
-  std::vector<std::string> notes;                   // For the user.
-  io::PathClaims claims;                            // What the command reads, and what it will write.
+  std::vector<io::TestFile> loose_files;     // The inputs that belong to no package, in natural order.
+  std::vector<Package> packages;             // In natural order.
+  std::vector<std::string> notes;            // For the user.
+  std::vector<std::string> archives;         // Those that were unpacked.
+  std::vector<std::string> private_folders;  // What other people's programs must not read, besides packages.
+  io::PathClaims claims;                     // What the command reads, and what it will write.
   std::unique_ptr<io::ScratchDirectory> extracted;  // Holds the unpacked copies.
 };
 

@@ -3,6 +3,7 @@ casemill_layer(judge
   input_check.cpp
   interaction.cpp
   judge.cpp
+  run_context.cpp
   run_test.cpp
 )
 target_link_libraries(casemill_judge PUBLIC casemill::split)

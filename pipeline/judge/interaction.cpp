@@ -41,7 +41,10 @@ class InteractiveTest {
     const Program& program = judge_.interactor();
     io::CommandLine paths{program.argument_for(files_.input), program.argument_for(files_.output)};
     if (!files_.answer.path.empty()) paths.push_back(program.argument_for(files_.answer.path));
-    const InteractiveRun exchange = interact(ToolRun(program, paths, runner_.scratch()).run, 0);
+    ToolRun interactor(program, paths, runner_.scratch());
+    for (const std::string& path : paths) interactor.let_read(path);
+    interactor.let_write(files_.output);
+    const InteractiveRun exchange = interact(interactor.run, 0);
     if (exchange.outcome.verdict != Verdict::kAccepted) return {exchange.outcome};
     CheckerResult decision = testlib_decision(exchange.interactor, "interactor", rules_.checker.scale);
     if (decision.accepts && has_log_to_judge()) decision = judge_.check(files_, slot_);

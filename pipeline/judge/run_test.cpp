@@ -47,6 +47,7 @@ class TestRun {
     } else if (!request_.splits || !passes_in_parts()) {
       run_whole();
     }
+    if (request_.program.sanitized) run_with_sanitizers();
     result_.record_verdict();
     if (result_.has_failed()) return;
     if (request_.makes_answer) inspect_new_answer();
@@ -109,6 +110,27 @@ class TestRun {
     judge_output();
   }
 
+  // A run that has passed a limit has its verdict, and would only pass the limit again.
+  void run_with_sanitizers() {
+    RunOutcome& outcome = result_.outcome;
+    if (outcome.verdict != Verdict::kAccepted && outcome.verdict != Verdict::kRuntimeError) return;
+    const TestResult second =
+        run_test({.program = *request_.program.sanitized,
+                  .judge = judge_,
+                  .input = request_.input,
+                  .answer = judge_.rules().is_interactive_or_multi_pass() ? request_.answer : io::NamedPath{},
+                  .time_limit = request_.time_limit},
+                 slot_);
+    if (second.outcome.has_sanitizer_report) {
+      outcome.verdict = Verdict::kRuntimeError;
+      outcome.description = second.outcome.description;
+      result_.decision = {};
+    } else if (second.has_failed() && second.verdict != Verdict::kWrongAnswer &&
+               outcome.verdict == Verdict::kAccepted) {
+      throw io::Error("the run with sanitizers did not finish: " + second.failures[0].message);
+    }
+  }
+
   void take_outcome(RunOutcome outcome) {
     result_.usage = outcome.usage;
     result_.outcome = std::move(outcome);
@@ -143,6 +165,9 @@ class TestRun {
     const CaseSolver* const solver = request_.input_check.solver;
     if (result_.outcome.left_output_open)
       return result_.fail({Severity::kBadData, std::string(RunOutcome::kLeftOpen)}, Verdict::kRuntimeError);
+    if (may_spoil_output(result_.outcome.refusal))
+      return result_.fail({Severity::kBadData, "its output makes no answer" + result_.outcome.likely_cause()},
+                          Verdict::kRuntimeError);
     if (!result_.outcome.why_blank.empty())
       return inspect_blank_answer(result_.cases > 0 && solver != nullptr && solver->spec().always_prints());
     const bool may_be_short = request_.allows_short_answer || judge_.rules().is_interactive_or_multi_pass() ||

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "io/base/machine.h"
+#include "io/base/numbers.h"
 #include "io/base/paths.h"
 #include "io/base/quoting.h"
 #include "io/base/wording.h"
@@ -33,6 +34,14 @@ std::string answer_extension_from(const Arguments& arguments) {
   return extension;
 }
 
+std::uint64_t cache_size() {
+  constexpr std::uint32_t kDefaultMib = 4096;
+  const char* const given = std::getenv("CASEMILL_CACHE_MIB");
+  const auto mib = given == nullptr || *given == '\0' ? kDefaultMib : io::to_number<std::uint32_t>(given);
+  if (!mib) throw io::Error("CASEMILL_CACHE_MIB must be a whole number, but is " + io::quote(given));
+  return std::uint64_t{*mib} << 20;
+}
+
 std::vector<io::NamedPath> own_files_from(const Arguments& arguments) {
   std::vector<io::NamedPath> files;
   if (is_problem_path(arguments.text("problem")))
@@ -55,10 +64,16 @@ CommonOptions::CommonOptions(std::string_view command_name, const Arguments& arg
       solution_name(arguments.text("solution")),
       ignores_extra(arguments.has("ignore-extra")),
       own_files(own_files_from(arguments)),
+      wants_sandbox(!arguments.has("no-sandbox")),
+      allowed(arguments.texts("allow")),
+      cache_bytes(arguments.has("no-cache") ? 0 : cache_size()),
       shows_stats(arguments.has("stats")),
       is_quiet(arguments.has("quiet")) {
   constexpr std::uint64_t kMaxJobs = 1024;
   arguments.refuse_together("quiet", {"verbose"});
+  for (const std::string& path : allowed) {
+    if (!io::status_of(path)) throw io::SystemError("allow", path);
+  }
   log::set_verbosity(is_quiet                   ? log::Verbosity::kQuiet
                      : arguments.has("verbose") ? log::Verbosity::kVerbose
                                                 : log::Verbosity::kNormal);
@@ -90,7 +105,10 @@ std::unique_ptr<CaseSolver> CommonOptions::make_solver() const {
 
 Options run_options() {
   return {{"jobs", 'j', "N", "Threads or child processes (default: the usable cores)."},
-          {"report", 0, "FILE", "Write a report, as .json or .html."},
+          {"allow", 0, "PATH", "Let programs read and write there, despite the sandbox.", true},
+          {"no-sandbox", 0, "", "Run programs with all your rights."},
+          {"no-cache", 0, "", "Neither use nor keep builds, generated inputs and validations."},
+          {"report", 0, "FILE", "Write a report, as .json, .html or JUnit's .xml."},
           {"stats", 0, "", "Print time by stage and the slowest files."},
           {"quiet", 'q', "", "Print errors only."},
           {"verbose", 'v', "", "Print a line for each file."},

@@ -24,7 +24,7 @@ inline constexpr Option kShardOption{
 inline constexpr Option kArchiveLimitOption{"archive-limit", 0, "MIB",
                                             "Refuse an archive that expands past this (default 4096)."};
 
-// -j, --report, --stats and the log.
+// -j, the sandbox, the cache, --report, --stats and the log.
 [[nodiscard]] Options run_options();
 [[nodiscard]] Options joined(std::initializer_list<Options> groups);
 
@@ -53,6 +53,10 @@ struct CommonOptions {
   bool ignores_extra = false;
   // The problem file and the programs, which no output may replace. Each `name` is the role of the file.
   std::vector<io::NamedPath> own_files;
+
+  bool wants_sandbox = true;
+  std::vector<std::string> allowed;  // Paths that programs may read and write. They exist.
+  std::uint64_t cache_bytes = 0;     // 0 if the cache is off.
 
   std::string report;  // This and the next have the number of the shard in place of "{shard}".
   std::string log_file;

@@ -56,7 +56,8 @@ Options solution_options() {
       {"output-limit", 0, "MIB", "Output of a run of the solution (default 1024, or its package's)."},
       {"input-file", 0, "NAME", "The solution reads a file of this name, in a fresh directory."},
       {"output-file", 0, "NAME", "The solution writes a file of this name, in a fresh directory."},
-      {"compile-flags", 0, kFlagsValue, "Flags for the solution's compiler, after the default ones."}};
+      {"compile-flags", 0, kFlagsValue, "Flags for the solution's compiler, after the default ones."},
+      kSanitizeOption};
 }
 
 Options case_options() {
@@ -117,7 +118,8 @@ Rules RuleOverrides::applied_to(Rules rules) const {
 }
 
 SolutionOptions::SolutionOptions(const Arguments& arguments)
-    : source{arguments.text("solution"), io::split_words(arguments.text("compile-flags"))},
+    : source{arguments.text("solution"), io::split_words(arguments.text("compile-flags")), nullptr,
+             arguments.has("sanitize")},
       overrides(arguments),
       allows_short_output(arguments.has("allow-short")),
       splits(arguments.has("split")),

@@ -16,6 +16,8 @@ namespace casemill::cli {
 [[nodiscard]] Options case_options();
 // The ways of judging an output.
 [[nodiscard]] Options checker_options();
+inline constexpr Option kSanitizeOption{
+    "sanitize", 0, "", "Also run C and C++ solutions under ASan and UBSan. A finding is RTE."};
 inline constexpr Option kInteractorOption{"interactor", 0, "COMMAND",
                                           "The solution talks to this testlib interactor."};
 inline constexpr Option kAllowShortOption{"allow-short", 0, "",

@@ -158,6 +158,8 @@ struct Submission {
   ProgramSource source;  // `given` is its file in the package.
   std::vector<std::size_t> expectations;
   std::optional<Finding> known_result;  // Set if the result is known without running the submission.
+  // If false, it gets no result. It may still be run to make answers, or to infer the time limit.
+  bool is_wanted = true;
 };
 
 struct TimeLimitPolicy {
@@ -222,6 +224,8 @@ struct Package {
     return std::ranges::any_of(submission.expectations,
                                [&](std::size_t index) { return std::invoke(holds, expectations[index]); });
   }
+
+  [[nodiscard]] bool wants_all_tests() const { return std::ranges::all_of(tests, &Test::is_wanted); }
 
   // The first three return the index of what was added. Rules that equal a recent entry share its index.
   std::size_t add(Rules more);

@@ -87,7 +87,8 @@ void InputValidation::set_up(ValidatorRuns& runs) const {
     if (!runs.spec.is_program()) {
       runs.validator = make_script_validator(runs.spec);
     } else if (const Build& build = plan_.built(source); build.has_succeeded()) {
-      runs.validator = make_program_validator(build.program, runs.spec, plan_.context().scratch);
+      runs.validator =
+          make_program_validator(build.program, runs.spec, plan_.context().scratch, plan_.context().cache);
     } else {
       runs.fault = fault_of_build(source, build);
     }

@@ -39,20 +39,20 @@ Plan::Plan(const Package& package, std::span<FileGuard> guards, RunContext& cont
   }
 }
 
-// A program that can use a precompiled header is built last, which gives the header time to be ready.
 Plan::Step Plan::build(const ProgramSource& source) {
   const auto [entry, is_new] = builds_.try_emplace(source);
   PlannedBuild& planned = entry->second;
+  ++planned.users;
   if (!is_new) return planned.step;
-  const bool uses_header = context_.builds.headers().serves(source);
-  if (uses_header)
-    graph_.add(
-        1, [this, source](std::size_t, Slot& slot) { context_.builds.precompile_header_of(source, slot); });
   const auto job = [this, source, &planned](std::size_t, Slot& slot) {
     planned.result = context_.builds.get(source, slot);
   };
-  planned.step = graph_.add(1, job, {}, uses_header ? JobGraph::Priority::kLow : JobGraph::Priority::kNormal);
+  planned.step = graph_.add(1, job);
   return planned.step;
+}
+
+void Plan::release(const ProgramSource& source) {
+  if (PlannedBuild& planned = builds_.at(source); --planned.users == 0) planned.result.reset();
 }
 
 Plan::Step Plan::judges() {

@@ -47,6 +47,9 @@ class Plan {
   Step build(const ProgramSource& source);
   [[nodiscard]] const Build& built(const ProgramSource& source) const { return *builds_.at(source).result; }
 
+  // Undoes one call of build(). After the last, the program's files are removed. Calls may overlap.
+  void release(const ProgramSource& source);
+
   // Builds the checker and the interactor.
   Step judges();
   // The judge for an index into Package::rules. Null if one of its programs was not built.
@@ -74,12 +77,16 @@ class Plan {
  private:
   struct PlannedBuild {
     Step step = 0;
+    std::atomic<std::size_t> users = 0;
     std::shared_ptr<const Build> result;
   };
 
   [[nodiscard]] const io::ScratchPath& new_scratch_file() const;
   Step for_each_of(std::vector<std::size_t> tests, Scheduler::Job job, const JobGraph::Steps& after = {});
   void generate(const std::vector<std::size_t>& tests, Slot& slot);
+  [[nodiscard]] std::optional<io::Digest> key_for_generating(const std::vector<std::size_t>& tests) const;
+  [[nodiscard]] bool restore_inputs(const std::vector<std::size_t>& tests, const io::Digest& key);
+  void use_generated(std::size_t test, const std::string& path);
   void convert_line_ends(std::size_t test, io::NamedPath PreparedTest::*which);
   void make_answer(std::size_t test, Slot& slot);
   void give_up(std::size_t test, const std::string& file, const std::string& why);

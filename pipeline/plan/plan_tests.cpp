@@ -84,6 +84,31 @@ Plan::Step Plan::inputs(bool regenerates) {
   return inputs_step_.emplace(graph_.add(0, {}, steps));
 }
 
+std::optional<io::Digest> Plan::key_for_generating(const std::vector<std::size_t>& tests) const {
+  const GeneratorCall& call = *package_.tests[tests[0]].generator;
+  const std::optional<io::Digest>& generator = built(call.program).program.fingerprint;
+  if (!generator) return {};
+  io::Hasher hasher;
+  hasher.add("generation").add(*generator).add_all(call.arguments);
+  for (const std::size_t test : tests) hasher.add_all(package_.tests[test].generator->file_names);
+  return hasher.digest();
+}
+
+// In the cache, the inputs are named by their positions in `tests`.
+bool Plan::restore_inputs(const std::vector<std::size_t>& tests, const io::Digest& key) {
+  const std::string& folder = new_scratch_file().path();
+  if (!context_.cache.fetch(key, folder)) return false;
+  for (std::size_t index = 0; index < tests.size(); ++index)
+    use_generated(tests[index], io::join_path(folder, std::to_string(index)));
+  context_.cache.count_saved_step();
+  return true;
+}
+
+void Plan::use_generated(std::size_t test, const std::string& path) {
+  prepared_[test].input = {path, package_.tests[test].file.input.name};
+  prepared_[test].is_generated = true;
+}
+
 void Plan::generate(const std::vector<std::size_t>& tests, Slot& slot) {
   const io::ScopedTimer timed(context_.generating);
   const GeneratorCall& call = *package_.tests[tests[0]].generator;
@@ -96,11 +121,15 @@ void Plan::generate(const std::vector<std::size_t>& tests, Slot& slot) {
   const Build& generator = built(call.program);
   if (!generator.has_succeeded()) return fail_all("was not built: " + generator.summary());
 
+  const std::optional<io::Digest> key = key_for_generating(tests);
+  if (key && restore_inputs(tests, *key)) return;
+
   ToolRun tool(generator.program, call.arguments, context_.scratch);
   const io::ScratchPath& printed = new_scratch_file();
   if (const std::string failure = tool.run_into(printed, slot); !failure.empty())
     return fail_all(fmt::format("{} failed {}", io::printable(call.program.given), failure));
 
+  std::vector<io::Cache::Item> made;
   for (const std::size_t test : tests) {
     const std::vector<std::string>& names = package_.tests[test].generator->file_names;
     const std::string& path = (names.empty() ? printed : new_scratch_file()).path();
@@ -109,12 +138,13 @@ void Plan::generate(const std::vector<std::size_t>& tests, Slot& slot) {
       return io::is_regular_file(written) && std::rename(written.c_str(), path.c_str()) == 0;
     };
     if (names.empty() || std::ranges::any_of(names, move_to_path)) {
-      prepared_[test].input = {path, package_.tests[test].file.input.name};
-      prepared_[test].is_generated = true;
+      use_generated(test, path);
+      made.push_back({std::to_string(made.size()), path});
     } else {
       fail(test, "wrote no file " + io::quote(names[0]));
     }
   }
+  if (key && made.size() == tests.size()) context_.cache.store(*key, made);
 }
 
 Plan::Step Plan::answers() {

@@ -15,9 +15,26 @@ struct BuildWithFiles {
 
 }  // namespace
 
-void BuildCache::precompile_header_of(const ProgramSource& source, Slot& slot) {
-  const io::ScopedTimer timed(seconds_);
-  headers_.compile_for(source, slot);
+std::shared_ptr<Build> BuildCache::make(const ProgramSource& source, Slot& slot) {
+  const auto made = std::make_shared<BuildWithFiles>(services_.scratch);
+  made->build = source.is_guest() && !refusal_of_guests_.empty()
+                    ? Build{Verdict::kError, refusal_of_guests_}
+                    : build_program({source, made->home.path(), made->products.path(), services_, slot});
+  return {made, &made->build};
+}
+
+// Leaks are no fault in a contest.
+void BuildCache::add_sanitized_build(ProgramSource source, Build& build, Slot& slot) {
+  source.compile_flags.insert(source.compile_flags.end(),
+                              {"-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"});
+  const std::shared_ptr<Build> second = make(source, slot);
+  if (!second->has_succeeded()) {
+    build = {Verdict::kError, "with --sanitize, " + second->message};
+    return;
+  }
+  second->program.has_sanitizers = true;
+  second->program.environment.emplace_back("ASAN_OPTIONS=detect_leaks=0");
+  build.program.sanitized = {second, &second->program};
 }
 
 std::shared_ptr<const Build> BuildCache::get(const ProgramSource& source, Slot& slot) {
@@ -27,10 +44,9 @@ std::shared_ptr<const Build> BuildCache::get(const ProgramSource& source, Slot& 
   lock.unlock();
 
   const io::ScopedTimer timed(seconds_);
-  const auto made = std::make_shared<BuildWithFiles>(scratch_);
-  made->build = build_program(headers_.applied_to(source), made->home.path(), made->products.path(), slot);
-  std::shared_ptr<const Build> build(made, &made->build);
-
+  const std::shared_ptr<Build> build = make(source, slot);
+  if (source.wants_sanitizers && build->program.can_have_sanitizers)
+    add_sanitized_build(source, *build, slot);
   lock.lock();
   builds_[source] = build;
   if (!source.bundle) kept_.push_back(build);

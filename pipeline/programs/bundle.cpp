@@ -95,29 +95,33 @@ void place(const ProgramFile& file, const std::string& directory, const Constant
 }
 
 // The format lets a script do without a "#!" line.
-Program script_at(const std::string& path, const Bundle& bundle) {
+Program script_at(const std::string& path, const BuildJob& job) {
   const std::string line = first_line_of(path);
   const bool runs_itself = line.starts_with("#!") || line.starts_with("\177ELF");
   return {.command = runs_itself ? io::CommandLine{path} : io::CommandLine{"/bin/sh", path},
           .is_isolated = true,
-          .tool_limits = bundle.tool_limits};
+          .tool_limits = job.source.bundle->tool_limits,
+          .access = {job.reach(), {job.home}}};
 }
 
-Build build_by_scripts(const ProgramSource& source, const std::string& home, const std::string& products,
-                       Slot& slot) {
+Build build_by_scripts(const BuildJob& job) {
+  const ProgramSource& source = job.source;
+  const std::string& home = job.home;
   const Bundle& bundle = *source.bundle;
   for (const ProgramFile& file : bundle.files) place(file, home, bundle.constants);
   if (io::status_of(home + "/build")) {
-    io::Run run = script_at(home + "/build", bundle).run_with();
+    const FreshDirectory temporary(job.services.scratch);
+    io::Run run = script_at(home + "/build", job).run_with();
     run.directory = home;
-    run.environment.push_back(temporary_files_beside(product_in(products)));
-    if (const io::RunResult result = slot.run(run); !result.succeeded())
+    run.access.writable.push_back(home);
+    prepare_build(run, temporary.path());
+    if (const io::RunResult result = job.slot.run(run); !result.succeeded())
       return compile_error(source.given, result);
   }
   if (!io::find_program(home + "/run"))
     return {Verdict::kCompileError,
             io::printable(source.given) + " has no executable named run after its build"};
-  Build build{.program = script_at(home + "/run", bundle)};
+  Build build{.program = script_at(home + "/run", job)};
   for (const fs::directory_entry& entry : fs::directory_iterator(home))
     build.program.extra_files.push_back({entry.path(), entry.path().filename(), true});
   return build;
@@ -144,11 +148,11 @@ std::string starting_source(const Bundle& bundle, const std::vector<std::string>
   return bundle.files.size() == 1 ? as_argument(bundle.files[0].name) : "";
 }
 
-Build build_in_language(const ProgramSource& source, const Language& language, const std::string& home,
-                        const std::string& products, Slot& slot) {
+Build build_in_language(const BuildJob& job, const Language& language) {
+  const ProgramSource& source = job.source;
+  const std::string& home = job.home;
   const Bundle& bundle = *source.bundle;
-  BuildPaths paths{
-      .directory = home, .product = product_in(products), .entry = bundle.entry, .headers = {home}};
+  BuildPaths paths{.directory = home, .entry = bundle.entry, .headers = {home}};
   paths.headers.insert(paths.headers.end(), bundle.header_folders.begin(), bundle.header_folders.end());
   std::vector<ProgramFile> data_files;
   for (const ProgramFile& file : files_for(bundle, language)) {
@@ -171,7 +175,7 @@ Build build_in_language(const ProgramSource& source, const Language& language, c
   io::CommandLine flags = source.compile_flags;
   if (!bundle.is_submission && language.has_code("cpp") && paths.sources.size() == 1)
     flags.emplace_back("-fwhole-program");
-  Build build = Builder(language, source.given, flags, paths, bundle.tool_limits).build(slot);
+  Build build = Builder(job, language, source.given, flags, paths).build();
   build.program.is_isolated = true;
   build.program.extra_files = std::move(data_files);
   return build;
@@ -224,18 +228,15 @@ ProgramSource with_additions(ProgramSource source, Bundle additions) {
   return source;
 }
 
-Build build_bundle(const ProgramSource& source, const std::string& home, const std::string& products,
-                   Slot& slot) {
-  const Bundle& bundle = *source.bundle;
+Build build_bundle(const BuildJob& job) {
+  const Bundle& bundle = *job.source.bundle;
   for (const ProgramFile& file : bundle.files) {
     if (!io::status_of(file.path))
       return {Verdict::kMissing, "there is no such file as " + io::printable(file.name)};
   }
-  if (!bundle.is_submission && std::ranges::any_of(bundle.files, is_script))
-    return build_by_scripts(source, home, products, slot);
+  if (!bundle.is_submission && std::ranges::any_of(bundle.files, is_script)) return build_by_scripts(job);
   const Language* const language = bundle.find_language();
-  return language != nullptr ? build_in_language(source, *language, home, products, slot)
-                             : without_language(source);
+  return language != nullptr ? build_in_language(job, *language) : without_language(job.source);
 }
 
 }  // namespace casemill

@@ -35,6 +35,8 @@ struct Bundle {
   std::string neighbours;      // If set, the program may import the modules that lie in this folder.
   io::RunLimits tool_limits = kToolLimits;
 
+  // Only the user's own solution has neighbours.
+  [[nodiscard]] bool is_users_own() const { return !neighbours.empty(); }
   // Null unless the files are in exactly one known language.
   [[nodiscard]] const Language* find_language() const;
 };
@@ -46,7 +48,6 @@ struct Bundle {
 [[nodiscard]] ProgramSource with_additions(ProgramSource source, Bundle additions);
 
 // The part of build_program for a source that has a bundle. Throws io::Error.
-[[nodiscard]] Build build_bundle(const ProgramSource& source, const std::string& home,
-                                 const std::string& products, Slot& slot);
+[[nodiscard]] Build build_bundle(const BuildJob& job);
 
 }  // namespace casemill

@@ -41,15 +41,17 @@ std::string on_one_line(std::span<const std::string_view> lines) {
   return text;
 }
 
-}  // namespace
-
-std::string describe_ending(const io::RunUsage& usage) {
+std::string describe_exit(const io::RunUsage& usage) {
   using Stop = io::RunUsage::Stop;
   switch (usage.stop) {
     case Stop::kCpuTime:
     case Stop::kWallTime: return "out of time";
     case Stop::kMemory: return "out of memory";
     case Stop::kOutput: return "too much output";
+    case Stop::kDisk: return fmt::format("over the sandbox's limit on disk space; {}", io::kWayOutOfSandbox);
+    case Stop::kProcesses:
+      return fmt::format("over the sandbox's limit of {} processes or {} threads; see --no-sandbox",
+                         io::kMaxProcesses, io::kMaxThreads);
     case Stop::kOnRequest: return "stopped";
     case Stop::kNone: break;
   }
@@ -58,6 +60,33 @@ std::string describe_ending(const io::RunUsage& usage) {
   return name == nullptr ? fmt::format("killed by signal {}", usage.signal)
                          : fmt::format("killed by signal {}, SIG{} ({})", usage.signal, name,
                                        ::sigdescr_np(usage.signal));
+}
+
+}  // namespace
+
+std::string describe_ending(const io::RunUsage& usage) {
+  return describe_exit(usage) +
+         (usage.refusal == io::Refusal::kNone ? "" : "; " + describe_refusal(usage.refusal));
+}
+
+std::string describe_refusal(io::Refusal refusal) {
+  switch (refusal) {
+    case io::Refusal::kNone: break;
+    case io::Refusal::kSuspected:
+      return fmt::format("the sandbox may have refused it something ({})", io::kWayOutOfSandbox);
+    case io::Refusal::kSignal:
+      return "the sandbox refused to let it signal another process (see --no-sandbox)";
+    case io::Refusal::kWrite:
+      return fmt::format("the sandbox refused to let it write outside its own directory ({})",
+                         io::kWayOutOfSandbox);
+    case io::Refusal::kNetwork: return "the sandbox refused to let it use the network (see --no-sandbox)";
+  }
+  return "";
+}
+
+bool has_failed_by_refusal(const io::RunUsage& usage, bool has_exception) {
+  return !exited_with(usage, {0, kKattisAccepts, kKattisRejects}) &&
+         (may_spoil_output(usage.refusal) || (usage.refusal != io::Refusal::kNone && has_exception));
 }
 
 bool exited_with(const io::RunUsage& usage, std::initializer_list<int> statuses) {
@@ -122,7 +151,8 @@ std::string describe_exception(const io::RunResult& result) {
   const auto is_in_report = [&](std::string_view sign) {
     return report.find(sign) != std::string_view::npos;
   };
-  const bool was_thrown = is_in_report(kTraceback) || std::ranges::any_of(kExceptionSigns, is_in_report);
+  const bool was_thrown = is_in_report(kTraceback) || has_sanitizer_report(result) ||
+                          std::ranges::any_of(kExceptionSigns, is_in_report);
   if (!was_thrown && !result.succeeded()) return "";
   if (report.empty() && result.helper_signal != 0)
     return "a process that it started was " + describe_ending({.signal = result.helper_signal});

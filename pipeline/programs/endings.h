@@ -24,9 +24,15 @@ inline constexpr io::RunLimits kToolLimits{.cpu_seconds = 120,
 inline constexpr int kKattisAccepts = 42;
 inline constexpr int kKattisRejects = 43;
 
-// "killed by signal 11, SIGSEGV (Segmentation fault)", "exit status 3".
+// "killed by signal 11, SIGSEGV (Segmentation fault)", "exit status 3". Any refusal by the sandbox follows.
 [[nodiscard]] std::string describe_ending(const io::RunUsage& usage);
 
+// "the sandbox refused to let it ...", and the way out. Empty if nothing was refused.
+[[nodiscard]] std::string describe_refusal(io::Refusal refusal);
+// Whether the sandbox has surely refused something on which the output may depend.
+[[nodiscard]] inline bool may_spoil_output(io::Refusal refusal) { return refusal >= io::Refusal::kWrite; }
+// Whether a checker or a validator has failed because of the sandbox, so that its status is no verdict.
+[[nodiscard]] bool has_failed_by_refusal(const io::RunUsage& usage, bool has_exception);
 [[nodiscard]] bool exited_with(const io::RunUsage& usage, std::initializer_list<int> statuses);
 
 // Standard error, or else standard output.

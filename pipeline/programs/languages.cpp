@@ -12,7 +12,9 @@
 namespace casemill {
 namespace {
 
-void make_product_folder(BuildPaths& paths) { io::make_directories(paths.product + ".objects"); }
+constexpr Tool java(std::string_view arguments) {
+  return {.names = "java", .arguments = arguments, .version_query = "-Xinternalversion"};
+}
 
 // -B leaves no __pycache__ beside the source.
 constexpr Tool python(std::string_view names) {
@@ -41,8 +43,10 @@ constexpr std::array<Language, 14> kLanguages{{
     {.name = "Java",
      .codes = "java",
      .extensions = ".java",
-     .compiler = {"javac", "-encoding UTF-8 -d {product} {flags} {sources}"},
-     .interpreter = {"java", "-DONLINE_JUDGE=true -cp {product} {entry}"},
+     .compiler = {.names = "javac",
+                  .arguments = "-encoding UTF-8 -d {product} {flags} {sources}",
+                  .version_query = "-J-Xinternalversion"},
+     .interpreter = java("-DONLINE_JUDGE=true -cp {product} {entry}"),
      .before_compiling = name_java_source,
      .after_compiling = choose_java_entry},
     {.name = "Python 3",
@@ -57,13 +61,19 @@ constexpr std::array<Language, 14> kLanguages{{
     {.name = "Kotlin",
      .codes = "kotlin",
      .extensions = ".kt",
-     .compiler = {"kotlinc", "-nowarn -include-runtime -d {product}.jar {flags} {sources}"},
-     .interpreter = {"java", "-DONLINE_JUDGE=true -cp {product}.jar {entry}"},
+     .compiler =
+         {.names = "kotlinc",
+          .arguments =
+              "-J-Djava.io.tmpdir={temporary} -nowarn -include-runtime -d {product}.jar {flags} {sources}",
+          .version_query = "-version"},
+     .interpreter = java("-DONLINE_JUDGE=true -cp {product}.jar {entry}"),
      .after_compiling = choose_kotlin_entry},
     {.name = "Go",
      .codes = "go",
      .extensions = ".go",
-     .compiler = {"go", "build -o {product} {flags} {sources}"}},
+     .compiler = {.names = "go",
+                  .arguments = "build -o {product} {flags} {sources}",
+                  .version_query = "version"}},
     {.name = "JavaScript",
      .codes = "javascript",
      .extensions = ".js",
@@ -71,8 +81,9 @@ constexpr std::array<Language, 14> kLanguages{{
     {.name = "Pascal",
      .codes = "pascal",
      .extensions = ".pas .dpr",
-     .compiler = {"fpc", "-O2 -Sg -v0e -dONLINE_JUDGE -FU{product}.objects -o{product} {flags} {source}"},
-     .before_compiling = make_product_folder},
+     .compiler = {.names = "fpc",
+                  .arguments = "-O2 -Sg -v0e -dONLINE_JUDGE -FU{temporary} -o{product} {flags} {source}",
+                  .version_query = "-iWD"}},
     {.name = "C#",
      .codes = "csharp",
      .extensions = ".cs",
@@ -82,7 +93,7 @@ constexpr std::array<Language, 14> kLanguages{{
     {.name = "Haskell",
      .codes = "haskell",
      .extensions = ".hs",
-     .compiler = {"ghc", "-O2 -v0 -outputdir {product}.objects -o {product} {flags} {sources}"}},
+     .compiler = {"ghc", "-O2 -v0 -outputdir {temporary} -o {product} {flags} {sources}"}},
     {.name = "Bash", .codes = "bash", .interpreter = {"bash", "{flags} {source}"}},
 }};
 
@@ -91,6 +102,8 @@ bool has_word(std::string_view words, std::string_view word) {
 }
 
 }  // namespace
+
+std::span<const Language> all_languages() { return kLanguages; }
 
 bool Language::has_code(std::string_view code) const { return has_word(codes, code); }
 

@@ -2,6 +2,7 @@
 
 // The languages that casemill builds. A new one is a row of the table in languages.cpp.
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,8 +14,9 @@ struct BuildPaths {
   std::string directory;  // Where the compiler runs, and what sources are relative to. May be empty.
   std::string source;     // The source that holds the entry point.
   std::vector<std::string> sources;  // Every source, including that one.
-  std::string product;  // What the compiler writes. It may also use names that start with this path.
-  std::string entry;    // The main class, for a language that needs one.
+  std::string product;    // What the compiler writes. It may also use names that start with this path.
+  std::string temporary;  // A folder for the files that only the compiler needs.
+  std::string entry;      // The main class, for a language that needs one.
   std::vector<std::string> headers;  // The folders in which to look for headers.
   std::vector<std::string> warnings;
 };
@@ -28,6 +30,7 @@ struct Tool {
   std::string_view own_path_query;
   // For an interpreter: arguments that make it parse the source after them, and run nothing.
   std::string_view syntax_check;
+  std::string_view version_query = "--version";  // Arguments that make it print its exact version.
 };
 
 struct Language {
@@ -40,12 +43,16 @@ struct Language {
   void (*before_compiling)(BuildPaths&) = nullptr;
   void (*after_compiling)(BuildPaths&) = nullptr;
 
+  // The compiler can list the headers that it reads, link statically, and add sanitizers.
+  [[nodiscard]] bool is_c_or_cpp() const { return has_code("c") || has_code("cpp"); }
   [[nodiscard]] bool has_code(std::string_view code) const;
   // Whether the tool is given only the main source, and finds the others by itself.
   [[nodiscard]] bool starts_in_one_source() const {
     return compiler.arguments.find("{sources}") == std::string_view::npos;
   }
 };
+
+[[nodiscard]] std::span<const Language> all_languages();
 
 // Both return null for an unknown language.
 [[nodiscard]] const Language* language_of(const std::string& path);

@@ -5,13 +5,10 @@
 #include "io/base/ascii.h"
 #include "io/base/paths.h"
 #include "io/base/staged_output.h"
-#include "pipeline/programs/builder.h"
 #include "pipeline/programs/bundle.h"
 
 namespace casemill {
 namespace {
-
-constexpr std::string_view kHeader = "bits/stdc++.h";
 
 // A macro or a pragma before it could change what it means.
 bool starts_with_header(std::string_view source) {
@@ -22,7 +19,7 @@ bool starts_with_header(std::string_view source) {
        source = io::trimmed(source))
     skip_past(source.starts_with("//") ? "\n" : "*/");
   const std::string_view line = source.substr(0, source.find('\n'));
-  return line.starts_with("#include") && line.find(kHeader) != std::string_view::npos;
+  return line.starts_with("#include") && line.find(PrecompiledHeaders::kHeader) != std::string_view::npos;
 }
 
 bool can_use_header(const Bundle& bundle) {
@@ -35,44 +32,41 @@ bool can_use_header(const Bundle& bundle) {
 
 void PrecompiledHeaders::expect(const ProgramSource& source) {
   try {
-    if (!source.bundle || by_user_.contains(source.bundle.get()) || !can_use_header(*source.bundle)) return;
+    if (!source.bundle || by_user_.contains(source) || !can_use_header(*source.bundle)) return;
   } catch (const io::Error&) {
     return;  // Its build will say what is wrong.
   }
-  ++(by_user_[source.bundle.get()] = &by_flags_[source.compile_flags])->users;
+  ++(by_user_[source] = &by_flags_[source.compile_flags])->users;
 }
 
-// While the header compiles, each other slot builds two programs without it. Three more repay its cost.
-bool PrecompiledHeaders::serves(const ProgramSource& source) const {
-  const auto user = by_user_.find(source.bundle.get());
-  return user != by_user_.end() && user->second->users >= 2 * (slots_ - 1) + 3;
+void PrecompiledHeaders::note_cached(const ProgramSource& source) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto user = by_user_.find(source); user != by_user_.end()) ++user->second->cached;
 }
 
-void PrecompiledHeaders::compile_for(const ProgramSource& source, Slot& slot) {
-  Header& header = *by_user_.at(source.bundle.get());
-  if (const std::scoped_lock lock(mutex_); std::exchange(header.is_begun, true)) return;
-  if (!io::find_program("g++")) return;  // Clang looks for no such file by itself.
+// While the header compiles, each other slot builds two programs without it, and three more repay its cost.
+// One program that is not in the cache has probably just been edited, and says nothing about the rest.
+bool PrecompiledHeaders::pays_to_begin(const Header& header) const {
+  const int left = header.users - header.cached - header.compiled + 1;
+  return !header.is_begun && header.compiled > std::max(header.cached, 1) && left >= 2 * (slots_ - 1) + 2;
+}
+
+std::string PrecompiledHeaders::folder_for(const ProgramSource& source, const Compile& compile) {
+  std::unique_lock lock(mutex_);
+  const auto user = by_user_.find(source);
+  if (user == by_user_.end()) return "";
+  Header& header = *user->second;
+  ++header.compiled;
+  if (!pays_to_begin(header) || !io::find_program("g++")) return header.folder;  // Clang ignores a .gch.
+  header.is_begun = true;
+  lock.unlock();
 
   // GCC takes X.gch in place of X where it fits, and otherwise reads X, which leads on to the real header.
   const std::string folder = scratch_.fresh_path();
-  const std::string stub = io::join_path(folder, kHeader);
-  io::write_file(stub, "#include_next <" + std::string(kHeader) + ">\n");
-  io::Run run = Builder(*language_with_code("cpp"), stub, source.compile_flags,
-                        {.sources = {stub}, .product = stub + ".gch"})
-                    .compilation(slot);
-  // The table of languages says "-x c++".
-  std::ranges::replace(run.command, std::string("c++"), std::string("c++-header"));
-  if (!slot.run(run).succeeded()) return;
-  const std::scoped_lock lock(mutex_);
-  header.folder = folder;
-}
-
-ProgramSource PrecompiledHeaders::applied_to(ProgramSource source) const {
-  const auto user = by_user_.find(source.bundle.get());
-  const std::scoped_lock lock(mutex_);
-  if (user != by_user_.end() && !user->second->folder.empty())
-    source.compile_flags.push_back("-I" + user->second->folder);
-  return source;
+  io::write_file(io::join_path(folder, kHeader), "#include_next <" + std::string(kHeader) + ">\n");
+  if (!compile(folder)) return "";
+  lock.lock();
+  return header.folder = folder;
 }
 
 }  // namespace casemill

@@ -15,6 +15,8 @@
 namespace casemill {
 namespace {
 
+bool is_java(const io::CommandLine& command) { return io::split_path(command[0]).name == "java"; }
+
 std::string locate_executable(const std::string& name) {
   if (const auto path = io::find_program(name)) return *path;
   if (const auto local = io::find_program("./" + name); local && !name.starts_with('/')) return *local;
@@ -24,7 +26,8 @@ std::string locate_executable(const std::string& name) {
                                   : "no such program"));
 }
 
-Build build_command(const ProgramSource& source, const std::string& products, Slot& slot) {
+Build build_command(const BuildJob& job) {
+  const ProgramSource& source = job.source;
   // An existing file is one word, whatever its name holds.
   const io::CommandLine words =
       io::is_regular_file(source.given) ? io::CommandLine{source.given} : io::split_words(source.given);
@@ -33,9 +36,8 @@ Build build_command(const ProgramSource& source, const std::string& products, Sl
   if (const Language* const language = language_of(words[0])) {
     std::ignore = io::File::open(words[0]);
     const std::string path = as_argument(words[0]);
-    build = Builder(*language, words[0], source.compile_flags,
-                    {.source = path, .sources = {path}, .product = product_in(products)})
-                .build(slot);
+    build =
+        Builder(job, *language, words[0], source.compile_flags, {.source = path, .sources = {path}}).build();
   } else if (source.compile_flags.empty()) {
     build.program.command = {locate_executable(words[0])};
   } else {
@@ -48,13 +50,16 @@ Build build_command(const ProgramSource& source, const std::string& products, Sl
 
 }  // namespace
 
+bool ProgramSource::is_guest() const { return bundle && !bundle->is_users_own(); }
+
 io::Run Program::run_with(const io::CommandLine& arguments, const io::RunLimits& limits) const {
   io::Run run{
       .command = command,
       .environment = environment,
       .error_signs = exception_signs(is_python(), is_shell_script || (!is_from_source && !is_python())),
-      .limits = limits};
-  if (io::split_path(command[0]).name == "java") add_java_options(run.command, limits.memory_bytes);
+      .limits = limits,
+      .access = access};
+  if (is_java(command)) add_java_options(run.command, limits.memory_bytes);
   run.command.insert(run.command.end(), arguments.begin(), arguments.end());
   return run;
 }
@@ -68,13 +73,26 @@ bool Program::is_python() const {
   return name.starts_with("python") || name.starts_with("pypy");
 }
 
+void give_directory(io::Run& run, const std::string& path) {
+  run.access.writable.push_back(path);
+  run.environment.push_back("TMPDIR=" + path);
+  if (is_java(run.command)) run.command.insert(run.command.begin() + 1, "-Djava.io.tmpdir=" + path);
+}
+
 ToolRun::ToolRun(const Program& program, const io::CommandLine& arguments,
                  const io::ScratchDirectory& scratch, std::span<const ProgramFile> more_files)
-    : run(program.run_with(arguments)) {
+    : run(program.run_with(arguments)), directory(scratch) {
+  give_directory(run, directory.path());
+  if (run.access.reach == io::Reach::kAllButAnswers) run.access.reach = io::Reach::kAll;
   if (!program.is_isolated) return;
-  std::vector<ProgramFile> extra_files = program.extra_files;
-  extra_files.insert(extra_files.end(), more_files.begin(), more_files.end());
-  run.directory = directory.emplace(scratch, extra_files).path();
+  directory.add(program.extra_files);
+  directory.add(more_files);
+  run.directory = directory.path();
+}
+
+// A path that is already within reach is left out, so that the run can use the ruleset of the one before.
+void ToolRun::let_read(const std::string& path) {
+  if (run.access.reach != io::Reach::kAll) run.access.readable.push_back(path);
 }
 
 std::string ToolRun::run_into(const io::ScratchPath& output, Slot& slot) {
@@ -84,7 +102,8 @@ std::string ToolRun::run_into(const io::ScratchPath& output, Slot& slot) {
     result = slot.run(run);
   });
   if (result.left_output_open) return "(it left behind a process that could still have added to its output)";
-  if (result.succeeded() && describe_exception(result).empty()) return "";
+  if (result.succeeded() && describe_exception(result).empty() && !may_spoil_output(result.refusal))
+    return "";
   return with_message('(' + describe_ending(result) + ')', ": ", result.errors.tail);
 }
 
@@ -101,9 +120,8 @@ std::string Build::summary() const {
          (lacks_testlib ? "; put a copy beside it, or name the folder of one in CPLUS_INCLUDE_PATH" : "");
 }
 
-Build build_program(const ProgramSource& source, const std::string& home, const std::string& products,
-                    Slot& slot) try {
-  return source.bundle ? build_bundle(source, home, products, slot) : build_command(source, products, slot);
+Build build_program(const BuildJob& job) try {
+  return job.source.bundle ? build_bundle(job) : build_command(job);
 } catch (const MissingTool& error) {
   return {Verdict::kNotRun, error.what()};
 } catch (const NoEntryPoint& error) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "io/cache/digest.h"
 #include "pipeline/programs/endings.h"
 #include "pipeline/programs/run_directory.h"
 #include "pipeline/result/file_result.h"
@@ -11,6 +12,7 @@
 
 namespace casemill {
 
+struct BuildJob;
 struct Bundle;
 
 // A program as the user or a package names it, before it is built.
@@ -22,6 +24,10 @@ struct ProgramSource {
   // NAME.
   io::CommandLine compile_flags;
   std::shared_ptr<const Bundle> bundle;  // Null outside a package.
+  bool wants_sanitizers = false;         // See Program::sanitized.
+
+  // Whether it comes from a package or a student, and not from the user.
+  [[nodiscard]] bool is_guest() const;
 
   auto operator<=>(const ProgramSource&) const = default;
 };
@@ -35,6 +41,15 @@ struct Program {
   bool is_isolated = false;  // Each run gets a fresh directory that holds the extra files.
   std::vector<ProgramFile> extra_files;
   io::RunLimits tool_limits = kToolLimits;
+  io::Access access{io::Reach::kAllButAnswers};  // Each run adds the files of its own job.
+  // A hash of all that the program is made of. Empty if it may read more than that, so that no run of it can
+  // be cached.
+  std::optional<io::Digest> fingerprint;
+  // A second build of a C or C++ solution, with sanitizers. They distort time and memory, so it is run only
+  // to see whether they find something.
+  std::shared_ptr<const Program> sanitized;
+  bool can_have_sanitizers = false;
+  bool has_sanitizers = false;
 
   // A run of the program with these further arguments.
   [[nodiscard]] io::Run run_with(const io::CommandLine& arguments, const io::RunLimits& limits) const;
@@ -46,17 +61,23 @@ struct Program {
   [[nodiscard]] bool is_python() const;
 };
 
-// A run of a checker, an interactor, a validator or a generator. It owns the fresh directory, if the run
-// needs one.
+// Lets a run write in a fresh directory, and makes that its place for temporary files.
+void give_directory(io::Run& run, const std::string& path);
+
+// A run of a checker, an interactor, a validator or a generator, with its fresh directory.
 struct ToolRun {
   ToolRun(const Program& program, const io::CommandLine& arguments, const io::ScratchDirectory& scratch,
           std::span<const ProgramFile> more_files = {});
+
+  // Each lets the program use one more file or folder.
+  void let_read(const std::string& path);
+  void let_write(const std::string& path) { run.access.writable.push_back(path); }
 
   // Runs a generator with `output` as its standard output. Returns how it failed, or "" if it succeeded.
   [[nodiscard]] std::string run_into(const io::ScratchPath& output, Slot& slot);
 
   io::Run run;
-  std::optional<FreshDirectory> directory;
+  FreshDirectory directory;
 };
 
 struct Build {
@@ -74,10 +95,7 @@ struct Build {
 
 // Compiles a source, or finds the executable of a command. No shell is involved. Call it through BuildCache.
 // It never throws: a failure is in the verdict of the build.
-//
-// `home` and `products` are unused paths, at which it may create folders.
-[[nodiscard]] Build build_program(const ProgramSource& source, const std::string& home,
-                                  const std::string& products, Slot& slot);
+[[nodiscard]] Build build_program(const BuildJob& job);
 
 // A spelling of `path` that no program can take for an option.
 [[nodiscard]] inline std::string as_argument(const std::string& path) {

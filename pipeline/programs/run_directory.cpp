@@ -10,8 +10,7 @@ namespace casemill {
 
 namespace fs = std::filesystem;
 
-FreshDirectory::FreshDirectory(const io::ScratchDirectory& scratch, std::span<const ProgramFile> extra_files)
-    : EmptyDirectory(scratch) {
+void FreshDirectory::add(std::span<const ProgramFile> extra_files) const {
   for (const ProgramFile& extra_file : extra_files) {
     const fs::path place = io::join_path(path(), extra_file.name);
     if (extra_file.name.find('/') != std::string::npos) io::make_directories(place.parent_path());

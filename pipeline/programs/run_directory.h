@@ -30,8 +30,13 @@ struct ProgramFile {
 // A temporary directory that holds only a program's extra files. Throws io::Error.
 class FreshDirectory : public io::EmptyDirectory {
  public:
+  explicit FreshDirectory(const io::ScratchDirectory& scratch, std::span<const ProgramFile> extra_files = {})
+      : EmptyDirectory(scratch) {
+    add(extra_files);
+  }
+
   // If two files have the same name, the later one is used.
-  explicit FreshDirectory(const io::ScratchDirectory& scratch, std::span<const ProgramFile> extra_files = {});
+  void add(std::span<const ProgramFile> extra_files) const;
 };
 
 // The fresh directory of a solution's run.

@@ -3,9 +3,12 @@ find_package(spdlog REQUIRED)
 
 casemill_layer(report
   charts.cpp
+  class_html.cpp
+  grade_table.cpp
   grundy_html.cpp
   html.cpp
   json.cpp
+  junit.cpp
   live_table.cpp
   log.cpp
   package_html.cpp
@@ -16,8 +19,9 @@ casemill_layer(report
   report.cpp
   result_printer.cpp
   status_updater.cpp
+  submission_html.cpp
   summary.cpp
   verify_printer.cpp
 )
 target_link_libraries(casemill_report PUBLIC casemill::result casemill::shards
-  PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json)
+  PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json ${PUGIXML_LIBRARY})

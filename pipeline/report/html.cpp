@@ -5,8 +5,10 @@
 
 #include "io/base/wording.h"
 #include "pipeline/report/charts.h"
+#include "pipeline/report/class_html.h"
 #include "pipeline/report/package_html.h"
 #include "pipeline/report/page.h"
+#include "pipeline/report/submission_html.h"
 #include "pipeline/report/summary.h"
 
 namespace casemill {
@@ -57,11 +59,7 @@ std::string list_failures(Files files) {
     html += fmt::format(R"(<div class="failure"><span class="failed">{}</span> {})", status_text(*file),
                         escape_html(file->input));
     for (const Failure& failure : file->failures) {
-      const std::string place = failure.position ? fmt::format("line {}, column {}: ", failure.position->line,
-                                                               failure.position->column)
-                                : failure.case_number > 0 ? fmt::format("case {}: ", failure.case_number)
-                                                          : "";
-      html += fmt::format(R"(<p><span class="dim">{}</span><code>{}</code></p>)", place,
+      html += fmt::format(R"(<p><span class="dim">{}</span><code>{}</code></p>)", failure.place(),
                           escape_html(failure.message));
     }
     html += "</div>\n";
@@ -152,6 +150,7 @@ std::string to_html(const Report& report) {
   const std::string subject =
       report.solution + (report.solution.empty() || report.problem.empty() ? "" : " on ") + report.problem;
   const std::string title = "casemill " + report.command + (subject.empty() ? "" : ": " + subject);
+  if (report.command == "grade") return page(title, packages_style(), class_html(report));
   if (!report.packages.empty())
     return page(title, packages_style(),
                 packages_html(report) + section("Time by stage", stage_bars(report)));

@@ -198,6 +198,7 @@ Report read_report(const Json& json) {
   if (const Json* audit = find(json, "audit")) report.audit = read_audit(*audit);
   if (const Json* benchmark = find(json, "benchmark")) report.benchmark = read_benchmark(*benchmark);
   if (const Json* packages = find(json, "packages")) report.packages = vector_of(*packages, read_package);
+  if (const Json* students = find(json, "students")) report.students = vector_of(*students, read_text);
   if (has(json, "programs_cpu_seconds"))
     report.programs_cpu_seconds = seconds_at(json, "programs_cpu_seconds");
   return report;
@@ -247,6 +248,7 @@ std::string to_json(const Report& report) {
   if (report.audit) json["audit"] = write_audit(*report.audit);
   if (report.benchmark) json["benchmark"] = write_benchmark(*report.benchmark);
   json["files"] = array_of(std::span(report.files), write_result);
+  if (!report.students.empty()) json["students"] = array_of(std::span(report.students), text);
   if (!report.packages.empty()) json["packages"] = array_of(std::span(report.packages), write_package);
   return json.dump(2) + '\n';
 }

@@ -23,6 +23,13 @@ Json write_submission(const SubmissionResult& submission) {
   json["verdicts"] = letters;
   json["cpu_seconds"] = array_of(std::span(submission.cells),
                                  [](const Cell& cell) { return std::round(cell.cpu_seconds * 1e6) / 1e6; });
+  if (!submission.groups.empty()) {
+    json["groups"] = array_of(std::span(submission.groups), [](const GroupResult& group) {
+      return Json{{"verdict", name_of(group.verdict)}, {"score", group.score}};
+    });
+  }
+  if (!submission.compiler_message.empty()) json["compiler_message"] = text(submission.compiler_message);
+  if (!submission.student.empty()) json["student"] = text(submission.student);
   return json;
 }
 
@@ -40,7 +47,8 @@ Finding read_finding(const Json& json) {
   return finding;
 }
 
-SubmissionResult read_submission(const Json& json, std::size_t tests) {
+SubmissionResult read_submission(const Json& json, const PackageResult& package) {
+  const std::size_t tests = package.tests.size();
   SubmissionResult submission{read_finding(json)};
   const std::string letters = string_at(json, "verdicts");
   const std::vector<double> times = vector_at(json, "cpu_seconds", read_seconds);
@@ -49,6 +57,16 @@ SubmissionResult read_submission(const Json& json, std::size_t tests) {
   for (std::size_t test = 0; test < tests; ++test)
     submission.cells.push_back(
         {named<Verdict>(kVerdictLetters, letters[test]), static_cast<float>(times[test])});
+  if (has(json, "groups")) {
+    submission.groups = vector_at(json, "groups", [](const Json& group) {
+      return GroupResult{named<Verdict>(kVerdictNames, string_at(group, "verdict")),
+                         number_at(group, "score")};
+    });
+    if (submission.groups.size() != package.groups.size())
+      throw std::invalid_argument("a submission needs a score for each group");
+  }
+  if (has(json, "compiler_message")) submission.compiler_message = string_at(json, "compiler_message");
+  if (has(json, "student")) submission.student = string_at(json, "student");
   return submission;
 }
 
@@ -75,6 +93,9 @@ Json write_package(const PackageResult& package) {
   json["warnings"] = array_of(std::span(package.warnings), text);
   json["findings"] = array_of(std::span(package.findings), write_finding);
   json["tests"] = array_of(std::span(package.tests), text);
+  if (!package.groups.empty()) json["groups"] = array_of(std::span(package.groups), text);
+  if (!package.problem.empty()) json["problem"] = text(package.problem);
+  if (package.is_part) json["is_part"] = true;
   json["submissions"] = array_of(std::span(package.submissions), write_submission);
   return json;
 }
@@ -93,9 +114,11 @@ PackageResult read_package(const Json& json) {
       .inputs_validated = count_at(json, "inputs_validated"),
       .bytes = count_at(json, "bytes"),
       .seconds = seconds_at(json, "seconds")};
-  package.submissions = vector_at(json, "submissions", [&](const Json& submission) {
-    return read_submission(submission, package.tests.size());
-  });
+  if (has(json, "groups")) package.groups = vector_at(json, "groups", read_text);
+  if (has(json, "problem")) package.problem = string_at(json, "problem");
+  package.is_part = has(json, "is_part") && flag_at(json, "is_part");
+  package.submissions = vector_at(
+      json, "submissions", [&](const Json& submission) { return read_submission(submission, package); });
   if (has(json, "time_limit")) {
     package.time_limit = seconds_at(json, "time_limit");
     package.time_limit_origin = string_at(json, "time_limit_origin");

@@ -31,6 +31,16 @@ std::string range_text(const TimeRange& range) {
       lowest, highest);
 }
 
+std::size_t count_tests_run(const PackageResult& package) {
+  std::size_t count = 0;
+  for (std::size_t test = 0; test < package.tests.size(); ++test)
+    count += std::ranges::any_of(package.submissions,
+                                 [&](const SubmissionResult& row) { return row.cells[test].was_run(); })
+                 ? 1
+                 : 0;
+  return count;
+}
+
 // "11 ok, 1 unexpected, 2 skipped".
 std::string tally_text(std::span<const PackageResult> packages) {
   std::vector<std::string> parts;
@@ -59,6 +69,11 @@ std::string time_limit_text(const PackageResult& package) {
 }
 
 std::string package_summary(const PackageResult& package) {
+  if (package.is_part) {
+    return fmt::format("only a part was judged, {} on {} of {}: {}",
+                       io::counted(package.submissions.size(), "submission"), count_tests_run(package),
+                       io::counted(package.tests.size(), "test"), tally_text({&package, 1}));
+  }
   const auto stopped = std::ranges::count_if(package.submissions, &SubmissionResult::has_stopped_early);
   return fmt::format(
       "{} on {}, {} validated: {}{}", io::counted(package.submissions.size(), "submission"),
@@ -71,7 +86,8 @@ std::string package_summary(const PackageResult& package) {
 std::string contest_summary(const Report& report) {
   const auto unjudged = std::ranges::count(report.packages, Severity::kJobNotDone, &PackageResult::severity);
   return fmt::format(
-      "{}{} in {}: {}{}", io::counted(report.packages.size(), "package"),
+      "{}{}{} in {}: {}{}", std::ranges::any_of(report.packages, &PackageResult::is_part) ? "a part of " : "",
+      io::counted(report.packages.size(), "package"),
       report.shard ? fmt::format(" of shard {}/{}", report.shard->index, report.shard->count) : "",
       io::duration(report.seconds), tally_text(report.packages),
       unjudged > 0 ? fmt::format("; {} could not be fully judged", io::counted(unjudged, "package")) : "");

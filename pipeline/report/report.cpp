@@ -11,7 +11,24 @@
 namespace casemill {
 namespace {
 
-bool is_html(const std::string& path) { return io::lower_case(path).ends_with(".html"); }
+struct ReportFormat {
+  std::string_view extension;
+  std::string (*render)(const Report&);
+  std::string_view end_of_preamble;  // Every report is the same up to and including this.
+};
+
+constexpr std::array<ReportFormat, 3> kReportFormats{
+    {{".json", to_json, "\"command\""},
+     {".html", to_html, "Content-Security-Policy\" content=\"default-src 'none'"},
+     {".xml", to_junit, "name=\"casemill"}}};
+
+const ReportFormat& format_of_report(const std::string& path) {
+  for (const ReportFormat& format : kReportFormats) {
+    if (io::lower_case(path).ends_with(format.extension)) return format;
+  }
+  throw io::Error(fmt::format("a report's name must end in .json, .html or .xml, which {} does not",
+                              io::printable(path)));
+}
 
 // Also sorts the reports by shard.
 void expect_every_shard_once(std::vector<Report>& reports) {
@@ -61,6 +78,9 @@ void merge_into(Report& merged, Report& part, bool ran_in_parallel) {
   }
   std::ranges::move(part.files, std::back_inserter(merged.files));
   std::ranges::move(part.packages, std::back_inserter(merged.packages));
+  for (const std::string& student : part.students) {
+    if (std::ranges::count(merged.students, student) == 0) merged.students.push_back(student);
+  }
   if (merged.programs_cpu_seconds) *merged.programs_cpu_seconds += part.programs_cpu_seconds.value_or(0);
   if (merged.audit && part.audit) merged.audit->merge(*part.audit);
 }
@@ -89,25 +109,28 @@ Severity Report::severity() const {
   return worst;
 }
 
-void expect_report_path(const std::string& path) {
-  if (!is_html(path) && !io::lower_case(path).ends_with(".json")) {
-    throw io::Error(
-        fmt::format("a report's name must end in .json or .html, which {} does not", io::printable(path)));
+std::vector<const FileResult*> Report::files_outside_packages() const {
+  std::vector<const FileResult*> others;
+  for (const FileResult& file : files) {
+    if (std::ranges::count(packages, file.input, &PackageResult::name) == 0) others.push_back(&file);
   }
+  return others;
 }
 
+void expect_report_path(const std::string& path) { std::ignore = format_of_report(path); }
+
 void remove_report(const std::string& path) {
-  constexpr std::size_t kCommonStartOfPages = 256;
-  const std::string empty = is_html(path) ? to_html(Report{}) : to_json(Report{});
+  const ReportFormat& format = format_of_report(path);
+  const std::string empty = format.render({});
   const std::string start =
-      empty.substr(0, is_html(path) ? kCommonStartOfPages : empty.find("\"command\"") + 9);
+      empty.substr(0, empty.find(format.end_of_preamble) + format.end_of_preamble.size());
   if (io::is_regular_file(path) && io::read_start(path, start.size()) == start &&
       std::remove(path.c_str()) != 0)
     throw io::SystemError("replace", path);
 }
 
 void write_report(const Report& report, const std::string& path) {
-  io::write_file(path, is_html(path) ? to_html(report) : to_json(report));
+  io::write_file(path, format_of_report(path).render(report));
 }
 
 Report merge_reports(std::vector<Report> reports) {

@@ -54,11 +54,14 @@ struct Report {
   std::optional<Benchmark> benchmark;
   std::string solution;                 // As the user named it, or empty.
   std::vector<PackageResult> packages;  // Set by `verify`. Each package also has an entry in `files`.
+  std::vector<std::string> students;    // Set by `grade`, whose problems are the packages.
   std::optional<double> programs_cpu_seconds;
 
   // Skipped files add nothing to cases and bytes.
   [[nodiscard]] Totals totals() const;
   [[nodiscard]] Severity severity() const;
+  // The entries of `files` that do not stand for a package.
+  [[nodiscard]] std::vector<const FileResult*> files_outside_packages() const;
 };
 
 // Throws io::Error if the reports' commands or problems differ, or if a shard is missing or repeated.
@@ -73,7 +76,10 @@ struct Report {
 // Returns a self-contained page with no scripts.
 [[nodiscard]] std::string to_html(const Report& report);
 
-// Throws io::Error unless the path ends in .json or .html.
+// Returns JUnit's XML, with a test case for each file, or for each submission and finding of a package.
+[[nodiscard]] std::string to_junit(const Report& report);
+
+// Throws io::Error unless the path ends in .json, .html or .xml.
 void expect_report_path(const std::string& path);
 // Removes the file if casemill wrote it as a report, and leaves any other file alone. Throws io::SystemError.
 void remove_report(const std::string& path);

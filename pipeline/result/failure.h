@@ -20,6 +20,13 @@ struct Failure : std::exception {
       : severity(how_bad), message(std::move(text)), case_number(in_case) {}
   [[nodiscard]] const char* what() const noexcept override { return message.c_str(); }
 
+  // "line 3, column 1: ", "case 2: " or "".
+  [[nodiscard]] std::string place() const {
+    if (position)
+      return "line " + std::to_string(position->line) + ", column " + std::to_string(position->column) + ": ";
+    return case_number > 0 ? "case " + std::to_string(case_number) + ": " : "";
+  }
+
   Severity severity = Severity::kBadData;
   std::string message;
   // Set for a flaw that many files may share, so that repeats can be counted and not printed. Must have

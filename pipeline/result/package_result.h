@@ -53,8 +53,16 @@ struct Cell {
   [[nodiscard]] bool was_run() const { return verdict != Verdict::kNotRun && verdict != Verdict::kMissing; }
 };
 
+struct GroupResult {
+  Verdict verdict = Verdict::kNotRun;
+  double score = 0;
+};
+
 struct SubmissionResult : Finding {
-  std::vector<Cell> cells;  // One for each test.
+  std::vector<Cell> cells;          // One for each test.
+  std::vector<GroupResult> groups;  // One for each of the package's, unless it was not run or has no score.
+  std::string compiler_message;     // All of it, if the verdict is CE. Safe to show.
+  std::string student;              // Set by `grade`.
 
   [[nodiscard]] double slowest_seconds() const;
   // Whether it was run on some tests, but not on all.
@@ -89,6 +97,9 @@ struct PackageResult {
   std::string name;
   std::string format;
   std::vector<std::string> tests;
+  std::vector<std::string> groups;  // Those with scores, apart from the whole.
+  std::string problem;              // Set by `grade`: the name by which submissions refer to it.
+  bool is_part = false;             // Only some of its submissions or tests were chosen.
   std::vector<SubmissionResult> submissions;
   std::vector<Finding> findings;   // About everything but the submissions.
   std::vector<Diagnostic> errors;  // Why all or part of the package could not be judged.

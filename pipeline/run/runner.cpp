@@ -1,6 +1,7 @@
 #include "pipeline/run/runner.h"
 
 #include <fmt/format.h>
+#include <csignal>
 
 #include "io/base/ascii.h"
 #include "io/base/quoting.h"
@@ -15,6 +16,8 @@ using Stop = io::RunUsage::Stop;
 
 // Running side by side can slow a program by about this share.
 constexpr double kTimingMargin = 0.2;
+// Sanitizers seldom multiply time or memory by more than this.
+constexpr int kSanitizerCost = 10;
 // A run that was starved is repeated with this many times the limit on wall time.
 constexpr double kPatienceWhenStarved = 10;
 
@@ -40,9 +43,10 @@ bool SolutionLimits::is_near_time_limit(double seconds) const {
 }
 
 std::string RunOutcome::likely_cause() const {
-  if (!exception.empty()) return "; uncaught exception: " + exception;
-  if (left_output_open) return "; " + std::string(kLeftOpen);
-  return why_blank.empty() ? "" : "; " + why_blank;
+  const std::string refused = refusal == io::Refusal::kNone ? "" : "; " + describe_refusal(refusal);
+  if (!exception.empty()) return "; uncaught exception: " + exception + refused;
+  if (left_output_open) return "; " + std::string(kLeftOpen) + refused;
+  return (why_blank.empty() ? "" : "; " + why_blank) + refused;
 }
 
 Runner::Runner(Program program, const Rules& rules, RunSettings settings, const io::ScratchDirectory& scratch)
@@ -52,9 +56,14 @@ Runner::Runner(Program program, const Rules& rules, RunSettings settings, const 
       extra_files_(program.extra_files),
       scratch_(scratch) {
   limits_.cpu_seconds = settings.time_limit.value_or(limits_.cpu_seconds);
+  if (program.has_sanitizers) {
+    limits_.cpu_seconds *= kSanitizerCost;
+    limits_.memory_bytes = std::max(limits_.memory_bytes * kSanitizerCost, kToolLimits.memory_bytes);
+  }
   extra_files_.insert(extra_files_.end(), rules.extra_files.begin(), rules.extra_files.end());
-  settings_.has_fresh_directory |= program.is_isolated || files_ != NamedFiles{} || !extra_files_.empty();
-  if (settings_.has_fresh_directory && !program.is_isolated)
+  settings_.starts_in_fresh_directory |=
+      program.is_isolated || files_ != NamedFiles{} || !extra_files_.empty();
+  if (settings_.starts_in_fresh_directory && !program.is_isolated)
     program.command = with_absolute_paths(program.command, files_);
   prototype_ = program.run_with(rules.arguments, run_limits());
   prototype_.route = files_.output.empty() ? io::OutputRoute::kRelayed : io::OutputRoute::kOwnFile;
@@ -64,6 +73,13 @@ io::RunLimits Runner::run_limits() const {
   const double cpu_allowed = std::max(settings_.overtime, 1 + kTimingMargin) * limits_.cpu_seconds;
   return {cpu_allowed, std::max(wall_limit_for(limits_.cpu_seconds), cpu_allowed + 1), limits_.memory_bytes,
           limits_.output_bytes};
+}
+
+io::Run Runner::run_in(const FreshDirectory& directory) const {
+  io::Run run = prototype_;
+  give_directory(run, directory.path());
+  if (settings_.starts_in_fresh_directory) run.directory = directory.path();
+  return run;
 }
 
 RunOutcome Runner::run(const io::File& input, OutputFile& output, Slot& slot) const {
@@ -85,10 +101,8 @@ RunOutcome Runner::try_once(const io::File& input, OutputFile& output, Slot& slo
 
 InteractiveRun Runner::interact(const io::Run& interactor, int accepting_status, bool is_patient,
                                 Slot& slot) const {
-  std::optional<FreshDirectory> directory;
-  if (settings_.has_fresh_directory) directory.emplace(scratch_, extra_files_);
-  io::Run run = prototype_;
-  run.directory = directory ? directory->path() : "";
+  const FreshDirectory directory(scratch_, extra_files_);
+  io::Run run = run_in(directory);
   if (is_patient) run.limits.wall_seconds += interactor.limits.cpu_seconds;
   io::Run partner = interactor;
   partner.limits.wall_seconds += run.limits.wall_seconds;
@@ -106,32 +120,32 @@ InteractiveRun Runner::interact(const io::Run& interactor, int accepting_status,
 
 RunOutcome Runner::execute(const io::File& input, OutputFile& output, const io::RunLimits& allowed,
                            Slot& slot) const {
-  std::optional<RunDirectory> directory;
-  if (settings_.has_fresh_directory) directory.emplace(scratch_, extra_files_, files_, input);
+  const RunDirectory directory(scratch_, extra_files_, files_, input);
   const bool has_own_file = prototype_.route == io::OutputRoute::kOwnFile;
 
-  io::Run run = prototype_;
-  run.directory = directory ? directory->path() : "";
+  io::Run run = run_in(directory);
   run.input = &input;
   run.limits = allowed;
   io::RunResult result = has_own_file ? slot.run(run) : output.capture(std::move(run), slot);
 
-  const std::optional<std::uint64_t> own_size = has_own_file ? directory->output_size() : std::nullopt;
+  const std::optional<std::uint64_t> own_size = has_own_file ? directory.output_size() : std::nullopt;
   if (own_size > limits().output_bytes) {
     result.stop = Stop::kOutput;
   } else if (own_size) {
-    directory->copy_output(output.writable());
+    directory.copy_output(output.writable());
   }
   RunOutcome outcome = assess(result, slot.max_slots());
   outcome.has_output = !has_own_file || own_size;
   const bool starts_with_text = !has_own_file && !io::trimmed(result.output.head).empty();
   if (!starts_with_text && is_blank(output.file()))
-    outcome.why_blank = explain_blank(directory ? &*directory : nullptr, outcome.has_output);
+    outcome.why_blank = explain_blank(directory, outcome.has_output);
   return outcome;
 }
 
 RunOutcome Runner::assess(const io::RunResult& result, int slots) const {
   RunOutcome outcome = verdict_on(result);
+  outcome.has_sanitizer_report = has_sanitizer_report(result);
+  outcome.refusal = result.refusal;
   outcome.was_stopped = result.stop != Stop::kNone;
   outcome.is_starved = result.stop == Stop::kWallTime && result.cpu_seconds <= limits().cpu_seconds &&
                        result.busy_seconds > result.wall_seconds / 2;
@@ -158,7 +172,11 @@ RunOutcome Runner::verdict_on(const io::RunResult& result) const {
   if (result.stop == Stop::kOutput)
     return failed(Verdict::kOutputLimit,
                   fmt::format("its output passed the limit of {} MiB", limits().output_bytes >> 20));
-  if (result.peak_bytes > limits().memory_bytes)
+  if (result.stop == Stop::kDisk || (result.signal == SIGXFSZ && result.stop == Stop::kNone))
+    return failed(Verdict::kOutputLimit,
+                  fmt::format("its files passed the sandbox's limit of {} MiB, which --output-limit raises",
+                              prototype_.limits.disk_bytes() >> 20));
+  if (result.peak_bytes > limits().memory_bytes && result.stop != Stop::kProcesses)
     return failed(Verdict::kMemoryLimit,
                   fmt::format("it used {} MiB, over the limit of {} MiB",
                               (result.peak_bytes + (1 << 20) - 1) >> 20, memory_limit));
@@ -181,10 +199,11 @@ RunOutcome Runner::verdict_on(const io::RunResult& result) const {
   return failed(Verdict::kRuntimeError, describe_ending(result));
 }
 
-std::string Runner::explain_blank(const RunDirectory* directory, bool has_output) const {
+std::string Runner::explain_blank(const RunDirectory& directory, bool has_output) const {
   const std::string name = io::printable(files_.output);
-  const std::string stray =
-      directory != nullptr && extra_files_.empty() ? io::printable(directory->stray_file()) : "";
+  const std::string stray = settings_.starts_in_fresh_directory && extra_files_.empty()
+                                ? io::printable(directory.stray_file())
+                                : "";
   const std::string instead = stray.empty() ? "" : ", but it wrote " + stray;
   if (name.empty()) {
     return fmt::format(

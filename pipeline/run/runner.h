@@ -19,6 +19,8 @@ struct RunOutcome {
   bool was_stopped = false;       // The run was killed, so its true time is longer than `usage` says.
   bool is_starved =
       false;  // It ran out of wall time while waiting for a core or a disk, so it has no verdict.
+  bool has_sanitizer_report = false;
+  io::Refusal refusal = io::Refusal::kNone;
   bool needs_rerun = false;  // Other jobs on the machine may have caused the verdict.
 
   static constexpr std::string_view kLeftOpen =
@@ -37,9 +39,9 @@ struct InteractiveRun {
 };
 
 struct RunSettings {
-  bool has_fresh_directory = false;  // The program or the rules may also call for one.
-  bool exception_is_fatal = false;   // An uncaught exception is RTE even if the exit status is 0.
-  std::optional<double> time_limit;  // Replaces the limit in the rules.
+  bool starts_in_fresh_directory = false;  // The program or the rules may also call for that.
+  bool exception_is_fatal = false;         // An uncaught exception is RTE even if the exit status is 0.
+  std::optional<double> time_limit;        // Replaces the limit in the rules.
   double overtime = 1;  // The run may continue for this many time limits, to show how slow it is.
 };
 
@@ -69,11 +71,12 @@ class Runner {
 
  private:
   [[nodiscard]] io::RunLimits run_limits() const;
+  [[nodiscard]] io::Run run_in(const FreshDirectory& directory) const;
   [[nodiscard]] RunOutcome execute(const io::File& input, OutputFile& output, const io::RunLimits& allowed,
                                    Slot& slot) const;
   [[nodiscard]] RunOutcome assess(const io::RunResult& result, int slots) const;
   [[nodiscard]] RunOutcome verdict_on(const io::RunResult& result) const;
-  [[nodiscard]] std::string explain_blank(const RunDirectory* directory, bool has_output) const;
+  [[nodiscard]] std::string explain_blank(const RunDirectory& directory, bool has_output) const;
 
   const NamedFiles& files_;
   SolutionLimits limits_;

@@ -4,7 +4,7 @@
 
 namespace casemill {
 
-JobGraph::Step JobGraph::add(std::size_t parts, Scheduler::Job job, const Steps& after, Priority priority) {
+JobGraph::Step JobGraph::add(std::size_t parts, Scheduler::Job job, const Steps& after) {
   // Only the end of a part releases a step's followers, so every step needs one.
   if (parts == 0) {
     parts = 1;
@@ -12,19 +12,19 @@ JobGraph::Step JobGraph::add(std::size_t parts, Scheduler::Job job, const Steps&
   }
   const Step step = entries_.size();
   const std::size_t first_job = entries_.empty() ? 0 : entries_.back().first_job + entries_.back().parts;
-  entries_.push_back({std::move(job), priority, first_job, parts, after.size()});
+  entries_.push_back({std::move(job), first_job, parts, after.size()});
   for (const Step earlier : after) entries_[earlier].followers.push_back(step);
-  if (after.empty()) ready_.emplace(priority, step);
+  if (after.empty()) ready_.insert(step);
   return step;
 }
 
 std::size_t JobGraph::start() {
-  const auto slots_of = [&](auto place) { return entries_[place->second].running; };
+  const auto slots_of = [&](auto place) { return entries_[*place].running; };
   auto chosen = ready_.begin();
   for (auto other = chosen; other != ready_.end() && slots_of(chosen) > 0; ++other) {
     if (slots_of(other) < slots_of(chosen)) chosen = other;
   }
-  Entry& entry = entries_[chosen->second];
+  Entry& entry = entries_[*chosen];
   ++entry.running;
   if (++entry.started == entry.parts) ready_.erase(chosen);
   return entry.first_job + entry.started - 1;
@@ -39,7 +39,7 @@ void JobGraph::finish(std::size_t job) {
   Entry& entry = entries_[step_of(job)];
   if (--entry.running > 0 || entry.started < entry.parts) return;
   for (const Step follower : entry.followers) {
-    if (--entries_[follower].awaited == 0) ready_.emplace(entries_[follower].priority, follower);
+    if (--entries_[follower].awaited == 0) ready_.insert(follower);
   }
 }
 

@@ -17,12 +17,8 @@ class JobGraph final : public Scheduler::Source {
   using Step = std::size_t;
   using Steps = std::vector<Step>;
 
-  // Breaks ties between steps that have equally many slots.
-  enum class Priority { kNormal, kLow };
-
   // `job` is called with 0 to parts - 1, once all of `after` is complete.
-  Step add(std::size_t parts, Scheduler::Job job, const Steps& after = {},
-           Priority priority = Priority::kNormal);
+  Step add(std::size_t parts, Scheduler::Job job, const Steps& after = {});
 
   [[nodiscard]] bool can_start() const override { return !ready_.empty(); }
   // Time: linear in the number of slots.
@@ -33,7 +29,6 @@ class JobGraph final : public Scheduler::Source {
  private:
   struct Entry {
     Scheduler::Job job;
-    Priority priority;
     std::size_t first_job;  // Jobs are numbered through all steps.
     std::size_t parts;
     std::size_t awaited;  // How many of the steps that it depends on are incomplete.
@@ -46,7 +41,7 @@ class JobGraph final : public Scheduler::Source {
 
   std::vector<Entry> entries_;
   // The steps that wait for nothing and still have parts to start.
-  std::set<std::pair<Priority, Step>> ready_;
+  std::set<Step> ready_;
 };
 
 }  // namespace casemill

@@ -10,8 +10,8 @@
 namespace casemill {
 namespace {
 
-// Two sockets, and the files of one test and of one part of a test, with room to spare.
-constexpr int kDescriptorsASlot = 16;
+// Two sockets, some rulesets, and the files of one test and of one part of a test, with room to spare.
+constexpr int kDescriptorsASlot = 24;
 
 // A program that fails for want of disk space must not be blamed, be it a compiler, a solution or a checker.
 void expect_disk_space(const io::Run& run, const io::RunResult& result) {

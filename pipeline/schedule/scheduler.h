@@ -39,7 +39,8 @@ class Scheduler {
   };
 
   // There are fewer slots if descriptors are short, or if a thread cannot be started.
-  explicit Scheduler(int max_slots, LauncherFactory make_launcher = io::make_launcher);
+  explicit Scheduler(
+      int max_slots, LauncherFactory make_launcher = [] { return io::make_launcher(nullptr); });
   ~Scheduler();
 
   [[nodiscard]] int max_slots() const { return max_slots_; }

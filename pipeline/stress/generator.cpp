@@ -19,9 +19,7 @@ std::string find_fault(Trial& trial, InputValidator* validator) {
   trial.cases = result.cases;
   if (!result.has_failed()) return "";
   const Failure& first = result.failures[0];
-  return first.position ? fmt::format("line {}, column {}: {}", first.position->line, first.position->column,
-                                      first.message)
-                        : first.message;
+  return first.place() + first.message;
 }
 
 void generate(const Program& generator, std::uint64_t seed, InputValidator* validator,

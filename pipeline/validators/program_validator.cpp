@@ -1,4 +1,6 @@
 // A program as a Validator. It gets each input on standard input, and its status is the verdict.
+#include <fmt/format.h>
+
 #include "pipeline/programs/endings.h"
 #include "pipeline/validators/validator.h"
 
@@ -9,8 +11,9 @@ using Convention = ValidatorConvention;
 
 class ProgramValidator final : public Validator {
  public:
-  ProgramValidator(Program program, const ValidatorSpec& spec, const io::ScratchDirectory& scratch)
-      : program_(std::move(program)), stated_(spec.convention), scratch_(scratch) {
+  ProgramValidator(Program program, const ValidatorSpec& spec, const io::ScratchDirectory& scratch,
+                   io::Cache& cache)
+      : program_(std::move(program)), spec_(spec), scratch_(scratch), cache_(cache) {
     program_.command.insert(program_.command.end(), spec.arguments.begin(), spec.arguments.end());
     program_.tool_limits.cpu_seconds = spec.cpu_seconds;
     program_.tool_limits.wall_seconds = wall_limit_for(spec.cpu_seconds);
@@ -18,12 +21,18 @@ class ProgramValidator final : public Validator {
 
   [[nodiscard]] Validation check(const io::File& input, const io::CommandLine& arguments,
                                  std::span<const ProgramFile> files, Slot& slot) const override {
+    const std::optional<io::Digest> key = key_for(input, arguments, files);
+    if (key && cache_.fetch(*key)) {
+      cache_.count_saved_step();
+      return {};
+    }
     ValidatorEnding ending = run_on(input, slot, arguments, files);
     Validation result{.usage = SolutionUsage{ending.usage.cpu_seconds, ending.usage.peak_bytes}};
-    if (stated_ == Convention::kUnknown) {
+    if (spec_.convention == Convention::kUnknown) {
       result.undecided = std::move(ending);
     } else {
-      result.failure = validator_verdict(ending, stated_, true);
+      result.failure = validator_verdict(ending, spec_.convention, true);
+      if (key && !result.failure) cache_.store(*key);
     }
     return result;
   }
@@ -37,6 +46,17 @@ class ProgramValidator final : public Validator {
   }
 
  private:
+  // The cache has an empty entry for each input that has passed.
+  [[nodiscard]] std::optional<io::Digest> key_for(const io::File& input, const io::CommandLine& arguments,
+                                                  std::span<const ProgramFile> files) const {
+    if (!program_.fingerprint) return {};
+    io::Hasher hasher;
+    hasher.add("validation").add(*program_.fingerprint).add_all(spec_.arguments).add_all(arguments);
+    hasher.add(fmt::format("{} {}", static_cast<int>(spec_.convention), spec_.cpu_seconds));
+    for (const ProgramFile& file : files) hasher.add(file.name).add(io::digest_of(io::File::open(file.path)));
+    return hasher.add(io::digest_of(input)).digest();
+  }
+
   [[nodiscard]] ValidatorEnding run_on(const io::File& input, Slot& slot,
                                        const io::CommandLine& arguments = {},
                                        std::span<const ProgramFile> extra_files = {}) const {
@@ -63,15 +83,16 @@ class ProgramValidator final : public Validator {
   }
 
   Program program_;
-  Convention stated_;
+  ValidatorSpec spec_;
   const io::ScratchDirectory& scratch_;
+  io::Cache& cache_;
 };
 
 }  // namespace
 
 std::unique_ptr<Validator> make_program_validator(Program program, const ValidatorSpec& spec,
-                                                  const io::ScratchDirectory& scratch) {
-  return std::make_unique<ProgramValidator>(std::move(program), spec, scratch);
+                                                  const io::ScratchDirectory& scratch, io::Cache& cache) {
+  return std::make_unique<ProgramValidator>(std::move(program), spec, scratch, cache);
 }
 
 }  // namespace casemill

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 
+#include "io/cache/cache.h"
 #include "pipeline/programs/program.h"
 #include "pipeline/result/file_result.h"
 #include "pipeline/validators/validator_verdict.h"
@@ -56,8 +57,9 @@ class UnsupportedValidator : public io::Error {
 
 // Parses a script. Throws io::Error.
 [[nodiscard]] std::unique_ptr<Validator> make_script_validator(const ValidatorSpec& spec);
-// `program` is the built source. `scratch` must outlive the validator.
+// `program` is the built source. `scratch` and `cache` must outlive the validator.
 [[nodiscard]] std::unique_ptr<Validator> make_program_validator(Program program, const ValidatorSpec& spec,
-                                                                const io::ScratchDirectory& scratch);
+                                                                const io::ScratchDirectory& scratch,
+                                                                io::Cache& cache);
 
 }  // namespace casemill

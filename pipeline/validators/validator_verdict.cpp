@@ -46,7 +46,8 @@ std::optional<Failure> validator_verdict(const ValidatorEnding& ending, Conventi
   const std::string how = describe_ending(ending.usage);
   // Many validators are a list of asserts.
   const bool has_aborted = is_stated && ending.usage.signal == SIGABRT;
-  if ((!ending.usage.has_exited() && !has_aborted) || is_misuse_of_testlib(ending.message))
+  if ((!ending.usage.has_exited() && !has_aborted) || is_misuse_of_testlib(ending.message) ||
+      has_failed_by_refusal(ending.usage, !ending.exception.empty()))
     return validator_error(how, ending.message);
 
   const int status = ending.usage.exit_code;

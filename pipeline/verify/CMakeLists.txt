@@ -3,6 +3,7 @@ casemill_layer(verify
   grader.cpp
   junk_tests.cpp
   score_sheet.cpp
+  selection.cpp
   submission_runs.cpp
   time_limits.cpp
   verifier.cpp

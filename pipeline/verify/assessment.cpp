@@ -45,7 +45,11 @@ class Assessor : private JudgedSubmission {
     result.cells.resize(package.tests.size());
     for (const std::size_t test : tests_under({}))
       result.cells[test] = {sheet.outcome(test).verdict, sheet.outcome(test).cpu_seconds};
-    if (package.is_scored) result.score = grading.groups[0].score;
+    if (package.is_scored && package.wants_all_tests()) {
+      result.score = grading.groups[0].score;
+      for (const Grade& group : std::span(grading.groups).subspan(1))
+        result.groups.push_back({group.verdict, group.score});
+    }
     result.text = first_failure_ ? account_of(*first_failure_)
                                  : "passes " + io::counted(tests_under({}).size(), "test");
     if (is_overruled()) {
@@ -67,24 +71,29 @@ class Assessor : private JudgedSubmission {
   }
 
   // It passes every test, but the grader rejects it.
-  [[nodiscard]] bool is_overruled() const { return !first_failure_ && is_failure(grading.groups[0].verdict); }
+  [[nodiscard]] bool is_overruled() const {
+    return !first_failure_ && is_failure(grading.groups[0].verdict) && package.wants_all_tests();
+  }
 
   // A package may expect a submission to break the checker.
   [[nodiscard]] std::string jury_fault() const {
     const auto allows_it = [](const Expectation& expected) {
       return expected.permitted.has(Verdict::kError);
     };
-    if (package.any_expectation(submission, allows_it)) return grading.fault;
+    std::string fault = package.wants_all_tests() ? grading.fault : "";
+    if (package.any_expectation(submission, allows_it)) return fault;
     for (const std::size_t test : tests_under({})) {
       if (sheet.outcome(test).verdict == Verdict::kError) return account_of(test);
     }
-    return grading.fault;
+    return fault;
   }
 
   // What is not permitted comes first, since the other tests may have been left out because of it.
+  // A part of the tests can show nothing else.
   [[nodiscard]] std::string first_breach() const {
     for (const auto check :
          {&Assessor::forbidden_verdict, &Assessor::missing_verdict, &Assessor::wrong_score}) {
+      if (check != &Assessor::forbidden_verdict && !package.wants_all_tests()) break;
       for (const std::size_t index : submission.expectations) {
         if (std::string breach = (this->*check)(package.expectations[index]); !breach.empty()) return breach;
       }

@@ -102,6 +102,7 @@ TestOutcome TestOutcome::of(const TestResult& result, const SolutionLimits& limi
                                  lines.substr(std::min(lines.find(' '), lines.size())), decision.reason);
     if (!run.exception.empty()) outcome.reason += "; uncaught exception: " + run.exception;
     if (!run.has_output) outcome.reason += "; " + run.why_blank;
+    if (run.refusal != io::Refusal::kNone) outcome.reason += "; " + describe_refusal(run.refusal);
   }
   return outcome;
 }

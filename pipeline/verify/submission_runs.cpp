@@ -24,27 +24,36 @@ SubmissionRuns::SubmissionRuns(Plan& plan, const InputValidation& validation, Se
   const JobGraph::Step survey =
       graph.add(1, [this, &validation](std::size_t, Slot&) { survey_tests(validation); },
                 {plan.answers(), validation.copies_step(), plan.judges(), plan.build(package_.grader)});
-  JobGraph::Steps built;
   JobGraph::Steps timed{survey};
+  std::size_t rows = 0;
   for (const Submission& submission : package_.submissions) {
     const std::size_t entry = entries_.size();
-    entries_.emplace_back(submission, ScoreSheet(package_, submission, absent_, settings.runs_all));
-    built.push_back(submission.known_result ? survey : plan.build(submission.source));
+    entries_.emplace_back(submission, ScoreSheet(package_, submission, absent_, settings.runs_all)).row =
+        rows;
+    rows += submission.is_wanted ? 1 : 0;
     const auto time = [this, entry, &submission](std::size_t test, Slot& slot) {
       if (bounds_limit_below(package_, submission, test)) try_if_needed(entry, test, slot);
     };
-    if (infers_limit_ && package_.any_expectation(submission, &Expectation::bounds_limit_below))
-      timed.push_back(graph.add(package_.tests.size(), time, {built.back(), survey}));
+    if (infers_limit_ && !submission.known_result &&
+        package_.any_expectation(submission, &Expectation::bounds_limit_below))
+      timed.push_back(graph.add(package_.tests.size(), time, {plan.build(submission.source), survey}));
   }
   const JobGraph::Step limit = graph.add(
       infers_limit_ ? 1 : 0, [this](std::size_t, Slot&) { infer_limit(); }, timed);
   for (std::size_t entry = 0; entry < entries_.size(); ++entry) {
-    const auto run = [this, entry](std::size_t test, Slot& slot) {
-      if (!infers_limit_ || inferred_limit_) try_if_needed(entry, test, slot);
-    };
-    graph.add(1, [this, entry](std::size_t, Slot& slot) { conclude(entry, slot); },
-              {graph.add(package_.tests.size(), run, {built[entry], limit})});
+    if (entries_[entry].submission.is_wanted) plan_runs(entry, limit);
   }
+}
+
+// Earlier steps go first, so a submission is judged and removed before many others have been built.
+void SubmissionRuns::plan_runs(std::size_t entry, JobGraph::Step limit) {
+  const Submission& submission = entries_[entry].submission;
+  const JobGraph::Step built = submission.known_result ? limit : plan_.build(submission.source);
+  const auto run = [this, entry](std::size_t test, Slot& slot) {
+    if (!infers_limit_ || inferred_limit_) try_if_needed(entry, test, slot);
+  };
+  const JobGraph::Step judged = plan_.graph().add(package_.tests.size(), run, {built, limit});
+  plan_.graph().add(1, [this, entry](std::size_t, Slot& slot) { conclude(entry, slot); }, {judged});
 }
 
 // Empty if submissions can be run on the test.
@@ -70,8 +79,9 @@ std::optional<Finding> SubmissionRuns::fault_of_test(std::size_t test) const {
 void SubmissionRuns::survey_tests(const InputValidation& validation) {
   std::vector<std::string> answers;
   for (std::size_t test = 0; test < package_.tests.size(); ++test) {
-    if (const std::optional<Finding> fault = fault_of_test(test)) test_faults_.emplace(test, *fault);
-    absent_[test] = test_faults_.contains(test);
+    const bool is_wanted = package_.tests[test].is_wanted;
+    if (const auto fault = is_wanted ? fault_of_test(test) : std::nullopt) test_faults_.emplace(test, *fault);
+    absent_[test] = !is_wanted || test_faults_.contains(test);
     answers.push_back(plan_.prepared(test).answer.path);
   }
   const std::vector<std::size_t> first_answers = io::first_copies(answers);
@@ -124,7 +134,9 @@ void SubmissionRuns::try_test(std::size_t entry, std::size_t test, Slot& slot) {
       test_faults_.emplace(
           test, Finding::fault(package_.tests[test].answer, Verdict::kInvalid, result.decision.warning));
   }
-  settings_.listener.on_cell(settings_.package, entry, test, {outcome.verdict, outcome.cpu_seconds});
+  if (entries_[entry].submission.is_wanted)
+    settings_.listener.on_cell(settings_.package, entries_[entry].row, test,
+                               {outcome.verdict, outcome.cpu_seconds});
   lock.lock();
   sheet.record(test, std::move(outcome));
 }
@@ -168,6 +180,8 @@ void SubmissionRuns::conclude(std::size_t index, Slot& slot) {
     obstacle = Finding::unjudged(file, "no time limit could be inferred");
   if (obstacle) {
     entry.result = {*obstacle, std::vector<Cell>(package_.tests.size())};
+    if (obstacle->verdict == Verdict::kCompileError && !entry.submission.known_result)
+      entry.result.compiler_message = plan_.built(entry.submission.source).message;
   } else {
     const Grading grading = settle(index, slot);
     const JudgedSubmission judged{package_, entry.submission, *entry.sheet, grading, inferred_limit_};
@@ -177,7 +191,8 @@ void SubmissionRuns::conclude(std::size_t index, Slot& slot) {
   }
   note_absent_tests(index);
   entry.sheet.reset();
-  settings_.listener.on_submission(settings_.package, index, entry.result);
+  if (!entry.submission.known_result) plan_.release(entry.submission.source);
+  settings_.listener.on_submission(settings_.package, entry.row, entry.result);
 }
 
 // The decision of a grader, or a run that turns out not to count, can make a skipped test necessary after
@@ -204,10 +219,10 @@ Grading SubmissionRuns::settle(std::size_t entry, Slot& slot) {
 // A test may be absent because the model solution failed to make its answer. That is then its verdict there.
 void SubmissionRuns::note_absent_tests(std::size_t entry) {
   SubmissionResult& result = entries_[entry].result;
-  const auto absent = static_cast<std::size_t>(std::ranges::count(absent_, true));
+  const std::size_t absent = std::ranges::count(absent_, true) - (absent_.size() - plan_.wanted().size());
   if (absent > 0 && (result.verdict == Verdict::kAccepted || result.score))
     result.text += fmt::format(" (without {})", io::counted(absent, "missing test"));
-  for (std::size_t test = 0; test < absent_.size(); ++test) {
+  for (const std::size_t test : plan_.wanted()) {
     if (!absent_[test]) continue;
     result.cells[test].verdict = Verdict::kMissing;
     const std::optional<TestResult>& run = plan_.prepared(test).model_run;
@@ -236,10 +251,11 @@ void SubmissionRuns::report(PackageResult& result) {
   for (std::size_t test = 0; test < package_.tests.size(); ++test) limits.insert(limits_on(test).cpu_seconds);
   if (!infers_limit_ || inferred_limit_) result.time_limit = *limits.rbegin();
   result.time_limit_origin =
-      infers_limit_ ? "inferred"
+      infers_limit_ ? (package_.wants_all_tests() ? "inferred" : "inferred from the chosen tests")
                     : package_.timing.origin + (limits.size() > 1 ? ", and less on some tests" : "");
-  bool has_range = limits.size() == 1;
+  bool has_range = limits.size() == 1 && !result.is_part;
   for (Entry& entry : entries_) {
+    if (!entry.submission.is_wanted) continue;
     // No limit keeps every expectation if a submission breaks one for a reason other than its time.
     const double limit = *limits.begin();
     has_range &= entry.result.standing != Standing::kUnexpected || entry.range.lowest > limit ||

@@ -20,7 +20,6 @@ class SubmissionRuns {
     std::size_t package;  // The index by which the listener knows the package.
   };
 
-  // Requires: every test is wanted.
   SubmissionRuns(Plan& plan, const InputValidation& validation, Settings settings);
 
   // Adds the submissions to `result`, and what is known of the time limit.
@@ -34,6 +33,7 @@ class SubmissionRuns {
         : submission(declared), sheet(std::move(empty_sheet)) {}
 
     const Submission& submission;
+    std::size_t row = 0;  // Its index among the wanted submissions.
     std::mutex mutex;
     std::optional<ScoreSheet> sheet;  // Dropped once the result is known.
     SubmissionResult result;
@@ -42,6 +42,7 @@ class SubmissionRuns {
   };
 
   [[nodiscard]] std::optional<Finding> fault_of_test(std::size_t test) const;
+  void plan_runs(std::size_t entry, JobGraph::Step limit);
   void survey_tests(const InputValidation& validation);
   void infer_limit();
   [[nodiscard]] std::optional<Finding> obstacle_to(const Submission& submission) const;
@@ -53,7 +54,7 @@ class SubmissionRuns {
   [[nodiscard]] Grading settle(std::size_t entry, Slot& slot);
   void note_absent_tests(std::size_t entry);
 
-  const Plan& plan_;
+  Plan& plan_;
   const Package& package_;
   const Settings settings_;
   const bool infers_limit_;

@@ -20,8 +20,13 @@ namespace {
 PackageResult outline_of(const Package& package) {
   PackageResult outline{.name = package.place.name, .format = package.format};
   for (const Test& test : package.tests) outline.tests.push_back(test.name);
-  for (const Submission& submission : package.submissions)
-    outline.submissions.push_back({{submission.source.given}, std::vector<Cell>(package.tests.size())});
+  for (std::size_t group = 1; package.is_scored && group < package.groups.size(); ++group)
+    outline.groups.push_back(package.groups[group].name);
+  for (const Submission& submission : package.submissions) {
+    if (submission.is_wanted)
+      outline.submissions.push_back({{submission.source.given}, std::vector<Cell>(package.tests.size())});
+  }
+  outline.is_part = !package.wants_all_tests() || outline.submissions.size() < package.submissions.size();
   return outline;
 }
 
@@ -56,13 +61,16 @@ std::optional<Finding> test_checker(const Plan& plan, const ToolTest& test, Slot
 class Verification {
  public:
   Verification(const Package& package, std::span<FileGuard> guards, RunContext& context,
-               const SubmissionRuns::Settings& settings)
-      : package_(package), plan_(package, guards, context), checker_findings_(package.tool_tests.size()) {
+               const SubmissionRuns::Settings& settings, bool checks_package)
+      : package_(package),
+        checks_package_(checks_package),
+        plan_(package, guards, context),
+        checker_findings_(package.tool_tests.size()) {
     // The checker and the interactor are planned first, because everything else waits for them.
     const JobGraph::Step judges = plan_.judges();
     validation_.emplace(plan_, true);
     submissions_.emplace(plan_, *validation_, settings);
-    junk_tests_.emplace(plan_, *validation_);
+    if (checks_package) junk_tests_.emplace(plan_, *validation_);
     const auto job = [this](std::size_t index, Slot& slot) {
       checker_findings_[index] = test_checker(plan_, package_.tool_tests[index], slot);
     };
@@ -75,12 +83,17 @@ class Verification {
     submissions_->report(result);
     report_tools(result);
     report_tests(result);
-    report_identical_tests(result);
-    junk_tests_->report(result);
-    for (Finding& submission : result.submissions) drop_scratch_folders(submission.text);
+    if (checks_package_) {
+      report_identical_tests(result);
+      junk_tests_->report(result);
+    }
+    for (SubmissionResult& submission : result.submissions) {
+      drop_scratch_folders(submission.text);
+      drop_scratch_folders(submission.compiler_message);
+    }
     for (Finding& finding : result.findings) drop_scratch_folders(finding.text);
     report_changed_tests(result);
-    report_unjudged(result);
+    if (checks_package_) report_unjudged(result);
   }
 
  private:
@@ -130,6 +143,7 @@ class Verification {
       result.errors.push_back(
           {io::printable(package_.name_of(fault.file)), "it cannot run, so not all was judged"});
     result.findings = std::move(faults);
+    if (!checks_package_) return;
     if (package_.validators.empty())
       result.findings.push_back(
           Finding::skipped(".", "the package has no input validator, so no input was validated"));
@@ -178,7 +192,7 @@ class Verification {
       return complain(fmt::format("not all was judged: {}: {}{}", io::printable(gaps[0]->file), gaps[0]->text,
                                   gaps.size() > 1 ? fmt::format(" (and {} more)", gaps.size() - 1) : ""));
     }
-    if (package_.may_lack_submissions) return;
+    if (package_.may_lack_submissions || result.is_part) return;
     const auto must_pass = [](const Expectation& expected) {
       return expected.permitted == VerdictSet{Verdict::kAccepted};
     };
@@ -191,6 +205,7 @@ class Verification {
   }
 
   const Package& package_;
+  const bool checks_package_;
   Plan plan_;
   std::optional<InputValidation> validation_;
   std::optional<SubmissionRuns> submissions_;
@@ -199,13 +214,13 @@ class Verification {
 };
 
 PackageResult verify(const Package& package, std::span<FileGuard> guards, RunContext& context,
-                     const SubmissionRuns::Settings& settings, Slot& slot) {
+                     const SubmissionRuns::Settings& settings, bool checks_package, Slot& slot) {
   if (package.error) return {.name = package.place.name, .errors = {*package.error}};
   const io::Stopwatch stopwatch;
   PackageResult result = outline_of(package);
   settings.listener.on_start(settings.package, result);
   try {
-    Verification(package, guards, context, settings).run(result, slot);
+    Verification(package, guards, context, settings, checks_package).run(result, slot);
   } catch (...) {
     result = {.name = result.name,
               .format = result.format,
@@ -219,13 +234,13 @@ void expect_programs(const Package& package, PrecompiledHeaders& headers) {
   headers.expect(package.rules[0].checker.source);
   for (const ValidatorSpec& validator : package.validators) headers.expect(validator.source);
   for (const Submission& submission : package.submissions) {
-    if (!submission.known_result) headers.expect(submission.source);
+    if (!submission.known_result && submission.is_wanted) headers.expect(submission.source);
   }
 }
 
 }  // namespace
 
-std::vector<PackageResult> verify_packages(std::span<const Package> packages, bool runs_all,
+std::vector<PackageResult> verify_packages(std::span<const Package> packages, VerifySettings settings,
                                            RunContext& context, VerifyListener& listener) {
   std::vector<std::vector<FileGuard>> guards;
   for (const Package& package : packages) {
@@ -235,7 +250,8 @@ std::vector<PackageResult> verify_packages(std::span<const Package> packages, bo
   std::vector<PackageResult> results(packages.size());
   Turnstile<std::size_t> in_order;
   context.scheduler.for_each(packages.size(), [&](std::size_t index, Slot& slot) {
-    results[index] = verify(packages[index], guards[index], context, {runs_all, listener, index}, slot);
+    results[index] = verify(packages[index], guards[index], context, {settings.runs_all, listener, index},
+                            settings.checks_package, slot);
     in_order.pass(index, index, [&](std::size_t due) { listener.on_finish(due, results[due]); });
   });
   return results;

@@ -1,14 +1,14 @@
 // Each form of input that is accepted, and each error, through the real binary.
 #include <fmt/format.h>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
 using namespace std::string_literals;
 
-class Input : public Sandbox {
+class Input : public Workspace {
  protected:
   // As a file and through a pipe.
   void expect_answers(const std::string& input, const std::string& answers,

@@ -1,10 +1,10 @@
 // Where solve writes and what it keeps, and how check compares.
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
-class Answers : public Sandbox {
+class Answers : public Workspace {
  protected:
   Answers() { write("d/1.in", kTwoCases); }
 
@@ -99,11 +99,18 @@ TEST_F(Answers, AnInputIsSafeFromAPathThroughAFolderThatIsYetToBeMade) {
   }
 }
 
-TEST_F(Answers, CheckAcceptsAnySpacingButNoEncodingThatAJudgeWouldMisread) {
-  for (const std::string stored : {"1\n0\n", "1\r\n0\r\n\r\n", "1 0"}) EXPECT_THAT(check(stored), prints(""));
-  for (const std::string& stored :
-       {std::string("\ufeff1\n0\n"), {"1\n0\n\x1a"}, {"\xff\xfe\x31\0\n\0\x30\0", 8}})
-    EXPECT_THAT(check(stored), reports("\tINVALID\t"));
+TEST_F(Answers, CheckAcceptsAnAnswerHoweverItWasSaved) {
+  for (const std::string& stored : {kTwoAnswers,
+                                    {"1\r\n0\r\n\r\n"},
+                                    {"1 0"},
+                                    {"\xef\xbb\xbf"
+                                     "1\n0\n\x1a"},
+                                    {"\xff\xfe"
+                                     "1\0\n\0"
+                                     "0\0",
+                                     8}}) {
+    EXPECT_THAT(check(stored), prints(""));
+  }
 }
 
 TEST_F(Answers, CheckNamesTheFirstDifferingCaseAndCountsTheRest) {

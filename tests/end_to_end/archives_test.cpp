@@ -1,12 +1,12 @@
 // Archives and compressed files as people have them: odd, damaged or misnamed.
 #include <fmt/format.h>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
-class Archives : public Sandbox {
+class Archives : public Workspace {
  protected:
   Archives() {
     write("p/1.in", kTwoCases);

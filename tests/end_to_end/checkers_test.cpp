@@ -2,14 +2,14 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
 using namespace std::string_literals;
 
-class Checkers : public Sandbox {
+class Checkers : public Workspace {
  protected:
   Checkers() {
     write("d/1.in", "input\n");
@@ -63,8 +63,7 @@ TEST_F(Checkers, AToleranceHoldsForTheDecimalsAsWritten) {
   EXPECT_THAT(compare("9007199254740992", "9007199254740993", "--float-tolerance 0"), reports("\tWA\t"));
   EXPECT_THAT(compare("0", "1e-400", "--float-tolerance 1e-6"),
               AllOf(succeeds(), Not(succeeds_saying("warning"))));
-  EXPECT_THAT(compare("5", "5", "--float-tolerance 1e6"),
-              fails(2, "is the exponent's minus sign missing?"));
+  EXPECT_THAT(compare("5", "5", "--float-tolerance 1e6"), fails(2, "is the exponent's minus sign missing?"));
   EXPECT_THAT(compare("5", "5", "--float-tolerance 1"), fails(2, "would let 0 pass"));
 }
 

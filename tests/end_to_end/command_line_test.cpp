@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
-using CommandLine = Sandbox;
+using CommandLine = Workspace;
 
 TEST_F(CommandLine, EveryCommandHasHelpWithAnExample) {
   for (const std::string command : {"solve", "check", "stress", "verify", "validate", "gen", "explain",
@@ -35,7 +35,7 @@ TEST_F(CommandLine, EachMistakeGetsStatusTwoAndAWayOut) {
       {"solve x.in", "give a problem with -p"},
       {"solve -p ninja8 --split x.in", "--split needs --solution"},
       {"solve -s cat --split x.in", "--split needs --problem"},
-      {"solve -p ninja8 --report r.txt x.in", "must end in .json or .html"},
+      {"solve -p ninja8 --report r.txt x.in", "must end in .json, .html or .xml"},
       {"solve -p ninja8 empty", "no inputs found in empty: looked for X.in"},
       {"solve -p bad.toml", "bad.toml:2:9: error: unknown value \"cont\"; did you mean \"count\"?"},
       {"solve -p nogame.toml x.in", "has no [game]"},
@@ -94,7 +94,7 @@ TEST_F(CommandLine, ATerminalGetsAProgressBarAndColour) {
   write("s.sh",
         "mkdir first 2>/dev/null || until grep -q '50% of.* left' screen; do sleep 0.05; done; exit 3");
   const std::string run =
-      R"(TERM=xterm script -qec "casemill solve -j1 -s 'sh s.sh' --time-limit 10 d" /dev/null >screen
+      R"(TERM=xterm script -qec "casemill solve -j1 -s 'sh s.sh' --time-limit 10 --allow . d" /dev/null >screen
          rmdir first; cat screen)";
   EXPECT_THAT(sh(run).out, AllOf(HasSubstr(" 50% of 28 B, "), HasSubstr(" left"), HasSubstr("\x1b[31m")));
   EXPECT_THAT(sh("NO_COLOR=1 " + run).out, AllOf(HasSubstr("error: RTE"), Not(HasSubstr("\x1b[31m"))));

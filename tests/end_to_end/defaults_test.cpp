@@ -7,7 +7,7 @@
 namespace casemill::testing {
 namespace {
 
-using Defaults = PackageSandbox;
+using Defaults = PackageWorkspace;
 
 TEST_F(Defaults, ASanitizersReportMakesNoAnswerAndNoPass) {
   write("t/1.in", "3\n");

@@ -1,10 +1,10 @@
 // Reals, texts, headers and repeats until zeros, as a user meets them.
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
-class DescribedInput : public Sandbox {
+class DescribedInput : public Workspace {
  protected:
   ShellResult validate(const std::string& input, const std::string& flags = "-q") {
     write("x.in", input);

@@ -6,7 +6,7 @@
 #include <set>
 #include <span>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
@@ -57,7 +57,7 @@ std::set<std::string> flags_in(const std::string& text) {
   return {std::sregex_token_iterator(text.begin(), text.end(), flag), {}};
 }
 
-class Documentation : public Sandbox {
+class Documentation : public Workspace {
  protected:
   // A fence such as "```toml mine.toml" is a file. In a "```console" block, each "$ " line is run, and must
   // print the lines that follow it. It must fail if and only if it ends in "# fails".
@@ -102,13 +102,15 @@ TEST_F(Documentation, ThePageOnGamesWorks) { follow("docs/games.md"); }
 TEST_F(Documentation, ThePageOnExpressionsWorks) { follow("docs/expressions.md"); }
 TEST_F(Documentation, ThePageOnValidatorsWorks) { follow("docs/validators.md"); }
 TEST_F(Documentation, ThePageOnPackagesWorks) { follow("docs/packages.md"); }
+TEST_F(Documentation, ThePageOnGradingWorks) { follow("docs/grading.md"); }
+TEST_F(Documentation, ThePageOnTheSandboxWorks) { follow("docs/sandbox.md"); }
 TEST_F(Documentation, TheClusterPageWorks) { follow("docs/clusters.md"); }
 
 TEST_F(Documentation, TheReferenceHasEveryOption) {
   const std::set<std::string> documented =
       flags_in(sh("cat " CASEMILL_SOURCE_DIR "/docs/{commands,packages,solutions,stress}.md").out);
   const std::set<std::string> offered =
-      flags_in(sh("for command in solve check stress verify validate gen explain grundy bench "
+      flags_in(sh("for command in solve check stress verify grade validate gen explain grundy bench "
                   "report problems; do casemill $command --help; done")
                    .out);
   ASSERT_THAT(offered, ::testing::Contains("--force"));

@@ -1,12 +1,12 @@
 // Checks what happens to answer files when the process is killed or a system call fails.
 #include <fmt/format.h>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
-class Faults : public Sandbox {
+class Faults : public Workspace {
  protected:
   // Inputs in d, and their right answers in `right`.
   void make_data(int files, const std::string& size) {
@@ -188,7 +188,7 @@ TEST_F(Faults, AnAnswerThatAJudgeWouldMisreadDoesNotPass) {
   EXPECT_THAT(sh("casemill solve -p ninja8 d --force && casemill check -p ninja8 d"), succeeds());
 }
 
-class InjectedFaults : public Sandbox {
+class InjectedFaults : public Workspace {
  protected:
   void SetUp() override {
     if (!can_trace()) GTEST_SKIP() << "cannot trace system calls here";

@@ -3,12 +3,12 @@
 
 #include "io/base/wording.h"
 #include "pipeline/problem/catalogue.h"
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
-class Gen : public Sandbox {
+class Gen : public Workspace {
  protected:
   // Returns the audit.
   nlohmann::json expect_valid(const std::string& problem) {

@@ -1,12 +1,12 @@
 // Inventing a game at the terminal: `grundy`, and how the other commands meet a bad rule.
 #include <fmt/format.h>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
-class Grundy : public Sandbox {
+class Grundy : public Workspace {
  protected:
   void write_game(const std::string& game) const {
     write("p.toml",

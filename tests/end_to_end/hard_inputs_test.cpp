@@ -2,14 +2,14 @@
 // is measured in bench/.
 #include <fmt/format.h>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
 using ::testing::EndsWith;
 
-class HardInputs : public Sandbox {
+class HardInputs : public Workspace {
  protected:
   void write_game(const std::string& lines, const std::string& game,
                   const std::string& answer = "win = 'W'") {

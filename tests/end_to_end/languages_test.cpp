@@ -2,12 +2,12 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
-class Languages : public Sandbox {
+class Languages : public Workspace {
  protected:
   Languages() { write("d/1.in", kTwoCases); }
 
@@ -127,7 +127,17 @@ struct LanguageSample {
   const char* source;
 };
 
-constexpr std::array<LanguageSample, 7> kSamples{{
+constexpr std::array<LanguageSample, 13> kSamples{{
+    {"gcc", "a.c", "#include <stdio.h>\nint main() { putchar(getchar()); puts(\"\"); }\n"},
+    {"cpp", "a.cpp",
+     "#include <cstdio>\n#include <thread>\nint main() { std::jthread([] { std::printf(\"%c\\n\", "
+     "std::getchar()); }); }\n"},
+    {"rustc", "a.rs", "fn main() { println!(\"{}\", std::io::stdin().lines().next().unwrap().unwrap()); }\n"},
+    {"javac", "A.java",
+     "public class A { public static void main(String[] a) throws Exception {\n"
+     "java.io.File.createTempFile(\"abc\", null); System.out.println((char) System.in.read()); } }\n"},
+    {"python3", "a.py", "print(input())\n"},
+    {"pypy3", "b.py", "#!/usr/bin/env pypy3\nprint(input())\n"},
     {"kotlinc", "my-two.kt",
      "package a.b\n// fun main\nfun main(args: Array<String>) { println(readLine()) }\n"},
     {"go", "a.go", "package main\nimport \"fmt\"\nfunc main() { var n int; fmt.Scan(&n); fmt.Println(n) }\n"},
@@ -139,9 +149,9 @@ constexpr std::array<LanguageSample, 7> kSamples{{
     {"python2", "a.py2", "print raw_input()\n"},
 }};
 
-class FurtherLanguages : public Languages, public ::testing::WithParamInterface<std::size_t> {};
+class EachLanguage : public Languages, public ::testing::WithParamInterface<std::size_t> {};
 
-TEST_P(FurtherLanguages, AreBuiltAndRunAndLeaveNothingBehind) {
+TEST_P(EachLanguage, AreBuiltAndRunInTheSandboxAndLeaveNothingBehind) {
   const auto& [program, file, source] = kSamples[GetParam()];
   if (kIsSanitized ||
       sh(fmt::format("{0} --version || {0} -version || {0} version || {0} -iV", program)).status != 0)
@@ -149,9 +159,12 @@ TEST_P(FurtherLanguages, AreBuiltAndRunAndLeaveNothingBehind) {
   write(fmt::format("own/{}", file), source);
   EXPECT_THAT(solve(fmt::format("own/{}", file)), prints("2\n"));
   EXPECT_THAT(files_in(""), ElementsAre("d/1.in", fmt::format("own/{}", file)));
+  write("d/1.ans", "2\n");
+  for (int run = 0; run < 2; ++run)  // The second takes the build from the cache.
+    EXPECT_THAT(sh("casemill grade d own"), AllOf(succeeds(), succeeds_saying("1 accepted")));
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, FurtherLanguages, ::testing::Range<std::size_t>(0, kSamples.size()),
+INSTANTIATE_TEST_SUITE_P(Each, EachLanguage, ::testing::Range<std::size_t>(0, kSamples.size()),
                          [](const auto& which) { return std::string(kSamples[which.param].program); });
 
 TEST_F(Languages, AScriptWithASourcesNameRunsByItsFirstLineOnlyAsACommand) {
@@ -165,7 +178,7 @@ TEST_F(Languages, AVersionManagersShimIsAskedOnceWhatItStarts) {
   write("d/2.in", kTwoCases);
   write("a.py", "print(input())\n");
   write("shims/python3", "#!/bin/sh\necho >>" + path("calls") + "\nPATH=${PATH#*:} exec python3 \"$@\"\n");
-  EXPECT_THAT(solve("a.py", "chmod +x shims/*; PATH=$PWD/shims:$PATH"), prints("2\n2\n"));
+  EXPECT_THAT(solve("a.py --allow .", "chmod +x shims/*; PATH=$PWD/shims:$PATH"), prints("2\n2\n"));
   EXPECT_EQ(read("calls"), "\n");
 }
 

@@ -1,10 +1,10 @@
 // Judges' naming conventions, links and archives.
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
-using Layouts = Sandbox;
+using Layouts = Workspace;
 
 TEST_F(Layouts, EveryConventionMixedInOneTree) {
   const std::vector<std::pair<std::string, std::string>> tests{

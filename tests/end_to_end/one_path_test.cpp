@@ -46,7 +46,7 @@ const std::vector<Scenario> kScenarios{
     {"Floods", "while True: print('6' * 999)", "OLE", 1},
     {"PrintsALotOfSpace", "print(2 * int(input()), ' ' * 3000000)"},
     {"HasASyntaxError", "print(", "does not compile", 2, "3\n", "", 1},
-    {"RewritesItsInput", kRight + "; open('/dev/stdin', 'a').write('4')", "was changed", 2},
+    {"RewritesItsInput", kRight + "; open('/dev/stdin', 'a').write('4')", "RTE.*the sandbox", 1},
     {"InputHasAByteOrderMark", "print(6)", "byte-order mark", 1,
      "\xef\xbb\xbf"
      "3\n",
@@ -55,7 +55,7 @@ const std::vector<Scenario> kScenarios{
     {"WrongOnACompressedTest", "print(7)", R"(WA|differs)", 1, "3\n", "gzip"},
 };
 
-class OnePath : public PackageSandbox, public ::testing::WithParamInterface<Scenario> {
+class OnePath : public PackageWorkspace, public ::testing::WithParamInterface<Scenario> {
  protected:
   void lay_out(const ProblemLayout& layout, const std::string& model) const {
     sh("rm -rf p out");

@@ -1,12 +1,12 @@
 // Limits where they are hard to keep: threads, hidden children, suspension, and processes that get killed.
 #include <fmt/format.h>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
-class ProcessLimits : public Sandbox {
+class ProcessLimits : public Workspace {
  protected:
   ProcessLimits() { write("d/1.in", "1\n"); }
 
@@ -42,7 +42,7 @@ void* hog(void* nothing) {
   return nothing;
 }
 int main() { pthread_t second; first = pthread_self(); pthread_create(&second, 0, hog, 0); pthread_exit(0); })");
-  EXPECT_THAT(sh("casemill solve d -s s.c --memory-limit 100"), fails(1, "MLE"));
+  EXPECT_THAT(sh("casemill solve d -s s.c --memory-limit 100 --allow ."), fails(1, "MLE"));
   EXPECT_EQ(read("survived"), "<no such file>");
 }
 
@@ -65,7 +65,7 @@ TEST_F(ProcessLimits, TimeSpentSuspendedIsNotTheSolutions) {
   // Ctrl-Z stops casemill alone, and a batch system every process. Either lasts longer than the wall limit.
   EXPECT_THAT(sh(R"(suspend_a_run() {
       mkfifo $1.go; exec 3<> $1.go
-      casemill solve -j1 d -o $1 -s "bash solution.sh $1" --time-limit 1 &
+      casemill solve -j1 d -o $1 -s "bash solution.sh $1" --time-limit 1 --allow . &
       until [ -s $1.pids ]; do sleep 0.01; done
       stopped=$!; [ $1 = all ] && stopped="$(cat $1.pids) $!"
       kill -STOP $stopped; echo >&3; sleep 3.2; kill -CONT $stopped 2>/dev/null
@@ -80,7 +80,7 @@ TEST_F(ProcessLimits, ASolutionDiesWithItsWardenAndCasemillNotices) {
   write("solution.sh", "echo 4; sleep 60 & echo $PPID $$ $! > pids; wait; touch d/survived");
   // The second time the warden's own parent goes too, and the kernel is left to end the solution.
   for (const std::string standby : {"", "$(cut -d ' ' -f 4 /proc/$warden/stat)"}) {
-    EXPECT_THAT(sh(fmt::format(R"(rm -f pids; casemill solve d -s 'bash solution.sh' &
+    EXPECT_THAT(sh(fmt::format(R"(rm -f pids; casemill solve d -s 'bash solution.sh' --allow . &
       until [ -s pids ]; do sleep 0.01; done
       read warden solution child < pids; kill -KILL {} $warden; wait $!; status=$?
       for try in $(seq 2000); do

@@ -5,12 +5,12 @@
 #include <fstream>
 #include <map>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
-using Released = Sandbox;
+using Released = Workspace;
 
 struct Exchange {
   std::string command;

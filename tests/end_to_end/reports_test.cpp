@@ -1,14 +1,14 @@
 // JSON and HTML reports, stored files from earlier releases, and bench.
 #include <nlohmann/json.hpp>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
 using Json = nlohmann::json;
 
-class Reports : public Sandbox {
+class Reports : public Workspace {
  protected:
   Reports() { write("d/1.in", kTwoCases); }
 };

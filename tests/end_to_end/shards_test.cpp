@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
-class Shards : public Sandbox {
+class Shards : public Workspace {
  protected:
   Shards() {
     for (int file = 1; file <= 12; ++file)

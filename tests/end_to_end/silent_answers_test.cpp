@@ -1,12 +1,12 @@
 // Solutions that exit with status 0, although what they printed must not become an answer.
 #include <fmt/format.h>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
-class SilentAnswers : public Sandbox {
+class SilentAnswers : public Workspace {
  protected:
   SilentAnswers() { write("d/1.in", kTwoCases); }
 
@@ -22,8 +22,9 @@ class SilentAnswers : public Sandbox {
 TEST_F(SilentAnswers, EmptyOutputBecomesAnAnswerOnlyOnRequest) {
   EXPECT_THAT(run("solve d", "true"), fails(1, "printed nothing on any test"));
   EXPECT_THAT(files_in("d"), ElementsAre("1.in"));
-  EXPECT_THAT(run("solve d --allow-short", "true"), AllOf(succeeds_saying("warning: its answer is empty"),
-                                            succeeds_saying("give --input-file and --output-file")));
+  EXPECT_THAT(run("solve d --allow-short", "true"),
+              AllOf(succeeds_saying("warning: its answer is empty"),
+                    succeeds_saying("give --input-file and --output-file")));
   EXPECT_EQ(read("d/1.ans"), "");
 }
 
@@ -39,8 +40,7 @@ TEST_F(SilentAnswers, BlankOutputNeverReplacesAnAnswerWithText) {
 TEST_F(SilentAnswers, AGameWantsAnAnswerToEveryCase) {
   EXPECT_THAT(run("solve -p ninja8 d", "true"), fails(1, "every case of this problem has an answer"));
   EXPECT_THAT(files_in("d"), ElementsAre("1.in"));
-  EXPECT_THAT(run("solve -p ninja8 --stdout d", "echo 1"),
-              fails(1, "printed only 1 answer for 2 cases"));
+  EXPECT_THAT(run("solve -p ninja8 --stdout d", "echo 1"), fails(1, "printed only 1 answer for 2 cases"));
   write("none/1.in", "0\n");
   EXPECT_THAT(run("solve -q -p poj-2975 none", "true"), AllOf(succeeds(), Not(succeeds_saying("warning"))));
 }
@@ -94,9 +94,9 @@ TEST_F(SilentAnswers, DataThatARunChangesIsStatusTwo) {
       write("d/1.in", kTwoCases);
       write("d/2.in", "later\n");
       sh("echo ok | tee d/1.ans > d/2.ans");
-      EXPECT_THAT(
-          run("check -j1 d", fmt::format("read first; [ $first = {} ] && {}; echo ok", culprit, damage)),
-          fails(2, message))
+      EXPECT_THAT(run("check -j1 d --no-sandbox",
+                      fmt::format("read first; [ $first = {} ] && {}; echo ok", culprit, damage)),
+                  fails(2, message))
           << culprit;
     }
   }
@@ -105,14 +105,15 @@ TEST_F(SilentAnswers, DataThatARunChangesIsStatusTwo) {
 TEST_F(SilentAnswers, AnAnswerJustWrittenIsGuardedFromLaterRuns) {
   write("d/2.in", "later\n");
   const std::string script = "read first; [ $first = later ] && echo spoilt > d/1.ans; echo ok";
-  EXPECT_THAT(run("solve -j1 d", script), fails(2, "d/1.ans was changed"));
+  EXPECT_THAT(run("solve -j1 d --no-sandbox", script), fails(2, "d/1.ans was changed"));
   write("d/1.ans", "stale\n");
-  EXPECT_THAT(run("solve -j1 -f d", script), fails(2, "d/1.ans was changed"));
+  EXPECT_THAT(run("solve -j1 -f d --no-sandbox", script), fails(2, "d/1.ans was changed"));
 }
 
 TEST_F(SilentAnswers, ResumeDoesNotTrustAnAnswerThatARunMade) {
   write("d/2.in", "later\n");
-  EXPECT_THAT(run("solve -j1 --resume d", "echo spoilt > d/2.ans; echo ok"), fails(1, "d/2.ans differs"));
+  EXPECT_THAT(run("solve -j1 --resume d --no-sandbox", "echo spoilt > d/2.ans; echo ok"),
+              fails(1, "d/2.ans differs"));
 }
 
 TEST_F(SilentAnswers, AnExceptionAtExitOrInATaskYieldsNoAnswer) {

@@ -2,12 +2,12 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
-class Solutions : public Sandbox {
+class Solutions : public Workspace {
  protected:
   Solutions() { write("d/1.in", "20 22\n"); }
 
@@ -108,16 +108,16 @@ TEST_F(Solutions, LargeOutputOnBothStreamsPassesThrough) {
 
 TEST_F(Solutions, NoDescendantOutlivesItsVerdict) {
   const std::string wrapper = "setsid sleep 100 & echo $! > child\n";
-  EXPECT_THAT(solve(wrapper + "wait", "--time-limit 0.1"), fails(1, "TLE"));
+  EXPECT_THAT(solve(wrapper + "wait", "--time-limit 0.1 --allow ."), fails(1, "TLE"));
   expect_gone("child");
-  EXPECT_THAT(solve("setsid sleep 100 >/dev/null & echo $! > child; echo 42"), succeeds());
+  EXPECT_THAT(solve("setsid sleep 100 >/dev/null & echo $! > child; echo 42", "--allow ."), succeeds());
   expect_gone("child");
 }
 
 TEST_F(Solutions, NoDescendantOutlivesASignalToCasemill) {
   write("solution.sh", "setsid sleep 100 & echo $! > child; wait");
   for (const auto& [signal, status] : {std::pair{"INT", 130}, {"TERM", 143}, {"KILL", 137}}) {
-    const std::string script = R"(rm -f child; casemill solve d -s 'bash solution.sh' &
+    const std::string script = R"(rm -f child; casemill solve d -s 'bash solution.sh' --allow . &
                                   until [ -s child ]; do sleep 0.01; done; kill -{} $!; wait $!)";
     EXPECT_EQ(sh(fmt::format(fmt::runtime(script), signal)).status, status);
     if (status == 137)

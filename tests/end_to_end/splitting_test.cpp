@@ -1,13 +1,13 @@
 // --split must never write what a whole run would not.
 #include <fmt/format.h>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
 // Case i of the input is the number 1000 + i.
-class Splitting : public Sandbox {
+class Splitting : public Workspace {
  protected:
   Splitting() {
     write("p.toml", "[input]\ncases = 'count'\ncase = ['k']\n");

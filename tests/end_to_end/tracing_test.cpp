@@ -1,13 +1,13 @@
 // Naming the failing case, and --split.
 #include <fmt/format.h>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
 // Case k of the input is the number k.
-class Tracing : public Sandbox {
+class Tracing : public Workspace {
  protected:
   Tracing() {
     write("p.toml", "[input]\ncases = 'count'\ncase = ['k']\n");
@@ -103,17 +103,17 @@ TEST_F(Tracing, APartThatIsStarvedOfACoreIsRunAgain) {
   const std::string starved = R"(if (k != 7) next
     if (cases < 200 && system("mkdir starved 2>/dev/null") == 0) system("python3 work.py; sleep 100")
     exit 9 } NR == 1 { cases = $1)";
-  EXPECT_THAT(check("print k", starved, "-j16 --time-limit 0.5"), reports("\tRTE\tcase 7\t"));
+  EXPECT_THAT(check("print k", starved, "--allow . -j16 --time-limit 0.5"), reports("\tRTE\tcase 7\t"));
   EXPECT_THAT(sh("test -d starved"), succeeds());
 }
 
 TEST_F(Tracing, TheBudgetBoundsHowOftenTheSolutionIsRunAgain) {
   const std::string crash = "if (i == 1) print k >> \"starts\"; if (k == 133) exit 9";
-  EXPECT_THAT(check("print k", crash, "--trace-budget 0"), reports("\tRTE\t-\t"));
+  EXPECT_THAT(check("print k", crash, "--allow . --trace-budget 0"), reports("\tRTE\t-\t"));
   EXPECT_EQ(read("starts"), "1\n");
   write("starts", "");
   EXPECT_THAT(
-      check("print k", crash, "--trace-budget 3"),
+      check("print k", crash, "--allow . --trace-budget 3"),
       AllOf(reports("\tRTE\t-\t"), fails(1, "tracing stopped after 3 parts"), fails(1, "nothing is saved")));
   EXPECT_EQ(std::ranges::count(read("starts"), '\n'), 4);
   EXPECT_THAT(check("print k", "print k == 77 ? 0 : k", "--trace-budget 0"), reports("\tWA\tcase 77\t"));
@@ -161,7 +161,8 @@ TEST_F(Tracing, SplitGivesTheBytesOfTheWholeRun) {
   for (const std::string& body : {kVaryingLines, "print \"Case #\" i \": \" k; " + kVaryingLines,
                                   std::string("printf \"Case %d: %d\\n\\n\", i, k")}) {
     write_solution("if (i == 1) print k >> \"starts\"; " + body);
-    EXPECT_THAT(sh("rm -f starts; casemill solve -p p.toml -s 'awk -f s.awk' --split -j3 --stdout d > split "
+    EXPECT_THAT(sh("rm -f starts; casemill solve -p p.toml -s 'awk -f s.awk' --allow . --split -j3 --stdout "
+                   "d > split "
                    "&& awk -f s.awk d/1.in | cmp - split"),
                 succeeds());
     EXPECT_GE(std::ranges::count(read("starts"), '\n'), 7);

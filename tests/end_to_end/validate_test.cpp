@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
-class Validate : public Sandbox {
+class Validate : public Workspace {
  protected:
   Validate() {
     write("graph.toml", R"([input]

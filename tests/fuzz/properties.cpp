@@ -228,17 +228,26 @@ std::vector<std::string> report_seeds() {
   report.benchmark = {3, {{1, {2, 1, 3}, {1, 1, 1}}, {2, {1, 1, 1}, {1, 1, 1}}}, Timing{4, 3, 5}};
   const Finding seen{"<script>", Verdict::kWrongAnswer, Standing::kUnexpected, "<script>", 1.5};
   Report contest{"verify"};
-  contest.packages.assign(2, {"<script>",
-                              "<script>",
-                              {"<script>", "b"},
-                              {{seen, {{Verdict::kAccepted, 0.5}, {Verdict::kWrongAnswer, 2}}}},
-                              {seen},
-                              {{"<script>", "<script>"}},
-                              {"<script>"},
-                              1.0,
-                              "<script>",
-                              TimeRange{0.5, 2}});
-  return {to_json(report), to_json({"solve"}), to_json(contest)};
+  contest.packages.assign(2, {.name = "<script>",
+                              .format = "<script>",
+                              .tests = {"<script>", "b"},
+                              .groups = {"<script>"},
+                              .problem = "<script>",
+                              .submissions = {{seen,
+                                               {{Verdict::kAccepted, 0.5}, {Verdict::kWrongAnswer, 2}},
+                                               {{Verdict::kAccepted, 1.5}},
+                                               "<script>",
+                                               "<script>"}},
+                              .findings = {seen},
+                              .errors = {{"<script>", "<script>"}},
+                              .warnings = {"<script>"},
+                              .time_limit = 1.0,
+                              .time_limit_origin = "<script>",
+                              .workable_limits = TimeRange{0.5, 2}});
+  Report grades = contest;
+  grades.command = "grade";
+  grades.students = {"<script>"};
+  return {to_json(report), to_json({"solve"}), to_json(contest), to_json(grades)};
 }
 
 }  // namespace

@@ -4,13 +4,13 @@
 #include <mutex>
 
 #include "pipeline/judge/run_context.h"
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 
 // Runs jobs with a function in place of every program, so a test decides how each run ends and how long it
 // took.
-class FakeLauncherTest : public Sandbox {
+class FakeLauncherTest : public Workspace {
  protected:
   // What a fake program does. The result starts as a quick success.
   struct FakeRun {
@@ -21,7 +21,7 @@ class FakeLauncherTest : public Sandbox {
   };
   using Behaviour = std::function<void(FakeRun&)>;
 
-  // Makes `name` an executable of the sandbox that behaves so, and returns it as a command.
+  // Makes `name` an executable of the workspace that behaves so, and returns it as a command.
   ProgramSource fake(const std::string& name, Behaviour behaviour);
   [[nodiscard]] Program program_of(const ProgramSource& source);
   // The names of the programs that have been run, in order.
@@ -37,7 +37,7 @@ class FakeLauncherTest : public Sandbox {
   std::mutex mutex_;
   std::map<std::string, Behaviour> behaviours_;
   std::vector<std::string> runs_;
-  RunContext context_{2, [this] { return make_launcher(); }};
+  RunContext context_{{.jobs = 2}, [this] { return make_launcher(); }};
 };
 
 }  // namespace casemill::testing

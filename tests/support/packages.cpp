@@ -8,20 +8,20 @@ std::string doubles_but(const std::string& pattern, const std::string& action) {
   return fmt::format("read n; case $n in {}) {};; *) echo $((2 * n));; esac\n", pattern, action);
 }
 
-void PackageSandbox::kattis(const std::string& name, const std::string& settings) const {
+void PackageWorkspace::kattis(const std::string& name, const std::string& settings) const {
   write(name + "/problem.yaml", settings);
   write(name + "/input_validators/range.ctd", "INT(1, 99) NEWLINE\n");
   write(name + "/submissions/accepted/good.sh", kDoubles);
 }
 
-void PackageSandbox::add_tests(const std::string& folder, std::initializer_list<int> numbers) const {
+void PackageWorkspace::add_tests(const std::string& folder, std::initializer_list<int> numbers) const {
   for (const int number : numbers) {
     write(fmt::format("{}/{}.in", folder, number), fmt::format("{}\n", number));
     write(fmt::format("{}/{}.ans", folder, number), fmt::format("{}\n", 2 * number));
   }
 }
 
-void PackageSandbox::polygon(const std::string& name, const PolygonParts& parts) const {
+void PackageWorkspace::polygon(const std::string& name, const PolygonParts& parts) const {
   write(name + "/files/say.sh", "echo \"$1\"\n");
   write(name + "/files/check.sh",
         "test \"$(cat \"$2\")\" = \"$(cat \"$3\")\" || { echo wrong answer >&2; exit 1; }\n");
@@ -46,13 +46,13 @@ void PackageSandbox::polygon(const std::string& name, const PolygonParts& parts)
                     polygon_solution(name, "main", "main", kDoubles), parts.solutions, parts.assets));
 }
 
-std::string PackageSandbox::polygon_solution(const std::string& package, const std::string& name,
-                                             const std::string& tag, const std::string& script) const {
+std::string PackageWorkspace::polygon_solution(const std::string& package, const std::string& name,
+                                               const std::string& tag, const std::string& script) const {
   write(fmt::format("{}/solutions/{}.sh", package, name), script);
   return fmt::format(R"(<solution tag="{}"><source path="solutions/{}.sh"/></solution>)", tag, name);
 }
 
-ShellResult PackageSandbox::verify(const std::string& arguments) const {
+ShellResult PackageWorkspace::verify(const std::string& arguments) const {
   return sh("set -o pipefail; casemill verify " + arguments +
             R"( | tee lines | awk -F'\t' '{ sub(".*/", "", $2); print $2, $3, $4, $5 }')");
 }

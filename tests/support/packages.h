@@ -3,7 +3,7 @@
 // Small problem packages. Their problem is to double a number, and their programs are shell scripts, which
 // need no compiler and start at once.
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 
@@ -15,7 +15,7 @@ inline const std::string kSpins = "while :; do :; done\n";
 // A solution that is right, except that it does `action` on inputs that match the shell pattern.
 std::string doubles_but(const std::string& pattern, const std::string& action);
 
-class PackageSandbox : public Sandbox {
+class PackageWorkspace : public Workspace {
  protected:
   // A Kattis package with a validator for 1 to 99, submissions/accepted/good.sh, and no tests.
   void kattis(const std::string& name, const std::string& settings = "limits: {time_limit: 5}\n") const;

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "io/archive/archive.h"
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
@@ -23,7 +23,7 @@ std::string rar_command(const std::string& version) {
   return "python3 " CASEMILL_SOURCE_DIR "/tests/support/rar.py " + version + " p/*.* p/*/* >a";
 }
 
-class Corruption : public Sandbox, public ::testing::WithParamInterface<Recipe> {
+class Corruption : public Workspace, public ::testing::WithParamInterface<Recipe> {
  protected:
   // Empty if the archive is refused.
   std::optional<Contents> unpack(const std::string& bytes) {

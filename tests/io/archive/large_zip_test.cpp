@@ -4,14 +4,14 @@
 #include <random>
 
 #include "io/archive/archive.h"
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
 using ::testing::ThrowsMessage;
 
-class LargeZip : public Sandbox {
+class LargeZip : public Workspace {
  protected:
   struct Member {
     std::string name;

@@ -4,12 +4,12 @@
 #include "io/base/owner_stamp.h"
 #include "io/base/staged_output.h"
 #include "io/text/chunk_reader.h"
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
-using Files = Sandbox;
+using Files = Workspace;
 
 TEST_F(Files, AStagedOutputIsWholeOrAbsentByEitherMeans) {
   for (const bool may_be_unnamed : {true, false}) {

@@ -2,12 +2,12 @@
 #include <random>
 
 #include "io/base/paths.h"
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
-using Identities = Sandbox;
+using Identities = Workspace;
 
 TEST_F(Identities, AFolderResolvedFromItsParentIsTheOneThatTheSystemFinds) {
   ASSERT_THAT(sh("mkdir -p a/a/b b/a; ln -s a/a l; ln -s .. a/l; ln -s $PWD/b/ a/a/l; ln -s ../l/l b/l; "

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {

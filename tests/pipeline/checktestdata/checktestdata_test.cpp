@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "pipeline/checktestdata/script.h"
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {

@@ -7,7 +7,7 @@
 namespace casemill::testing {
 namespace {
 
-class Contest : public PackageSandbox {
+class Contest : public PackageWorkspace {
  protected:
   Contest() {
     kattis("c/a");
@@ -49,10 +49,10 @@ TEST_F(Contest, AnArchiveAmongThePackagesDoesNotKeepTheOthersFromBeingSolved) {
 TEST_F(Contest, ALostTestOrPackageIsAnError) {
   write("c/draft/problem.yaml", "");
   sh("rm c/a/data/secret/2.in");
-  EXPECT_THAT(verify("c"), fails(2, "c/draft cannot be read as a package: it has problem.yaml, but no data/"));
+  EXPECT_THAT(verify("c"),
+              fails(2, "c/draft cannot be read as a package: it has problem.yaml, but no data/"));
   for (const std::string command : {"solve", "validate", "check -s 'bash mine.sh'"})
-    EXPECT_THAT(sh("casemill " + command + " c/a"), fails(2, "c/a/data/secret/2.in is missing"))
-        << command;
+    EXPECT_THAT(sh("casemill " + command + " c/a"), fails(2, "c/a/data/secret/2.in is missing")) << command;
 }
 
 TEST_F(Contest, ArchivesInAnArchiveShareOneLimit) {
@@ -179,12 +179,14 @@ TEST_F(Contest, AMissingTestDoesNotHideTheOnlyOneToCatchASubmission) {
 }
 
 TEST_F(Contest, ASignalLeavesNothingBehindNotEvenACompilersFiles) {
-  write("bin/gcc", "#!/bin/sh\nmktemp; touch " + path("started") + "; exec sleep 60\n");
+  write("bin/gcc",
+        "#!/bin/sh\n[ $1 = --version ] && exit; mktemp; touch " + path("started") + "; exec sleep 60\n");
   write("c/a/submissions/accepted/a.c", "");
-  EXPECT_EQ(sh("chmod +x bin/gcc; PATH=$PWD/bin:$PATH casemill verify c/a -j1 & until [ -e started ]; "
-               "do sleep 0.02; done; kill $!; wait $!")
-                .status,
-            128 + 15);
+  EXPECT_EQ(
+      sh("chmod +x bin/gcc; PATH=$PWD/bin:$PATH casemill verify c/a -j1 --allow . & until [ -e started ]; "
+         "do sleep 0.02; done; kill $!; wait $!")
+          .status,
+      128 + 15);
   EXPECT_THAT(files_in("../tmp"), IsEmpty());
 }
 
@@ -263,12 +265,13 @@ TEST_F(Contest, ASolutionFindsItsNeighboursInCheckAndVerifyAlike) {
 
 TEST_F(Contest, ALongOutputLeavesMemoryForScratchSpace) {
   // The solution itself waits until its output has arrived there, so it would time out otherwise.
-  write("long.sh",
-        "read n; head -c 3000000 /dev/zero | tr '\\0' ' '\n"
-        "until [ -n \"$(find \"$TMPDIR\" -type f -size +2000k)\" ]; do sleep 0.02; done; echo $((2 * n))\n");
+  write(
+      "long.sh",
+      "read n; head -c 3000000 /dev/zero | tr '\\0' ' '\n"
+      "until [ -n \"$(find \"$TMPDIR/..\" -type f -size +2000k)\" ]; do sleep 0.02; done; echo $((2 * n))\n");
   for (const std::string command :
        {"check c/a", "verify c/a", "solve --stdout c/a >/dev/null", "stress --generator echo --seconds 0"})
-    EXPECT_THAT(sh("casemill " + command + " -s 'bash ./long.sh'"), succeeds()) << command;
+    EXPECT_THAT(sh("casemill " + command + " --allow ../tmp -s 'bash ./long.sh'"), succeeds()) << command;
 }
 
 TEST_F(Contest, APackagesTextStaysText) {
@@ -290,11 +293,12 @@ TEST_F(Contest, ATerminalGetsALiveTableAndOtherStreamsNone) {
   write("c/a/submissions/wrong_answer/slow.sh",
         "sleep 0.4; until grep -q '1 of 2 sub' " + path("screen") + "; do sleep 0.05; done; " + kSquares);
   const std::string on_terminal =
-      "TERM=xterm NO_COLOR=1 python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' casemill verify c/a";
+      "TERM=xterm NO_COLOR=1 python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' casemill verify c/a "
+      "--allow .";
   EXPECT_THAT(
       sh(on_terminal + " >screen; cat screen").out,
       AllOf(HasSubstr("c/a: 1 of 2 submissions on 2 tests"), HasSubstr("wrong_answer/slow.sh |.W| WA")));
-  const ShellResult piped = sh("casemill verify c/a");
+  const ShellResult piped = sh("casemill verify c/a --allow .");
   EXPECT_THAT(piped, succeeds());
   EXPECT_THAT(piped.err, Not(HasSubstr("|")));
 }

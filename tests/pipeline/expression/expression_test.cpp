@@ -4,7 +4,7 @@
 
 #include "solvers/number_theory.h"
 #include "tests/pipeline/expression/random_expression.h"
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
@@ -78,7 +78,7 @@ class Rows {
   std::vector<expression::Batch::Input> inputs_;
 };
 
-class Expressions : public Sandbox {};
+class Expressions : public Workspace {};
 
 TEST_F(Expressions, MeanWhatPythonMeansRowByRowAndInBatches) {
   const Rows rows;

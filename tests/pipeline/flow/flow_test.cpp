@@ -8,7 +8,7 @@
 #include "pipeline/find/finder.h"
 #include "pipeline/problem/catalogue.h"
 #include "tests/support/in_process.h"
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
@@ -137,7 +137,7 @@ struct MeetingStages final : FileStages {
   Rendezvous* in_finish;
 };
 
-using FlowOnFiles = Sandbox;
+using FlowOnFiles = Workspace;
 
 TEST_F(FlowOnFiles, OneCaseIsSolvedAndSmallFilesAreWrittenOnSeveralThreadsAtOnce) {
   const Problem problem = read_problem("ninja8");

@@ -6,7 +6,7 @@
 namespace casemill::testing {
 namespace {
 
-class BadPackages : public PackageSandbox {
+class BadPackages : public PackageWorkspace {
  protected:
   BadPackages() {
     kattis("k");

@@ -12,7 +12,7 @@ namespace {
 const std::string kNewFormat = "problem_format_version: 2025-09\nlimits: {time_limit: 5}\n";
 const std::string kGood = "good.sh AC - ok\n";
 
-class Kattis : public PackageSandbox {
+class Kattis : public PackageWorkspace {
  protected:
   Kattis() {
     kattis("p");
@@ -66,7 +66,7 @@ TEST_F(Kattis, ASubmissionThatDoesOtherwiseThanItsFolderSaysIsUnexpected) {
 TEST_F(Kattis, EveryTestIsHeldToTheExpectationThoughTheJudgeWouldStop) {
   write("p/submissions/wrong_answer/both.sh",
         "read n; echo $n >>" + path("log") + "; [ $n != 4 ] && echo 4\n");
-  EXPECT_THAT(verify("p -j1"), ends_with_lines(1, kGood + "both.sh WA - unexpected\n"));
+  EXPECT_THAT(verify("p -j1 --allow ."), ends_with_lines(1, kGood + "both.sh WA - unexpected\n"));
   EXPECT_EQ(read("log"), "2\n3\n4\n");
   EXPECT_THAT(read("lines"), HasSubstr("but is RTE on secret/4"));
   sh("mv p/submissions/wrong_answer p/submissions/run_time_error");
@@ -90,7 +90,7 @@ TEST_F(Kattis, TestsWithTheSameBytesAreRunOnceAndSoIsTheCheckerOnTheAnswer) {
         "cmp -s - \"$2\" || exit 43; echo >>" + path("checks") + "; exit 42\n");
   write("p/submissions/accepted/logs.sh", "echo >>" + path("runs") + "; " + kDoubles);
   sh("cd p/data/secret; ln -s 2.in 7.in; ln -s 2.ans 7.ans; cp 2.in 8.in; cp 2.ans 8.ans");
-  EXPECT_THAT(verify("p -j1"), ends_with_lines(0, kGood + "logs.sh AC - ok\n"));
+  EXPECT_THAT(verify("p -j1 --allow ."), ends_with_lines(0, kGood + "logs.sh AC - ok\n"));
   EXPECT_EQ(read("runs"), "\n\n\n");
   EXPECT_EQ(read("checks"), "\n\n\n");
   write("p/data/secret/8.ans", "5\n");
@@ -280,8 +280,8 @@ TEST_F(Kattis, ManyProgramsShareOnePrecompiledHeaderAndStillGetTheirOwnMacros) {
   for (const std::string name : {"a", "b", "c"})
     write("p/submissions/accepted/" + name + ".cpp", "// Doubles.\n" + body);
   write("p/submissions/wrong_answer/d.cpp", "#define FACTOR 3\n" + body);
-  EXPECT_THAT(sh("chmod +x bin/g++; PATH=$PWD/bin:$PATH casemill verify -j1 p"), succeeds());
-  EXPECT_THAT(sh("grep -c c++-header commands; grep -c '^! .*gch' headers"), prints("1\n3\n"));
+  EXPECT_THAT(sh("chmod +x bin/g++; PATH=$PWD/bin:$PATH casemill verify -j1 p --allow ."), succeeds());
+  EXPECT_THAT(sh("grep -c c++-header commands; grep -c '^! .*gch' headers"), prints("1\n2\n"));
 }
 
 TEST_F(Kattis, WhatNamesNothingIsSaid) {
@@ -291,7 +291,8 @@ TEST_F(Kattis, WhatNamesNothingIsSaid) {
   write("p/submissions/submissions.yaml", "accepted/*: {permited: [WA]}\n");
   EXPECT_THAT(
       verify("p"),
-      ends_with_lines(2, kGood + "data - - skipped\nsecret MISSING - unexpected\nsubmissions.yaml - - skipped\n"));
+      ends_with_lines(
+          2, kGood + "data - - skipped\nsecret MISSING - unexpected\nsubmissions.yaml - - skipped\n"));
 }
 
 TEST_F(Kattis, ASyntaxErrorInPythonIsACompileError) {
@@ -302,7 +303,7 @@ TEST_F(Kattis, ASyntaxErrorInPythonIsACompileError) {
 
 TEST_F(Kattis, AProgramThatChangesATestIsNoticed) {
   write("p/submissions/accepted/good.sh", kDoubles + "echo >>/dev/stdin\n");
-  EXPECT_THAT(verify("p"), fails(2, "p/data/secret/2.in: error: it was changed"));
+  EXPECT_THAT(verify("p --no-sandbox"), fails(2, "p/data/secret/2.in: error: it was changed"));
 }
 
 TEST_F(Kattis, TheUsersOwnSolutionMustBeJudged) {

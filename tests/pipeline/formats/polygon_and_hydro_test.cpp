@@ -8,8 +8,8 @@ namespace {
 
 const std::string kMain = "main.sh AC - ok\n";
 
-class Polygon : public PackageSandbox {};
-class Hydro : public PackageSandbox {};
+class Polygon : public PackageWorkspace {};
+class Hydro : public PackageWorkspace {};
 
 TEST_F(Polygon, TestsAndAnswersAreMadeInScratchSpaceAndTagsAreChecked) {
   polygon("p", {.solutions = polygon_solution("p", "square", "wrong-answer", kSquares) +
@@ -61,7 +61,7 @@ TEST_F(Polygon, AGeneratorThatWritesSeveralTestsIsRunOnce) {
       {.tests =
            R"(<test method="generated" cmd="say x" from-file="1"/><test method="generated" cmd="say x" from-file="2"/>)"});
   write("p/files/say.sh", "echo >>" + path("runs") + "; echo 5 >1; echo 6 >02\n");
-  EXPECT_THAT(sh("casemill gen -q p; cat p/tests/* runs"), prints("5\n6\n\n"));
+  EXPECT_THAT(sh("casemill gen -q p --allow .; cat p/tests/* runs"), prints("5\n6\n\n"));
 }
 
 TEST_F(Polygon, ACommandNeverMeetsAShell) {
@@ -88,9 +88,9 @@ TEST_F(Polygon, TheValidatorIsToldTheGroupAndBothToolsHaveTheirOwnTests) {
           {.tests = R"(<test method="generated" cmd="say 2" group="big"/>)",
            .checker = test_set(R"(<test verdict="ok"/><test verdict="ok"/>)"),
            .validator = test_set(R"(<test verdict="invalid" group="small"/><test verdict="invalid"/>)")});
-  write(
-      "p/files/range.sh",
-      "grep -qx '[0-9]' && [ \"$*\" != '--group small' ] && [ -z \"$1\" -o \"$*\" = '--testset tests --group big' ] || exit 3\n");
+  write("p/files/range.sh",
+        "grep -qx '[0-9]' && [ \"$*\" != '--group small' ] && [ -z \"$1\" -o \"$*\" = '--testset tests "
+        "--group big' ] || exit 3\n");
   sh("mkdir p/t; cd p/t; for file in 1 1.o 1.a 2 2.o; do echo 1 >$file; done; echo 2 >2.a");
   EXPECT_THAT(verify("p"), ends_with_lines(1, kMain + "2 AC - unexpected\n2.o WA - unexpected\n"));
 }

@@ -9,7 +9,7 @@
 #include "pipeline/problem/catalogue.h"
 #include "tests/support/game_tree.h"
 #include "tests/support/in_process.h"
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {

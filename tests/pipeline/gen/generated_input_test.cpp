@@ -8,7 +8,7 @@
 #include "pipeline/gen/decimal_digits.h"
 #include "tests/support/in_process.h"
 #include "tests/support/random_problem.h"
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {

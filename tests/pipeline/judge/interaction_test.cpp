@@ -6,7 +6,7 @@ namespace {
 
 const std::string kGoodLine = "good.sh AC - ok\n";
 
-class Dialogues : public PackageSandbox {
+class Dialogues : public PackageWorkspace {
  protected:
   Dialogues() {
     write("interactor.sh",

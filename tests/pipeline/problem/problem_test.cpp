@@ -5,7 +5,7 @@
 #include "pipeline/answers/samples.h"
 #include "pipeline/problem/catalogue.h"
 #include "tests/support/in_process.h"
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {

@@ -13,16 +13,14 @@ void drain(JobGraph& graph, int slots) {
   Scheduler(slots).for_each(1, [&](std::size_t, Slot& slot) { slot.drain(graph); });
 }
 
-TEST(JobGraph, OneSlotTakesTheEarliestStepThatIsReadyAndThoseMarkedLastAtTheEnd) {
+TEST(JobGraph, OneSlotTakesTheEarliestStepThatIsReady) {
   std::string order;
   const auto note = [&](char name) { return [&order, name](std::size_t, Slot&) { order += name; }; };
   JobGraph graph;
-  const JobGraph::Step last = graph.add(1, note('z'), {}, JobGraph::Priority::kLow);
-  graph.add(2, note('y'), {last});
   graph.add(1, note('b'), {graph.add(0, {}, {graph.add(2, note('a'))})});
   graph.add(1, note('c'));
   drain(graph, 1);
-  EXPECT_EQ(order, "aabczyy");
+  EXPECT_EQ(order, "aabc");
 }
 
 TEST(JobGraph, SlotsSpreadOverTheStepsBeforeAnyStepGetsASecond) {

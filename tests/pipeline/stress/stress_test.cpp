@@ -2,12 +2,12 @@
 
 #include <sstream>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
-class Stress : public Sandbox {
+class Stress : public Workspace {
  protected:
   Stress() { sh("cp " CASEMILL_SOURCE_DIR "/tests/pipeline/stress/*.toml ."); }
 
@@ -162,11 +162,11 @@ TEST_F(Stress, TheJurysFaultsAreNeverTheSolutions) {
 TEST_F(Stress, CtrlCKeepsTheBestSoFar) {
   // It fails on any list of two, and stalls once the input is down to one case.
   write("stall.sh", "read t; [ $t = 1 ] && { touch stalled; sleep 100; }; read n; [ $n -lt 2 ]");
-  EXPECT_THAT(
-      sh("set -m; casemill stress -j1 -p sum.toml -s 'sh stall.sh' --time-limit 200 --save-failures f &\n"
-         "until [ -e stalled ]; do sleep 0.01; done; kill -INT $!; wait $!"),
-      AllOf(fails(130, "shrinking was interrupted"),
-            ::testing::Field(&ShellResult::out, HasSubstr("RTE: "))));
+  EXPECT_THAT(sh("set -m; casemill stress -j1 --allow . -p sum.toml -s 'sh stall.sh' --time-limit 200 "
+                 "--save-failures f &\n"
+                 "until [ -e stalled ]; do sleep 0.01; done; kill -INT $!; wait $!"),
+              AllOf(fails(130, "shrinking was interrupted"),
+                    ::testing::Field(&ShellResult::out, HasSubstr("RTE: "))));
   EXPECT_THAT(read("f/stress-1.in"), ::testing::ContainsRegex("^[23]\n2\n"));
   EXPECT_THAT(sh("ls -A \"$TMPDIR\""), prints(""));
 }

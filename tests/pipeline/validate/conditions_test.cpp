@@ -5,7 +5,7 @@
 #include <set>
 
 #include "tests/support/in_process.h"
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {

@@ -1,12 +1,12 @@
 // validate --validator, through the real binary.
 #include <fmt/format.h>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
 
-class Validators : public Sandbox {
+class Validators : public Workspace {
  protected:
   Validators() {
     write("digit.ctd", "INT(1, 9) NEWLINE\n");
@@ -92,10 +92,12 @@ TEST_F(Validators, AProgramThatBreaksDownIsNoVerdict) {
         {"while :; do :; done", "out of time"},
         {"echo 'Exception in thread \"a\"' >&2; exit 0", "uncaught exception"},
         {"echo 'FAIL Validator must end with readEof call.' >&2; exit 3", "readEof"},
+        {"echo 1 > notes", "the sandbox refused"},
         {"echo 1 >> good/1.in", "changed"}}) {
     write_program(body, "exit 3");
-    EXPECT_THAT(sh("casemill validate --validator ./v --convention testlib --time-limit 0.1 good"),
-                fails(2, message));
+    EXPECT_THAT(
+        sh("casemill validate --validator ./v --convention testlib --time-limit 0.1 good --allow good"),
+        fails(2, message));
   }
 }
 

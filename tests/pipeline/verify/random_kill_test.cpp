@@ -6,7 +6,7 @@
 namespace casemill::testing {
 namespace {
 
-class RandomKill : public PackageSandbox {
+class RandomKill : public PackageWorkspace {
  protected:
   void SetUp() override {
     kattis("p", "limits: {time_limit: 100}\n");
@@ -30,7 +30,7 @@ class RandomKill : public PackageSandbox {
     EXPECT_THAT(sh(fmt::format(R"(shopt -s nullglob
       for round in $(seq 6); do
         : >runs; awaited=$((round == 1 ? 0 : RANDOM % 26)); echo "after $awaited runs"
-        casemill {} -q -j3 &
+        casemill {} -q -j3 --allow runs &
         until (($(wc -l <runs) >= awaited)); do kill -0 $! || exit 3; done
         sleep 0.00$((RANDOM % 10)); kill -KILL $!; wait $!; (($? == 137)) || exit 4
         for program in $(cat runs); do

@@ -6,7 +6,7 @@
 namespace casemill::testing {
 namespace {
 
-class Scores : public PackageSandbox {
+class Scores : public PackageWorkspace {
  protected:
   // Two groups, and a submission that fails each of them on one test.
   void scored_kattis(const std::string& settings, const std::string& folder) const {
@@ -73,7 +73,8 @@ TEST_F(Scores, AKattisValidatorNamesScoresWithinTheTestsWorth) {
   kattis("p", "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_limit: 5}\n");
   add_tests("p/data/secret", {2, 3});
   const auto with = [&](const std::string& file, const std::string& text) {
-    write("p/output_validator/run", fmt::format("cmp -s - \"$2\" || exit 43; echo {} >\"$3/{}.txt\"; exit 42\n", text, file));
+    write("p/output_validator/run",
+          fmt::format("cmp -s - \"$2\" || exit 43; echo {} >\"$3/{}.txt\"; exit 42\n", text, file));
     return verify("p");
   };
   EXPECT_THAT(with("score", "12.5"), ends_with_lines(0, "good.sh AC 25 ok\n"));

@@ -38,10 +38,10 @@ std::ostream& operator<<(std::ostream& stream, const ShellResult& result);
 ::testing::Matcher<ShellResult> reports(const std::string& part_of_out);  // With status 1.
 
 // An empty directory in which a test uses the real binary as a user would.
-class Sandbox : public ::testing::Test {
+class Workspace : public ::testing::Test {
  protected:
-  Sandbox();
-  ~Sandbox() override;
+  Workspace();
+  ~Workspace() override;
 
   // Runs a bash script with casemill on the PATH, and a TMPDIR of its own.
   ShellResult sh(const std::string& script) const;  // NOLINT(modernize-use-nodiscard)

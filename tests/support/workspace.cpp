@@ -1,4 +1,4 @@
-#include "tests/support/sandbox.h"
+#include "tests/support/workspace.h"
 
 #include <fmt/format.h>
 #include <sys/wait.h>
@@ -37,22 +37,22 @@ std::ostream& operator<<(std::ostream& stream, const ShellResult& result) {
                Field("stdout", &ShellResult::out, HasSubstr(part_of_out)));
 }
 
-Sandbox::Sandbox() : root_(fs::temp_directory_path() / "casemill-test-XXXXXX") {
+Workspace::Workspace() : root_(fs::temp_directory_path() / "casemill-test-XXXXXX") {
   if (::mkdtemp(root_.data()) == nullptr) throw std::runtime_error("cannot make " + root_);
   fs::permissions(root_, fs::perms::others_exec | fs::perms::others_read, fs::perm_options::add);
   fs::create_directory(root_ + "/work");
   fs::create_directory(root_ + "/tmp");
 }
 
-Sandbox::~Sandbox() {
+Workspace::~Workspace() {
   std::error_code ignored;
   fs::remove_all(root_, ignored);
 }
 
-ShellResult Sandbox::sh(const std::string& script) const {
-  write("../script",
-        fmt::format("export PATH='{}':$PATH TMPDIR='{}/tmp'\nunset CASEMILL_KERNEL NO_COLOR\n{}\nexit $?\n",
-                    CASEMILL_BINARY_DIR, root_, script));
+ShellResult Workspace::sh(const std::string& script) const {
+  write("../script", fmt::format("export PATH='{0}':$PATH TMPDIR='{1}/tmp' XDG_CACHE_HOME='{1}/cache'\nunset "
+                                 "CASEMILL_KERNEL NO_COLOR\n{2}\nexit $?\n",
+                                 CASEMILL_BINARY_DIR, root_, script));
   const std::string command =
       fmt::format("cd '{}/work' && bash ../script </dev/null >../out 2>../err", root_);
   // NOLINTNEXTLINE(bugprone-command-processor): the tests are shell sessions.
@@ -60,21 +60,23 @@ ShellResult Sandbox::sh(const std::string& script) const {
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read("../out"), read("../err")};
 }
 
-void Sandbox::write(const std::string& name, const std::string& bytes) const {
+void Workspace::write(const std::string& name, const std::string& bytes) const {
   fs::create_directories(fs::path(path(name)).parent_path());
   std::ofstream(path(name), std::ios::binary) << bytes;
 }
 
-std::string Sandbox::read(const std::string& name) const {
+std::string Workspace::read(const std::string& name) const {
   const std::ifstream file(path(name), std::ios::binary);
   std::ostringstream bytes;
   bytes << file.rdbuf();
   return file ? bytes.str() : "<no such file>";
 }
 
-nlohmann::json Sandbox::read_json(const std::string& name) const { return nlohmann::json::parse(read(name)); }
+nlohmann::json Workspace::read_json(const std::string& name) const {
+  return nlohmann::json::parse(read(name));
+}
 
-std::vector<std::string> Sandbox::files_in(const std::string& folder) const {
+std::vector<std::string> Workspace::files_in(const std::string& folder) const {
   std::vector<std::string> names;
   std::error_code missing;
   for (const auto& entry : fs::recursive_directory_iterator(path(folder), missing)) {

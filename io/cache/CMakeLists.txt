@@ -1,0 +1,5 @@
+casemill_layer(cache
+  cache.cpp
+  digest.cpp
+)
+target_link_libraries(casemill_cache PUBLIC casemill::base ${NETTLE_LIBRARY})
