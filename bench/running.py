@@ -33,14 +33,14 @@ def cache() -> Figures:
 
 
 def make_class(students: int) -> str:
-    """Writes the submissions, half in C and half in Python, and returns the table that they should get."""
+    """Writes the submissions, a fifth in Python and the rest in C, and returns the table that they should get."""
     draw = random.Random(students)
     table = "student,p0,p1,p2,p3,p4,total\n"
     for student in range(students):
         scores = [100 if draw.random() < 0.8 else 0 for _ in range(5)]
         for problem, score in enumerate(scores):
             name = f"class{students}/s{student}/p{problem}"
-            if student % 2:
+            if student % 5 == 0:
                 write(f"{name}.py", PYTHON_SOLUTION.replace("FAULT", "0" if score else "1"))
             else:
                 source = C_SOLUTION.replace("VARIANT", str(5 * student + problem))

@@ -71,12 +71,13 @@ int CallArbiter::decide(const Call& call) {
     case SCMP_SYS(fchmodat): return change_mode(call.path_at(1, first), call.number_at(2));
     case SCMP_SYS(open): return note_creation(call.path_at(0, AT_FDCWD));
     case SCMP_SYS(openat): return note_creation(call.path_at(1, first));
-    default: return signal(first);
+    case SCMP_SYS(setpriority): return act_on(call.number_at(1));
+    default: return act_on(first);  // A signal, a limit or a schedule.
   }
 }
 
 // As for kill, 0 is the caller's group, -1 is everyone, and any other negative number is a group.
-int CallArbiter::signal(pid_t target) {
+int CallArbiter::act_on(pid_t target) {
   if (target == -1 || target == INT_MIN) return refuse(Refusal::kSignal);
   if (target == 0 || is_in_run(std::abs(target))) return kProceed;
   return status_of("/proc/" + std::to_string(std::abs(target))) ? refuse(Refusal::kSignal) : ESRCH;

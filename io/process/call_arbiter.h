@@ -24,7 +24,7 @@ class CallArbiter {
   // Each returns an error number, 0 if the call has been carried out, or kProceed.
   static constexpr int kProceed = -1;
   [[nodiscard]] int decide(const Call& call);
-  [[nodiscard]] int signal(pid_t target);
+  [[nodiscard]] int act_on(pid_t target);
   [[nodiscard]] int change_mode(const std::string& path, int mode);
   [[nodiscard]] int note_creation(const std::string& path);
   [[nodiscard]] int refuse(Refusal refusal);

@@ -94,11 +94,13 @@ void guard_processes(FilterBuilder& filter) {
     filter.add(kRefuse, {SCMP_SYS(fcntl)}, {is(1, command), lacks_password()});
   for (const std::uint32_t command : {FIOSETOWN, SIOCSPGRP, TIOCSTI, TIOCLINUX})
     filter.add(kRefuse, {SCMP_SYS(ioctl)}, {is(1, command)});
-  filter.add(kRefuse,
+  // With 0 these act on the caller. Runtimes also name their own threads.
+  filter.add(kAskWarden,
              {SCMP_SYS(prlimit64), SCMP_SYS(sched_setaffinity), SCMP_SYS(sched_setattr),
-              SCMP_SYS(sched_setparam), SCMP_SYS(sched_setscheduler), SCMP_SYS(setpriority)},
+              SCMP_SYS(sched_setparam), SCMP_SYS(sched_setscheduler)},
              {is_not(0, 0)});
-  filter.add(kRefuse, {SCMP_SYS(setpriority)}, {is_not(1, 0)});
+  filter.add(kRefuse, {SCMP_SYS(setpriority)}, {is_not(0, PRIO_PROCESS)});
+  filter.add(kAskWarden, {SCMP_SYS(setpriority)}, {{0, SCMP_CMP_EQ, PRIO_PROCESS, 0}, is_not(1, 0)});
   filter.add(kRefuse, {SCMP_SYS(ioprio_set), SCMP_SYS(unshare), SCMP_SYS(setns)});
   // These objects are shared with other processes, and outlive the run.
   filter.add(kRefuse, {SCMP_SYS(shmget), SCMP_SYS(shmat), SCMP_SYS(shmctl), SCMP_SYS(semget), SCMP_SYS(semop),

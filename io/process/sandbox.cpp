@@ -103,7 +103,7 @@ Sandbox::Trees Sandbox::find_trees_within(Reach reach) const {
 
 Run RecentRulesets::confined(Run run) {
   constexpr std::size_t kMaxEntries = 6;
-  constexpr int kMaxInputs = 128;
+  constexpr int kMaxInputs = 32;  // Each rule adds about half a microsecond to every run.
   const auto known = std::ranges::find(entries_, run.access, &Entry::access);
   if (known != entries_.end() && known->inputs < kMaxInputs) {
     entries_.splice(entries_.begin(), entries_, known);

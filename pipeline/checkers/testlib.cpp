@@ -73,8 +73,7 @@ CheckerResult testlib_decision(const io::RunResult& result, std::string_view rol
     return marked(rejection(fmt::format("the {} gives it points, not acceptance", role), message, points),
                   scale);
   // Wrong answer, presentation error, extra output, and an unexpected end of the output.
-  if (exited_with(result, {1, 2, 4, 8}) &&
-      !has_failed_by_refusal(result, !describe_exception(result).empty()))
+  if (exited_with(result, {1, 2, 4, 8}) && !has_failed_by_refusal(result, message))
     return rejection(fmt::format("the {} rejects it", role), message);
   if (!result.succeeded())
     throw io::Error(

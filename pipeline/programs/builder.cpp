@@ -92,7 +92,7 @@ io::RunResult Builder::compile_c_or_cpp(io::Run run, std::vector<std::string>& h
   }
   if (may_link_statically(flags_)) {
     io::Run statically = run;
-    statically.command.emplace_back("-static");
+    statically.command.insert(statically.command.end(), {"-static", "-s", "-Wl,--gc-sections"});
     // Some systems have no static C library.
     if (io::RunResult result = job_.slot.run(statically);
         result.errors.tail.find("cannot find -l") == std::string::npos)

@@ -84,9 +84,11 @@ std::string describe_refusal(io::Refusal refusal) {
   return "";
 }
 
-bool has_failed_by_refusal(const io::RunUsage& usage, bool has_exception) {
+bool has_failed_by_refusal(const io::RunUsage& usage, std::string_view message) {
+  const bool has_thrown = message.find("PermissionError") != std::string_view::npos ||
+                          message.find("Exception") != std::string_view::npos;
   return !exited_with(usage, {0, kKattisAccepts, kKattisRejects}) &&
-         (may_spoil_output(usage.refusal) || (usage.refusal != io::Refusal::kNone && has_exception));
+         (may_spoil_output(usage.refusal) || (usage.refusal != io::Refusal::kNone && has_thrown));
 }
 
 bool exited_with(const io::RunUsage& usage, std::initializer_list<int> statuses) {

@@ -32,7 +32,7 @@ inline constexpr int kKattisRejects = 43;
 // Whether the sandbox has surely refused something on which the output may depend.
 [[nodiscard]] inline bool may_spoil_output(io::Refusal refusal) { return refusal >= io::Refusal::kWrite; }
 // Whether a checker or a validator has failed because of the sandbox, so that its status is no verdict.
-[[nodiscard]] bool has_failed_by_refusal(const io::RunUsage& usage, bool has_exception);
+[[nodiscard]] bool has_failed_by_refusal(const io::RunUsage& usage, std::string_view message);
 [[nodiscard]] bool exited_with(const io::RunUsage& usage, std::initializer_list<int> statuses);
 
 // Standard error, or else standard output.

@@ -47,7 +47,7 @@ std::optional<Failure> validator_verdict(const ValidatorEnding& ending, Conventi
   // Many validators are a list of asserts.
   const bool has_aborted = is_stated && ending.usage.signal == SIGABRT;
   if ((!ending.usage.has_exited() && !has_aborted) || is_misuse_of_testlib(ending.message) ||
-      has_failed_by_refusal(ending.usage, !ending.exception.empty()))
+      has_failed_by_refusal(ending.usage, ending.message))
     return validator_error(how, ending.message);
 
   const int status = ending.usage.exit_code;

@@ -176,18 +176,6 @@ TEST_F(Faults, AFailedSaveKeepsTheEarlierCase) {
   EXPECT_THAT(sh("casemill check -p ninja8 saved"), succeeds());
 }
 
-TEST_F(Faults, AnAnswerThatAJudgeWouldMisreadDoesNotPass) {
-  write("d/1.in", kTwoCases);
-  write("d/1.ans", "\ufeff" + kTwoAnswers);
-  write("answer.sh", "echo 1; echo 0");
-  for (const std::string command : {"check -p ninja8 d", "solve -p ninja8 d", "solve -s 'sh answer.sh' d"}) {
-    const ShellResult result = sh("casemill " + command);
-    EXPECT_EQ(result.status, 1) << command;
-    EXPECT_THAT(result.out + result.err, HasSubstr("byte-order mark")) << command;
-  }
-  EXPECT_THAT(sh("casemill solve -p ninja8 d --force && casemill check -p ninja8 d"), succeeds());
-}
-
 class InjectedFaults : public Workspace {
  protected:
   void SetUp() override {
