@@ -33,7 +33,7 @@ def cache() -> Figures:
 
 
 def make_class(students: int) -> str:
-    """Writes the submissions, a fifth in Python and the rest in C, and returns the table that they should get."""
+    """Writes the submissions, a fifth in Python and the rest in C, and returns the right table."""
     draw = random.Random(students)
     table = "student,p0,p1,p2,p3,p4,total\n"
     for student in range(students):

@@ -96,7 +96,8 @@ void Cache::store(const Digest& key, const std::vector<Item>& items) try {
   }
   entry.append(hasher.digest());
   entry.commit();
-  if ((untrimmed_bytes_ += bytes) > most_bytes_ / 4) trim();
+  untrimmed_bytes_ += bytes;
+  if (untrimmed_bytes_ > most_bytes_ / 4) trim();
 } catch (const std::runtime_error&) {
   return;
 }
@@ -120,7 +121,8 @@ void Cache::trim() {
   std::ranges::sort(entries, std::greater(), &Entry::last_use);
   std::uint64_t bytes = 0;
   for (const Entry& entry : entries) {
-    if ((bytes += entry.bytes) > most_bytes_) fs::remove(entry.path, error);
+    bytes += entry.bytes;
+    if (bytes > most_bytes_) fs::remove(entry.path, error);
   }
   remove_abandoned_outputs(folder_);
 }

@@ -8,7 +8,7 @@
 namespace casemill::cli {
 namespace {
 
-const Arguments& with_check_usage(const Arguments& arguments) {
+void expect_check_usage(const Arguments& arguments) {
   if (!arguments.has("problem") && !arguments.has("solution"))
     throw UsageError("give a problem with -p, a solution with -s, or both");
   for (const std::string_view name : {"save-failures", "solution"}) arguments.needs("shrink", name);
@@ -16,12 +16,11 @@ const Arguments& with_check_usage(const Arguments& arguments) {
   expect_solution_and_problem_where_needed(arguments);
   if (std::ranges::count(arguments.operands(), "-") > 0)
     throw UsageError("check cannot read standard input, which has no stored answer");
-  return arguments;
 }
 
 struct CheckOptions {
   explicit CheckOptions(const Arguments& arguments)
-      : common("check", with_check_usage(arguments)),
+      : common("check", arguments, expect_check_usage),
         solution(arguments),
         rules(solution.overrides.applied_to({})),
         shrinks(arguments.has("shrink")) {

@@ -16,19 +16,18 @@ namespace {
 constexpr std::uint64_t kMaxFiles = 1'000'000;
 constexpr std::uint64_t kMaxCases = 1'000'000'000'000;
 
-const Arguments& with_gen_usage(const Arguments& arguments) {
+void expect_gen_usage(const Arguments& arguments) {
   if (!arguments.has("problem") && !arguments.operands().empty()) {
     for (const std::string_view name : {"seed", "files", "cases", "size"}) arguments.needs(name, "problem");
   } else {
     arguments.expect_at_most_operands(0);
     for (const std::string_view name : {"problem", "output"}) arguments.require(name);
   }
-  return arguments;
 }
 
 struct GenOptions {
   explicit GenOptions(const Arguments& arguments)
-      : common("gen", with_gen_usage(arguments)),
+      : common("gen", arguments, expect_gen_usage),
         directory(arguments.text("output")),
         replaces(arguments.has("force")),
         request{arguments.integer("seed", 0, UINT64_MAX).value_or(1),

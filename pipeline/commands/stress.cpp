@@ -22,13 +22,12 @@ constexpr double kDefaultSeconds = 10;
 // Less than in other commands, so that a solution that hangs is caught in about the time of a search.
 constexpr double kDefaultTimeLimit = 10;
 
-const Arguments& with_stress_usage(const Arguments& arguments) {
+void expect_stress_usage(const Arguments& arguments) {
   arguments.expect_at_most_operands(0);
   arguments.require("solution");
   if (!arguments.has("problem") && !arguments.has("generator"))
     throw UsageError("inputs must come from somewhere: give a problem with -p, a --generator, or both");
   arguments.needs("shrink-seconds", "problem");
-  return arguments;
 }
 
 // The command, with the options that a failure depends on, except for the seed and the time.
@@ -48,7 +47,7 @@ io::CommandLine words_to_repeat(const Arguments& arguments) {
 
 struct StressOptions {
   explicit StressOptions(const Arguments& arguments)
-      : common("stress", with_stress_usage(arguments)),
+      : common("stress", arguments, expect_stress_usage),
         solution(arguments),
         rules(solution.overrides.applied_to({.limits = {.cpu_seconds = kDefaultTimeLimit}})),
         generator{arguments.text("generator")},

@@ -34,6 +34,7 @@ std::vector<io::TestFile> Workload::copies_of_all_files() {
 std::vector<std::string> Workload::paths_of_answers() const {
   constexpr std::size_t kMaxVisibleInputs = 128;
   std::vector<const io::TestFile*> files;
+  files.reserve(loose_files.size());
   for (const io::TestFile& file : loose_files) files.push_back(&file);
   for (const Package& package : packages) {
     for (const Test& test : package.tests) files.push_back(&test.file);

@@ -209,7 +209,7 @@ Grundy CustomRule::find_by_one_move(Pieces from) const {
   for (const Grundy value : values) {
     if (value < is_left.size()) is_left[value] = true;
   }
-  return std::find(is_left.begin(), is_left.end(), false) - is_left.begin();
+  return std::ranges::find(is_left, false) - is_left.begin();
 }
 
 }  // namespace casemill

@@ -277,7 +277,8 @@ std::uint64_t FormulaChecker::side_for(const Batch& parameters) const {
   lock.unlock();
   const std::uint64_t side = check_formula_with(spec_, parameters);
   lock.lock();
-  if ((numbers_in_sides_ += key.size()) > kMaxNumbersInSides) {
+  numbers_in_sides_ += key.size();
+  if (numbers_in_sides_ > kMaxNumbersInSides) {
     sides_.clear();
     numbers_in_sides_ = key.size();
   }

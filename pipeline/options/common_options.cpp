@@ -55,7 +55,8 @@ std::vector<io::NamedPath> own_files_from(const Arguments& arguments) {
 
 }  // namespace
 
-CommonOptions::CommonOptions(std::string_view command_name, const Arguments& arguments)
+CommonOptions::CommonOptions(std::string_view command_name, const Arguments& arguments,
+                             void (*expect_usage)(const Arguments&))
     : command(command_name),
       paths(arguments.operands()),
       kernel(chosen_kernel()),
@@ -70,6 +71,7 @@ CommonOptions::CommonOptions(std::string_view command_name, const Arguments& arg
       shows_stats(arguments.has("stats")),
       is_quiet(arguments.has("quiet")) {
   constexpr std::uint64_t kMaxJobs = 1024;
+  if (expect_usage != nullptr) expect_usage(arguments);
   arguments.refuse_together("quiet", {"verbose"});
   for (const std::string& path : allowed) {
     if (!io::status_of(path)) throw io::SystemError("allow", path);

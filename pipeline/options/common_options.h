@@ -29,8 +29,10 @@ inline constexpr Option kArchiveLimitOption{"archive-limit", 0, "MIB",
 [[nodiscard]] Options joined(std::initializer_list<Options> groups);
 
 struct CommonOptions {
-  // Also sets the verbosity of the log, and loads the problem. Writes nothing.
-  CommonOptions(std::string_view command_name, const Arguments& arguments);
+  // Also sets the verbosity of the log, and loads the problem. Before that it calls `expect_usage`, which
+  // refuses flags that do not go together.
+  CommonOptions(std::string_view command_name, const Arguments& arguments,
+                void (*expect_usage)(const Arguments&) = nullptr);
 
   [[nodiscard]] Reading reading() const {
     return {problem ? &problem->layout : nullptr, &kernel, ignores_extra};

@@ -10,17 +10,16 @@ namespace casemill {
 namespace {
 
 // RE2 applies its own limit on memory only after it has expanded the whole pattern.
-const std::string& expect_short_pattern(const std::string& text) {
+std::shared_ptr<re2::RE2> compile_pattern(const std::string& text) {
   constexpr std::size_t kLongestPattern = 16'384;
   if (text.size() > kLongestPattern)
     throw std::invalid_argument("a pattern may have at most " + std::to_string(kLongestPattern) + " bytes");
-  return text;
+  return std::make_shared<re2::RE2>(text, re2::RE2::Quiet);
 }
 
 }  // namespace
 
-Pattern::Pattern(const std::string& text)
-    : compiled_(std::make_shared<re2::RE2>(expect_short_pattern(text), re2::RE2::Quiet)) {
+Pattern::Pattern(const std::string& text) : compiled_(compile_pattern(text)) {
   if (!compiled_->ok())
     throw std::invalid_argument("not a regular expression: " + io::printable(compiled_->error()));
   const bool repeats_one_class = text.starts_with('[') && text.find(']') + 2 == text.size() &&

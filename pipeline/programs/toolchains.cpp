@@ -88,7 +88,7 @@ std::optional<std::string> Toolchains::locate(const Tool& tool, Slot& slot) {
   for (const std::string& name : io::split_words(tool.names)) {
     const std::optional<std::string> found = io::find_program(name);
     if (!found) continue;
-    const std::string path = std::filesystem::absolute(*found);
+    std::string path = std::filesystem::absolute(*found);
     if (tool.own_path_query.empty() || !io::split_path(path).folder.ends_with("/shims")) return path;
     auto real = remembered("path of " + path, [&]() -> std::optional<std::string> {
       const std::optional<io::RunResult> result = ask(path, tool.own_path_query, slot);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "io/base/quoting.h"
 #include "io/base/wording.h"

@@ -219,7 +219,7 @@ TEST_F(Contest, ATestHasItsPackagesRulesHoweverThePathsAreSpelled) {
   write("near.sh", "read n; echo $((2 * n)).1\n");
   const std::string check = "casemill check -s 'bash " + path("near.sh") + "' ";
   for (const std::string paths : {"data/secret .", ". data/secret", "data/secret/2.in ../a", "../a/data .//"})
-    EXPECT_THAT(sh("cd c/a; " + check + paths), succeeds_saying("2 files passed")) << paths;
+    EXPECT_THAT(sh(fmt::format("cd c/a; {}{}", check, paths)), succeeds_saying("2 files passed")) << paths;
   EXPECT_THAT(sh("cd c/a/data; " + check + ".. ../../strict | cut -f1"),
               prints("../../strict/data/secret/2.in\n"));
 }
