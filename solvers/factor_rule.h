@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "solvers/folds.h"
 #include "solvers/prime_factors.h"
 #include "solvers/rule.h"
 
@@ -41,7 +42,7 @@ class FactorRule : public Rule {
   }
   static const std::uint8_t* small_values() { return table<kSmall>(); }
 
-  // Here and in sum_of, `heap - 1` wraps around for 0, so the same comparison sends 0 to large_value.
+  // `heap - 1` wraps around for 0, so the same comparison sends 0 to large_value.
   static Grundy any_value(Heap heap) {
     return heap - 1 < kSmall - 1 ? small_values()[heap] : large_value(heap);
   }
@@ -53,14 +54,11 @@ class FactorRule : public Rule {
 
   template <class T>
   static Grundy sum_of(std::span<const T> heaps) {
-    const std::uint8_t* values = small_values();
-    Grundy total = 0;
-#pragma GCC unroll 4
-    for (const T& heap : heaps) {
-      if (Heap{heap} - 1 >= kSmall - 1) [[unlikely]]
-        return total ^ sum_of_any_size(heaps.subspan(&heap - heaps.data()));
-      total ^= values[heap];
-    }
+    if (!are_all_within(heaps, kSmall)) return sum_of_any_size(heaps);
+    const std::uint8_t* const values = small_values();
+    std::uint8_t total = 0;
+#pragma GCC unroll 8
+    for (const T heap : heaps) total ^= values[heap];
     return total;
   }
 

@@ -103,7 +103,7 @@ CASEMILL_VECTORISED std::uint64_t count_with_bit(std::span<const T> values, int 
 }
 
 template <class T>
-CASEMILL_VECTORISED void add_bit_counts(std::span<const T> values, BitCounts& counts) {
+CASEMILL_WIDELY_VECTORISED void add_bit_counts(std::span<const T> values, BitCounts& counts) {
   constexpr std::size_t kRound = ColumnCounter::kRoundBytes / sizeof(T);
   while (!values.empty()) {
     ColumnCounter counter;
@@ -120,6 +120,14 @@ CASEMILL_VECTORISED void add_bit_counts(std::span<const T> values, BitCounts& co
     }
     counter.add_to(counts, sizeof(T));
   }
+}
+
+// 0 wraps around to all ones.
+template <class T>
+CASEMILL_WIDELY_VECTORISED bool are_all_within(std::span<const T> values, std::uint64_t end) {
+  T bits = 0;
+  for (const T value : values) bits |= value | (value - 1);
+  return bits < end;
 }
 
 template <class T>
@@ -148,6 +156,8 @@ template std::uint64_t count_with_bit(std::span<const std::uint32_t>, int);
 template std::uint64_t count_with_bit(std::span<const std::uint64_t>, int);
 template void add_bit_counts(std::span<const std::uint32_t>, BitCounts&);
 template void add_bit_counts(std::span<const std::uint64_t>, BitCounts&);
+template bool are_all_within(std::span<const std::uint32_t>, std::uint64_t);
+template bool are_all_within(std::span<const std::uint64_t>, std::uint64_t);
 template Extent extent_of(std::span<const std::uint32_t>);
 template Extent extent_of(std::span<const std::uint64_t>);
 

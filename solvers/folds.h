@@ -35,6 +35,10 @@ template <class T>
 template <class T>
 void add_bit_counts(std::span<const T> values, BitCounts& counts);
 
+// Whether every value is from 1 to `end` - 1. Requires: `end` is a power of two.
+template <class T>
+[[nodiscard]] bool are_all_within(std::span<const T> values, std::uint64_t end);
+
 // Requires: fewer than 2^32 values.
 template <class T>
 [[nodiscard]] Extent extent_of(std::span<const T> values);

@@ -1,5 +1,6 @@
 #include "solvers/short_lists.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -35,15 +36,6 @@ std::uint32_t reduce(Lanes lanes, Combine combine) {
   return combine(half, HalfLanes{half[1], half[1], half[1], half[1]})[0];
 }
 
-Outcome solve_short_coins(const std::array<Lanes, 4>& counts, std::int32_t first_square) {
-  Lanes total{};
-  for (std::size_t part = 0; part < counts.size(); ++part) {
-    total ^= (kPlaces + (first_square + static_cast<std::int32_t>(part * kLanes))) & -(counts[part] & 1);
-  }
-  const Grundy sum = reduce(total, std::bit_xor{});
-  return {sum != 0, sum, 0};
-}
-
 Outcome solve_short_nim(const std::array<Lanes, 4>& heaps, bool counts_moves) {
   const std::uint32_t sum = reduce(heaps[0] ^ heaps[1] ^ heaps[2] ^ heaps[3], std::bit_xor{});
   if (!counts_moves) return {sum != 0, sum, 0};
@@ -53,24 +45,83 @@ Outcome solve_short_nim(const std::array<Lanes, 4>& heaps, bool counts_moves) {
   return {sum != 0, sum, reduce(moves, std::plus{})};
 }
 
-bool has_short_form(const Game& game) {
-  return game.kind->is_nim && !game.misere &&
-         (game.view == View::kPlain || (game.view == View::kCoins && game.first_square < INT32_MAX - kShort));
+// This and the next solve lists while they are short, and return how many.
+CASEMILL_VECTORISED std::size_t solve_short_nims(std::span<const std::uint32_t> numbers,
+                                                 std::span<const Slice> lists, bool counts_moves,
+                                                 Outcome* outcomes) {
+  std::size_t done = 0;
+  for (; done < lists.size(); ++done) {
+    const Slice list = lists[done];
+    if (list.size > kShort || list.first + kShort > numbers.size()) break;
+    outcomes[done] = solve_short_nim(load_short(numbers.data() + list.first, list.size), counts_moves);
+  }
+  return done;
 }
 
-// Solves lists from `next` on while they are short, and returns the index of the first unsolved list.
-CASEMILL_VECTORISED std::size_t solve_while_short(Game game, std::span<const std::uint32_t> numbers,
-                                                  std::span<const Slice> lists, std::size_t next,
-                                                  Outcome* outcomes) {
-  for (; next < lists.size(); ++next) {
-    const Slice list = lists[next];
-    if (list.size > kShort || list.first + kShort > numbers.size()) break;
-    const auto lanes = load_short(numbers.data() + list.first, list.size);
-    outcomes[next] = game.view == View::kCoins
-                         ? solve_short_coins(lanes, static_cast<std::int32_t>(game.first_square))
-                         : solve_short_nim(lanes, game.counts_moves);
+std::uint32_t parity_of(std::uint32_t bits) {
+  constexpr std::uint32_t kNibbles = 0x1111'1111;
+  bits ^= bits >> 1;
+  bits ^= bits >> 2;
+  return (bits & kNibbles) * kNibbles >> 28 & 1;
+}
+
+// Bit k of the result is the parity of those places whose number has bit k.
+std::uint32_t xor_of_places(std::uint32_t places) {
+  return parity_of(places & 0xaaaa'aaaa) | parity_of(places & 0xcccc'cccc) << 1 |
+         parity_of(places & 0xf0f0'f0f0) << 2 | parity_of(places & 0xff00'ff00) << 3 |
+         parity_of(places & 0xffff'0000) << 4;
+}
+
+// Only the parity of each count matters. So the numbers are first packed to a bit each, which makes each list
+// one word, and then the words are solved side by side.
+CASEMILL_WIDELY_VECTORISED std::size_t solve_short_strips(std::span<const std::uint32_t> numbers,
+                                                          std::span<const Slice> lists,
+                                                          std::uint32_t first_square, Outcome* outcomes) {
+  constexpr std::size_t kMaxLists = 256;
+  constexpr std::uint32_t kWordBits = 32;
+  std::array<std::uint32_t, kMaxLists + 1> odd;
+  const std::uint32_t start = lists[0].first;
+  const Slice last = lists[std::min(lists.size(), kMaxLists) - 1];
+  const std::size_t words = std::min({std::size_t{last.first + last.size - start} / kWordBits + 1,
+                                      (numbers.size() - start) / kWordBits, kMaxLists});
+  for (std::size_t word = 0; word < words; ++word) {
+    const std::uint32_t* const counts = numbers.data() + start + word * kWordBits;
+    std::uint32_t bits = 0;
+#pragma GCC unroll 1
+    for (std::uint32_t bit = 0; bit < kWordBits; ++bit) bits |= (counts[bit] & 1) << bit;
+    odd[word] = bits;
   }
-  return next;
+  odd[words] = 0;
+
+  std::array<std::uint32_t, kMaxLists> sums;
+  std::size_t done = 0;
+  for (; done < std::min(lists.size(), kMaxLists); ++done) {
+    const std::uint32_t at = lists[done].first - start;
+    const std::uint32_t size = lists[done].size;
+    if (size > kWordBits - first_square || std::size_t{at} + size >= words * kWordBits) break;
+    std::uint64_t pair = 0;
+    std::memcpy(&pair, &odd[at / kWordBits], sizeof pair);
+    sums[done] = static_cast<std::uint32_t>((pair >> at % kWordBits & ((std::uint64_t{1} << size) - 1))
+                                            << first_square);
+  }
+  for (std::size_t list = 0; list < done; ++list) sums[list] = xor_of_places(sums[list]);
+  for (std::size_t list = 0; list < done; ++list) outcomes[list] = {sums[list] != 0, sums[list], 0};
+  return done;
+}
+
+// Packing the numbers pays only if many lists in a row are short, so a few are looked at first.
+std::size_t solve_while_short(const Game& game, std::span<const std::uint32_t> numbers,
+                              std::span<const Slice> lists, Outcome* outcomes) {
+  constexpr std::size_t kLookAhead = 8;
+  if (lists[0].size > kShort || !game.kind->is_nim || game.misere) return 0;
+  if (game.view == View::kPlain) return solve_short_nims(numbers, lists, game.counts_moves, outcomes);
+  const auto fits_a_word = [&](Slice list) {
+    return game.first_square < kShort && list.size <= kShort - game.first_square;
+  };
+  return game.view == View::kCoins &&
+                 std::ranges::all_of(lists.first(std::min(lists.size(), kLookAhead)), fits_a_word)
+             ? solve_short_strips(numbers, lists, static_cast<std::uint32_t>(game.first_square), outcomes)
+             : 0;
 }
 
 }  // namespace
@@ -83,10 +134,8 @@ std::size_t solve_lists(const Game& game, std::span<const T> numbers, std::span<
   try {
     for (; next < lists.size(); ++next) {
       if constexpr (std::is_same_v<T, std::uint32_t>) {
-        if (lists[next].size <= kShort && has_short_form(game)) {
-          next = solve_while_short(game, numbers, lists, next, outcomes.data());
-          if (next == lists.size()) break;
-        }
+        next += solve_while_short(game, numbers, lists.subspan(next), &outcomes[next]);
+        if (next == lists.size()) break;
       }
       const auto list = numbers.subspan(lists[next].first, lists[next].size);
       if (sum_decides) {

@@ -16,7 +16,7 @@ struct Slice {
 // Calls solve_list for many lists. Short Nim lists take a fixed number of SIMD steps, because the
 // mispredicted branches of a loop of varying length would cost more than the work.
 //
-// Requires: outcomes.size() >= lists.size(), and the preconditions of solve_list.
+// Requires: the lists are in order, outcomes.size() >= lists.size(), and the preconditions of solve_list.
 // Returns:  the number of lists solved. It stops at a list with a heap that has no value.
 template <class T>
 [[nodiscard]] std::size_t solve_lists(const Game& game, std::span<const T> numbers,

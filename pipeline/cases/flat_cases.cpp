@@ -27,6 +27,18 @@ struct CaseSkipper {
     return true;
   }
 
+  // The first token from `first` on at which two short cases in a row could start, or `end`. Where values are
+  // large, a trail from any other token would leave the chunk at once.
+  [[nodiscard]] std::size_t likely_list(std::size_t first, std::size_t end) const {
+    const auto is_short = [&](std::size_t at, Slice& list) {
+      return at < tokens.size() && read(at, list) && list.size <= 2 * kLongestShortCase;
+    };
+    for (Slice list; first < end; ++first) {
+      if (is_short(first, list) && is_short(next_after(list), list)) break;
+    }
+    return first;
+  }
+
   [[nodiscard]] std::size_t next_after(Slice list) const {
     return std::size_t{list.first} + shape.singles + list.size;
   }
@@ -76,9 +88,9 @@ void SpeculativeCases::follow(const CaseSkipper& shared_skipper) {
   };
   std::array<Walk, kTrails> walks;
   for (std::size_t trail = 0; trail < kTrails; ++trail) {
-    walks[trail] = {std::max<std::size_t>(trail * stretch_, skipper.shape.singles),
-                    std::min((trail + 1) * stretch_, skipper.tokens.size()),
-                    lists_.data() + trail * stretch_};
+    const std::size_t end = std::min((trail + 1) * stretch_, skipper.tokens.size());
+    walks[trail] = {skipper.likely_list(std::max<std::size_t>(trail * stretch_, skipper.shape.singles), end),
+                    end, lists_.data() + trail * stretch_};
   }
   for (bool goes_on = true; goes_on;) {
     goes_on = false;

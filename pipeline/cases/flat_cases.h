@@ -16,6 +16,9 @@ namespace casemill {
 std::size_t find_flat_cases(const Layout& layout, const io::Tokens& tokens, std::size_t at, std::size_t limit,
                             std::span<solvers::Slice> lists);
 
+// In tokens. Longer cases are cheap enough to frame that SpeculativeCases would not pay off.
+inline constexpr std::size_t kLongestShortCase = 128;
+
 // Speculatively finds a chunk's cases, before it is known where the first one starts.
 //
 // A parse that starts at the wrong token mistakes values for lengths, but with short cases it soon lands on a

@@ -3,9 +3,6 @@
 namespace casemill {
 namespace {
 
-// In tokens. Longer cases are cheap enough to frame that SpeculativeCases would not pay off.
-constexpr std::size_t kLongestShortCase = 128;
-
 // Adds the line and column to a failure. A mapped file that is truncated during the run reads as NUL bytes,
 // so in that case the truncation is reported instead of the bad token.
 Failure located(Failure failure, const Chunk& chunk) {

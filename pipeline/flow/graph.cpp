@@ -81,6 +81,17 @@ void run_graph(std::span<Chunk> chunks, ChunkSteps& steps, bool shares_output) {
   graph.wait_for_all();
 }
 
+// One thread needs no graph, and starting oneTBB takes a third of a tiny run's time.
+void run_in_turn(Chunk& chunk, ChunkSteps& steps) {
+  while (steps.cut(chunk)) {
+    steps.tokenize(chunk);
+    steps.frame(chunk);
+    steps.solve(chunk);
+    steps.write(chunk);
+    if (chunk.awaits_review) steps.review(chunk);
+  }
+}
+
 // Leaves one core for the process that writes to the pipe. Light work keeps up without that core, and an idle
 // oneTBB thread spins, which would slow the writer.
 int useful_threads(std::span<const io::TestFile> files, const Stages::Needs& needs, int jobs) {
@@ -100,10 +111,15 @@ FlowResult run_flow(std::span<const io::TestFile> files, const Stages& stages, c
   constexpr int kDescriptorsPerChunk = 4;
   std::vector<Chunk> chunks(
       threads == 1 ? 1 : io::within_descriptor_limit(2 * threads + 2, kDescriptorsPerChunk));
-  // global_control raises the process's thread limit and the arena requests the threads. --jobs above the
-  // core count needs both. oneTBB aborts if a thread cannot start, which within_thread_limits has ruled out.
-  const tbb::global_control control(tbb::global_control::max_allowed_parallelism, threads);
-  tbb::task_arena(threads).execute([&] { run_graph(chunks, steps, stages.needs.shares_output); });
+  if (threads == 1) {
+    run_in_turn(chunks[0], steps);
+  } else {
+    // global_control raises the process's thread limit and the arena requests the threads. --jobs above the
+    // core count needs both. oneTBB aborts if a thread cannot start, which within_thread_limits has ruled
+    // out.
+    const tbb::global_control control(tbb::global_control::max_allowed_parallelism, threads);
+    tbb::task_arena(threads).execute([&] { run_graph(chunks, steps, stages.needs.shares_output); });
+  }
 
   FlowResult result{steps.take_results()};
   for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
