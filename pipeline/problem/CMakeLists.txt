@@ -22,4 +22,7 @@ casemill_layer(problem
   value_range.cpp
 )
 target_link_libraries(casemill_problem PUBLIC casemill::expression casemill::solvers
-  PRIVATE casemill::configs ${RE2_LIBRARY} tomlplusplus::tomlplusplus)
+  PRIVATE casemill::configs ${RE2_LIBRARY})
+# Compiled in from its headers, because each shared library adds to the time of every start.
+target_include_directories(casemill_problem SYSTEM PRIVATE
+  $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -24,4 +24,4 @@ casemill_layer(report
   verify_printer.cpp
 )
 target_link_libraries(casemill_report PUBLIC casemill::result casemill::shards
-  PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json ${PUGIXML_LIBRARY})
+  PRIVATE spdlog::spdlog_header_only nlohmann_json::nlohmann_json ${PUGIXML_LIBRARY})
