@@ -7,10 +7,10 @@
 
 namespace casemill::solvers {
 
-// A list within an array of numbers.
+// A list within an array of numbers. It has no defaults, so that a large buffer of them is never zero-filled.
 struct Slice {
-  std::uint32_t first = 0;
-  std::uint32_t size = 0;
+  std::uint32_t first;
+  std::uint32_t size;
 };
 
 // Calls solve_list for many lists. Short Nim lists take a fixed number of SIMD steps, because the

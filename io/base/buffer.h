@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <cstddef>
 #include <memory>
+#include <type_traits>
 
 namespace casemill::io {
 
 // A reusable array. Unlike a vector it is never zero-filled, so its memory costs nothing until written.
 template <class T>
 class Buffer {
+  static_assert(std::is_trivially_default_constructible_v<T>);
+
  public:
   // Grows the array to at least `size` elements. Only the first `kept` elements keep their values.
   T* reserve(std::size_t size, std::size_t kept = 0) {

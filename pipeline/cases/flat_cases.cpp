@@ -33,7 +33,7 @@ struct CaseSkipper {
     const auto is_short = [&](std::size_t at, Slice& list) {
       return at < tokens.size() && read(at, list) && list.size <= 2 * kLongestShortCase;
     };
-    for (Slice list; first < end; ++first) {
+    for (Slice list{}; first < end; ++first) {
       if (is_short(first, list) && is_short(next_after(list), list)) break;
     }
     return first;
@@ -63,7 +63,7 @@ std::size_t find_flat_cases(const Layout& layout, const io::Tokens& tokens, std:
                             std::span<Slice> lists) {
   std::size_t found = 0;
   with_skipper(layout, tokens, limit, [&](const auto skipper) {
-    Slice list;
+    Slice list{};
     for (std::size_t first = at + skipper.shape.singles;
          found < lists.size() && first < limit && skipper.read(first, list); first = skipper.next_after(list))
       lists[found++] = list;
@@ -96,7 +96,7 @@ void SpeculativeCases::follow(const CaseSkipper& shared_skipper) {
     goes_on = false;
 #pragma GCC unroll kTrails
     for (Walk& walk : walks) {
-      Slice list;
+      Slice list{};
       if (walk.first >= walk.end || !skipper.read(walk.first, list)) continue;
       *walk.out++ = list;
       walk.first = skipper.next_after(list);

@@ -27,6 +27,7 @@ inline constexpr std::size_t kLongestShortCase = 128;
 class SpeculativeCases {
  public:
   void clear() { sizes_.fill(0); }
+  [[nodiscard]] bool is_empty() const { return sizes_ == decltype(sizes_){}; }
   // Requires: the layout is flat.
   void guess(const Layout& layout, const io::Tokens& tokens);
 

@@ -125,7 +125,13 @@ std::span<const Slice> Walker::next_plain_cases(std::span<Slice> room) {
   const std::size_t limit = at_ + std::min(tokens_.size() - at_, visitor_->interests.longest_run);
   const std::size_t first = at_ + layout_.flat->singles;
   if (trails_ != nullptr && (trail_.empty() || trail_.front().first != first)) trail_ = trails_->from(first);
-  if (trail_.empty()) return room.first(find_flat_cases(layout_, tokens_, at_, limit, room.first(most)));
+  if (trail_.empty()) {
+    // A trail is usually only a few cases away.
+    constexpr std::size_t kCasesBetweenLooks = 16;
+    const std::size_t wanted =
+        trails_ == nullptr || trails_->is_empty() ? most : std::min(most, kCasesBetweenLooks);
+    return room.first(find_flat_cases(layout_, tokens_, at_, limit, room.first(wanted)));
+  }
   std::span<const Slice> known = trail_.first(std::min(most, trail_.size()));
   while (!known.empty() && known.back().first + known.back().size >= limit)
     known = known.first(known.size() - 1);

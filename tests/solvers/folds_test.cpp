@@ -47,6 +47,36 @@ TEST(Folds, MatchPlainLoopsAtEveryLength) {
   }
 }
 
+TEST(ShortLists, MatchCoinsByDefinitionInLongRunsOfShortStrips) {
+  const RuleKind& nim = rule_kinds().front();
+  const auto rule = nim.make({});
+  std::mt19937 random(3);
+  for (const std::uint64_t first_square : {0, 1, 2, 30, 31, 32, 1000}) {
+    for (const unsigned longest : {0, 2, 24, 31, 32, 33}) {
+      std::vector<std::uint32_t> numbers;
+      std::vector<Slice> lists;
+      for (int list = 0; list < 700; ++list) {
+        numbers.push_back(1);  // It stands for the length, which is no part of the list.
+        lists.push_back({static_cast<std::uint32_t>(numbers.size()),
+                         static_cast<std::uint32_t>(random() % (longest + 1))});
+        std::generate_n(std::back_inserter(numbers), lists.back().size,
+                        [&] { return static_cast<std::uint32_t>(random()); });
+      }
+      std::vector<Outcome> outcomes(lists.size());
+      ASSERT_EQ(solve_lists<std::uint32_t>(
+                    {.kind = &nim, .rule = rule.get(), .view = View::kCoins, .first_square = first_square},
+                    numbers, lists, outcomes),
+                lists.size());
+      for (std::size_t index = 0; index < lists.size(); ++index) {
+        std::uint64_t squares = 0;
+        for (std::size_t i = 0; i < lists[index].size; ++i)
+          squares ^= (first_square + i) * (numbers[lists[index].first + i] % 2);
+        ASSERT_EQ(outcomes[index].grundy, squares) << first_square << ' ' << longest << ' ' << index;
+      }
+    }
+  }
+}
+
 TEST(ShortLists, MatchNimByDefinitionOnBothSidesOfTheVectorPath) {
   const RuleKind& nim = rule_kinds().front();
   const auto rule = nim.make({});

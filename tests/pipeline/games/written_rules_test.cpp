@@ -379,6 +379,9 @@ TEST(FormulaCheck, ACostlyFormulaOrMoveEndsAtTheBudget) {
 }
 
 TEST(FormulaCheck, EveryBuiltInFormulaHoldsOnLargePiecesToo) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "it takes minutes under sanitizers";
+#endif
   for (const BuiltInProblem& built_in : built_in_problems()) {
     const Problem problem = parse_problem(std::string(built_in.toml), "p.toml");
     if (!problem.game || !checks_inputs(*problem.game)) continue;
