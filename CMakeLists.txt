@@ -88,7 +88,8 @@ endif()
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 # Those of the libraries that are linked in, where the system has them.
-foreach(library libboost-program-options1.74 libgmp libpugixml libre2 libseccomp libyaml-cpp nettle)
+foreach(library libboost-program-options1.74 libgmp libpugixml libre2 libseccomp libspdlog libtomlplusplus
+    libyaml-cpp nettle)
   install(FILES /usr/share/doc/${library}-dev/copyright TYPE DOC RENAME copyright.${library} OPTIONAL)
 endforeach()
 install(DIRECTORY docs examples TYPE DOC)

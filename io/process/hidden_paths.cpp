@@ -26,7 +26,8 @@ void HiddenPaths::add(std::span<const std::string> paths) {
 
 void HiddenPaths::list_visible(const std::string& root, std::vector<std::string>& visible) const {
   namespace fs = std::filesystem;
-  for (std::vector pending{real_path(root)}; !pending.empty();) {
+  const std::string real_root = real_path(root);
+  for (std::vector pending{real_root}; !pending.empty();) {
     const std::string path = std::move(pending.back());
     pending.pop_back();
     FileStatus status{};
@@ -34,11 +35,16 @@ void HiddenPaths::list_visible(const std::string& root, std::vector<std::string>
     if (paths_.contains(path) || ::lstat(path.c_str(), &status) != 0 || S_ISLNK(status.st_mode) ||
         files_.contains({status.st_dev, status.st_ino}))
       continue;
+    std::error_code error;
     if (!ancestors_.contains(path)) {
-      visible.push_back(path);
+      // Each rule slows every run down, so none is spent on an empty folder, or on a device that was not
+      // named.
+      const bool is_useful = S_ISDIR(status.st_mode)
+                                 ? !fs::is_empty(path, error)
+                                 : path == real_root || S_ISREG(status.st_mode) || S_ISFIFO(status.st_mode);
+      if (is_useful) visible.push_back(path);
       continue;
     }
-    std::error_code error;
     for (fs::directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error))
       pending.push_back(entry->path());
   }

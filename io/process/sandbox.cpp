@@ -77,7 +77,7 @@ Sandbox::Trees Sandbox::find_trees_within(Reach reach) const {
   } else {
     // A folder above the last two may be one that cannot be listed.
     const char* const home = std::getenv("HOME");
-    roots.insert(roots.end(), {"/", ".", home != nullptr ? home : "/"});
+    roots.insert(roots.end(), {"/", "/dev/random", "/dev/urandom", ".", home != nullptr ? home : "/"});
   }
   std::set<std::string> real_roots;
   for (const std::string& root : roots) real_roots.insert(real_path(root));

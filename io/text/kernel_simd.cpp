@@ -1,4 +1,5 @@
 // Compiles simd/kernel-inl.h once for each instruction set, and picks among them at run time.
+#include <optional>
 #include <vector>
 
 #include "io/text/kernel.h"

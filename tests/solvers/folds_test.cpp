@@ -32,6 +32,10 @@ void expect_folds_to_match_plain_loops(const std::vector<T>& values, std::uint64
   for (int bit = 0; bit < 64; ++bit) EXPECT_EQ(count_with_bit(span, bit), bits[bit]);
   const Extent found = extent_of(span);
   EXPECT_TRUE(found.lowest == extent.lowest && found.highest == extent.highest && found.sum == extent.sum);
+  for (int bit = 0; bit < std::numeric_limits<T>::digits; ++bit) {
+    const std::uint64_t end = std::uint64_t{1} << bit;
+    EXPECT_EQ(are_all_within(span, end), values.empty() || (extent.lowest > 0 && extent.highest < end));
+  }
 }
 
 TEST(Folds, MatchPlainLoopsAtEveryLength) {

@@ -61,6 +61,13 @@ alignas(16) constexpr auto kPointRemovals = [] {
   return table;
 }();
 
+// The window at offset N keeps the last N bytes.
+constexpr auto kKept = [] {
+  std::array<std::uint8_t, 2 * kWindowBytes> mask{};
+  std::fill(mask.begin() + kWindowBytes, mask.end(), 0xff);
+  return mask;
+}();
+
 class TokenConverter {
  public:
   static constexpr std::size_t kBatch = 256;
@@ -70,9 +77,11 @@ class TokenConverter {
   // Requires: count <= kBatch, and each token has a byte after it.
   HWY_INLINE void convert(std::size_t first, std::size_t count) {
     for (; count > 0 && tokens_.edges[2 * first + 1] < kWindowBytes; --count) convert_bytewise(first++);
-    const std::size_t special = fill_windows(text_, tokens_.edges + 2 * first, count, tokens_.forms + first);
+    if (count == 0) return;
+    std::optional<std::size_t> special = try_equal_decimals(first, count);
+    if (!special) special = fill_windows(text_, tokens_.edges + 2 * first, count, tokens_.forms + first);
     join_windows(count, tokens_.magnitudes + first);
-    for (std::size_t i = 0; i < special; ++i) convert_special(first + special_[i]);
+    for (std::size_t i = 0; i < *special; ++i) convert_special(first + special_[i]);
   }
 
   void convert_bytewise(std::size_t index) const { set(index, classify_token(text_of(index))); }
@@ -81,11 +90,6 @@ class TokenConverter {
   // Returns the number of tokens that need scalar code.
   HWY_NOINLINE std::size_t fill_windows(const char* text, const std::uint32_t* edges, std::size_t count,
                                         std::uint8_t* forms) {
-    static constexpr auto kKept = [] {
-      std::array<std::uint8_t, 2 * kWindowBytes> mask{};
-      std::fill(mask.begin() + kWindowBytes, mask.end(), 0xff);
-      return mask;
-    }();
     constexpr hn::Full128<std::int8_t> kSigned;
     std::size_t special = 0;
     for (std::size_t token = 0; token < count; ++token) {
@@ -120,6 +124,50 @@ class TokenConverter {
       forms[token] = static_cast<std::uint8_t>(form);
     }
     return special;
+  }
+
+  // Like fill_windows, in half the time, if all the tokens are reals with as many decimals as the first.
+  // After a wrong guess, it makes no other for some batches.
+  HWY_INLINE std::optional<std::size_t> try_equal_decimals(std::size_t first, std::size_t count) {
+    constexpr int kBatchesAfterAMiss = 8;
+    if (batches_to_skip_ > 0) {
+      --batches_to_skip_;
+      return {};
+    }
+    const std::string_view token = text_of(first);
+    const std::size_t decimals = token.size() - 1 - token.rfind('.');
+    if (decimals == 0 || decimals >= std::min(token.size(), kWindowBytes - 1)) return {};
+    const auto special =
+        fill_windows_alike(text_, tokens_.edges + 2 * first, count, tokens_.forms + first, decimals);
+    if (!special) batches_to_skip_ = kBatchesAfterAMiss;
+    return special;
+  }
+
+  HWY_NOINLINE std::optional<std::size_t> fill_windows_alike(const char* text, const std::uint32_t* edges,
+                                                             std::size_t count, std::uint8_t* forms,
+                                                             std::size_t decimals) {
+    const auto point = static_cast<std::uint8_t>(kWindowBytes - 1 - decimals);
+    const auto is_point = hn::Eq(hn::Iota(kWindow, 0), hn::Set(kWindow, point));
+    const Window zeros = hn::IfThenElse(is_point, hn::Set(kWindow, '.'), hn::Set(kWindow, '0'));
+    const Window removal = hn::Load(kWindow, kPointRemovals[point].data());
+    Window highest = hn::Zero(kWindow);
+    std::size_t special = 0;
+    for (std::size_t token = 0; token < count; ++token) {
+      const char* const begin = text + edges[2 * token];
+      const char* const end = text + edges[2 * token + 1];
+      const std::size_t is_negative = *begin == '-' ? 1 : 0;
+      const std::size_t size = end - begin - is_negative;
+      if (HWY_UNLIKELY(size - (decimals + 2) > kWindowBytes - (decimals + 2))) return {};
+      if (HWY_UNLIKELY(std::memcmp(begin, "-0", 2) == 0))
+        special_[special++] = static_cast<std::uint32_t>(token);
+      const Window bytes = hn::LoadU(kWindow, reinterpret_cast<const std::uint8_t*>(end - kWindowBytes));
+      const Window digits = hn::And(hn::Sub(bytes, zeros), hn::LoadU(kWindow, kKept.data() + size));
+      highest = hn::Max(highest, digits);
+      hn::Store(hn::TableLookupBytesOr0(digits, removal), kWindow, windows_ + token * kWindowBytes);
+      forms[token] = static_cast<std::uint8_t>(is_negative * Form::kNegative | decimals);
+    }
+    const Window excess = hn::SaturatedSub(highest, hn::IfThenZeroElse(is_point, hn::Set(kWindow, 9)));
+    return hn::AllTrue(kWindow, hn::Eq(excess, hn::Zero(kWindow))) ? std::optional(special) : std::nullopt;
   }
 
   HWY_NOINLINE void join_windows(std::size_t count, std::uint64_t* out) {
@@ -173,6 +221,7 @@ class TokenConverter {
   ClassifiedTokens tokens_;
   alignas(32) std::uint8_t windows_[(kBatch + kGroup) * kWindowBytes];
   std::uint32_t special_[kBatch];
+  int batches_to_skip_ = 0;
 };
 
 // A ClassifyFunction.

@@ -69,23 +69,48 @@ TEST(Forms, TheScalarClassifierMatchesTheDefinition) {
   }
 }
 
+void expect_kernels_to_agree(const std::string& text, bool needs_offsets) {
+  const std::vector<char> exact(text.begin(), text.end());  // So that a sanitizer sees a read past the end.
+  Tokens expected;
+  expected.read(text, available_kernels().back(), true);
+  for (const Kernel& kernel : available_kernels()) {
+    Tokens found;
+    found.read({exact.data(), exact.size()}, kernel, needs_offsets);
+    ASSERT_EQ(found.size(), expected.size()) << kernel.name;
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      const bool is_placed = !found.has_offsets() || (found.begin_of(i) == expected.begin_of(i) &&
+                                                      found.end_of(i) == expected.end_of(i));
+      ASSERT_TRUE(is_placed && found[i] == expected[i] && found.form(i) == expected.form(i))
+          << kernel.name << ": " << TokenScanner(text).token(i);
+    }
+  }
+}
+
 TEST(Forms, EveryKernelGivesTheScalarOnesTokens) {
   for (std::uint64_t seed = 0; seed < 1200; ++seed) {
-    const std::string text = random_text(seed);
-    const std::vector<char> exact(text.begin(), text.end());  // So that a sanitizer sees a read past the end.
-    Tokens expected;
-    expected.read(text, available_kernels().back(), true);
-    for (const Kernel& kernel : available_kernels()) {
-      Tokens found;
-      found.read({exact.data(), exact.size()}, kernel, seed % 7 == 0);
-      ASSERT_EQ(found.size(), expected.size()) << kernel.name << ", seed " << seed;
-      for (std::size_t i = 0; i < found.size(); ++i) {
-        const bool is_placed = !found.has_offsets() || (found.begin_of(i) == expected.begin_of(i) &&
-                                                        found.end_of(i) == expected.end_of(i));
-        ASSERT_TRUE(is_placed && found[i] == expected[i] && found.form(i) == expected.form(i))
-            << kernel.name << ", seed " << seed << ": " << TokenScanner(text).token(i);
-      }
-    }
+    SCOPED_TRACE(seed);
+    expect_kernels_to_agree(random_text(seed), seed % 7 == 0);
+  }
+}
+
+// Reals with equal decimals have a quicker method, which one changed byte must be enough to leave.
+TEST(Forms, EveryKernelAgreesOnRealsWithEqualDecimals) {
+  for (std::uint64_t seed = 0; seed < 1500; ++seed) {
+    SCOPED_TRACE(seed);
+    std::mt19937_64 random(seed);
+    const auto digits = [&](std::size_t count) {
+      std::string text(count, '0');
+      for (char& digit : text) digit = "0000123456789"[random() % 13];
+      return text;
+    };
+    const std::size_t decimals = 1 + seed % 15;
+    const std::size_t most_whole_digits = 1 + random() % (17 - decimals);
+    std::string text;
+    while (text.size() < 600)
+      text += (random() % 2 == 0 ? "-" : "") + digits(1 + random() % most_whole_digits) + '.' +
+              digits(decimals) + ' ';
+    if (seed % 4 != 0) text[random() % text.size()] = "-./:0 7+,"[random() % 9];
+    expect_kernels_to_agree(text, seed % 7 == 0);
   }
 }
 

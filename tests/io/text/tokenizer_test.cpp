@@ -93,7 +93,8 @@ TEST(Tokenizer, EveryKernelMatchesTheScalarOneOnRandomBytes) {
 }
 
 TEST(Tokenizer, NoByteSlipsThroughAnyMethod) {
-  for (const std::string number : {"12 ", "12345 ", "123456789 ", "123456789012345678 "}) {
+  for (const std::string number :
+       {"12 ", "12345 ", "123456789 ", "123456789012345678 ", "12.3456 ", "-0.50 -3.25 "}) {
     std::string text;
     while (text.size() < 9000) text += number;
     for (int byte = 0; byte < 256; ++byte) {
