@@ -57,7 +57,10 @@ add_executable(casemill_tests
   pipeline/expression/expression_test.cpp
   pipeline/flow/flow_test.cpp
   pipeline/formats/bad_packages_test.cpp
+  pipeline/formats/declared_tests_test.cpp
+  pipeline/formats/judges_test.cpp
   pipeline/formats/kattis_test.cpp
+  pipeline/formats/olympiads_test.cpp
   pipeline/formats/polygon_and_hydro_test.cpp
   pipeline/games/games_test.cpp
   pipeline/games/graph_games_test.cpp
@@ -73,6 +76,7 @@ add_executable(casemill_tests
   pipeline/validate/conditions_test.cpp
   pipeline/validators/validators_test.cpp
   pipeline/verify/random_kill_test.cpp
+  pipeline/verify/score_rules_test.cpp
   pipeline/verify/score_sheet_test.cpp
   pipeline/verify/scores_test.cpp
   pipeline/verify/selection_test.cpp

@@ -60,6 +60,7 @@ class Extraction {
   struct PendingFile {
     std::string name;
     std::uint64_t size = 0;
+    bool is_executable = false;
     ArchiveReader::DetachedData data;
   };
 
@@ -123,7 +124,7 @@ class Extraction {
     expect_room_for(member.declared_size);
     if (member.kind == ArchiveMember::Kind::kFile) {
       links_.erase(*name);
-      copy_data(*name, member.declared_size);
+      copy_data(*name, member);
     } else if (member.kind != ArchiveMember::Kind::kOther) {
       const fs::path base =
           member.kind == ArchiveMember::Kind::kSymbolicLink ? fs::path(*name).parent_path() : "";
@@ -131,17 +132,19 @@ class Extraction {
     }
   }
 
-  [[nodiscard]] File create(const std::string& name) const {
-    return File::create(prepare(name), "the unpacked copy of " + archive_ + '/' + name);
+  [[nodiscard]] File create(const std::string& name, bool is_executable) const {
+    File file = File::create(prepare(name), "the unpacked copy of " + archive_ + '/' + name);
+    if (is_executable) ::fchmod(file.descriptor(), S_IRWXU);
+    return file;
   }
 
   // Create the file now to reserve its name. Data that allows random access is unpacked later, in parallel.
-  void copy_data(const std::string& name, std::uint64_t declared_size) {
+  void copy_data(const std::string& name, const ArchiveMember& member) {
     if (!files_.insert(name).second) fill_pending_files();
-    File file = create(name);
+    File file = create(name, member.is_executable);
     if (ArchiveReader::DetachedData data = reader_->detach()) {
-      bytes_ += declared_size;
-      pending_files_.push_back({name, declared_size, std::move(data)});
+      bytes_ += member.declared_size;
+      pending_files_.push_back({name, member.declared_size, member.is_executable, std::move(data)});
       return;
     }
     while (const std::size_t size = reader_->read(block_)) {
@@ -155,7 +158,7 @@ class Extraction {
   void fill_pending_files() {
     std::ranges::stable_sort(pending_files_, std::greater{}, &PendingFile::size);
     parallel_for_each_index(pending_files_.size(), limits_.threads, [&](std::size_t index) {
-      File file = create(pending_files_[index].name);
+      File file = create(pending_files_[index].name, pending_files_[index].is_executable);
       pending_files_[index].data([&](std::string_view block) { file.write(block); });
       file.close();
     });

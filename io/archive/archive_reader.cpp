@@ -58,8 +58,11 @@ class LibarchiveReader : public ArchiveReader {
     if (const char* const target = LIBARCHIVE(entry_symlink)(entry_))
       return ArchiveMember{Kind::kSymbolicLink, name, target};
     const auto size = static_cast<std::uint64_t>(std::max<la_int64_t>(LIBARCHIVE(entry_size)(entry_), 0));
-    return ArchiveMember{
-        LIBARCHIVE(entry_filetype)(entry_) == AE_IFREG ? Kind::kFile : Kind::kOther, name, {}, size};
+    return ArchiveMember{LIBARCHIVE(entry_filetype)(entry_) == AE_IFREG ? Kind::kFile : Kind::kOther,
+                         name,
+                         {},
+                         size,
+                         (LIBARCHIVE(entry_perm)(entry_) & S_IXUSR) != 0};
   }
 
   std::size_t read(std::span<char> buffer) override {

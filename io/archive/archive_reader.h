@@ -16,6 +16,7 @@ struct ArchiveMember {
   std::string name;    // As stored in the archive, so it may be malicious.
   std::string target;  // Set only for a link.
   std::uint64_t declared_size = 0;
+  bool is_executable = false;
 };
 
 // Reads an archive sequentially and verifies its checksums. It keeps members' names in memory, but not their

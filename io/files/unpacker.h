@@ -27,11 +27,13 @@ class Unpacker {
   // Time: one short read for each file, side by side, unless there is something to decompress.
   void make_plain(std::span<TestFile> files);
 
+  // An unused path, which lasts as long as the unpacked copies.
+  [[nodiscard]] std::string fresh_path();
+
   // Null if nothing was unpacked.
   [[nodiscard]] std::unique_ptr<ScratchDirectory> release() && { return std::move(scratch_); }
 
  private:
-  std::string fresh_path();
   void make_input_plain(TestFile& file, FileFormat packing);
   std::string decompress(const NamedPath& source);
 

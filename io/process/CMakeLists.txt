@@ -2,6 +2,7 @@ casemill_layer(process
   call_arbiter.cpp
   call_filter.cpp
   command_line.cpp
+  communication.cpp
   disk_usage.cpp
   hidden_paths.cpp
   interaction.cpp

@@ -37,11 +37,9 @@ void HiddenPaths::list_visible(const std::string& root, std::vector<std::string>
       continue;
     std::error_code error;
     if (!ancestors_.contains(path)) {
-      // Each rule slows every run down, so none is spent on an empty folder, or on a device that was not
-      // named.
-      const bool is_useful = S_ISDIR(status.st_mode)
-                                 ? !fs::is_empty(path, error)
-                                 : path == real_root || S_ISREG(status.st_mode) || S_ISFIFO(status.st_mode);
+      // Each rule slows every run down, so none is spent on an empty folder or a device, unless it was named.
+      const bool is_useful = path == real_root || S_ISREG(status.st_mode) || S_ISFIFO(status.st_mode) ||
+                             (S_ISDIR(status.st_mode) && !fs::is_empty(path, error));
       if (is_useful) visible.push_back(path);
       continue;
     }

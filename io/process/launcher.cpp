@@ -1,6 +1,6 @@
 #include "io/process/launcher.h"
 
-#include <array>
+#include <map>
 #include <optional>
 
 #include "io/process/sandbox.h"
@@ -30,18 +30,26 @@ class WardenLauncher final : public Launcher {
     throw;
   }
 
+  std::vector<RunResult> communicate(std::span<const Run> runs, std::span<const FifoPair> fifos) override
+      try {
+    std::vector<Warden*> started;
+    for (const Run& run : runs) started.emplace_back(&warden(started.size()))->start(confined(run));
+    return await_communication(started, fifos);
+  } catch (...) {
+    drop_wardens();
+    throw;
+  }
+
  private:
   Run confined(const Run& run) { return rulesets_ ? rulesets_->confined(run) : run; }
 
-  Warden& warden(std::size_t index) { return wardens_[index] ? *wardens_[index] : wardens_[index].emplace(); }
+  Warden& warden(std::size_t index) { return wardens_[index]; }
 
   // A warden that has thrown cannot be used again.
-  void drop_wardens() {
-    for (std::optional<Warden>& warden : wardens_) warden.reset();
-  }
+  void drop_wardens() { wardens_.clear(); }
 
   std::optional<RecentRulesets> rulesets_;
-  std::array<std::optional<Warden>, 2> wardens_;
+  std::map<std::size_t, Warden> wardens_;
 };
 
 }  // namespace

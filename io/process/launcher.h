@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "io/process/communication.h"
 #include "io/process/interaction.h"
 #include "io/process/run.h"
 
@@ -10,7 +11,7 @@ namespace casemill::io {
 class Sandbox;
 
 // Runs programs to their end, one run at a time. Tests substitute a fake for the real launcher.
-// One thread at a time. Both members throw Error if a program cannot be started, or its output cannot be
+// One thread at a time. All members throw Error if a program cannot be started, or its output cannot be
 // saved.
 class Launcher {
  public:
@@ -20,6 +21,9 @@ class Launcher {
   // See io::interact.
   [[nodiscard]] virtual InteractionResult interact(const Run& solution, const Run& interactor,
                                                    int accepting_status) = 0;
+  // The first run is the manager's. See io::await_communication.
+  [[nodiscard]] virtual std::vector<RunResult> communicate(std::span<const Run> runs,
+                                                           std::span<const FifoPair> fifos) = 0;
 };
 
 // The real launcher. It starts its wardens on first use. `sandbox` must outlive it. If that is null, programs

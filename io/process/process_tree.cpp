@@ -88,7 +88,14 @@ bool is_descendant(pid_t process) {
   return false;
 }
 
+void ProcessTree::start_afresh() {
+  members_.clear();
+  ticks_seen_ = 0;
+}
+
 TreeSample ProcessTree::sample() {
+  constexpr double kSecondsBeforeNumbersAreReused = 0.25;
+  if (std::exchange(since_sample_, {}).seconds() > kSecondsBeforeNumbersAreReused) unrelated_.clear();
   const pid_t root = ::getpid();
   std::map<pid_t, ProcessState> unplaced;
   std::unordered_set<pid_t> unrelated{0};

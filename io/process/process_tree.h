@@ -6,6 +6,7 @@
 #include <map>
 #include <unordered_set>
 #include <vector>
+#include "io/base/stopwatch.h"
 
 namespace casemill::io {
 
@@ -20,11 +21,13 @@ struct TreeSample {
 // Whether a process or a thread descends from the calling process.
 [[nodiscard]] bool is_descendant(pid_t process);
 
-// Finds the calling process's descendants in /proc. One thread at a time. Sample often or start afresh,
-// since process numbers are reused.
+// Finds the calling process's descendants in /proc. One thread at a time.
 class ProcessTree {
  public:
   [[nodiscard]] TreeSample sample();
+  // Forgets the descendants so far, but not the other processes, which would cost a millisecond to look at
+  // again.
+  void start_afresh();
 
   // The CPU time of every process that a sample has seen, dead or alive. The kernel credits nobody with the
   // time of a child whose parent ignores SIGCHLD, so this is the only record of it.
@@ -36,6 +39,7 @@ class ProcessTree {
   std::uint64_t ticks_seen_ = 0;
   // Processes that are known not to be descendants. Skipping them keeps a sample cheap on a busy machine.
   std::unordered_set<pid_t> unrelated_;
+  Stopwatch since_sample_;
 };
 
 }  // namespace casemill::io

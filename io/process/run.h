@@ -74,6 +74,7 @@ struct RunUsage {
   double wall_seconds = 0;
   double busy_seconds = 0;  // The wall time in which the program ran, or waited for a core or a disk.
   std::uint64_t peak_bytes = 0;
+  std::uint64_t printed_bytes = 0;  // On standard error and a relayed output together.
   // The program left behind an idle process that held its output open, and that process was killed.
   bool left_output_open = false;
   bool has_spilled = false;  // The output is at Run::spill_path.

@@ -56,7 +56,8 @@ Ruleset Sandbox::ruleset_for(const Access& access) const {
   }
   for (const std::string& path : named) ruleset.allow(path, Right::kRead);
   for (const char* const path : kWritableDevices) ruleset.allow(path, Right::kWrite);
-  for (const std::string& path : access.writable) ruleset.allow(path, Right::kWrite);
+  for (const std::string& path : access.writable)
+    ruleset.allow(path, access.may_link ? Right::kWriteAndLink : Right::kWrite);
   for (const std::string& path : paths_.allowed) ruleset.allow(path, Right::kWriteAndLink);
   return ruleset;
 }

@@ -25,9 +25,10 @@ void serve(const sigset_t& watched) {
   const File socket(STDIN_FILENO, "a socket");
   const File signals(::signalfd(-1, &watched, SFD_NONBLOCK | SFD_CLOEXEC), "signals");
   if (signals.descriptor() < 0) throw SystemError("watch", signals.name());
+  ProcessTree tree;
   Spawner spawner;
   while (const auto request = receive_request(socket)) {
-    const std::optional<Reply> reply = watch_run(*request, spawner, socket, signals);
+    const std::optional<Reply> reply = watch_run(*request, spawner, tree, socket, signals);
     if (!reply || !send_reply(socket, *reply)) return;
   }
 }

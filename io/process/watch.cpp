@@ -86,12 +86,15 @@ bool complains_of_permission(const Excerpt& errors) {
 
 class Watch {
  public:
-  Watch(const Run& run, const File& socket, const File& signals)
+  Watch(const Run& run, ProcessTree& tree, const File& socket, const File& signals)
       : run_(run),
         socket_(socket),
         signals_(signals),
         output_(run.output, run.spill_path, run.limits.output_bytes, {}),
-        errors_(nullptr, "", UINT64_MAX, run.error_signs) {}
+        errors_(nullptr, "", UINT64_MAX, run.error_signs),
+        tree_(tree) {
+    tree.start_afresh();
+  }
 
   void start(Spawner& spawner) {
     const bool is_direct = run_.route == OutputRoute::kDirect;
@@ -114,6 +117,7 @@ class Watch {
     }
     if (output_.has_overflowed()) usage_.stop = Stop::kOutput;
     usage_.has_spilled = output_.has_spilled();
+    usage_.printed_bytes = output_.bytes() + errors_.bytes();
     usage_.refusal = arbiter_->refusal();
     if (is_confined() && usage_.refusal == Refusal::kNone && complains_of_permission(errors_.excerpt()))
       usage_.refusal = Refusal::kSuspected;
@@ -226,7 +230,7 @@ class Watch {
   Relay errors_;
   const File* waiting_calls_ = nullptr;
   std::optional<CallArbiter> arbiter_;
-  ProcessTree tree_;
+  ProcessTree& tree_;
   RunUsage usage_;
 
   pid_t program_ = 0;
@@ -241,10 +245,11 @@ class Watch {
 
 }  // namespace
 
-std::optional<Reply> watch_run(Request& request, Spawner& spawner, const File& socket, const File& signals) {
+std::optional<Reply> watch_run(Request& request, Spawner& spawner, ProcessTree& tree, const File& socket,
+                               const File& signals) {
   std::optional<Watch> watch;
   try {
-    watch.emplace(request.run, socket, signals).start(spawner);
+    watch.emplace(request.run, tree, socket, signals).start(spawner);
   } catch (const SystemError& error) {
     return Reply{.start_error = error.code()};
   }

@@ -60,7 +60,8 @@ std::string quote_difference(OutputReader& reader, bool is_exact) {
 
 bool Comparison::accepts(std::string_view expected, std::string_view found) const {
   return expected == found || (ignores_case && equals_ignoring_case(expected, found)) ||
-         (tolerance && tolerance->allows(expected, found));
+         (tolerance && (!keeps_integers_exact || expected.find('.') != std::string_view::npos) &&
+          tolerance->allows(expected, found));
 }
 
 bool Comparer::skip_matching(OutputReader& expected, OutputReader& found) {

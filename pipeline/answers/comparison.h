@@ -18,6 +18,7 @@ struct Comparison {
   bool ignores_case = false;
   bool is_exact = false;
   std::optional<Tolerance> tolerance;
+  bool keeps_integers_exact = false;  // The tolerance applies only to expected tokens with a decimal point.
 
   [[nodiscard]] bool accepts(std::string_view expected, std::string_view found) const;
   bool operator==(const Comparison&) const = default;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "io/base/ascii.h"
 #include "io/base/quoting.h"
@@ -22,13 +23,18 @@ void take_run(io::OutputReader& reader, bool of_spaces, Take take) {
   }
 }
 
+// The bytes that do not count at the end of a line.
+std::string_view ignored_by(Spacing spacing) {
+  return spacing == Spacing::kIgnoreLineEnds ? " \t\r" : spacing == Spacing::kIgnoreReturns ? "\r" : "";
+}
+
 // Reads the next run of whitespace into `gap`, leaving out what `spacing` ignores. A longer result than
 // `longest` is cut to that length.
 void read_gap(io::OutputReader& reader, Spacing spacing, std::size_t longest, std::string& gap) {
-  const std::string_view ignored = spacing == Spacing::kIgnoreLineEnds  ? " \t\r"
-                                   : spacing == Spacing::kIgnoreReturns ? "\r"
-                                                                        : "";
+  const std::string_view ignored = ignored_by(spacing);
   bool is_cut = false;  // A byte has been dropped that no line end could remove.
+  bool is_line_empty = reader.offset() == 0;
+  std::size_t lines_end = 0;  // In `gap`, after the last line that is not empty.
   const auto append = [&](char space) {
     if (gap.size() < longest) return gap.push_back(space);
     is_cut |= ignored.find(space) == std::string_view::npos;
@@ -36,14 +42,26 @@ void read_gap(io::OutputReader& reader, Spacing spacing, std::size_t longest, st
   const auto end_line = [&] {
     if (!is_cut) gap.erase(gap.find_last_not_of(ignored) + 1);
     append('\n');
+    if (!std::exchange(is_line_empty, true)) lines_end = gap.size();
   };
   gap.clear();
   take_run(reader, true, [&](std::string_view spaces) {
-    for (const char space : spaces) space == '\n' ? end_line() : append(space);
+    for (const char space : spaces) {
+      if (space == '\n') {
+        end_line();
+      } else if (spacing != Spacing::kSameLines) {
+        append(space);
+        is_line_empty &= space == '\r';
+      }
+    }
   });
   if (!reader.peek(1).empty()) return;
-  if (spacing == Spacing::kIgnoreLineEnds) gap.clear();
+  if (spacing == Spacing::kSameLines) gap.clear();
   if (spacing == Spacing::kIgnoreReturns && !gap.ends_with('\n') && reader.offset() > 0) end_line();
+  if (spacing == Spacing::kIgnoreLineEnds) {
+    end_line();
+    gap.resize(lines_end);
+  }
 }
 
 }  // namespace

@@ -1,12 +1,9 @@
 // A checker for each judge's convention.
 #include "pipeline/checkers/checker.h"
 
-#include <fmt/format.h>
-
-#include "io/base/ascii.h"
-#include "io/base/quoting.h"
 #include "pipeline/answers/stored_answer.h"
 #include "pipeline/checkers/kattis_feedback.h"
+#include "pipeline/checkers/printed_verdicts.h"
 #include "pipeline/checkers/testlib.h"
 
 namespace casemill {
@@ -47,9 +44,10 @@ class ProgramChecker : public Checker {
       : choice_(std::move(choice)), program_(std::move(program)), scratch_(scratch) {}
 
  protected:
-  [[nodiscard]] io::RunResult run_on(io::CommandLine paths, Slot& slot) const {
+  [[nodiscard]] io::RunResult run_on(io::CommandLine paths, Slot& slot,
+                                     std::span<const ProgramFile> more_files = {}) const {
     for (std::string& path : paths) path = program_.argument_for(path);
-    ToolRun checker(program_, paths, scratch_);
+    ToolRun checker(program_, paths, scratch_, more_files);
     for (const std::string& path : paths) checker.let_read(path);
     return slot.run(checker.run);
   }
@@ -65,8 +63,28 @@ class TestlibChecker final : public ProgramChecker {
   using ProgramChecker::ProgramChecker;
 
   [[nodiscard]] CheckerResult judge(const CheckerFiles& files, Slot& slot) const override {
-    return testlib_decision(run_on({files.input, files.output, files.answer.path}, slot), "checker",
-                            choice_.scale);
+    const io::RunResult result = run_on({files.input, files.output, files.answer.path}, slot);
+    // An uncaught exception has the status of a rejection, and a malformed output may well cause one. But if
+    // the answer does too, the checker is broken.
+    if (has_died_of_exception(result)) {
+      const io::RunResult control = run_on({files.input, files.answer.path, files.answer.path}, slot);
+      if (has_died_of_exception(control))
+        report_failure(control, "checker", "even on the answer itself, with " + describe_ending(control));
+    }
+    return testlib_decision(result, "checker", choice_.full_marks);
+  }
+};
+
+// CMD input output answer, with the solution's source in the file user_code.
+class HydroChecker final : public ProgramChecker {
+ public:
+  using ProgramChecker::ProgramChecker;
+
+  [[nodiscard]] CheckerResult judge(const CheckerFiles& files, Slot& slot) const override {
+    const bool has_source = !files.submission.empty();
+    const ProgramFile code{has_source ? files.submission[0].path : "/dev/null", "user_code", !has_source};
+    return hydro_decision(run_on({files.input, files.output, files.answer.path}, slot, {&code, 1}),
+                          "checker");
   }
 };
 
@@ -78,30 +96,29 @@ class KattisChecker final : public ProgramChecker {
   [[nodiscard]] CheckerResult judge(const CheckerFiles& files, Slot& slot) const override {
     const KattisFeedback feedback(scratch_);
     const io::File output = io::File::open(files.output);
-    ToolRun validator = feedback.prepare(program_, files.input, files.answer.path, choice_.arguments);
+    ToolRun validator = feedback.prepare(program_, choice_, files);
     validator.run.input = &output;
     return feedback.decision(slot.run(validator.run));
   }
 };
 
-// CMD input answer output. It prints a score from 0 to 1, and its message on standard error.
+// CMD input answer output
 class CmsChecker final : public ProgramChecker {
  public:
   using ProgramChecker::ProgramChecker;
 
   [[nodiscard]] CheckerResult judge(const CheckerFiles& files, Slot& slot) const override {
-    const io::RunResult result = run_on({files.input, files.answer.path, files.output}, slot);
-    const std::string_view printed = io::trimmed(result.output.head);
-    const auto score = leading_number(printed, "\r\n");
-    if (!result.succeeded() || !score || *score < 0 || *score > 1) {
-      const std::string fault =
-          result.succeeded()
-              ? fmt::format("it printed {}, where a score from 0 to 1 is due", io::quote(printed))
-              : describe_ending(result);
-      throw io::Error(with_message(fmt::format("the checker failed ({})", fault), ": ", result.errors.tail));
-    }
-    if (*score == 1) return {.score = score};
-    return rejection(fmt::format("the checker scores it {}", *score), result.errors.tail, score);
+    return cms_decision(run_on({files.input, files.answer.path, files.output}, slot), "checker");
+  }
+};
+
+// CMD input output answer
+class SinolChecker final : public ProgramChecker {
+ public:
+  using ProgramChecker::ProgramChecker;
+
+  [[nodiscard]] CheckerResult judge(const CheckerFiles& files, Slot& slot) const override {
+    return sinol_decision(run_on({files.input, files.output, files.answer.path}, slot), "checker");
   }
 };
 
@@ -120,6 +137,10 @@ std::unique_ptr<Checker> make_checker(const CheckerChoice& choice, Program progr
       return std::make_unique<KattisChecker>(choice, std::move(program), scratch);
     case CheckerChoice::Convention::kCms:
       return std::make_unique<CmsChecker>(choice, std::move(program), scratch);
+    case CheckerChoice::Convention::kHydro:
+      return std::make_unique<HydroChecker>(choice, std::move(program), scratch);
+    case CheckerChoice::Convention::kSinol:
+      return std::make_unique<SinolChecker>(choice, std::move(program), scratch);
     case CheckerChoice::Convention::kTokens: break;
   }
   return std::make_unique<TokenChecker>(choice);

@@ -11,11 +11,12 @@
 
 namespace casemill {
 
-// The paths of the three files that a checker is given.
+// The files that a checker is given.
 struct CheckerFiles {
   std::string input;
   std::string output;
   io::NamedPath answer;
+  std::span<const ProgramFile> submission;  // See Program::submitted_files. Empty if no solution has run.
 };
 
 struct CheckerResult {
@@ -45,24 +46,18 @@ class Checker {
   [[nodiscard]] virtual const Comparison* comparison() const { return nullptr; }
 };
 
-// How to read the points that a testlib checker gives.
-struct PointScale {
-  std::optional<double> full_marks;  // If this is unknown, any result with points is a rejection.
-  bool takes_fractions = false;      // Points of at most 1 are a fraction of the full marks.
-
-  bool operator==(const PointScale&) const = default;
-};
-
 // Which checker to use, as flags or a package say.
 struct CheckerChoice {
-  enum class Convention { kTokens, kTestlib, kKattis, kCms };
+  enum class Convention { kTokens, kTestlib, kKattis, kCms, kHydro, kSinol };
 
   Convention convention = Convention::kTokens;
   Comparison comparison;             // For kTokens.
   ProgramSource source;              // For the other conventions.
   io::CommandLine arguments;         // For kKattis: they follow the paths.
   Spacing spacing = Spacing::kFree;  // For kTokens.
-  PointScale scale;
+  // For kTestlib: the points that mean acceptance. If this is unknown, any result with points is a rejection.
+  std::optional<double> full_marks;
+  bool reads_submission = false;  // For kKattis and kHydro: its working directory has the submitted files.
 
   bool operator==(const CheckerChoice&) const = default;
 };

@@ -10,12 +10,15 @@
 
 namespace casemill {
 
-ToolRun KattisFeedback::prepare(const Program& validator, const std::string& input, const std::string& answer,
-                                const io::CommandLine& arguments) const {
+ToolRun KattisFeedback::prepare(const Program& validator, const CheckerChoice& choice,
+                                const CheckerFiles& files) const {
+  const std::string& input = files.input;
+  const std::string answer = files.answer.path.empty() ? "/dev/null" : files.answer.path;
   io::CommandLine words{validator.argument_for(input), validator.argument_for(answer),
                         directory_.path() + '/'};
-  words.insert(words.end(), arguments.begin(), arguments.end());
-  ToolRun tool(validator, words, scratch_);
+  words.insert(words.end(), choice.arguments.begin(), choice.arguments.end());
+  ToolRun tool(validator, words, scratch_,
+               choice.reads_submission ? files.submission : std::span<const ProgramFile>());
   tool.let_read(input);
   tool.let_read(answer);
   tool.let_write(directory_.path());

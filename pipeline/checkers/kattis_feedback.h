@@ -10,9 +10,9 @@ class KattisFeedback {
   // `scratch` must outlive it.
   explicit KattisFeedback(const io::ScratchDirectory& scratch) : scratch_(scratch), directory_(scratch) {}
 
-  // A run of the validator, as: CMD input answer feedback/ ARGUMENTS...
-  [[nodiscard]] ToolRun prepare(const Program& validator, const std::string& input, const std::string& answer,
-                                const io::CommandLine& arguments) const;
+  // A run of the validator, as: CMD input answer feedback/ ARGUMENTS... It has no standard input yet.
+  [[nodiscard]] ToolRun prepare(const Program& validator, const CheckerChoice& choice,
+                                const CheckerFiles& files) const;
 
   // The decision of such a run. Throws if the validator itself has failed.
   [[nodiscard]] CheckerResult decision(const io::RunResult& result) const;

@@ -32,10 +32,10 @@ std::optional<double> partial_credit(const io::RunResult& result) {
 }
 
 // Turns full marks into an acceptance, if they are known. On a test that is worth none, any points will do.
-CheckerResult marked(CheckerResult decision, const PointScale& scale) {
-  if (!decision.score || !scale.full_marks) return decision;
+CheckerResult marked(CheckerResult decision, std::optional<double> full_marks) {
+  if (!decision.score || !full_marks) return decision;
   const double points = *decision.score;
-  const double full = scale.takes_fractions && points <= 1 ? 1 : *scale.full_marks;
+  const double full = *full_marks;
   const double share = full > 0 ? std::clamp(points / full, 0.0, 1.0) : points > 0 ? 1 : 0;
   if (share == 1) return {.score = points, .share = share};
   decision.share = share;
@@ -62,16 +62,17 @@ void expect_no_cms_score(const io::RunResult& result) {
 
 }  // namespace
 
-CheckerResult testlib_decision(const io::RunResult& result, std::string_view role, const PointScale& scale) {
+CheckerResult testlib_decision(const io::RunResult& result, std::string_view role,
+                               std::optional<double> full_marks) {
   constexpr int kPoints = 7;
   const std::string_view message = message_of(result);
   if (const auto credit = partial_credit(result))
     return marked(rejection(fmt::format("the {} gives it partial credit", role), message, credit),
-                  scale.full_marks > 0 ? scale : PointScale{});
+                  full_marks > 0 ? full_marks : std::nullopt);
   if (const auto points = number_after("points ", result);
       exited_with(result, {kPoints}) || (points && result.succeeded()))
     return marked(rejection(fmt::format("the {} gives it points, not acceptance", role), message, points),
-                  scale);
+                  full_marks);
   // Wrong answer, presentation error, extra output, and an unexpected end of the output.
   if (exited_with(result, {1, 2, 4, 8}) && !has_failed_by_refusal(result, message))
     return rejection(fmt::format("the {} rejects it", role), message);

@@ -8,6 +8,6 @@ namespace casemill {
 // verdict, except for partial credit, which shows only in the message. Throws io::Error if the program itself
 // has failed.
 [[nodiscard]] CheckerResult testlib_decision(const io::RunResult& result, std::string_view role,
-                                             const PointScale& scale);
+                                             std::optional<double> full_marks);
 
 }  // namespace casemill

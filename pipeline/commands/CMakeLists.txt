@@ -8,6 +8,7 @@ casemill_layer(commands
   grundy.cpp
   problems.cpp
   report.cpp
+  run_policy.cpp
   scaling.cpp
   session.cpp
   solve.cpp

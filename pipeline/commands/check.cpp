@@ -111,6 +111,7 @@ Command check_command() {
                               kAllowShortOption,
                               {"answer-ext", 0, "EXT", "The answer to X.in is X.EXT."},
                               kIgnoreExtraOption,
+                              kAsFolderOption,
                               kArchiveLimitOption,
                               kShardOption},
                              run_options()}),

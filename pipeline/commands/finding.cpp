@@ -7,7 +7,9 @@
 #include "io/base/quoting.h"
 #include "io/base/wording.h"
 #include "pipeline/answers/saved_failures.h"
+#include "pipeline/commands/run_policy.h"
 #include "pipeline/find/judge_names.h"
+#include "pipeline/plan/test_script.h"
 #include "pipeline/report/log.h"
 
 namespace casemill::cli {
@@ -18,9 +20,30 @@ Workload with_own_files(Workload workload, const CommonOptions& options) {
   return workload;
 }
 
-Workload search(const CommonOptions& options, PackageUse packages) {
-  return with_own_files(find_workload(options.paths, {packages, options.answer_extension, options.unpacking}),
-                        options);
+void run_scripts(std::span<ScriptRun> runs, const CommonOptions& options) {
+  RunPolicy policy = run_policy_of(options);
+  for (const ScriptRun& run : runs) {
+    if (policy.sandbox) policy.sandbox->private_folders.push_back(run.package.root);
+  }
+  RunContext context(policy);
+  context.scheduler.for_each(runs.size(), [&](std::size_t index, Slot& slot) {
+    ScriptRun& run = runs[index];
+    log::info("running " + io::printable(run.package.name_of(run.package.script->file)) +
+              " in a copy of its package");
+    try {
+      run.root_of_copy = run_test_script(*run.package.script, run.folder, context, slot);
+    } catch (...) {
+      io::block_if_terminating();
+      run.error = current_failure().message;
+    }
+  });
+}
+
+Workload search(const CommonOptions& options, PackageUse packages, bool remakes_tests = false) {
+  const FindOptions find{packages,          options.answer_extension,
+                         options.unpacking, options.ignores_packages,
+                         remakes_tests,     [&](std::span<ScriptRun> runs) { run_scripts(runs, options); }};
+  return with_own_files(find_workload(options.paths, find), options);
 }
 
 Workload expect_inputs(Workload workload, const CommonOptions& options) {
@@ -70,8 +93,9 @@ Workload find_problems(const CommonOptions& options) {
 
 Workload find_packages(const CommonOptions& options) { return search(options, PackageUse::kOnly); }
 
-Workload find_package_tests(const CommonOptions& options, Workload::Repeats repeats, std::string_view usage) {
-  Workload workload = find_packages(options);
+Workload find_package_tests(const CommonOptions& options, Workload::Repeats repeats, std::string_view usage,
+                            bool remakes_tests) {
+  Workload workload = search(options, PackageUse::kOnly, remakes_tests);
   if (std::ranges::all_of(workload.packages,
                           [](const Package& package) { return package.place.path.empty(); })) {
     for (const Package& package : workload.packages) log::info(package.error->message);

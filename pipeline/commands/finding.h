@@ -24,7 +24,7 @@ namespace casemill::cli {
 // Like find_packages, for a command that works test by test. Throws a UsageError with `usage` if there is no
 // package.
 [[nodiscard]] Workload find_package_tests(const CommonOptions& options, Workload::Repeats repeats,
-                                          std::string_view usage);
+                                          std::string_view usage, bool remakes_tests = false);
 
 void apply_overrides(const RuleOverrides& overrides, Workload& workload);
 

@@ -8,6 +8,7 @@
 #include "pipeline/flow/read_only.h"
 #include "pipeline/gen/generation.h"
 #include "pipeline/report/log.h"
+#include "pipeline/tasks/file_writer.h"
 #include "pipeline/tasks/tasks.h"
 
 namespace casemill::cli {
@@ -49,24 +50,31 @@ void claim_name(io::PathClaims& claims, const std::string& path, bool replaces) 
 // An absent input that has no generator stays wanted, so that it is reported.
 void keep_inputs_to_generate(const GenOptions& options, Workload& workload) {
   for (Package& package : workload.packages) {
-    for (Test& test : package.tests)
-      test.is_wanted &= !test.file.is_regular() || (test.generator && options.replaces);
+    for (Test& test : package.tests) {
+      const Recipe* const recipe = package.recipe_for(test.input);
+      test.is_wanted &= recipe == nullptr
+                            ? !test.file.is_regular()
+                            : !recipe->is_private && (options.replaces || !test.file.is_regular());
+    }
   }
   if (options.directory.empty()) fail_packed_packages(workload, "inputs");
-  for (const io::TestFile* file : workload.all_files()) {
-    if (file->error.empty())
-      claim_name(workload.claims, generated_path_of(*file, options.directory), options.replaces);
+  for (const Package& package : workload.packages) {
+    for (const Test& test : package.tests) {
+      if (test.is_wanted && test.file.error.empty())
+        claim_name(workload.claims, output_path_of(package, test.input, options.directory), options.replaces);
+    }
   }
   if (workload.all_files().empty())
     workload.notes.emplace_back("no test is absent; --force generates them again");
 }
 
 Severity generate_for_packages(const GenOptions& options) {
-  Workload workload = find_package_tests(options.common, Workload::Repeats::kSameFiles,
-                                         "--problem is required, unless a problem package is given");
+  Workload workload =
+      find_package_tests(options.common, Workload::Repeats::kSameFiles,
+                         "--problem is required, unless a problem package is given", options.replaces);
   keep_inputs_to_generate(options, workload);
   Session session(options.common, std::move(workload));
-  session.run(generate_task(options.directory));
+  session.run(generate_task(options.directory, options.replaces));
   return session.finish("generated");
 }
 

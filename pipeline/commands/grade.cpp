@@ -129,13 +129,16 @@ Command grade_command() {
           "else the percentage of tests passed. Every program runs in the sandbox.",
       .examples = {"casemill grade tests/ class/",
                    "casemill grade problems/ class.zip -o grades.csv --report grades.html"},
-      .options = joined(
-          {{{"output", 'o', "FILE", "Write the table to a .csv file, and not to standard output."},
-            {"force", 'f', "", "Replace that file even if it is no such table."}},
-           limits,
-           checker_options(),
-           {kInteractorOption, {"answer-ext", 0, "EXT", "The answer to X.in is X.EXT."}, kArchiveLimitOption},
-           run_options()}),
+      .options =
+          joined({{{"output", 'o', "FILE", "Write the table to a .csv file, and not to standard output."},
+                   {"force", 'f', "", "Replace that file even if it is no such table."}},
+                  limits,
+                  checker_options(),
+                  {kInteractorOption,
+                   {"answer-ext", 0, "EXT", "The answer to X.in is X.EXT."},
+                   kAsFolderOption,
+                   kArchiveLimitOption},
+                  run_options()}),
       .run = run_grade};
 }
 

@@ -4,6 +4,7 @@
 
 #include "io/base/termination.h"
 #include "io/files/spooling.h"
+#include "pipeline/commands/run_policy.h"
 #include "pipeline/report/log.h"
 #include "pipeline/report/progress_bar.h"
 #include "pipeline/report/summary.h"
@@ -27,6 +28,17 @@ double greatest_time_limit(std::span<const Package> packages) {
     }
   }
   return greatest > 0 ? greatest : packages.back().rules[0].limits.cpu_seconds;
+}
+
+// `verify` reports these among its results. No other command fails for them.
+void warn_of_flaws(const Package& package) {
+  if (std::ranges::none_of(package.tests, &Test::is_wanted)) return;
+  for (const std::string& warning : package.warnings)
+    log::warning(io::printable(package.place.name), warning);
+  for (const Finding& finding : package.findings) {
+    if (finding.verdict == Verdict::kInvalid)
+      log::warning(io::printable(package.name_of(finding.file)), finding.text);
+  }
 }
 
 }  // namespace
@@ -72,29 +84,16 @@ void Session::keep_share(ShardUnit unit) {
                             : workload_.keep_share_of_packages(*report_.shard);
 }
 
-std::string Session::refusal_of_guests() const {
-  if (!options_.wants_sandbox || !io::sandbox_obstacle()) return "";
-  return fmt::format(
-      "other people's programs cannot be confined here, because {}; if you trust them, give --no-sandbox",
-      *io::sandbox_obstacle());
-}
-
 void Session::expect_sandbox_for_guests() const {
-  if (const std::string refusal = refusal_of_guests(); !refusal.empty()) throw io::Error(refusal);
+  if (const std::string refusal = refusal_of_guests(options_); !refusal.empty()) throw io::Error(refusal);
 }
 
 RunPolicy Session::run_policy() const {
-  RunPolicy policy{.jobs = options_.jobs,
-                   .refusal_of_guests = refusal_of_guests(),
-                   .cache_folder = options_.cache_bytes > 0 ? io::default_cache_folder() : "",
-                   .cache_bytes = options_.cache_bytes};
-  if (!options_.wants_sandbox) return policy;
-  if (const auto& obstacle = io::sandbox_obstacle()) {
-    log::info("your own programs run without the sandbox, because " + *obstacle);
-    return policy;
-  }
-  io::Sandbox::Paths& paths = policy.sandbox.emplace();
-  std::ranges::transform(options_.allowed, std::back_inserter(paths.allowed), io::real_path);
+  RunPolicy policy = run_policy_of(options_);
+  if (options_.wants_sandbox && !policy.sandbox)
+    log::info("your own programs run without the sandbox, because " + *io::sandbox_obstacle());
+  if (!policy.sandbox) return policy;
+  io::Sandbox::Paths& paths = *policy.sandbox;
   paths.answers = workload_.paths_of_answers();
   paths.private_folders = workload_.private_folders;
   for (const Package& package : workload_.packages) paths.private_folders.push_back(package.root);
@@ -165,6 +164,7 @@ void Session::run(const Stages& stages, Verdicts verdicts) {
 }
 
 void Session::run(const Task& task, Verdicts verdicts) {
+  for (const Package& package : packages()) warn_of_flaws(package);
   run([&](const Progress& progress) { return run_task(task, packages(), context(), progress); }, verdicts,
       task.prints);
   if (!options_.solution_name.empty()) report_.time_limit = greatest_time_limit(packages());

@@ -59,7 +59,6 @@ class Session {
  private:
   void claim_outputs(const std::string& save_directory);
   void keep_share(ShardUnit unit);
-  [[nodiscard]] std::string refusal_of_guests() const;
   [[nodiscard]] RunPolicy run_policy() const;
   [[nodiscard]] bool prompts_for_input() const;
 

@@ -14,7 +14,7 @@ namespace {
 
 void check_usage_for_packages(const Arguments& arguments) {
   for (const std::string_view name :
-       {"stdout", "answer-ext", "float-tolerance", "ignore-extra", "input-file", "output-file",
+       {"stdout", "as-folder", "answer-ext", "float-tolerance", "ignore-extra", "input-file", "output-file",
         "compile-flags", "interactor", "split", "trace-budget", "save-failures"}) {
     if (arguments.has(name))
       throw UsageError(fmt::format("--{} needs -p or -s: a package says for itself how it is solved", name));
@@ -118,8 +118,8 @@ Severity run_solve(const Arguments& arguments) {
 
   if (options.solution.is_given()) add_folder_with_solution(options.solution, session);
   if (options.solution.is_given() || options.follows_packages) {
-    session.run(
-        solve_task(options.policy, options.prints, session.case_handling(options.solution, solver.get())));
+    session.run(solve_task(options.policy, options.directory, options.prints,
+                           session.case_handling(options.solution, solver.get())));
   } else if (options.prints) {
     session.run(stream_answers(options.common.reading(), *solver, io::print));
   } else {
@@ -131,34 +131,36 @@ Severity run_solve(const Arguments& arguments) {
 }  // namespace
 
 Command solve_command() {
-  return {.name = "solve",
-          .synopsis = "[-p PROBLEM] [-s COMMAND] [PATH...]",
-          .summary = "Write expected outputs",
-          .description =
-              "Answers every input under each PATH, and writes each answer where its judge expects it. An "
-              "existing answer that differs is kept and reported. With no PATH, or \"-\", it reads standard "
-              "input and writes standard output. With neither -p nor -s, each problem package under PATH "
-              "gets its missing answers from its own main solution.",
-          .examples = {"casemill solve -p ninja8 data/", "echo 1 2 2 3 | casemill solve -p ninja8",
-                       "casemill solve -s model.cpp tests.zip -o answers/", "casemill solve archive/"},
-          .options =
-              joined({{kProblemOption},
-                      solution_options(),
-                      case_options(),
-                      {kInteractorOption,
-                       kAllowShortOption,
-                       {"output", 'o', "DIR", "Write the answers under DIR."},
-                       {"stdout", 0, "", "Print all answers in order, and write no files."},
-                       {"answer-ext", 0, "EXT", "Name the answer to X.in X.EXT."},
-                       {"float-tolerance", 0, "E", "An existing answer agrees if its numbers are within E."},
-                       {"force", 'f', "", "Replace any answer whose bytes differ."},
-                       {"resume", 0, "", "Skip the inputs that have an answer, unchecked."},
-                       {"sync", 0, "", "Flush each answer to disk before reporting success."},
-                       kIgnoreExtraOption,
-                       kArchiveLimitOption,
-                       kShardOption},
-                      run_options()}),
-          .run = run_solve};
+  return {
+      .name = "solve",
+      .synopsis = "[-p PROBLEM] [-s COMMAND] [PATH...]",
+      .summary = "Write expected outputs",
+      .description =
+          "Answers every input under each PATH, and writes each answer where its judge expects it. An "
+          "existing answer that differs is kept and reported. With no PATH, or \"-\", it reads standard "
+          "input and writes standard output. With neither -p nor -s, each problem package under PATH "
+          "gets its missing inputs from its generators, and its missing answers from its own main solution.",
+      .examples = {"casemill solve -p ninja8 data/", "echo 1 2 2 3 | casemill solve -p ninja8",
+                   "casemill solve -s model.cpp tests.zip -o answers/", "casemill solve archive/"},
+      .options =
+          joined({{kProblemOption},
+                  solution_options(),
+                  case_options(),
+                  {kInteractorOption,
+                   kAllowShortOption,
+                   {"output", 'o', "DIR", "Write the answers under DIR."},
+                   {"stdout", 0, "", "Print all answers in order, and write no files."},
+                   {"answer-ext", 0, "EXT", "Name the answer to X.in X.EXT."},
+                   {"float-tolerance", 0, "E", "An existing answer agrees if its numbers are within E."},
+                   {"force", 'f', "", "Replace any answer whose bytes differ."},
+                   {"resume", 0, "", "Skip the inputs that have an answer, unchecked."},
+                   {"sync", 0, "", "Flush each answer to disk before reporting success."},
+                   kIgnoreExtraOption,
+                   kAsFolderOption,
+                   kArchiveLimitOption,
+                   kShardOption},
+                  run_options()}),
+      .run = run_solve};
 }
 
 }  // namespace casemill::cli

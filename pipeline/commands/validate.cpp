@@ -180,6 +180,7 @@ Command validate_command() {
               {{kProblemOption,
                 {"fix", 0, "",
                  "Rewrite spacing, line ends, encoding and number spelling in place. No value changes."},
+                kAsFolderOption,
                 kArchiveLimitOption,
                 kShardOption},
                validator_options(),

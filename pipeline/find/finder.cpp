@@ -13,12 +13,29 @@
 namespace casemill {
 namespace {
 
-void read_packages(const Walk& walk, io::Unpacker& unpacker, Workload& workload) {
-  for (const auto& [place, format, error] : walk.packages) {
-    Package package = format != nullptr ? read_package(*format, place, unpacker)
-                                        : failed_package(place, {"casemill", error});
+// A package with a script is read twice: to learn of the script, and with what that has made.
+void read_packages(const Walk& walk, const FindOptions& options, io::Unpacker& unpacker, Workload& workload) {
+  std::vector<Package>& packages = workload.packages;
+  for (const auto& [place, format, error] : walk.packages)
+    packages.push_back(format != nullptr
+                           ? read_package(*format, place, unpacker, {.remakes_tests = options.remakes_tests})
+                           : failed_package(place, {"casemill", error}));
+  std::vector<ScriptRun> runs;
+  for (const Package& package : packages) {
+    if (package.script) runs.push_back({package, unpacker.fresh_path()});
+  }
+  if (!runs.empty()) options.run_scripts(runs);
+  for (const ScriptRun& run : runs) {
+    const std::size_t index = &run.package - packages.data();
+    const Walk::PackageRoot& root = walk.packages[index];
+    packages[index] =
+        run.error.empty()
+            ? read_package(*root.format, root.place, unpacker, {run.root_of_copy, options.remakes_tests})
+            : failed_package(root.place,
+                             {io::printable(root.place.name), "its tests cannot be made: " + run.error});
+  }
+  for (const Package& package : packages) {
     for (const auto& [file, status] : package.files_read) workload.claims.read(status, package.name_of(file));
-    workload.packages.push_back(std::move(package));
   }
 }
 
@@ -100,10 +117,10 @@ void distribute_files(std::vector<io::TestFile> files, const FindOptions& option
   for (const Package& package : workload.packages) note_undeclared_inputs(package, workload.notes);
 }
 
-std::string absence_of(const io::TestFile& file, const Test& test) {
+std::string absence_of(const io::TestFile& file, bool has_recipe) {
   return fmt::format("{} is a test of its package, but there is no such file{}",
                      io::printable(file.input.name),
-                     test.generator ? "; casemill gen writes those that come from generators" : "");
+                     has_recipe ? "; casemill gen writes those that come from generators" : "");
 }
 
 void turn_tests_into_loose_files(Workload& workload) {
@@ -113,7 +130,8 @@ void turn_tests_into_loose_files(Workload& workload) {
     for (Test& test : package.tests) {
       if (!std::exchange(test.is_wanted, false)) continue;
       io::TestFile& file = workload.loose_files.emplace_back(test.file);
-      if (file.error.empty() && !file.is_regular()) file.error = absence_of(file, test);
+      if (file.error.empty() && !file.is_regular())
+        file.error = absence_of(file, package.recipes.contains(test.input));
     }
   }
   sort_naturally(workload.loose_files);
@@ -130,7 +148,7 @@ Workload find_workload(std::span<const std::string> paths, const FindOptions& op
     workload.archives.push_back(archive.path);
   }
 
-  read_packages(walk, unpacker, workload);
+  read_packages(walk, options, unpacker, workload);
   distribute_files(std::move(walk.files), options, unpacker, workload);
   if (!options.keeps_packages_whole()) workload.fail_missing_tests();
   if (options.packages == PackageUse::kAsFolders) turn_tests_into_loose_files(workload);

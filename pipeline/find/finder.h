@@ -17,10 +17,22 @@ enum class PackageUse {
   kWhole,      // As kOnly, but the inputs that lie in no package become loose files.
 };
 
+// The script of a package, which the search needs to have run. See run_test_script.
+struct ScriptRun {
+  const Package& package;
+  std::string folder;
+  // The runner sets one of these two.
+  std::string root_of_copy;
+  std::string error;
+};
+
 struct FindOptions {
   PackageUse packages = PackageUse::kAsFolders;
   std::string answer_extension;  // Without its dot. If empty, answers have the names that their judge uses.
   io::UnpackLimits unpacking;
+  bool ignores_packages = false;  // Every folder is a plain one.
+  bool remakes_tests = false;  // The stored tests are to be replaced, so scripts run even if none is absent.
+  std::function<void(std::span<ScriptRun>)> run_scripts;
 
   [[nodiscard]] bool keeps_packages_whole() const { return packages >= PackageUse::kOnly; }
 };

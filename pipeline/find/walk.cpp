@@ -54,7 +54,9 @@ std::uint64_t size_of_tree(const std::string& folder) {
 
 std::string signs_of_packages() {
   std::vector<std::string_view> signs;
-  for (const Format* format : all_formats()) signs.push_back(format->sign);
+  for (const Format* format : all_formats()) {
+    if (!format->is_refused) signs.push_back(format->sign);
+  }
   return fmt::to_string(fmt::join(signs, ", "));
 }
 
@@ -256,8 +258,10 @@ class PathWalker {
   }
 
   bool add_if_package(const Root& root, const std::string& folder, const JudgeNames::Directory& listing) {
-    const Format* const format = format_of({folder, listing});
-    if (format == nullptr) return false;
+    const Format* const format = options_.ignores_packages ? nullptr : format_of({folder, listing});
+    // Where no rules are wanted, a format that casemill cannot read is no obstacle.
+    if (format == nullptr || (format->is_refused && options_.packages == PackageUse::kAsFolders))
+      return false;
     has_result_ = true;
     if (!package_roots_.insert(listing.real_path).second) return true;
     const std::string name = root.named(folder).name;
@@ -271,7 +275,7 @@ class PathWalker {
     if (listing.error != 0)
       return add_unreadable(folder.name, unreadable(folder.path, folder.name, listing.error));
     if (listing.names.empty()) walk_.omissions.add(Reason::kEmptyFolder, folder.name);
-    if (!options_.keeps_packages_whole()) return;
+    if (!options_.keeps_packages_whole() || options_.ignores_packages) return;
     for (const Format* format : all_formats()) {
       const std::string lack =
           format->explain_incomplete != nullptr ? format->explain_incomplete({folder.path, listing}) : "";

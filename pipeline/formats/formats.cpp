@@ -1,21 +1,34 @@
 #include "pipeline/formats/formats.h"
 
+#include <fmt/format.h>
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <array>
 #include <set>
 
 #include "io/base/quoting.h"
+#include "io/base/wording.h"
+#include "io/text/output_reader.h"
 #include "pipeline/result/failure.h"
 
 namespace casemill {
 
-extern const Format kKattisFormat;
-extern const Format kPolygonFormat;
+extern const Format kCmsFormat;
+extern const Format kGoogleFormat;
 extern const Format kHydroFormat;
+extern const Format kKattisFormat;
+extern const Format kLibraryCheckerFormat;
+extern const Format kOtherJudgesFormat;
+extern const Format kPolygonFormat;
+extern const Format kSinolFormat;
+extern const Format kTpsFormat;
 
 namespace {
 
-constexpr std::array kFormats{&kKattisFormat, &kPolygonFormat, &kHydroFormat};
+constexpr std::array kFormats{&kGoogleFormat,         &kKattisFormat, &kPolygonFormat,
+                              &kLibraryCheckerFormat, &kCmsFormat,    &kTpsFormat,
+                              &kSinolFormat,          &kHydroFormat,  &kOtherJudgesFormat};
 
 // Kahn's topological sort: a group that is never unblocked is in a cycle, or waits for one.
 bool has_circular_prerequisites(const std::vector<Group>& groups) {
@@ -55,6 +68,17 @@ io::TestFile file_of(const Test& test, const Package& package, PackageFolder& fo
           .has_compressed_answer = !test.answer.empty() && stored_answer != answer};
 }
 
+void take_recipes(Package& package, const PackageFolder& folder) {
+  package.recipes = folder.recipes();
+  const auto resolve = [&](std::initializer_list<std::string*> files) {
+    for (std::string* file : files) {
+      if (!file->empty()) *file = folder.resolved(*file);
+    }
+  };
+  for (Test& test : package.tests) resolve({&test.input, &test.answer});
+  for (ToolTest& test : package.tool_tests) resolve({&test.input, &test.output, &test.answer});
+}
+
 void locate_tests(Package& package, PackageFolder& folder, io::Unpacker& unpacker) {
   std::vector<io::TestFile> files;
   files.reserve(package.tests.size());
@@ -85,11 +109,25 @@ void make_room_for_answers(Package& package) {
     if (const auto status = io::status_of(test.file.stored_answer.path))
       largest = std::max<std::uint64_t>(largest, status->st_size);
   }
+  if (largest > package.rules[0].limits.output_bytes)
+    package.warnings.push_back(
+        fmt::format("an answer has {}, which a judge may not allow unless the package states an output limit",
+                    io::byte_size(largest)));
   for (Rules& rules : package.rules)
     rules.limits.output_bytes = std::max(rules.limits.output_bytes, ((2 * largest >> 20) + 1) << 20);
 }
 
 }  // namespace
+
+bool ListedFolder::has_file_with(const std::string& name, const char* pattern) const try {
+  constexpr std::size_t kLongest = 1 << 16;
+  const std::string file = io::join_path(path, name);
+  if (!has(name) || !io::is_regular_file(file)) return false;
+  io::OutputReader reader(io::File::open(file), io::Leniency::kEncoding);
+  return RE2::PartialMatch(std::string(reader.peek(kLongest).substr(0, kLongest)), RE2(pattern, RE2::Latin1));
+} catch (const io::Error&) {
+  return true;  // It may hold the rules of the tests, so its reader must report what is wrong with it.
+}
 
 std::span<const Format* const> all_formats() { return kFormats; }
 
@@ -99,10 +137,12 @@ const Format* format_of(const ListedFolder& folder) {
   return found == kFormats.end() ? nullptr : *found;
 }
 
-Package read_package(const Format& format, const PackagePlace& place, io::Unpacker& unpacker) try {
+Package read_package(const Format& format, const PackagePlace& place, io::Unpacker& unpacker,
+                     const ScriptState& script) try {
   Package package{.place = place, .root = io::real_path(place.path), .format = std::string(format.name)};
-  PackageFolder folder(package.root, place.name);
+  PackageFolder folder(package.root, place.name, script);
   format.read(folder, package);
+  if (package.script) return package;
   if (package.tests.empty()) {
     const auto cause = std::ranges::find(package.findings, Verdict::kMissing, &Finding::verdict);
     folder.refuse("",
@@ -110,11 +150,12 @@ Package read_package(const Format& format, const PackagePlace& place, io::Unpack
   }
   if (has_circular_prerequisites(package.groups))
     folder.refuse("", "its groups of tests depend on one another in a circle");
+  take_recipes(package, folder);
   locate_tests(package, folder, unpacker);
   list_files_read(package, folder);
   if (package.output_limit_is_open) make_room_for_answers(package);
   return package;
-} catch (const PackageError& error) {
+} catch (const io::LocatedError& error) {
   return failed_package(place, {error.place(), error.what()});
 } catch (...) {
   return failed_package(place, {io::printable(place.name), current_failure().message});

@@ -14,6 +14,10 @@ namespace casemill {
 struct ListedFolder {
   const std::string& path;
   const io::FolderListing& listing;
+
+  [[nodiscard]] bool has(const std::string& name) const { return listing.contains(name); }
+  // Whether it has a file of that name, and the regular expression matches somewhere in its first 64 KiB.
+  [[nodiscard]] bool has_file_with(const std::string& name, const char* pattern) const;
 };
 
 struct Format {
@@ -29,6 +33,7 @@ struct Format {
   // Optional. For a folder that is not detected but is plainly meant to be a package: what it lacks.
   // Otherwise "".
   std::string (*explain_incomplete)(const ListedFolder&) = nullptr;
+  bool is_refused = false;  // The format is only recognised, so `read` always throws.
 };
 
 // In the order in which they are tried.
@@ -38,7 +43,9 @@ struct Format {
 [[nodiscard]] const Format* format_of(const ListedFolder& folder);
 
 // Reads a package and locates its tests. It runs nothing, and writes only decompressed copies. Never throws:
-// a package that cannot be read gives a failed_package.
-[[nodiscard]] Package read_package(const Format& format, const PackagePlace& place, io::Unpacker& unpacker);
+// a package that cannot be read gives a failed_package. If the package has a script that is yet to run, it
+// has no tests.
+[[nodiscard]] Package read_package(const Format& format, const PackagePlace& place, io::Unpacker& unpacker,
+                                   const ScriptState& script = {});
 
 }  // namespace casemill

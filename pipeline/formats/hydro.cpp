@@ -9,7 +9,7 @@
 #include "pipeline/formats/formats.h"
 #include "pipeline/formats/hydro_detection.h"
 #include "pipeline/formats/hydro_names.h"
-#include "pipeline/formats/yaml.h"
+#include "pipeline/formats/schema.h"
 
 namespace casemill {
 namespace {
@@ -62,12 +62,13 @@ class HydroReader {
   HydroReader(PackageFolder& folder, Package& package) : folder_(folder), package_(package) {
     if (folder.first_of("", {"config.yaml", "config.yml"}).empty()) home_ = "testdata";
     file_ = folder.first_of(home_, {"config.yaml", "config.yml"});
-    if (!file_.empty()) config_ = Yaml::parse(folder.read_text(file_), folder.name_of(file_));
+    config_ = Yaml::read(folder, file_);
     if (const std::string old = folder.first_of(home_, {"config.ini"}); file_.empty() && !old.empty())
       folder.refuse(old, unsupported("this older form of Hydro's settings"));
   }
 
   void read() {
+    hydro_schema().check(config_, package_);
     package_.may_lack_submissions = true;
     package_.timing.origin =
         config_["time"] || config_["subtasks"] ? "from " + io::split_path(file_).name : "by Hydro's default";
@@ -75,7 +76,8 @@ class HydroReader {
     rules_.limits = with_limits_of(config_, {.cpu_seconds = 1, .memory_bytes = 256 << 20});
     read_type();
     read_checker();
-    read_extra_files();
+    for (const Yaml& name : config_["user_extra_files"].items())
+      package_.additions.included.push_back(extra_file(name));
     if (config_["validator"])
       package_.add_validator(program_named(config_["validator"]), ValidatorConvention::kTestlib);
     read_subtasks();
@@ -99,6 +101,14 @@ class HydroReader {
     return folder_.checked(io::join_path(home_, name.text()));
   }
 
+  // It lies beside the source and in the directory of each run, but is not compiled.
+  [[nodiscard]] IncludedFile extra_file(const Yaml& name) const {
+    const std::string own_name = io::split_path(name.text()).name;
+    if (own_name == "compile.sh" || own_name == "execute.sh")
+      name.fail(unsupported("a script in place of Hydro's compiler"));
+    return {{package_.path_of(file_named(name)), own_name}, "", IncludedFile::Role::kCompanion};
+  }
+
   ProgramSource program_named(const Yaml& value) {
     const Yaml name = value.is_map() ? value["file"] : value;
     if (name.text().find('.') == std::string::npos)
@@ -106,7 +116,7 @@ class HydroReader {
                              io::printable(name.text()) + ".cpp among the tests, and name that"));
     Bundle bundle;
     for (const Yaml& extra : config_["judge_extra_files"].items())
-      bundle.included.push_back({{package_.path_of(file_named(extra)), io::split_path(extra.text()).name}});
+      bundle.included.push_back(extra_file(extra));
     return folder_.program_at(file_named(name), std::move(bundle));
   }
 
@@ -114,15 +124,17 @@ class HydroReader {
     const Yaml type = config_["type"];
     if (type.text() == "interactive") {
       if (!config_["interactor"]) type.fail("an interactive problem needs an interactor");
-      rules_.interaction = Interaction::kWithInteractorAlone;
+      rules_.interaction = Interaction::kWithHydroInteractor;
+      scoring_ = TestScoring::Kind::kOverridden;
       rules_.interactor = program_named(config_["interactor"]);
       package_.answers_are_outputs = false;
     } else if (type && type.text() != "default") {
       type.fail(unsupported("problems of the type " + io::quote(type.text())));
     } else if (const Yaml name = config_["filename"]; !name.text().empty()) {
       if (name.text().find('/') != std::string::npos) name.fail("expected a name with no folder");
-      rules_.files = {name.text() + ".in", name.text() + ".out"};
+      rules_.files = {name.text() + ".in", name.text() + ".out", true};
     }
+    if (config_["redirect"]) config_["redirect"].fail(unsupported("tests that belong to another problem"));
     for (const char* const key : {"time_limit_rate", "memory_limit_rate"}) {
       if (!config_[key].entries().empty())
         config_[key].fail(unsupported(fmt::format("{}, a limit for each language", key)));
@@ -133,13 +145,15 @@ class HydroReader {
     const Yaml type = config_["checker_type"];
     const std::string name = type && !rules_.is_interactive_or_multi_pass() ? type.text() : "default";
     CheckerChoice& checker = rules_.checker;
-    checker.scale = {100, true};
+    checker.full_marks = 100;
     if (name == "default" || name == "strict") {
       checker.spacing = name == "strict" ? Spacing::kIgnoreReturns : Spacing::kIgnoreLineEnds;
     } else if (name == "testlib" || name == "kattis") {
       if (!config_["checker"]) type.fail("this type needs a checker");
       checker.convention =
-          name == "testlib" ? CheckerChoice::Convention::kTestlib : CheckerChoice::Convention::kKattis;
+          name == "testlib" ? CheckerChoice::Convention::kHydro : CheckerChoice::Convention::kKattis;
+      checker.reads_submission = name == "testlib";
+      scoring_ = name == "testlib" ? TestScoring::Kind::kOverridden : TestScoring::Kind::kIfRejected;
       checker.source = program_named(config_["checker"]);
     } else {
       type.fail(unsupported("checkers of the type " + io::quote(name)));
@@ -151,23 +165,22 @@ class HydroReader {
     }
   }
 
-  // They are for the compiler, and for each run.
-  void read_extra_files() {
-    for (const Yaml& extra : config_["user_extra_files"].items()) {
-      const std::string name = io::split_path(extra.text()).name;
-      if (name == "compile.sh" || name == "execute.sh")
-        extra.fail(unsupported("a script in place of Hydro's compiler"));
-      package_.additions.included.push_back({{package_.path_of(file_named(extra)), name}});
-    }
-  }
-
   std::vector<Case> listed_cases(const Yaml& list) {
     std::vector<Case> cases;
     for (const Yaml& item : list.items()) {
-      if (!item["input"]) item.fail("a case needs an input");
-      const bool has_answer = item["output"] && item["output"].text() != "/dev/null";
-      cases.push_back({file_named(item["input"]), has_answer ? file_named(item["output"]) : "", item});
+      Schema{"id input output time memory score", "", "time_limit memory_limit"}.check(item, package_);
+      const auto file_at = [&](const char* key) {
+        return item[key].text().empty() || item[key].text() == "/dev/null" ? "" : file_named(item[key]);
+      };
+      Case& added = cases.emplace_back(Case{file_at("input"), file_at("output"), item});
+      if (added.input.empty() && added.answer.empty()) item.fail("a case needs an input or an output");
+      if (!added.input.empty()) continue;
+      added.input = added.answer + " (no input)";
+      folder_.declare(added.input, {.is_private = true});
     }
+    const auto id_of = [](const Case& listed) { return listed.config["id"].number_or(0, -1e9, 1e9); };
+    if (std::ranges::all_of(cases, [](const Case& listed) { return static_cast<bool>(listed.config["id"]); }))
+      std::ranges::stable_sort(cases, {}, id_of);
     return cases;
   }
 
@@ -177,6 +190,7 @@ class HydroReader {
     for (const Yaml& item : config_["subtasks"].items()) {
       const int id =
           static_cast<int>(item["id"].number_or(static_cast<double>(subtasks.size() + 1), -1e9, 1e9));
+      Schema{"id score type if time memory cases", "", "time_limit memory_limit"}.check(item, package_);
       if (item["type"]) std::ignore = item["type"].choice({"min", "max", "sum"});
       subtasks.push_back({item, id, item["type"] ? item["type"].text() : "min", listed_cases(item["cases"])});
     }
@@ -213,7 +227,7 @@ class HydroReader {
     std::vector<Yaml> configs;
     std::ranges::transform(subtasks, std::back_inserter(configs), &Subtask::config);
     const std::vector<double> scores = share_out(100, configs);
-    package_.add_group({.stops_at_failure = false}, 0);
+    package_.add_group({.stopping = Group::Stopping::kNever}, 0);
     for (std::size_t index = 0; index < subtasks.size(); ++index) {
       Group& group = package_.groups[add_subtask(subtasks[index], scores[index])];
       for (const Yaml& id : configs[index]["if"].items()) {
@@ -232,8 +246,12 @@ class HydroReader {
     using enum Group::Scoring;
     const Group::Scoring scoring = subtask.type == "sum" ? kSum : subtask.type == "min" ? kMin : kMax;
     const std::size_t group = package_.add_group({.name = fmt::format("subtask {}", subtask.id),
-                                                  .stops_at_failure = scoring == kMin,
-                                                  .scoring = scoring},
+                                                  .stopping = scoring == kSum   ? Group::Stopping::kNever
+                                                              : scoring == kMin ? Group::Stopping::kAtZero
+                                                                                : Group::Stopping::kAtFull,
+                                                  .scoring = scoring,
+                                                  .points = points,
+                                                  .ceiling = scoring == kMin ? points : HUGE_VAL},
                                                  0);
     std::vector<Yaml> configs;
     std::ranges::transform(subtask.cases, std::back_inserter(configs), &Case::config);
@@ -246,7 +264,10 @@ class HydroReader {
       Rules rules = rules_;
       rules.limits = with_limits_of(config, with_limits_of(subtask.config, rules.limits));
       Test test{input.substr(io::join_path(home_, "").size()), input, answer, package_.add(std::move(rules))};
-      test.scoring = {.points = scoring == kSum || config["score"] ? shares[index] : points,
+      test.scoring = {.kind = scoring_,
+                      .points = scoring == kSum || config["score"].number_or(0, 0, kMaxHydroPoints) > 0
+                                    ? shares[index]
+                                    : points,
                       .is_rounded_down = true};
       // The package has no submissions, so only this shows that the checker runs. Any verdict will do, since
       // an answer may be a placeholder.
@@ -263,6 +284,7 @@ class HydroReader {
   std::string file_;
   Yaml config_;
   Rules rules_;
+  TestScoring::Kind scoring_ = TestScoring::Kind::kFixed;
 };
 
 void read_hydro(PackageFolder& folder, Package& package) { HydroReader(folder, package).read(); }

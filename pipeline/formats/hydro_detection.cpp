@@ -12,39 +12,11 @@
 namespace casemill {
 namespace {
 
-bool is_hydro_key(const std::string& key) {
-  return io::is_among(key, {"type",
-                            "subType",
-                            "target",
-                            "time",
-                            "memory",
-                            "score",
-                            "cases",
-                            "subtasks",
-                            "filename",
-                            "checker",
-                            "checker_type",
-                            "validator",
-                            "interactor",
-                            "manager",
-                            "num_processes",
-                            "multi_pass",
-                            "user_extra_files",
-                            "judge_extra_files",
-                            "time_limit_rate",
-                            "memory_limit_rate",
-                            "langs",
-                            "detail",
-                            "answers",
-                            "outputs",
-                            "redirect"});
-}
-
 // Whether the key is Hydro's, and its value has the form that Hydro gives it.
 bool is_hydro_setting(const std::string& key, const Yaml& value, const io::FolderListing& neighbours) {
   if (value.is_list())
     return key == "cases" && std::ranges::any_of(value.items(), [](const Yaml& item) {
-             return item.is_map() && item["input"];
+             return item.is_map() && item.any_of({"input", "output"});
            });
   if (io::is_among(key, {"checker", "validator", "interactor"}))
     return value.is_map() ? static_cast<bool>(value["file"]) : neighbours.contains(value.text());
@@ -79,8 +51,8 @@ bool holds_hydro_tests(const ListedFolder& folder) {
     if (config["subtasks"].is_list() || config["checker_type"]) return true;
     bool has_foreign_key = false;
     for (const auto& [key, value] : config.entries()) {
-      if (is_hydro_setting(key.text(), value, folder.listing)) return has_tests;
-      has_foreign_key |= !is_hydro_key(key.text());
+      if (is_hydro_setting(key.text(), value, folder.listing)) return has_tests || value.is_list();
+      has_foreign_key |= !hydro_schema().knows(key.text());
     }
     return has_tests && !has_foreign_key;
   } catch (const io::Error&) {
@@ -90,6 +62,13 @@ bool holds_hydro_tests(const ListedFolder& folder) {
 }
 
 }  // namespace
+
+Schema hydro_schema() {
+  return {
+      "type time memory cases subtasks filename checker checker_type validator interactor multi_pass "
+      "user_extra_files judge_extra_files time_limit_rate memory_limit_rate redirect",
+      "subType target score manager num_processes langs detail answers outputs", "time_limit memory_limit"};
+}
 
 bool is_hydro_package(const ListedFolder& folder) {
   if (holds_hydro_tests(folder)) return true;

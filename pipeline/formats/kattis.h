@@ -2,8 +2,8 @@
 
 // Shared by the files of the Kattis reader. Every function throws PackageError.
 
-#include "pipeline/formats/folder.h"
-#include "pipeline/formats/yaml.h"
+#include "pipeline/formats/formats.h"
+#include "pipeline/formats/schema.h"
 
 namespace casemill {
 
@@ -12,10 +12,13 @@ struct KattisProblem {
 
   PackageFolder& folder;
   Package& package;
-  Yaml settings;    // problem.yaml.
-  Yaml generators;  // BAPCtools' generators/generators.yaml, if there is one.
+  Yaml settings;  // problem.yaml.
   Version version = Version::kLegacy;
-  Rules rules;  // The rules before any group adds its arguments.
+  Rules rules;             // The rules before any group adds its arguments.
+  Yaml checker_flags;      // Where those rules have their checker's arguments from.
+  std::string model_file;  // The solution that the generators name for making answers, if any.
+
+  [[nodiscard]] bool is_legacy() const { return version == Version::kLegacy; }
 
   // Parses a file after replacing the constants in it. Returns an absent value if `file` is "".
   [[nodiscard]] Yaml read_yaml(const std::string& file) const {
@@ -25,6 +28,22 @@ struct KattisProblem {
   }
 };
 
+[[nodiscard]] bool is_kattis_package(const ListedFolder& folder);
+
+// The keys that the version allows in a test_group.yaml or testdata.yaml, and in the settings of one test.
+[[nodiscard]] Schema kattis_group_schema(KattisProblem::Version version);
+[[nodiscard]] Schema kattis_test_schema(KattisProblem::Version version);
+
+// Reads problem.yaml and DOMjudge's settings, apart from what they say of programs.
+void read_kattis_settings(KattisProblem& problem);
+
+// Declares the files of data/ that BAPCtools' generators/generators.yaml describes.
+void declare_bapctools_tests(KattisProblem& problem);
+
+// Declares the files that Kodsport's data/generator.sh has made. If that has yet to run, and tests are
+// absent, it sets the package's script instead.
+void declare_kodsport_tests(KattisProblem& problem);
+
 // Reads the tests in data/, their groups, and the tests of the validators.
 void read_kattis_data(const KattisProblem& problem);
 
@@ -32,9 +51,19 @@ void read_kattis_data(const KattisProblem& problem);
 void read_kattis_grading(const KattisProblem& problem, std::span<const Yaml> configs,
                          std::span<const std::size_t> parents);
 
-// Reports the tests that generators.yaml or data/generator.sh declares, and that data/ lacks.
-// Requires: the data has been read.
-void note_ungenerated_tests(const KattisProblem& problem);
+// The keys and values of domjudge-problem.ini, if there is one.
+struct DomjudgeSetting {
+  std::string key;
+  std::string value;
+  std::string place;
+};
+[[nodiscard]] std::vector<DomjudgeSetting> read_domjudge_settings(const PackageFolder& folder);
+
+// What DOMjudge expects of a submission, by a tag in one of its files or else by the name of its folder. The
+// folder counts only if `has_other_meaning` is false.
+[[nodiscard]] std::optional<Expectation> domjudge_expectation(const KattisProblem& problem,
+                                                              const ProgramSource& source,
+                                                              bool has_other_meaning);
 
 // Requires: the data has been read.
 void read_kattis_submissions(const KattisProblem& problem);

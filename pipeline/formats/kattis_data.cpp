@@ -29,7 +29,7 @@ struct InheritedSettings {
 };
 
 // Turns the default output validator's arguments into a comparison. Throws std::invalid_argument.
-void take_comparison(CheckerChoice& checker) {
+void take_comparison(CheckerChoice& checker, Version version) {
   checker.comparison.ignores_case = true;
   std::optional<std::string> absolute;
   std::optional<std::string> relative;
@@ -45,6 +45,8 @@ void take_comparison(CheckerChoice& checker) {
       throw std::invalid_argument("the default output validator has no argument " + io::quote(*word));
     } else if (++word == words.end()) {
       throw std::invalid_argument("a tolerance needs a number after it");
+    } else if (version == Version::k2025 && ((is_absolute && absolute) || (is_relative && relative))) {
+      throw std::invalid_argument("a tolerance is given twice");
     } else {
       if (is_absolute) absolute = *word;
       if (is_relative) relative = *word;
@@ -71,7 +73,11 @@ ValidatorArguments validator_arguments_of(const InheritedSettings& inherited) {
 class DataReader {
  public:
   explicit DataReader(const KattisProblem& problem)
-      : problem_(problem), folder_(problem.folder), package_(problem.package) {}
+      : problem_(problem),
+        folder_(problem.folder),
+        package_(problem.package),
+        group_schema_(kattis_group_schema(problem.version)),
+        test_schema_(kattis_test_schema(problem.version)) {}
 
   void read() {
     const Yaml config = config_of("data");
@@ -144,19 +150,51 @@ class DataReader {
 
   // Such a link may have led to a folder of tests.
   void note_dangling_link(const std::string& place) {
-    if (!io::status_of(package_.path_of(place)))
+    if (!io::status_of(package_.path_of(place)) && !folder_.has_file(place))
       package_.findings.push_back(
           Finding::fault(folder_.checked(place), Verdict::kMissing, "it is a link that leads nowhere"));
   }
 
   [[nodiscard]] std::string config_file_of(const std::string& place) const {
-    return folder_.first_of(place, {"test_group.yaml", "testdata.yaml"});
+    const std::string old = folder_.first_of(place, {"testdata.yaml"});
+    const std::string recent = folder_.first_of(place, {"test_group.yaml"});
+    if (!old.empty() && (problem_.version == Version::k2025 || (!recent.empty() && !problem_.is_legacy())))
+      folder_.refuse(old, package_.format + " reads test_group.yaml instead");
+    if (!recent.empty() && problem_.is_legacy())
+      folder_.refuse(
+          recent,
+          "a legacy package has testdata.yaml instead; does problem.yaml lack problem_format_version?");
+    return old.empty() ? recent : old;
   }
+
   [[nodiscard]] Yaml config_of(const std::string& place) const {
-    return problem_.read_yaml(config_file_of(place));
+    Yaml config = problem_.read_yaml(config_file_of(place));
+    group_schema_.check(config, package_);
+    return config;
+  }
+
+  [[nodiscard]] Yaml config_of_test(const std::string& base, bool exists) const {
+    Yaml config = problem_.read_yaml(exists ? base + ".yaml" : "");
+    test_schema_.check(config, package_);
+    return config;
+  }
+
+  std::vector<ProgramFile> files_of_test(const std::string& base, bool exist) {
+    if (exist && problem_.is_legacy())
+      folder_.refuse(base + ".files", "a legacy package cannot give files to a test");
+    return exist ? folder_.files_of(base + ".files") : std::vector<ProgramFile>();
+  }
+
+  // For some months, the draft kept what is shown and what is handed out in two folders of their own.
+  [[nodiscard]] bool holds_no_tests(const std::string& place) const {
+    return place.ends_with(".files") ||
+           (problem_.version == Version::kDraft2023 &&
+            io::is_among(place, {"data/sample/statement", "data/sample/download"}));
   }
 
   std::size_t add_group(const std::string& place, const Yaml& config, std::size_t parent) {
+    if (problem_.version == Version::k2025 && parent != 0 && package_.groups[parent].name != "secret")
+      package_.object_to(place, "only data/secret may have groups");
     configs_.push_back(config);
     parents_.push_back(parent);
     return package_.add_group({.name = name_in_data(place)}, parent);
@@ -191,7 +229,7 @@ class DataReader {
     for (const std::string& name : names) {
       const std::string entry = io::join_path(place, name);
       if (folder_.has_folder(entry)) {
-        if (!name.ends_with(".files")) read_folder(entry, inherited, group);
+        if (!holds_no_tests(entry)) read_folder(entry, inherited, group);
       } else if (name.ends_with(".in")) {
         const std::string base(base_name(name));
         const auto has = [&](const char* extension) { return present.contains(base + extension); };
@@ -215,20 +253,18 @@ class DataReader {
 
   void read_test(const std::string& base, const InheritedSettings& from_folder, std::size_t group,
                  Companions companions) {
-    const bool is_legacy = problem_.version == Version::kLegacy;
-    const InheritedSettings inherited =
-        from_folder.with(problem_.read_yaml(companions.has_settings && !is_legacy ? base + ".yaml" : ""));
+    const InheritedSettings inherited = from_folder.with(config_of_test(base, companions.has_settings));
     Rules rules = rules_for(inherited);
-    if (companions.has_files) rules.extra_files = folder_.files_of(base + ".files");
+    rules.extra_files = files_of_test(base, companions.has_files);
     Test test{name_in_data(base), folder_.checked(base + ".in"), folder_.checked(base + ".ans"),
               package_.add(std::move(rules)), validator_arguments_of(inherited)};
 
     // The checker must accept the output that the statement shows.
     const bool is_shown = test.name.starts_with("sample/") && !folder_.has_file(base + ".ans.statement") &&
-                          folder_.has_file(test.answer);
-    if (!is_legacy && !problem_.rules.is_interactive_or_multi_pass() && (companions.has_output || is_shown))
-      package_.tool_tests.push_back({test.input,
-                                     companions.has_output ? folder_.checked(base + ".out") : test.answer,
+                          folder_.has_file(test.answer) && package_.answers_are_outputs;
+    const bool has_output = companions.has_output && !problem_.is_legacy();
+    if (!problem_.rules.is_interactive_or_multi_pass() && (has_output || is_shown))
+      package_.tool_tests.push_back({test.input, has_output ? folder_.checked(base + ".out") : test.answer,
                                      test.answer, Verdict::kAccepted, test.rules});
     package_.add_test(std::move(test), group);
   }
@@ -240,9 +276,10 @@ class DataReader {
     std::ranges::move((given.is_map() ? given["flags"] : given).words(),
                       std::back_inserter(rules.checker.arguments));
     try {
-      if (rules.checker.convention == CheckerChoice::Convention::kTokens) take_comparison(rules.checker);
+      if (rules.checker.convention == CheckerChoice::Convention::kTokens)
+        take_comparison(rules.checker, problem_.version);
     } catch (const std::invalid_argument& error) {
-      (given ? given : problem_.settings["validator_flags"]).fail(error.what());
+      (given ? given : problem_.checker_flags).fail(error.what());
     }
     return rules;
   }
@@ -256,11 +293,13 @@ class DataReader {
       if (!name.ends_with(".in")) continue;
       const std::string base(base_name(entry));
       const InheritedSettings inherited =
-          from_folder.with(problem_.read_yaml(folder_.has_file(base + ".yaml") ? base + ".yaml" : ""));
+          from_folder.with(config_of_test(base, folder_.has_file(base + ".yaml")));
       const bool tests_checker = expected != Verdict::kInvalid;
-      package_.tool_tests.push_back({.input = folder_.checked(entry),
-                                     .expected = tests_checker ? Verdict::kAccepted : expected,
-                                     .validator_arguments = validator_arguments_of(inherited)});
+      package_.tool_tests.push_back(
+          {.input = folder_.checked(entry),
+           .expected = tests_checker ? Verdict::kAccepted : expected,
+           .validator_arguments = validator_arguments_of(inherited),
+           .extra_files = files_of_test(base, folder_.has_folder(base + ".files"))});
       if (tests_checker && problem_.rules.interaction != Interaction::kNone) {
         skip(base + ".out", "an interactive problem has no outputs to check");
       } else if (tests_checker) {
@@ -273,6 +312,8 @@ class DataReader {
   const KattisProblem& problem_;
   PackageFolder& folder_;
   Package& package_;
+  const Schema group_schema_;
+  const Schema test_schema_;
   std::vector<Yaml> configs_;  // Both by group.
   std::vector<std::size_t> parents_;
 };

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "io/base/quoting.h"
+#include "io/base/wording.h"
 #include "pipeline/formats/kattis.h"
 
 namespace casemill {
@@ -53,8 +54,10 @@ ScoreRange range_from(const Yaml& value) {
 
 void take_grader_flags(const GroupTree& tree, const Yaml& flags, Group& group) {
   bool takes_any = false;
+  group.reports_worst = true;
   for (const std::string& flag : flags.words()) {
-    if (flag == "worst_error" || flag == "first_error" || flag == "always_accept") {
+    if (io::is_among(flag, {"worst_error", "no_errors", "first_error", "always_accept"})) {
+      group.reports_worst = flag != "first_error";
       group.passing = flag == "always_accept" ? Group::Passing::kAlways : Group::Passing::kIfAll;
     } else if (flag == "sum" || flag == "avg") {
       group.scoring = flag == "sum" ? Group::Scoring::kSum : Group::Scoring::kMean;
@@ -64,19 +67,41 @@ void take_grader_flags(const GroupTree& tree, const Yaml& flags, Group& group) {
       takes_any = true;
     } else if (flag != "ignore_sample") {
       flags.fail("the default grader has no flag " + io::quote(flag));
-    } else if (Group* const sample = tree.find("sample"); sample != nullptr && group.name.empty()) {
+    } else if (!group.name.empty()) {
+      tree.package.object_to(
+          "data/" + group.name,
+          "only data/ itself may have the flag ignore_sample, so give this group its own grader_flags");
+    } else if (Group* const sample = tree.find("sample")) {
       sample->is_ignored = true;
     }
   }
   if (takes_any && group.passing == Group::Passing::kIfAll) group.passing = Group::Passing::kIfAny;
 }
 
+// Whether the output validator must, may or must not write score.txt.
+TestScoring::Kind kind_of_scores(const KattisProblem& problem) {
+  if (std::ranges::count(problem.settings["validation"].words(), "score") > 0 && problem.package.is_scored)
+    return TestScoring::Kind::kAnyNamed;
+  return problem.is_legacy() || !problem.package.is_scored ? TestScoring::Kind::kPassFail
+                                                           : TestScoring::Kind::kDefault;
+}
+
+// Older packages have some of the keys in problem.yaml, where they hold for every group.
 void read_graders(const GroupTree& tree) {
+  const Yaml for_all = tree.problem.settings.any_of({"grading", "scoring"});
+  const bool sets_stopping =
+      for_all["on_reject"] && for_all["on_reject"].choice({"first_error", "grade", "worst_error"}) < 2;
   for (std::size_t index = 0; index < tree.package.groups.size(); ++index) {
     Group& group = tree.package.groups[index];
-    const auto setting = [&](std::string_view key) { return tree.inherited(index, key); };
+    const auto setting = [&](std::string_view key) {
+      return for_all[key] && (key != "on_reject" || sets_stopping) ? for_all[key]
+                                                                   : tree.inherited(index, key);
+    };
     group.needs_pass_to_score = true;
-    group.stops_at_failure = !setting("on_reject") || setting("on_reject").choice({"break", "continue"}) == 0;
+    const Yaml on_reject = setting("on_reject");
+    if (sets_stopping ? on_reject.text() == "grade"
+                      : on_reject && on_reject.choice({"break", "continue"}) == 1)
+      group.stopping = Group::Stopping::kNever;
     if (tree.package.is_scored) group.range = range_from(setting("range"));
     if (const Yaml grading = setting("grading"); grading && grading.choice({"default", "custom"}) == 1) {
       if (tree.package.grader.given.empty()) grading.fail("there is no program in graders/");
@@ -84,12 +109,11 @@ void read_graders(const GroupTree& tree) {
     } else {
       take_grader_flags(tree, setting("grader_flags"), group);
     }
-    if (tree.package.is_scored)
-      tree.set_scoring(group, {TestScoring::Kind::kDefault,
-                               setting("accept_score").number_or(1, -kMaxKattisPoints, kMaxKattisPoints),
-                               setting("reject_score").number_or(0, -kMaxKattisPoints, kMaxKattisPoints)});
+    tree.set_scoring(group, {kind_of_scores(tree.problem),
+                             setting("accept_score").number_or(1, -kMaxKattisPoints, kMaxKattisPoints),
+                             setting("reject_score").number_or(0, -kMaxKattisPoints, kMaxKattisPoints)});
   }
-  const Yaml objective = tree.problem.settings.any_of({"grading", "scoring"})["objective"];
+  const Yaml objective = for_all["objective"];
   const ScoreRange& range = tree.package.groups[0].range;
   tree.package.best_score = objective && objective.choice({"max", "min"}) == 1 ? range.lowest : range.highest;
 }
@@ -137,12 +161,13 @@ double points_for_each(const GroupTree& tree, const Group& group) {
 void aggregate(const GroupTree& tree, std::size_t index, double points_otherwise) {
   Group& group = tree.package.groups[index];
   const Yaml& config = tree.configs[index];
+  Schema{"score max_score aggregation require_pass require-pass"}.check(config["scoring"], tree.package);
   const Yaml mode = scoring_key(config, "score_aggregation", "aggregation");
   constexpr std::array kModes{Group::Scoring::kWhole, Group::Scoring::kSum, Group::Scoring::kMin};
   group.scoring =
       mode ? kModes[mode.choice({"pass-fail", "sum", "min"})] : kModes[group.name == "secret" ? 1 : 0];
   group.range.highest = group.points = stated_points(config).value_or(points_otherwise);
-  group.stops_at_failure = group.scoring != Group::Scoring::kSum;
+  group.stopping = group.scoring == Group::Scoring::kSum ? Group::Stopping::kNever : Group::Stopping::kAtZero;
   if (group.scoring == Group::Scoring::kWhole && std::isinf(group.points))
     tree.problem.folder.refuse("data/" + group.name, "a pass-fail group needs a max_score");
   const auto subgroups =
@@ -164,16 +189,27 @@ void aggregate(const GroupTree& tree, std::size_t index, double points_otherwise
 
 void read_aggregation(const GroupTree& tree) {
   Group& root = tree.package.groups[0];
-  root.stops_at_failure = false;
+  root.stopping = Group::Stopping::kNever;
   root.passing = Group::Passing::kAlways;
   if (Group* const sample = tree.find("sample")) {
     sample->is_ignored = true;
-    sample->stops_at_failure = false;
+    sample->stopping = Group::Stopping::kNever;
   }
   if (const Group* const secret = tree.find("secret")) {
     aggregate(tree, secret - &root, 100);
     tree.package.best_score = secret->points;
   }
+}
+
+void object_to_scores(const GroupTree& tree) {
+  const auto object_in = [&](const Yaml& config, const std::string& file) {
+    if (config.any_of({"accept_score", "reject_score", "range", "max_score", "score_aggregation",
+                       "require_pass", "scoring"}))
+      tree.package.object_to(file, "it has keys for scores, but problem.yaml does not say \"type: scoring\"");
+  };
+  object_in(tree.problem.settings["grading"], "problem.yaml");
+  for (std::size_t group = 0; group < tree.configs.size(); ++group)
+    object_in(tree.configs[group], io::without_trailing_slashes("data/" + tree.package.groups[group].name));
 }
 
 }  // namespace
@@ -190,12 +226,15 @@ void read_kattis_grading(const KattisProblem& problem, std::span<const Yaml> con
         config.any_of({"on_reject", "grading", "grader_flags", "accept_score", "range"}));
   };
   const GroupTree tree{problem, problem.package, configs, parents};
-  if (problem.version == Version::kLegacy ||
+  if (problem.is_legacy() ||
       (problem.version == Version::kDraft2023 && std::ranges::any_of(configs, has_grader_keys))) {
     read_graders(tree);
   } else if (problem.package.is_scored) {
     read_aggregation(tree);
+  } else {
+    for (Test& test : problem.package.tests) test.scoring.kind = TestScoring::Kind::kPassFail;
   }
+  if (!problem.package.is_scored) object_to_scores(tree);
 }
 
 }  // namespace casemill

@@ -110,6 +110,8 @@ Expectation refined(const KattisProblem& problem, Expectation expected, const Ya
                                  ? expected.permitted == kAc
                                  : !expected.permitted.has(Verdict::kTimeLimit);
   expected.bounds_limit_below = use.text() == "lower" || (is_used && is_never_slow);
+  expected.is_rejected_whole =
+      problem.is_legacy() && expected.scope_name.empty() && !expected.required.has(Verdict::kAccepted);
   expected.bounds_limit_above = is_used && expected.required == kTle;
   return expected;
 }
@@ -127,10 +129,11 @@ class SubmissionReader {
     for (const auto& [pattern, rule] : rules_.entries()) apply(pattern, rule);
     if (std::ranges::none_of(drafts_, &PendingSubmission::is_model)) {
       for (PendingSubmission& draft : drafts_)
-        draft.is_model = problem_.generators["solution"].text() == "/submissions/" + draft.name;
+        draft.is_model = problem_.model_file == "submissions/" + draft.name;
     }
     for (PendingSubmission& draft : drafts_) finish(draft);
     choose_model_solutions();
+    if (!problem_.model_file.empty() && !problem_.model_file.starts_with("submissions/")) add_answer_maker();
   }
 
  private:
@@ -139,6 +142,7 @@ class SubmissionReader {
     Bundle bundle;
     std::vector<std::size_t> expectations;
     bool is_model = false;
+    bool has_meaning = false;  // Its folder or a tag says what is expected of it.
     const Language* language = nullptr;
   };
 
@@ -153,6 +157,13 @@ class SubmissionReader {
       const Language* const language = drafts_[index].language;
       return language == nullptr || !language->interpreter.names.empty();
     });
+  }
+
+  void add_answer_maker() {
+    package_.model_solutions = {package_.submissions.size()};
+    package_.submissions.push_back(
+        {.source = folder_.program_at(problem_.model_file, package_.additions),
+         .known_result = Finding::skipped(problem_.model_file, "it only makes answers")});
   }
 
   // A rule with the very name of a folder changes its meaning. Any other adds to it.
@@ -186,7 +197,7 @@ class SubmissionReader {
       if (value.is_map()) {
         expectations.push_back(add_scoped(key, value));
       } else {
-        warn_of_no_match(key, "key of the format");
+        warn_of_no_match(key, "key of the format" + io::suggest(key.text(), kKeys));
       }
     }
     const Glob glob(pattern);
@@ -221,8 +232,17 @@ class SubmissionReader {
   }
 
   void finish(PendingSubmission& draft) {
-    Submission submission{folder_.program_at("submissions/" + draft.name, std::move(draft.bundle)),
-                          draft.expectations};
+    // A judge takes nothing from beside a submission, not even a header.
+    const std::string name = folder_.checked("submissions/" + draft.name);
+    draft.bundle.files = folder_.files_of(name);
+    const ProgramSource source{name, {}, std::make_shared<const Bundle>(std::move(draft.bundle))};
+    const std::string folder = io::split_path(draft.name).folder;
+    draft.has_meaning = meaning_of(problem_, folder) || rules_[folder] || folder == "partially_accepted";
+    if (const std::optional<Expectation> tagged = domjudge_expectation(problem_, source, draft.has_meaning)) {
+      draft.expectations.push_back(package_.add(*tagged));
+      draft.has_meaning = true;
+    }
+    Submission submission{source, draft.expectations};
     const Bundle& bundle = *submission.source.bundle;
     const auto exists = [](const ProgramFile& file) { return io::status_of(file.path).has_value(); };
     if (std::ranges::all_of(bundle.files, exists)) draft.language = bundle.find_language();
@@ -238,19 +258,17 @@ class SubmissionReader {
   [[nodiscard]] std::optional<Finding> result_without_running(const PendingSubmission& draft,
                                                               const ProgramSource& source) const {
     const std::string& file = source.given;
-    for (const char* const extension :
+    if (file.ends_with(".disabled")) return Finding::skipped(file, "its name says that it is disabled");
+    // A file with any other ending may be a source in a language that is unknown here.
+    for (const char* const ending :
          {".class", ".exe", ".bin", ".o", ".out", ".pyc", ".jar", ".in", ".ans", ".md", ".txt", ".pdf",
           ".template", ".h", ".hpp", "/readme", "/makefile"}) {
-      if (io::lower_case(file).ends_with(extension))
+      if (io::lower_case(file).ends_with(ending))
         return Finding::skipped(file, "it is a stray file, and no source");
     }
-    if (file.ends_with(".disabled")) return Finding::skipped(file, "its name says that it is disabled");
     // A newer package would run a submission in a misspelt folder, but expect nothing of it.
-    const std::string folder = io::split_path(draft.name).folder;
     const std::string advice =
-        meaning_of(problem_, folder) || rules_[folder] || folder == "partially_accepted"
-            ? ""
-            : io::suggest(io::lower_case(folder), kFolders);
+        draft.has_meaning ? "" : io::suggest(io::lower_case(io::split_path(draft.name).folder), kFolders);
     if (!advice.empty()) return Finding::unjudged(file, "the format gives its folder no meaning" + advice);
     if (draft.expectations.empty()) return Finding::skipped(file, "the format gives its folder no meaning");
     if (draft.language == nullptr) return {};

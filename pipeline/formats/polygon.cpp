@@ -5,6 +5,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "io/base/quoting.h"
 #include "io/base/wording.h"
@@ -85,7 +86,7 @@ std::vector<std::size_t> read_tags(const PolygonProblem& problem, Node solution,
 void read_solutions(const PolygonProblem& problem, Node assets) {
   Package& package = problem.package;
   for (const Node solution : assets.child("solutions").children("solution")) {
-    Submission submission{problem.program_in(solution, package.additions)};
+    Submission submission{problem.program_in(solution, "solution")};
     if (std::optional<Expectation> meaning = meaning_of_tag(problem.xml, solution)) {
       submission.expectations = read_tags(problem, solution, *std::move(meaning));
     } else {
@@ -96,25 +97,77 @@ void read_solutions(const PolygonProblem& problem, Node assets) {
   }
 }
 
-// Any program may include a resource. One that is for solutions, such as a grader, is built with each.
-void read_resources(const PolygonProblem& problem) {
+auto resources_of(const PolygonProblem& problem) {
+  return problem.xml.root().child("files").child("resources").children("file");
+}
+
+// A source with the program's entry point: any Pascal program, as solutions are then units.
+bool is_driver(const ProgramFile& file) {
+  static const RE2 kUnit(R"((?im)^\s*unit\s)", RE2::Latin1);
+  if (language_code_of(file.name) == "pascal") return !RE2::PartialMatch(text_of_source(file), kUnit);
+  return io::is_among(io::lower_case(std::filesystem::path(file.name).stem().string()), {"grader", "main"});
+}
+
+// A resource that names no assets is a library for the jury's programs. Headers are found where they lie.
+std::vector<IncludedFile> resources_for(const PolygonProblem& problem, const char* asset) {
+  using Role = IncludedFile::Role;
+  const bool is_solution = std::string_view(asset) == "solution";
+  std::vector<IncludedFile> files;
+  for (const Node resource : resources_of(problem)) {
+    const std::string name = problem.file_at(resource, attribute(resource, "path"));
+    const std::string location = attribute(resource, "location");
+    const ProgramFile file{problem.package.path_of(name), location.empty()
+                                                              ? io::split_path(name).name
+                                                              : problem.file_at(resource, location)};
+    const auto is_at = [&](const char* stage) {
+      return !resource.child("stages").find_child_by_attribute("stage", "name", stage).empty();
+    };
+    const std::string types =
+        resource.attribute("for-types").as_string(resource.attribute("for-type").value());
+    const std::string language = !is_solution                  ? ""
+                                 : types.starts_with("python") ? "python3"
+                                                               : language_of_type(types);
+    if (!resource.child("assets").find_child_by_attribute("asset", "name", asset).empty()) {
+      const bool is_compiled = is_source(name) && (is_at("compile") || !is_at("run"));
+      files.push_back({file, language,
+                       is_compiled    ? (is_driver(file) ? Role::kDriver : Role::kPart)
+                       : is_at("run") ? Role::kCompanion
+                                      : Role::kLibrary});
+    } else if (!is_solution && resource.child("assets").first_child().empty() &&
+               (is_source(name) || name.ends_with(".jar")) && problem.folder.has_file(name)) {
+      files.push_back({file, "", Role::kLibrary});
+    }
+  }
+  return files;
+}
+
+void read_additions(const PolygonProblem& problem) {
   Bundle& additions = problem.package.additions;
+  additions.included = resources_for(problem, "solution");
   additions.header_folders = {problem.folder.path_of("files")};
-  for (const Node resource : problem.xml.root().child("files").child("resources").children("file")) {
-    const std::string file = problem.file_at(resource, attribute(resource, "path"));
-    const io::PathParts parts = io::split_path(problem.package.path_of(file));
-    if (std::ranges::count(additions.header_folders, parts.folder) == 0)
-      additions.header_folders.push_back(parts.folder);
-    if (resource.child("assets").find_child_by_attribute("asset", "name", "solution").empty()) continue;
-    const std::string types = attribute(resource, "for-types");
-    additions.included.push_back({{problem.package.path_of(file), parts.name},
-                                  types.starts_with("python") ? "python3" : language_of_type(types)});
+  for (const Node resource : resources_of(problem)) {
+    const std::string folder =
+        io::split_path(problem.package.path_of(problem.file_at(resource, attribute(resource, "path"))))
+            .folder;
+    if (std::ranges::count(additions.header_folders, folder) == 0) additions.header_folders.push_back(folder);
+  }
+}
+
+void check_assets(const PolygonProblem& problem, Node assets) {
+  problem.check(assets,
+                {"checker interactor validator validators solutions scorer arbiter programs strategy"});
+  for (const char* const name : {"scorer", "arbiter", "programs", "strategy"}) {
+    if (!assets.child(name).first_child().empty())
+      problem.xml.fail(assets.child(name), unsupported(fmt::format("Polygon's <{}>", name)));
   }
 }
 
 void read_judging(PolygonProblem& problem, Node assets) {
   const Node judging = problem.xml.required(problem.xml.root(), "judging");
-  if (judging.attribute("run-count").as_int(1) > 1)
+  problem.check(judging, {"testset input-file output-file run-count treat-points-from-checker-as-percent",
+                          "cpu-name cpu-speed"});
+  if (judging.attribute("run-count").as_int(1) > 1 ||
+      !assets.child("interactor").child("runs").child("run").next_sibling().empty())
     problem.xml.fail(judging, unsupported("Polygon's problems that are run twice"));
   const auto named_file = [&](const char* name, std::string_view stream) {
     std::string file = attribute(judging, name);
@@ -125,20 +178,22 @@ void read_judging(PolygonProblem& problem, Node assets) {
   Rules& rules = problem.rules;
   if (const Node interactor = assets.child("interactor")) {
     rules.interaction = Interaction::kWithInteractor;
-    rules.interactor = problem.program_in(interactor);
+    rules.interactor = problem.program_in(interactor, "interactor");
   } else {
-    rules.files = {named_file("input-file", "stdin"), named_file("output-file", "stdout")};
+    rules.files = {named_file("input-file", "stdin"), named_file("output-file", "stdout"), true};
   }
   const Node checker = problem.xml.required(assets, "checker");
   if (const std::string type = attribute(checker, "type"); !type.empty() && type != "testlib")
     problem.xml.fail(checker, unsupported("checkers of the type " + io::quote(type)));
-  rules.checker = {.convention = CheckerChoice::Convention::kTestlib, .source = problem.program_in(checker)};
+  rules.checker = {.convention = CheckerChoice::Convention::kTestlib,
+                   .source = problem.program_in(checker, "checker")};
 }
 
 void read_validators(const PolygonProblem& problem, Node assets) {
   for (const Node parent : {assets.child("validators"), assets}) {
     for (const Node validator : parent.children("validator")) {
-      problem.package.add_validator(problem.program_in(validator), ValidatorConvention::kTestlib);
+      problem.package.add_validator(problem.program_in(validator, "validator"),
+                                    ValidatorConvention::kTestlib);
       const Node test_set = validator.child("testset");
       std::size_t number = 0;
       for (const Node test : test_set.child("tests").children("test")) {
@@ -189,13 +244,25 @@ std::string PolygonProblem::file_of(Node test_set, const char* pattern, std::siz
                                    width.empty() ? 1 : std::max(width[0] - '0', 1), after));
 }
 
-ProgramSource PolygonProblem::program_in(Node parent, Bundle bundle) const {
+ProgramSource PolygonProblem::program_in(Node parent, const char* asset) const {
   const Node source = xml.required(parent, "source");
+  if (const Node second = source.next_sibling("source"))
+    xml.fail(second, unsupported("several sources for one program"));
+  Bundle bundle = std::string_view(asset) == "solution" ? package.additions
+                                                        : Bundle{.included = resources_for(*this, asset)};
   bundle.header_folders = package.additions.header_folders;
   bundle.language = language_of_type(attribute(source, "type"));
   ProgramSource program = folder.program_at(file_at(source, attribute(source, "path")), std::move(bundle));
   program.compile_flags = flags_for_type(attribute(source, "type"));
   return program;
+}
+
+void PolygonProblem::check(Node node, const Schema& schema) const {
+  const auto check_name = [&](const std::string& name, Node at) {
+    if (!name.empty() && !schema.knows(name)) schema.check(name, xml.place_of(at), package);
+  };
+  for (const pugi::xml_attribute own : node.attributes()) check_name(own.name(), node);
+  for (const Node child : node.children()) check_name(child.name(), child);
 }
 
 ValidatorArguments validator_arguments_for(const PolygonProblem::Label& label) {
@@ -222,7 +289,8 @@ void read_polygon(PackageFolder& folder, Package& package) {
   package.leaves_answers_to_solution = true;
   package.is_packed_for_windows = true;
   const Node assets = problem.xml.required(problem.xml.root(), "assets");
-  read_resources(problem);
+  check_assets(problem, assets);
+  read_additions(problem);
   read_judging(problem, assets);
   package.answers_are_outputs = !problem.rules.is_interactive_or_multi_pass();
   read_polygon_tests(problem);

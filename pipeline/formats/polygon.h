@@ -3,6 +3,7 @@
 // Shared by the files of the Polygon reader. Every function throws PackageError.
 
 #include "pipeline/formats/folder.h"
+#include "pipeline/formats/schema.h"
 #include "pipeline/formats/xml.h"
 
 namespace casemill {
@@ -24,8 +25,10 @@ struct PolygonProblem {
   [[nodiscard]] std::string file_at(pugi::xml_node node, std::string path) const;
   // A file of test `number`. `pattern` names the child of `test_set` that holds a path such as "tests/%02d".
   [[nodiscard]] std::string file_of(pugi::xml_node test_set, const char* pattern, std::size_t number) const;
-  // The program whose <source> is in `parent`.
-  [[nodiscard]] ProgramSource program_in(pugi::xml_node parent, Bundle bundle = {}) const;
+  // The program whose <source> is in `parent`, with the resources for that `asset`, such as "checker".
+  [[nodiscard]] ProgramSource program_in(pugi::xml_node parent, const char* asset) const;
+  // Checks the names of the attributes and the children of `node`.
+  void check(pugi::xml_node node, const Schema& schema) const;
 };
 
 // The arguments that tell a validator where a test belongs.

@@ -27,7 +27,7 @@ Generators read_generators(const PolygonProblem& problem) {
   Generators generators;
   for (const Node executable :
        problem.xml.root().child("files").child("executables").children("executable")) {
-    ProgramSource source = problem.program_in(executable);
+    ProgramSource source = problem.program_in(executable, "generator");
     const std::filesystem::path file = source.given;
     generators[file.stem()] = generators[file.filename()] = std::move(source);
   }
@@ -46,6 +46,10 @@ class TestSetReader {
         counts_(counts) {}
 
   void read() {
+    problem_.check(
+        test_set_,
+        {"name time-limit memory-limit test-count input-path-pattern answer-path-pattern tests groups",
+         "output-path-pattern"});
     Rules rules = problem_.rules;
     rules.limits.cpu_seconds = number_in("time-limit", 1, 1e9) / 1000;
     rules.limits.memory_bytes = static_cast<std::uint64_t>(number_in("memory-limit", 1 << 20, 1e13));
@@ -58,7 +62,8 @@ class TestSetReader {
         counts_ && (std::ranges::any_of(tests, has_points) || std::ranges::any_of(groups, has_points));
     package_.is_scored |= is_scored_;
 
-    whole_ = package_.add_group({.name = name_, .stops_at_failure = !is_scored_}, 0);
+    whole_ = package_.add_group(
+        {.name = name_, .stopping = is_scored_ ? Group::Stopping::kNever : Group::Stopping::kAtFailure}, 0);
     for (std::size_t index = 0; index < tests.size(); ++index) read_test(tests[index], index + 1, rules);
     for (const Node group : groups) read_group(group);
   }
@@ -77,15 +82,17 @@ class TestSetReader {
     const PolygonProblem::Label label{name_, node.attribute("group").value()};
     const double points = points_of(node);
     const bool takes_percent = test_set_.parent().attribute("treat-points-from-checker-as-percent").as_bool();
-    rules.checker.scale.full_marks = takes_percent ? 100 : points;
+    rules.checker.full_marks = takes_percent ? 100 : points;
     const std::string input = problem_.file_of(test_set_, "input-path-pattern", number);
     Test test{input,
               input,
               problem_.file_of(test_set_, "answer-path-pattern", number),
               package_.add(std::move(rules)),
               validator_arguments_for(label),
-              generator_of(node, number),
               {.points = points}};
+    problem_.check(node, {"method cmd from-file group points", "sample description"});
+    if (std::string_view(node.attribute("method").value()) == "generated")
+      problem_.folder.declare(input, recipe_of(node, number));
     const std::size_t group = label.group.empty() || !is_scored_ ? whole_ : group_named(label.group);
     package_.groups[group].points += points;
     package_.add_test(std::move(test), group);
@@ -93,8 +100,7 @@ class TestSetReader {
   }
 
   // Its command is split into words, and never meets a shell.
-  [[nodiscard]] std::optional<GeneratorCall> generator_of(Node node, std::size_t number) const {
-    if (std::string_view(node.attribute("method").value()) != "generated") return {};
+  [[nodiscard]] Recipe recipe_of(Node node, std::size_t number) const {
     io::CommandLine words;
     try {
       words = io::split_words(node.attribute("cmd").value());
@@ -105,28 +111,30 @@ class TestSetReader {
     const auto generator = generators_.find(words[0]);
     if (generator == generators_.end())
       xml_.fail(node, "there is no generator " + io::quote(words[0]) + " among the executables");
-    GeneratorCall call{generator->second, {words.begin() + 1, words.end()}};
+    Recipe recipe{.generator =
+                      GeneratorCall{generator->second, {io::CommandLine(words.begin() + 1, words.end())}}};
     if (const std::string file = node.attribute("from-file").value(); !file.empty()) {
       if (file.find('/') != std::string::npos) xml_.fail(node, "from-file must be a name with no folder");
-      call.file_names = {file, fmt::to_string(number), fmt::format("0{}", number),
-                         fmt::format("00{}", number)};
+      recipe.generated_names = {file, fmt::to_string(number), fmt::format("0{}", number),
+                                fmt::format("00{}", number)};
     }
-    return call;
+    return recipe;
   }
 
   std::size_t group_named(const std::string& name) {
     if (!groups_.contains(name))
-      groups_[name] = package_.add_group({.name = name, .stops_at_failure = false}, whole_);
+      groups_[name] = package_.add_group({.name = name, .stopping = Group::Stopping::kNever}, whole_);
     return groups_[name];
   }
 
   void read_group(Node node) {
+    problem_.check(node, {"name points points-policy dependencies", "feedback-policy"});
     const auto found = groups_.find(node.attribute("name").value());
     if (found == groups_.end()) return;
     Group& group = package_.groups[found->second];
     const std::string_view policy = node.attribute("points-policy").as_string("each-test");
     if (policy == "complete-group") {
-      group.stops_at_failure = true;
+      group.stopping = Group::Stopping::kAtZero;
       group.scoring = Group::Scoring::kWhole;
       if (points_of(node) > 0) group.points = points_of(node);
     } else if (policy != "each-test") {
@@ -173,7 +181,7 @@ void read_polygon_tests(PolygonProblem& problem) {
     if (inputs.contains(test.answer))
       problem.xml.fail(judging, io::quote(test.answer) + " would be both an input and an answer");
   }
-  problem.package.groups[0].stops_at_failure = !problem.package.is_scored;
+  if (problem.package.is_scored) problem.package.groups[0].stopping = Group::Stopping::kNever;
 }
 
 }  // namespace casemill

@@ -15,7 +15,8 @@ XmlFile::XmlFile(std::string text, std::string file_name)
   constexpr unsigned kOptions = pugi::parse_default | pugi::parse_doctype | pugi::parse_trim_pcdata;
   const pugi::xml_parse_result result =
       document_.load_buffer(text_.data(), text_.size(), kOptions, pugi::encoding_utf8);
-  if (!result) fail_at(result.offset, "this is not XML: " + io::lower_case(result.description()));
+  if (!result)
+    throw PackageError(place_at(result.offset), "this is not XML: " + io::lower_case(result.description()));
   for (const pugi::xml_node node : document_) {
     if (node.type() == pugi::node_doctype &&
         std::string_view(node.value()).find("<!ENTITY") != std::string_view::npos)
@@ -37,12 +38,12 @@ double XmlFile::number(pugi::xml_node node, std::string_view text, double lowest
 }
 
 void XmlFile::fail(pugi::xml_node node, const std::string& message) const {
-  fail_at(node.offset_debug() - 1, message);
+  throw PackageError(place_of(node), message);
 }
 
-void XmlFile::fail_at(std::ptrdiff_t offset, const std::string& message) const {
+std::string XmlFile::place_at(std::ptrdiff_t offset) const {
   const auto [line, column] = io::position_in(text_, std::max<std::ptrdiff_t>(offset, 0));
-  throw PackageError(fmt::format("{}:{}:{}", file_name_, line, column), message);
+  return fmt::format("{}:{}:{}", file_name_, line, column);
 }
 
 }  // namespace casemill

@@ -21,10 +21,11 @@ class XmlFile {
   [[nodiscard]] double number(pugi::xml_node node, std::string_view text, double lowest,
                               double highest) const;
 
+  [[nodiscard]] std::string place_of(pugi::xml_node node) const { return place_at(node.offset_debug() - 1); }
   [[noreturn]] void fail(pugi::xml_node node, const std::string& message) const;
 
  private:
-  [[noreturn]] void fail_at(std::ptrdiff_t offset, const std::string& message) const;
+  [[nodiscard]] std::string place_at(std::ptrdiff_t offset) const;
 
   std::string text_;
   std::string file_name_;

@@ -1,6 +1,7 @@
 #include "pipeline/formats/yaml.h"
 
 #include <fmt/format.h>
+#include <yaml-cpp/emitter.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
@@ -12,7 +13,7 @@
 #include "io/base/numbers.h"
 #include "io/base/quoting.h"
 #include "io/base/wording.h"
-#include "pipeline/package/package.h"
+#include "pipeline/formats/folder.h"
 
 namespace casemill {
 namespace {
@@ -64,11 +65,12 @@ class Yaml::Builder final : public YAML::EventHandler {
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     finish(node_at(mark, Kind::kNull), anchor);
   }
-  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
     const std::shared_ptr<Node> node = node_at(mark, Kind::kScalar);
     if (value.find('\0') != std::string::npos) fail(mark, "a text cannot hold a zero byte");
     node->text = value;
+    node->is_quoted = tag == "!";
     node->weight += value.size();
     finish(node, anchor);
   }
@@ -177,6 +179,10 @@ Yaml Yaml::parse(const std::string& text, const std::string& file_name) {
   return builder.document();
 }
 
+Yaml Yaml::read(const PackageFolder& folder, const std::string& file) {
+  return file.empty() ? Yaml() : parse(folder.read_text(file), folder.name_of(file));
+}
+
 Yaml Yaml::operator[](std::string_view key) const {
   if (!*this) return {};
   if (!is_map()) fail("expected keys with values");
@@ -249,8 +255,28 @@ std::size_t Yaml::choice(std::initializer_list<std::string_view> names) const {
   return found - names.begin();
 }
 
-void Yaml::fail(const std::string& message) const {
-  throw PackageError(fmt::format("{}:{}:{}", *node_->file_name, node_->line, node_->column), message);
+void Yaml::emit(YAML::Emitter& emitter) const {
+  if (is_map() || is_list()) {
+    emitter << (is_map() ? YAML::BeginMap : YAML::BeginSeq);
+    for (const Yaml& child : node_->children) child.emit(emitter);
+    emitter << (is_map() ? YAML::EndMap : YAML::EndSeq);
+  } else if (*this) {
+    emitter << (node_->is_quoted ? YAML::DoubleQuoted : YAML::Auto) << node_->text;
+  } else {
+    emitter << YAML::Null;
+  }
 }
+
+std::string Yaml::to_file() const {
+  YAML::Emitter emitter;
+  if (*this) emit(emitter);
+  return std::string(emitter.c_str()) + '\n';
+}
+
+std::string Yaml::place() const {
+  return fmt::format("{}:{}:{}", *node_->file_name, node_->line, node_->column);
+}
+
+void Yaml::fail(const std::string& message) const { throw PackageError(place(), message); }
 
 }  // namespace casemill

@@ -6,10 +6,16 @@
 
 #include "io/process/command_line.h"
 
+namespace YAML {  // NOLINT(readability-identifier-naming)
+class Emitter;
+}
+
 namespace casemill {
 
-// A value in a YAML file, with its line and column. Every member throws a PackageError with that place. An
-// absent or null value converts to false, and acts as an empty list or map.
+class PackageFolder;
+
+// A value in a YAML or JSON file, with its line and column. Every member throws a PackageError with that
+// place. An absent or null value converts to false, and acts as an empty list or map.
 class Yaml {
  public:
   Yaml() = default;
@@ -17,8 +23,12 @@ class Yaml {
   // Parses the first document of the file. Refuses aliases that would make it much larger than its text.
   [[nodiscard]] static Yaml parse(const std::string& text, const std::string& file_name);
 
+  // The same for a file of a package. The value is absent if `file` is "".
+  [[nodiscard]] static Yaml read(const PackageFolder& folder, const std::string& file);
+
   explicit operator bool() const { return node_ != nullptr && node_->kind != Kind::kNull; }
   [[nodiscard]] bool is_map() const { return node_ != nullptr && node_->kind == Kind::kMap; }
+  [[nodiscard]] bool is_quoted() const { return node_ != nullptr && node_->is_quoted; }
   [[nodiscard]] bool is_list() const { return node_ != nullptr && node_->kind == Kind::kList; }
 
   [[nodiscard]] Yaml operator[](std::string_view key) const;
@@ -40,12 +50,17 @@ class Yaml {
   // The index of its text among `names`.
   [[nodiscard]] std::size_t choice(std::initializer_list<std::string_view> names) const;
 
-  // Requires: the value is in the file, even if as null.
+  // The value as a YAML file of its own.
+  [[nodiscard]] std::string to_file() const;
+
+  // "FILE:LINE:COLUMN". Both require that the value is in the file, even if as null.
+  [[nodiscard]] std::string place() const;
   [[noreturn]] void fail(const std::string& message) const;
 
  private:
   enum class Kind { kNull, kScalar, kList, kMap };
   class Builder;
+  void emit(YAML::Emitter& emitter) const;
 
   struct Node {
     Kind kind = Kind::kNull;
@@ -56,6 +71,7 @@ class Yaml {
     std::vector<Yaml> children;  // A map's keys and values alternate.
     std::size_t weight = 1;      // Its size with every alias written out.
     int height = 1;
+    bool is_quoted = false;
   };
 
   explicit Yaml(std::shared_ptr<const Node> node) : node_(std::move(node)) {}

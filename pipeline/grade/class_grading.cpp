@@ -7,7 +7,7 @@ void score_by_percentage(Package& package) {
   package.is_scored = true;
   package.best_score = 100;
   package.grader = {};
-  package.groups = {{.stops_at_failure = false, .scoring = Group::Scoring::kMean}};
+  package.groups = {{.stopping = Group::Stopping::kNever, .scoring = Group::Scoring::kMean}};
   for (std::size_t test = 0; test < package.tests.size(); ++test) {
     package.tests[test].scoring = {.points = 100};
     package.groups[0].members.push_back({false, test});
@@ -37,7 +37,7 @@ void enrol(const Roster& roster, std::size_t problem, bool wants_sanitizers, Pac
   package.validators.clear();
   package.tool_tests.clear();
   std::erase_if(package.findings, [](const Finding& finding) {
-    return finding.file.starts_with("submissions") ||
+    return finding.file.starts_with("submissions") || finding.verdict == Verdict::kInvalid ||
            (!finding.leaves_unjudged && finding.standing == Standing::kSkipped);
   });
   for (Submission& own : package.submissions) own.is_wanted = false;

@@ -3,6 +3,7 @@ casemill_layer(judge
   input_check.cpp
   interaction.cpp
   judge.cpp
+  manager.cpp
   run_context.cpp
   run_test.cpp
 )

@@ -4,7 +4,9 @@
 
 #include "pipeline/answers/stored_answer.h"
 #include "pipeline/checkers/kattis_feedback.h"
+#include "pipeline/checkers/printed_verdicts.h"
 #include "pipeline/checkers/testlib.h"
+#include "pipeline/judge/manager.h"
 
 namespace casemill {
 
@@ -26,6 +28,7 @@ class InteractiveTest {
  private:
   JudgedRun run_once() {
     io::File::create(files_.output).close();
+    if (rules_.interaction == Interaction::kWithManager) return with_manager();
     return rules_.interactor.given.empty() ? with_output_validator() : with_interactor();
   }
 
@@ -46,16 +49,24 @@ class InteractiveTest {
     interactor.let_write(files_.output);
     const InteractiveRun exchange = interact(interactor.run, 0);
     if (exchange.outcome.verdict != Verdict::kAccepted) return {exchange.outcome};
-    CheckerResult decision = testlib_decision(exchange.interactor, "interactor", rules_.checker.scale);
+    if (rules_.interaction == Interaction::kWithHydroInteractor)
+      return {exchange.outcome, hydro_decision(exchange.interactor, "interactor")};
+    CheckerResult decision = testlib_decision(exchange.interactor, "interactor", rules_.checker.full_marks);
     if (decision.accepts && has_log_to_judge()) decision = judge_.check(files_, slot_);
     return {exchange.outcome, decision};
   }
 
   // Many interactors judge by themselves, and then the log or the answer is empty.
   [[nodiscard]] bool has_log_to_judge() const {
-    if (rules_.interaction == Interaction::kWithInteractorAlone || files_.answer.path.empty()) return false;
+    if (files_.answer.path.empty()) return false;
     return judge_.has_checker_program() ||
            (!is_blank(io::File::open(files_.output)) && !is_blank(files_.answer.open()));
+  }
+
+  JudgedRun with_manager() {
+    JudgedRun judged = run_with_manager(judge_, runner_, files_.input, slot_);
+    needs_rerun_ |= judged.outcome.needs_rerun;
+    return judged;
   }
 
   JudgedRun with_output_validator() {
@@ -83,8 +94,8 @@ class InteractiveTest {
   }
 
   JudgedRun run_pass(const KattisFeedback& feedback, const std::string& input) {
-    const std::string answer = files_.answer.path.empty() ? "/dev/null" : files_.answer.path;
-    ToolRun validator = feedback.prepare(judge_.checker_program(), input, answer, rules_.checker.arguments);
+    ToolRun validator = feedback.prepare(judge_.checker_program(), rules_.checker,
+                                         {input, "", files_.answer, files_.submission});
     if (rules_.interaction == Interaction::kWithChecker) {
       const InteractiveRun exchange = interact(validator.run, kKattisAccepts);
       if (exchange.outcome.verdict != Verdict::kAccepted) return {exchange.outcome};

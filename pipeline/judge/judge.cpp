@@ -16,7 +16,10 @@ CheckerResult Judge::check(const CheckerFiles& files, Slot& slot) const {
   return checker_->judge(files, slot);
 }
 
-CheckerResult Judge::check_answer(const std::string& input, const io::NamedPath& answer, Slot& slot) const {
+CheckerResult Judge::check_answer(const std::string& input, const io::NamedPath& answer,
+                                  const Program& solution, Slot& slot) const {
+  if (rules_.checker.reads_submission)
+    return check({input, answer.path, answer, solution.submitted_files}, slot);
   const std::pair key(input, answer.path);
   std::unique_lock lock(mutex_);
   if (const auto known = checked_answers_.find(key); known != checked_answers_.end()) return known->second;

@@ -29,9 +29,10 @@ class Judge {
   }
   // Asks the checker. Throws io::Error if the checker itself fails.
   [[nodiscard]] CheckerResult check(const CheckerFiles& files, Slot& slot) const;
-  // The same for an output that is identical to the answer. Most outputs are, so the result is cached.
+  // The same for an output that is identical to the answer. Most outputs are, so the result is cached, unless
+  // the checker may read the submission.
   [[nodiscard]] CheckerResult check_answer(const std::string& input, const io::NamedPath& answer,
-                                           Slot& slot) const;
+                                           const Program& solution, Slot& slot) const;
 
  private:
   const Rules& rules_;

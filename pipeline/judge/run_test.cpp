@@ -78,8 +78,9 @@ class TestRun {
   void run_interactively() {
     const io::ScopedTimer timed(context_.running);
     const io::ScratchPath log(context_.scratch);
-    JudgedRun judged =
-        run_interaction(judge_, runner_, {request_.input.path, log.path(), request_.answer}, slot_);
+    JudgedRun judged = run_interaction(
+        judge_, runner_, {request_.input.path, log.path(), request_.answer, request_.program.submitted_files},
+        slot_);
     take_outcome(std::move(judged.outcome));
     result_.decision = std::move(judged.decision);
     if (const io::File written = log.open(); written.size() > 0) io::copy_whole(written, output_->writable());
@@ -148,8 +149,10 @@ class TestRun {
     const bool can_use_cache = request_.caches_checks && judge_.has_checker_program() &&
                                io::have_same_bytes(output_->private_path(), answer.path);
     result_.decision = can_use_cache
-                           ? judge_.check_answer(request_.input.path, answer, slot_)
-                           : judge_.check({request_.input.path, judge_.path_of(*output_), answer}, slot_);
+                           ? judge_.check_answer(request_.input.path, answer, request_.program, slot_)
+                           : judge_.check({request_.input.path, judge_.path_of(*output_), answer,
+                                           request_.program.submitted_files},
+                                          slot_);
   }
 
   void warn_of_flaws() {
@@ -213,7 +216,7 @@ class TestRun {
 }  // namespace
 
 Runner TestRequest::runner() const {
-  const RunSettings settings{judge.context().is_among_tests && program.is_from_source, makes_answer,
+  const RunSettings settings{judge.context().is_among_tests && program.language != nullptr, makes_answer,
                              time_limit, overtime};
   return {program, judge.rules(), settings, judge.context().scratch};
 }

@@ -61,6 +61,7 @@ CommonOptions::CommonOptions(std::string_view command_name, const Arguments& arg
       paths(arguments.operands()),
       kernel(chosen_kernel()),
       answer_extension(answer_extension_from(arguments)),
+      ignores_packages(arguments.has("as-folder")),
       problem_name(arguments.text("problem")),
       solution_name(arguments.text("solution")),
       ignores_extra(arguments.has("ignore-extra")),

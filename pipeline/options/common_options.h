@@ -19,6 +19,8 @@ inline constexpr Option kProblemOption{"problem", 'p', "PROBLEM",
                                        "A built-in problem's name, or the path of a .toml file."};
 inline constexpr Option kIgnoreExtraOption{"ignore-extra", 0, "",
                                            "Answer the declared cases, and ignore what follows them."};
+inline constexpr Option kAsFolderOption{
+    "as-folder", 0, "", "Take problem packages for plain folders of tests, and read none of their settings."};
 inline constexpr Option kShardOption{
     "shard", 0, "I/N", "Do share I of N, counting from 1. \"auto\" takes it from Slurm or mpirun."};
 inline constexpr Option kArchiveLimitOption{"archive-limit", 0, "MIB",
@@ -48,6 +50,7 @@ struct CommonOptions {
   std::optional<io::Shard> shard;
   io::UnpackLimits unpacking;
   std::string answer_extension;  // Without its dot.
+  bool ignores_packages = false;
 
   std::optional<Problem> problem;
   std::string problem_name;   // As the user gave it.

@@ -91,9 +91,13 @@ RuleOverrides::RuleOverrides(const Arguments& arguments)
 }
 
 Rules RuleOverrides::applied_to(Rules rules) const {
-  if (cpu_seconds) rules.limits.cpu_seconds = *cpu_seconds;
-  if (memory_mib) rules.limits.memory_bytes = *memory_mib << 20;
-  if (output_mib) rules.limits.output_bytes = *output_mib << 20;
+  const auto apply_to = [&](SolutionLimits& limits) {
+    if (cpu_seconds) limits.cpu_seconds = *cpu_seconds;
+    if (memory_mib) limits.memory_bytes = *memory_mib << 20;
+    if (output_mib) limits.output_bytes = *output_mib << 20;
+  };
+  apply_to(rules.limits);
+  for (auto& [language, limits] : rules.limits_by_language) apply_to(limits);
   if (!files.input.empty()) rules.files.input = files.input;
   if (!files.output.empty()) rules.files.output = files.output;
   if (!rules.files.input.empty() && rules.files.input == rules.files.output)
@@ -102,9 +106,9 @@ Rules RuleOverrides::applied_to(Rules rules) const {
   // Any flag for checking replaces all that a package says about checking, except how points are scaled.
   const bool has_interactor = !interactor.given.empty();
   if (checker || (has_interactor && rules.checker.convention == Convention::kKattis)) {
-    const PointScale scale = rules.checker.scale;
+    const std::optional<double> full_marks = rules.checker.full_marks;
     rules.checker = checker.value_or(CheckerChoice{});
-    rules.checker.scale = scale;
+    rules.checker.full_marks = full_marks;
   }
   if (has_interactor) {
     rules.interaction = Interaction::kWithInteractor;

@@ -39,9 +39,25 @@ void Package::add_validator(ProgramSource source, ValidatorConvention convention
   validators.push_back({std::move(source), {}, convention, cpu_seconds});
 }
 
+void Package::object_to(std::string file, std::string why) {
+  findings.push_back(Finding::fault(std::move(file), Verdict::kInvalid, std::move(why)));
+}
+
+const Recipe* Package::recipe_for(const std::string& file) const {
+  const auto found = recipes.find(file);
+  return found == recipes.end() ? nullptr : &found->second;
+}
+
+std::string Package::flaw_by_hash(const std::string& file, const io::File& contents) const {
+  const auto stated = hashes.find(file);
+  return stated == hashes.end() || io::digest_of(contents) == stated->second
+             ? ""
+             : "it does not match " + io::printable(origin_of_hashes);
+}
+
 Package plain_package(std::span<const io::TestFile> files, Rules rules) {
   Package package{.rules = {std::move(rules)}};
-  package.add_group({.stops_at_failure = false}, 0);
+  package.add_group({.stopping = Group::Stopping::kNever}, 0);
   package.tests.reserve(files.size());
   for (const io::TestFile& file : files) {
     Test test;

@@ -9,11 +9,13 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "io/base/paths.h"
 #include "io/files/test_file.h"
+#include "pipeline/package/recipe.h"
 #include "pipeline/programs/bundle.h"
 #include "pipeline/result/package_result.h"
 #include "pipeline/run/rules.h"
@@ -29,32 +31,29 @@ struct PackageError : io::LocatedError {
 struct ValidatorArguments {
   io::CommandLine for_all;
   std::map<std::string, io::CommandLine> by_name;  // For single validators. These come first.
+  std::optional<std::set<std::size_t>> chosen;     // If set, only these of Package::validators apply.
 
   auto operator<=>(const ValidatorArguments&) const = default;
-};
-
-struct GeneratorCall {
-  ProgramSource program;
-  io::CommandLine arguments;
-  // For a generator that writes files: the names that this test may have. If empty, the generator prints the
-  // test.
-  std::vector<std::string> file_names;
 };
 
 // What a test is worth.
 struct TestScoring {
   enum class Kind {
-    kFixed,     // The points, or the share of them that the checker gives.
-    kDefault,   // The points, unless the checker names a score.
-    kAtMost,    // Like kDefault, but at most the points. The checker may also name a share.
-    kNamed,     // The checker must name a score.
-    kPassFail,  // The checker must not name a score.
+    kFixed,       // The points, or the share of them that the checker gives.
+    kDefault,     // The points, unless the checker names a score.
+    kAtMost,      // Like kDefault, but at most the points. The checker may also name a share.
+    kNamed,       // The checker must name a score, which must not be negative.
+    kAnyNamed,    // The checker must name a score.
+    kPassFail,    // The points. The checker must not name a score.
+    kOverridden,  // Like kFixed, unless the checker names a score, whatever its verdict.
+    kIfRejected,  // The points. A checker that rejects may name a score.
   };
 
   Kind kind = Kind::kFixed;
   double points = 0;
   double points_if_rejected = 0;
   bool is_rounded_down = false;
+  bool fades = false;  // The share falls to 1% over the second half of the time limit.
 };
 
 struct Test {
@@ -63,7 +62,6 @@ struct Test {
   std::string answer;     // Empty if the test needs no answer.
   std::size_t rules = 0;  // An index into Package::rules.
   ValidatorArguments validator_arguments;
-  std::optional<GeneratorCall> generator;
   TestScoring scoring;
 
   io::TestFile file;      // Where the input and the answer are on disk, decompressed if necessary.
@@ -78,6 +76,7 @@ struct ToolTest {
   Verdict expected = Verdict::kAccepted;  // kNotRun means any verdict, as long as the checker does not fail.
   std::size_t rules = 0;
   ValidatorArguments validator_arguments;
+  std::vector<ProgramFile> extra_files;  // For the working directory of the validators.
 };
 
 struct ScoreRange {
@@ -91,26 +90,31 @@ struct ScoreRange {
   }
 };
 
-// Tests and other groups, and how their verdicts and scores combine.
+// Tests and other groups, and how their verdicts and scores combine. A test may be in several groups.
 struct Group {
   struct Member {
     bool is_group = false;
     std::size_t index = 0;
   };
+  // kAtZero stops at a failure that earns nothing, and kAtFull at a member that earns all of `points`.
+  enum class Stopping { kNever, kAtFailure, kAtZero, kAtFull };
   enum class Passing { kIfAll, kIfAny, kAlways };
-  // kWhole is `points` times the least share of any member.
-  enum class Scoring { kSum, kMean, kMin, kMax, kWhole };
+  // kWhole is `points` times the least share of any member, and kMeanShare times the mean share.
+  enum class Scoring { kSum, kMean, kMin, kMax, kWhole, kMeanShare };
 
   std::string name;
   std::vector<Member> members;             // In the judge's order.
   std::vector<std::size_t> prerequisites;  // Groups that must pass before this one is run.
-  bool stops_at_failure = true;
+  Stopping stopping = Stopping::kAtFailure;
   // The group does not count towards its parent, unless all of its siblings are ignored too.
   bool is_ignored = false;
   bool needs_pass_to_score = false;
   Passing passing = Passing::kIfAll;
+  bool reports_worst = false;  // If false, its verdict is that of its first failure.
   Scoring scoring = Scoring::kSum;
   double points = 0;
+  double ceiling = HUGE_VAL;  // A greater score is cut down to this.
+  bool is_rounded_up = false;
   ScoreRange range;                                 // A score outside this range is an error in the package.
   std::optional<io::CommandLine> grader_arguments;  // Set if the package's grader decides instead.
 };
@@ -144,10 +148,12 @@ struct Expectation {
   std::string scope_name;
   VerdictSet permitted = kAnyOutcome;  // Every test must get one of these.
   VerdictSet required = kAnyOutcome;   // At least one test must get one of these.
-  std::string message;                 // The checker must write this on at least one test.
+  VerdictSet overall = kAnyOutcome;  // The verdict of the submission, which may be CE, must be one of these.
+  std::string message;               // The checker must write this on at least one test.
   std::optional<ScoreRange> score;
   std::vector<std::size_t> scored_groups;  // The groups that must have that score.
   bool is_partial = false;          // The submission must pass as a whole, with less than the best score.
+  bool is_rejected_whole = false;   // The submission must fail as a whole, and not only on some test.
   bool bounds_limit_below = false;  // The submission's times are used to infer the time limit.
   bool bounds_limit_above = false;  // The submission must exceed the limit by margin_above.
 
@@ -192,6 +198,11 @@ struct Package {
   double best_score = HUGE_VAL;
   ProgramSource grader;
 
+  std::map<std::string, Recipe> recipes;     // By file, whether or not that is stored.
+  std::map<std::string, io::Digest> hashes;  // By file: the SHA-256 that it must have.
+  std::string origin_of_hashes;              // "hash.json".
+  std::optional<TestScript> script;          // If set, the package has no tests until this has run.
+
   std::vector<ValidatorSpec> validators;
   std::vector<ToolTest> tool_tests;
 
@@ -207,7 +218,8 @@ struct Package {
   bool output_limit_is_open = false;        // It states none, so the limit is raised to fit the answers.
   // Its settings and programs, by relative name. No output of casemill may replace one of them.
   std::map<std::string, io::FileStatus> files_read;
-  std::vector<Finding> findings;  // What was noticed while reading the package.
+  std::vector<Finding> findings;      // What was noticed while reading the package.
+  std::vector<std::string> warnings;  // Likewise, for every command to show.
 
   [[nodiscard]] bool is_plain_folder() const { return root.empty(); }
   [[nodiscard]] const Rules& rules_of(std::size_t test) const { return rules[tests[test].rules]; }
@@ -225,6 +237,11 @@ struct Package {
                                [&](std::size_t index) { return std::invoke(holds, expectations[index]); });
   }
 
+  // Null if the file has none.
+  [[nodiscard]] const Recipe* recipe_for(const std::string& file) const;
+  // How `contents` differ from the hash that the file must have, or "". Throws io::Error.
+  [[nodiscard]] std::string flaw_by_hash(const std::string& file, const io::File& contents) const;
+
   [[nodiscard]] bool wants_all_tests() const { return std::ranges::all_of(tests, &Test::is_wanted); }
 
   // The first three return the index of what was added. Rules that equal a recent entry share its index.
@@ -233,6 +250,8 @@ struct Package {
   std::size_t add_group(Group group, std::size_t parent);
   void add_test(Test test, std::size_t group);
   void add_validator(ProgramSource source, ValidatorConvention convention);
+  // Notes a fault for which the package's own judge would refuse it, though it can be judged here.
+  void object_to(std::string file, std::string why);
 };
 
 // A plain folder as a package: one group of tests, with one set of rules.

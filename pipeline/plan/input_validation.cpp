@@ -63,6 +63,10 @@ const ToolTest* InputValidation::tool_test_at(std::size_t item) const {
   return item < package_.tests.size() ? nullptr : &package_.tool_tests[item - package_.tests.size()];
 }
 
+bool InputValidation::applies(const ValidatorRuns& runs, const ValidatorArguments& arguments) const {
+  return !arguments.chosen || arguments.chosen->contains(&runs.spec - package_.validators.data());
+}
+
 // Packages often repeat a test in several groups. In a plain folder, the search would cost more than it
 // saves.
 void InputValidation::find_copies() {
@@ -102,12 +106,13 @@ void InputValidation::set_up(ValidatorRuns& runs) const {
 void InputValidation::validate(ValidatorRuns& runs, std::size_t item, Slot& slot) const {
   const ToolTest* const tool_test = tool_test_at(item);
   const Test* const test = tool_test == nullptr ? &package_.tests[item] : nullptr;
-  const io::NamedPath file =
-      test != nullptr ? plan_.prepared(item).input : package_.named_path_of(tool_test->input);
+  const io::NamedPath file = test != nullptr ? plan_.prepared(item).input : plan_.locate(tool_test->input);
   const bool is_due =
       test != nullptr ? originals_[item] == item && !file.path.empty() : io::status_of(file.path).has_value();
   if (test != nullptr) progress_.add_bytes(test->file.size() / validators_.size());
-  if (!runs.validator || !is_due) return;
+  const ValidatorArguments& arguments =
+      test != nullptr ? test->validator_arguments : tool_test->validator_arguments;
+  if (!runs.validator || !is_due || !applies(runs, arguments)) return;
 
   const io::Stopwatch stopwatch;
   Validation& result = runs.results[item];
@@ -115,10 +120,8 @@ void InputValidation::validate(ValidatorRuns& runs, std::size_t item, Slot& slot
     const io::File input = (test != nullptr ? file : plan_.with_native_line_ends(file)).open();
     const io::FileStatus before = input.status();
     result = runs.validator->check(
-        input,
-        arguments_for(runs.spec,
-                      test != nullptr ? test->validator_arguments : tool_test->validator_arguments),
-        test != nullptr ? package_.rules[test->rules].extra_files : std::span<const ProgramFile>(), slot);
+        input, arguments_for(runs.spec, arguments),
+        test != nullptr ? package_.rules[test->rules].extra_files : tool_test->extra_files, slot);
     io::expect_unchanged(before, input);
   } catch (...) {
     result = {current_failure()};
@@ -129,6 +132,7 @@ void InputValidation::validate(ValidatorRuns& runs, std::size_t item, Slot& slot
 
 bool InputValidation::accepts(const io::File& input, std::size_t test, Slot& slot) const {
   return std::ranges::all_of(validators_, [&](const ValidatorRuns& runs) {
+    if (!applies(runs, package_.tests[test].validator_arguments)) return true;
     input.rewind();
     return runs.validator &&
            !runs.validator
@@ -182,7 +186,7 @@ std::vector<Finding> InputValidation::findings() const {
     const ValidatorRuns* const failed = first_to_fail(original);
     const Failure* const failure = failed != nullptr ? &*failed->results[original].failure : nullptr;
     const bool should_fail = tool_test != nullptr && tool_test->expected == Verdict::kInvalid;
-    if (tool_test != nullptr && !io::status_of(package_.path_of(file))) {
+    if (tool_test != nullptr && !io::status_of(plan_.locate(file).path)) {
       found.push_back(
           Finding::fault(file, Verdict::kMissing,
                          "the package declares this test of its validators, but there is no such file"));

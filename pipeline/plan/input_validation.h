@@ -44,6 +44,7 @@ class InputValidation {
   [[nodiscard]] const ToolTest* tool_test_at(std::size_t item) const;
   // Null if every validator passes the item.
   [[nodiscard]] const ValidatorRuns* first_to_fail(std::size_t item) const;
+  [[nodiscard]] bool applies(const ValidatorRuns& runs, const ValidatorArguments& arguments) const;
   void find_copies();
   void set_up(ValidatorRuns& runs) const;
   void validate(ValidatorRuns& runs, std::size_t item, Slot& slot) const;

@@ -27,7 +27,8 @@ Plan::Plan(const Package& package, std::span<FileGuard> guards, RunContext& cont
       guards_(guards),
       context_(context),
       judges_(package.rules.size()),
-      prepared_(package.tests.size()) {
+      prepared_(package.tests.size()),
+      made_(package, context) {
   for (std::size_t test = 0; test < package.tests.size(); ++test) {
     if (!package.tests[test].is_wanted) continue;
     wanted_.push_back(test);
@@ -88,6 +89,8 @@ Plan::Step Plan::model() {
     model_ = std::make_shared<const Build>(Build{Verdict::kMissing, "the package has no main solution"});
     return model_step_.emplace(graph_.add(0, {}));
   }
+  for (const Rules& rules : package_.rules)
+    judges_without_programs_.push_back(std::make_unique<Judge>(rules, Program{}, Program{}, context_));
   const auto choose = [this, &candidates](std::size_t, Slot& slot) {
     for (const std::size_t submission : candidates) {
       auto candidate = context_.builds.get(package_.submissions[submission].source, slot);
@@ -103,6 +106,19 @@ TestRequest Plan::request_for(std::size_t test, const Program& program) const {
   if (own_judge == nullptr)
     throw shared_failure(judge_faults()[0].text, "the package's checker or interactor cannot be built");
   return {program, *own_judge, prepared_[test].input, prepared_[test].answer, &guards_[test]};
+}
+
+// Nothing is judged, so an ordinary test need not wait for the checker to be built.
+TestRequest Plan::request_for_answer(std::size_t test) const {
+  const std::size_t rules = package_.tests[test].rules;
+  TestRequest request =
+      package_.rules[rules].is_interactive_or_multi_pass()
+          ? request_for(test, model_->program)
+          : TestRequest{
+                model_->program, *judges_without_programs_[rules], prepared_[test].input, {}, &guards_[test]};
+  request.answer = {};
+  request.makes_answer = true;
+  return request;
 }
 
 Finding fault_of_build(const ProgramSource& source, const Build& build) {

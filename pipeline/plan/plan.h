@@ -1,10 +1,10 @@
 #pragma once
 
-#include <deque>
 #include <map>
 
 #include "pipeline/judge/run_test.h"
 #include "pipeline/package/package.h"
+#include "pipeline/plan/made_files.h"
 #include "pipeline/schedule/job_graph.h"
 
 namespace casemill {
@@ -19,7 +19,7 @@ struct PreparedTest {
   io::NamedPath answer;
   std::optional<Finding> fault;         // Why the test cannot be used.
   std::optional<TestResult> model_run;  // Set if the model solution was run to make the answer.
-  bool is_generated = false;
+  bool is_generated = false;            // Its input was made from a recipe.
   bool had_crlf = false;
 };
 
@@ -61,8 +61,16 @@ class Plan {
   Step model();
   [[nodiscard]] const Build& model_build() const { return *model_; }
 
-  // Runs the generators of absent inputs. With `regenerates`, it runs them for inputs that exist too.
-  Step inputs(bool regenerates = false);
+  struct Making {
+    bool remakes_tests = false;  // Even those that are stored.
+    bool is_for_keeps = false;   // The files will be written out, so the cache need not keep them.
+  };
+  // Makes the absent files that have recipes: those of the wanted tests, and all that belong to no test.
+  Step inputs(Making making);
+  Step inputs() { return inputs({}); }
+  [[nodiscard]] const MadeFiles& made_files() const { return made_; }
+  // Where a file of the package is, whether it is stored or made. There may be no such file.
+  [[nodiscard]] io::NamedPath locate(const std::string& file) const;
   // After the inputs, runs the model solution where the package leaves an answer to it.
   Step answers();
   [[nodiscard]] const PreparedTest& prepared(std::size_t test) const { return prepared_[test]; }
@@ -70,6 +78,9 @@ class Plan {
   // A request to run a program on a prepared test, and to judge its output if there is an answer.
   // Requires: the judges have been planned. Throws a Failure if the judge for that test was not built.
   [[nodiscard]] TestRequest request_for(std::size_t test, const Program& program) const;
+
+  // A request to make the answer to a prepared test. Requires: if that is interactive, as for request_for.
+  [[nodiscard]] TestRequest request_for_answer(std::size_t test) const;
 
   // `file`, or a copy with LF line ends if the package was packed for Windows. Throws io::Error.
   [[nodiscard]] io::NamedPath with_native_line_ends(io::NamedPath file) const;
@@ -81,13 +92,9 @@ class Plan {
     std::shared_ptr<const Build> result;
   };
 
-  [[nodiscard]] const io::ScratchPath& new_scratch_file() const;
   Step for_each_of(std::vector<std::size_t> tests, Scheduler::Job job, const JobGraph::Steps& after = {});
-  void generate(const std::vector<std::size_t>& tests, Slot& slot);
-  [[nodiscard]] std::optional<io::Digest> key_for_generating(const std::vector<std::size_t>& tests) const;
-  [[nodiscard]] bool restore_inputs(const std::vector<std::size_t>& tests, const io::Digest& key);
-  void use_generated(std::size_t test, const std::string& path);
-  void convert_line_ends(std::size_t test, io::NamedPath PreparedTest::*which);
+  void want_absent_files(bool remakes_tests);
+  void prepare_file(std::size_t test, io::NamedPath PreparedTest::*which);
   void make_answer(std::size_t test, Slot& slot);
   void give_up(std::size_t test, const std::string& file, const std::string& why);
 
@@ -99,10 +106,10 @@ class Plan {
 
   std::map<ProgramSource, PlannedBuild> builds_;
   std::vector<std::unique_ptr<Judge>> judges_;
+  std::vector<std::unique_ptr<Judge>> judges_without_programs_;
   std::shared_ptr<const Build> model_;
   std::vector<PreparedTest> prepared_;
-  mutable std::mutex mutex_;
-  mutable std::deque<io::ScratchPath> scratch_files_;
+  MadeFiles made_;
 
   std::optional<Step> judges_step_;
   std::optional<Step> model_step_;

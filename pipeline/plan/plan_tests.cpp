@@ -1,19 +1,10 @@
 // The parts of a plan that make inputs and answers.
 #include <fmt/format.h>
 
-#include <cstdio>
-
-#include "io/base/quoting.h"
-#include "io/base/stopwatch.h"
 #include "io/text/line_ends.h"
 #include "pipeline/plan/plan.h"
 
 namespace casemill {
-
-const io::ScratchPath& Plan::new_scratch_file() const {
-  const std::scoped_lock lock(mutex_);
-  return scratch_files_.emplace_back(context_.scratch);
-}
 
 Plan::Step Plan::for_each_of(std::vector<std::size_t> tests, Scheduler::Job job,
                              const JobGraph::Steps& after) {
@@ -34,137 +25,108 @@ io::NamedPath Plan::with_native_line_ends(io::NamedPath file) const {
   if (!package_.is_packed_for_windows) return file;
   const io::File original = file.open();
   if (!io::first_line_ends_in_crlf(original)) return file;
-  const io::ScratchPath& copy = new_scratch_file();
+  const io::ScratchPath& copy = made_.new_scratch_path();
   copy.fill([&](const io::File& converted) { io::copy_with_line_feeds(original, converted); });
   return {copy.path(), file.name};
 }
 
-void Plan::convert_line_ends(std::size_t test, io::NamedPath PreparedTest::*which) {
+io::NamedPath Plan::locate(const std::string& file) const {
+  const MadeFiles::File* const made = made_.find(file);
+  return made != nullptr ? io::NamedPath{made->path, package_.name_of(file)} : package_.named_path_of(file);
+}
+
+void Plan::want_absent_files(bool remakes_tests) {
+  const auto want = [&](const std::string& file, bool is_stored) {
+    if (!is_stored && package_.recipe_for(file) != nullptr) made_.want(file);
+  };
+  for (const std::size_t test : wanted_) {
+    if (prepared_[test].fault) continue;
+    want(package_.tests[test].input, !prepared_[test].input.path.empty() && !remakes_tests);
+    want(package_.tests[test].answer, !prepared_[test].answer.path.empty() && !remakes_tests);
+  }
+  std::set<std::string_view> of_tests;
+  for (const Test& test : package_.tests) of_tests.insert({test.input, test.answer});
+  for (const auto& [file, recipe] : package_.recipes) {
+    if (!of_tests.contains(file) && recipe.link.empty())
+      want(file, io::status_of(package_.path_of(file)).has_value());
+  }
+}
+
+// Takes the made file if there is one, converts its line ends, and compares it with its hash.
+void Plan::prepare_file(std::size_t test, io::NamedPath PreparedTest::*which) {
   PreparedTest& prepared = prepared_[test];
   const bool is_input = which == &PreparedTest::input;
+  const std::string& file = is_input ? package_.tests[test].input : package_.tests[test].answer;
+  if (prepared.fault) return;
+  io::NamedPath found = std::exchange(prepared.*which, {});
+  const MadeFiles::File* const made = made_.find(file);
+  if (made != nullptr && !made->fault.empty()) return give_up(test, file, made->fault);
+  if (made != nullptr && !made->path.empty()) found = locate(file);
+  if (found.path.empty()) {
+    if (is_input) give_up(test, file, "the package declares this test, but there is no such file");
+    return;
+  }
   try {
-    const io::NamedPath original = std::exchange(prepared.*which, {});
-    prepared.*which = with_native_line_ends(original);
-    if (is_input) prepared.had_crlf = prepared.input.path != original.path;
+    if (const std::string flaw = package_.hashes.empty() ? "" : package_.flaw_by_hash(file, found.open());
+        !flaw.empty()) {
+      prepared.fault = Finding::fault(file, Verdict::kInvalid, flaw);
+      return;
+    }
+    prepared.*which = with_native_line_ends(found);
+    if (is_input) prepared.is_generated = made != nullptr;
+    if (is_input) prepared.had_crlf = made == nullptr && prepared.input.path != found.path;
   } catch (const io::Error& error) {
-    give_up(test, is_input ? package_.tests[test].input : package_.tests[test].answer, error.what());
+    give_up(test, file, error.what());
   }
 }
 
-Plan::Step Plan::inputs(bool regenerates) {
+Plan::Step Plan::inputs(Making making) {
   if (inputs_step_) return *inputs_step_;
-  // The runs of each generator, with the tests that each run makes. A run that writes files may make several.
-  std::map<ProgramSource, std::vector<std::vector<std::size_t>>> runs;
-  std::map<std::pair<std::string, io::CommandLine>, std::size_t> shared_runs;
-  std::vector<std::size_t> to_convert;
-  for (const std::size_t test : wanted_) {
-    const std::optional<GeneratorCall>& call = package_.tests[test].generator;
-    const bool exists = !prepared_[test].input.path.empty();
-    if (prepared_[test].fault) continue;
-    if (call && (regenerates || !exists)) {
-      std::vector<std::vector<std::size_t>>& own = runs[call->program];
-      const std::size_t run =
-          call->file_names.empty()
-              ? own.size()
-              : shared_runs.try_emplace({call->program.given, call->arguments}, own.size()).first->second;
-      (run == own.size() ? own.emplace_back() : own[run]).push_back(test);
-    } else if (!exists) {
-      give_up(test, package_.tests[test].input, "the package declares this test, but there is no such file");
-    } else if (package_.is_packed_for_windows) {
-      to_convert.push_back(test);
-    }
-  }
-  JobGraph::Steps steps;
-  for (const auto& [program, own] : runs) {
-    const auto job = [this, tests = own](std::size_t run, Slot& slot) { generate(tests[run], slot); };
-    steps.push_back(graph_.add(own.size(), job, {build(program)}));
-  }
-  steps.push_back(for_each_of(
-      to_convert, [this](std::size_t test, Slot&) { convert_line_ends(test, &PreparedTest::input); }));
-  return inputs_step_.emplace(graph_.add(0, {}, steps));
-}
-
-std::optional<io::Digest> Plan::key_for_generating(const std::vector<std::size_t>& tests) const {
-  const GeneratorCall& call = *package_.tests[tests[0]].generator;
-  const std::optional<io::Digest>& generator = built(call.program).program.fingerprint;
-  if (!generator) return {};
-  io::Hasher hasher;
-  hasher.add("generation").add(*generator).add_all(call.arguments);
-  for (const std::size_t test : tests) hasher.add_all(package_.tests[test].generator->file_names);
-  return hasher.digest();
-}
-
-// In the cache, the inputs are named by their positions in `tests`.
-bool Plan::restore_inputs(const std::vector<std::size_t>& tests, const io::Digest& key) {
-  const std::string& folder = new_scratch_file().path();
-  if (!context_.cache.fetch(key, folder)) return false;
-  for (std::size_t index = 0; index < tests.size(); ++index)
-    use_generated(tests[index], io::join_path(folder, std::to_string(index)));
-  context_.cache.count_saved_step();
-  return true;
-}
-
-void Plan::use_generated(std::size_t test, const std::string& path) {
-  prepared_[test].input = {path, package_.tests[test].file.input.name};
-  prepared_[test].is_generated = true;
-}
-
-void Plan::generate(const std::vector<std::size_t>& tests, Slot& slot) {
-  const io::ScopedTimer timed(context_.generating);
-  const GeneratorCall& call = *package_.tests[tests[0]].generator;
-  const auto fail = [&](std::size_t test, const std::string& why) {
-    give_up(test, package_.tests[test].input, "its generator " + why);
-  };
-  const auto fail_all = [&](const std::string& why) {
-    for (const std::size_t test : tests) fail(test, why);
-  };
-  const Build& generator = built(call.program);
-  if (!generator.has_succeeded()) return fail_all("was not built: " + generator.summary());
-
-  const std::optional<io::Digest> key = key_for_generating(tests);
-  if (key && restore_inputs(tests, *key)) return;
-
-  ToolRun tool(generator.program, call.arguments, context_.scratch);
-  const io::ScratchPath& printed = new_scratch_file();
-  if (const std::string failure = tool.run_into(printed, slot); !failure.empty())
-    return fail_all(fmt::format("{} failed {}", io::printable(call.program.given), failure));
-
-  std::vector<io::Cache::Item> made;
-  for (const std::size_t test : tests) {
-    const std::vector<std::string>& names = package_.tests[test].generator->file_names;
-    const std::string& path = (names.empty() ? printed : new_scratch_file()).path();
-    const auto move_to_path = [&](const std::string& name) {
-      const std::string written = io::join_path(tool.run.directory, name);
-      return io::is_regular_file(written) && std::rename(written.c_str(), path.c_str()) == 0;
+  want_absent_files(making.remakes_tests);
+  JobGraph::Steps generated;
+  for (const auto& [program, calls] : made_.calls()) {
+    const auto job = [this, making, own = calls](std::size_t call, Slot& slot) {
+      made_.run_generator(own[call], built(own[call].program), !making.is_for_keeps, slot);
     };
-    if (names.empty() || std::ranges::any_of(names, move_to_path)) {
-      use_generated(test, path);
-      made.push_back({std::to_string(made.size()), path});
-    } else {
-      fail(test, "wrote no file " + io::quote(names[0]));
-    }
+    generated.push_back(graph_.add(calls.size(), job, {build(program)}));
   }
-  if (key && made.size() == tests.size()) context_.cache.store(*key, made);
+  const std::vector<std::string> files = made_.wanted();
+  const Step assembled = graph_.add(
+      files.size(), [this, files](std::size_t file, Slot&) { made_.assemble(files[file]); }, generated);
+  const auto prepare = [this](std::size_t test, Slot&) { prepare_file(test, &PreparedTest::input); };
+  return inputs_step_.emplace(for_each_of(wanted_, prepare, {assembled}));
 }
 
 Plan::Step Plan::answers() {
   if (answers_step_) return *answers_step_;
-  std::vector<std::size_t> to_convert;
+  const auto prepare = [this](std::size_t test, Slot&) { prepare_file(test, &PreparedTest::answer); };
+  const Step prepared = for_each_of(wanted_, prepare, {inputs()});
+  // A package may list one test in several places. Its answer is made for the first.
   std::vector<std::size_t> to_make;
+  std::vector<std::pair<std::size_t, std::size_t>> repeats;
+  std::map<std::string_view, std::size_t> makers;
   for (const std::size_t test : wanted_) {
-    const bool exists = !prepared_[test].answer.path.empty();
-    if (exists && package_.is_packed_for_windows) to_convert.push_back(test);
-    if (!exists && package_.leaves_answers_to_solution) to_make.push_back(test);
+    const std::string& answer = package_.tests[test].answer;
+    const Recipe* const recipe = package_.recipe_for(answer);
+    if (!package_.leaves_answers_to_solution || !prepared_[test].answer.path.empty() ||
+        (recipe != nullptr && !recipe->is_optional))
+      continue;
+    const auto [maker, is_new] = makers.try_emplace(answer, test);
+    is_new ? to_make.push_back(test) : repeats.push_back({test, maker->second});
   }
-  const auto convert = [this](std::size_t test, Slot&) { convert_line_ends(test, &PreparedTest::answer); };
-  JobGraph::Steps steps{for_each_of(to_convert, convert, {inputs()})};
-  if (!to_make.empty()) {
-    JobGraph::Steps after{inputs(), model()};
-    if (package_.rules[0].is_interactive_or_multi_pass()) after.push_back(judges());
-    steps.push_back(for_each_of(
-        to_make, [this](std::size_t test, Slot& slot) { make_answer(test, slot); }, after));
-  }
-  return answers_step_.emplace(graph_.add(0, {}, steps));
+  if (to_make.empty()) return answers_step_.emplace(prepared);
+
+  JobGraph::Steps after{prepared, model()};
+  if (package_.rules[0].is_interactive_or_multi_pass()) after.push_back(judges());
+  const Step made = for_each_of(
+      to_make, [this](std::size_t test, Slot& slot) { make_answer(test, slot); }, after);
+  const auto share = [this, repeats](std::size_t, Slot&) {
+    for (const auto& [test, maker] : repeats) {
+      prepared_[test].answer = prepared_[maker].answer;
+      prepared_[test].fault = prepared_[maker].fault;
+    }
+  };
+  return answers_step_.emplace(graph_.add(1, share, {made}));
 }
 
 void Plan::make_answer(std::size_t test, Slot& slot) {
@@ -173,18 +135,11 @@ void Plan::make_answer(std::size_t test, Slot& slot) {
   const auto fail = [&](const std::string& why) {
     give_up(test, declared.answer, "it could not be made: " + why);
   };
-  if (prepared.fault) return;
+  if (prepared.fault || !prepared.answer.path.empty()) return;
   if (!model_->has_succeeded()) return fail(model_->summary());
   try {
-    // Nothing is judged here, so an ordinary test need not wait for the checker to be built.
-    const Rules& rules = package_.rules_of(test);
-    const Judge without_checker(rules, {}, {}, context_);
-    TestRequest request =
-        rules.is_interactive_or_multi_pass()
-            ? request_for(test, model_->program)
-            : TestRequest{model_->program, without_checker, prepared.input, {}, &guards_[test]};
-    request.makes_answer = true;
-    const io::ScratchPath& answer = new_scratch_file();
+    TestRequest request = request_for_answer(test);
+    const io::ScratchPath& answer = made_.new_scratch_path();
     TestResult result;
     answer.fill([&](const io::File& file) {
       request.destination = &file;
@@ -192,8 +147,14 @@ void Plan::make_answer(std::size_t test, Slot& slot) {
       result.output.reset();
     });
     if (result.verdict == Verdict::kError) return fail(result.failures[0].message);
-    if (result.has_failed()) fail(fmt::format("the main solution gets {}", name_of(result.verdict)));
-    if (!result.has_failed()) prepared.answer = {answer.path(), declared.file.stored_answer.name};
+    if (result.has_failed()) {
+      fail(fmt::format("the main solution gets {}", name_of(result.verdict)));
+    } else if (const std::string flaw = package_.flaw_by_hash(declared.answer, answer.open());
+               !flaw.empty()) {
+      prepared.fault = Finding::fault(declared.answer, Verdict::kInvalid, flaw);
+    } else {
+      prepared.answer = {answer.path(), declared.file.stored_answer.name};
+    }
     prepared.model_run = std::move(result);
   } catch (...) {
     fail(current_failure().message);

@@ -28,6 +28,7 @@ class TomlValue {
   [[nodiscard]] const std::string& key() const { return key_; }
 
   [[nodiscard]] bool is_text() const { return type_ == Type::kText; }
+  [[nodiscard]] bool is_real() const { return type_ == Type::kReal; }
   [[nodiscard]] bool is_array() const { return type_ == Type::kArray; }
   [[nodiscard]] bool is_table() const { return type_ == Type::kTable; }
   // Also true for a whole real such as 2e5, and for a string of digits, as TOML's integers end at 2^63-1.

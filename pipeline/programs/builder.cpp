@@ -45,7 +45,8 @@ Builder::Builder(const BuildJob& job, const Language& language, std::string name
       paths_(std::move(paths)) {
   io::block_if_terminating();  // Or the scratch directory would be created again while it is being removed.
   io::make_directories(job.products);
-  paths_.product = job.products + "/program";
+  paths_.product =
+      io::join_path(job.products, job.source.bundle ? job.source.bundle->binary_name : "program");
   paths_.temporary = temporary_.path();
 }
 
@@ -106,7 +107,7 @@ bool Builder::precompile(const std::string& folder) const {
   const std::string stub = io::join_path(folder, PrecompiledHeaders::kHeader);
   const ProgramSource source{stub};
   const BuildJob job{source, "", folder, job_.services, job_.slot};
-  Builder builder(job, language_, stub, job_.source.compile_flags, {.sources = {stub}});
+  Builder builder(job, language_, stub, job_.source.flags_for(language_), {.sources = {stub}});
   builder.paths_.product = stub + ".gch";
   io::Run run = builder.run_of(language_.compiler);
   // The table of languages says "-x c++".
@@ -170,8 +171,7 @@ std::optional<io::Digest> Builder::fingerprint() const {
 Program Builder::program_for(const Tool& tool) const {
   Program program{.command = {tool.names.empty() ? paths_.product : locate(tool)},
                   .environment = {"LC_ALL=C.UTF-8", "LANGUAGE="},
-                  .is_from_source = true,
-                  .is_shell_script = language_.has_code("bash"),
+                  .language = &language_,
                   .tool_limits = job_.source.bundle ? job_.source.bundle->tool_limits : kToolLimits,
                   .access = {job_.reach(), {job_.home, job_.products}}};
   for (std::string& word : io::split_words(tool.arguments))
@@ -187,6 +187,11 @@ io::CommandLine Builder::expand(std::string word, bool is_in_directory) const {
   if (word == "{source}")
     return {is_in_directory ? paths_.source : io::join_path(paths_.directory, paths_.source)};
   if (word == "{entry}") return {paths_.entry};
+  if (word == "{classes}") {
+    std::string list = paths_.product;
+    for (const std::string& library : paths_.libraries) list += ':' + library;
+    return {list};
+  }
   if (word == "{headers}") {
     io::CommandLine options;
     for (const std::string& folder : paths_.headers) options.push_back("-I" + folder);

@@ -8,6 +8,7 @@
 
 #include "io/base/paths.h"
 #include "io/base/quoting.h"
+#include "io/base/staged_output.h"
 #include "pipeline/programs/builder.h"
 #include "pipeline/programs/java.h"
 
@@ -60,17 +61,27 @@ std::set<const Language*> languages_among(const std::vector<ProgramFile>& files)
   return languages;
 }
 
-// The files of the bundle, and then the included files for its language.
-std::vector<ProgramFile> files_for(const Bundle& bundle, const Language& language) {
+using Role = IncludedFile::Role;
+
+// The files of the bundle, and then the included files for its language. The first is one of its own.
+std::vector<IncludedFile> files_for(const Bundle& bundle, const Language& language) {
   const auto is_ours = [&](const IncludedFile& included) { return language.has_code(included.language); };
   const bool has_own = std::ranges::any_of(bundle.included, is_ours);
-  std::vector<ProgramFile> files = bundle.files;
-  for (const IncludedFile& included : bundle.included) {
+  std::vector<IncludedFile> files;
+  for (const ProgramFile& file : bundle.files) files.push_back({file});
+  if (files.size() == 1 && !bundle.module_name.empty() && !language.is_c_or_cpp())
+    files[0].file.name = bundle.module_name + fs::path(files[0].file.name).extension().string();
+  for (IncludedFile included : bundle.included) {
     const bool is_general =
         included.language.empty() || (included.language == IncludedFile::kOtherLanguages && !has_own);
     if (!is_general && !is_ours(included)) continue;
-    std::erase_if(files, [&](const ProgramFile& file) { return file.name == included.file.name; });
-    files.push_back(included.file);
+    const auto namesake = std::ranges::find(files, included.file.name,
+                                            [](const IncludedFile& other) { return other.file.name; });
+    if (namesake == files.end()) {
+      files.push_back(std::move(included));
+    } else if (included.role != Role::kLibrary) {
+      *namesake = std::move(included);
+    }
   }
   return files;
 }
@@ -78,25 +89,12 @@ std::vector<ProgramFile> files_for(const Bundle& bundle, const Language& languag
 // The two files by which a package's program may say how it is built and run.
 bool is_script(const ProgramFile& file) { return file.name == "build" || file.name == "run"; }
 
-void place(const ProgramFile& file, const std::string& directory, const Constants& constants) {
-  const io::File original = io::File::open(file.path);
-  const std::string path = io::join_path(directory, file.name);
-  io::block_if_terminating();  // Or the scratch directory would be made again as it is being removed.
-  io::make_directories(io::split_path(path).folder);
-  io::File copy = io::File::create(path);
-  if (constants.empty()) {
-    io::copy_whole(original, copy);
-  } else {
-    copy.write(with_constants(io::read_start(file.path, original.size()), constants));
-  }
-  // An archive may have lost the permissions.
-  if ((original.status().st_mode & S_IXUSR) != 0 || is_script(file)) ::fchmod(copy.descriptor(), S_IRWXU);
-  copy.close();
-}
-
 // The format lets a script do without a "#!" line.
 Program script_at(const std::string& path, const BuildJob& job) {
   const std::string line = first_line_of(path);
+  if (line.ends_with('\r') && !line.starts_with("\177ELF"))
+    throw io::Error(fmt::format("the script {} of {} has CRLF line ends, so its judge cannot run it",
+                                io::split_path(path).name, io::printable(job.source.given)));
   const bool runs_itself = line.starts_with("#!") || line.starts_with("\177ELF");
   return {.command = runs_itself ? io::CommandLine{path} : io::CommandLine{"/bin/sh", path},
           .is_isolated = true,
@@ -122,8 +120,10 @@ Build build_by_scripts(const BuildJob& job) {
     return {Verdict::kCompileError,
             io::printable(source.given) + " has no executable named run after its build"};
   Build build{.program = script_at(home + "/run", job)};
-  for (const fs::directory_entry& entry : fs::directory_iterator(home))
-    build.program.extra_files.push_back({entry.path(), entry.path().filename(), true});
+  for (const fs::directory_entry& entry : fs::directory_iterator(home)) {
+    if (bundle.runs_among_its_files)
+      build.program.extra_files.push_back({entry.path(), entry.path().filename(), true});
+  }
   return build;
 }
 
@@ -136,48 +136,76 @@ void link_neighbours(const std::string& folder, const Language& language, const 
   }
 }
 
-// The source with the entry point, or "" if that is unclear.
-std::string starting_source(const Bundle& bundle, const std::vector<std::string>& sources) {
-  if (std::ranges::count(sources, as_argument(bundle.entry)) > 0) return as_argument(bundle.entry);
-  if (sources.size() == 1) return sources[0];
-  for (const std::string_view stem : {"__main__", "main"}) {
-    for (const std::string& source : sources) {
-      if (io::lower_case(fs::path(source).replace_extension().string()) == stem) return source;
-    }
+// The source with the entry point: the one that is named, a driver, one with a usual name at any depth, or
+// else the first of its own by name, as on the judges. Requires: there is a source.
+std::string starting_source(const Bundle& bundle, const std::vector<IncludedFile>& sources) {
+  const auto rank = [&](const IncludedFile& source) {
+    const std::string& name = source.file.name;
+    const std::string stem = io::lower_case(fs::path(name).stem().string());
+    return std::tuple(name != bundle.entry, source.role != Role::kDriver, stem != "__main__", stem != "main",
+                      std::ranges::count(bundle.files, name, &ProgramFile::name) == 0, stem == "__init__",
+                      std::ranges::count(name, '/'), name);
+  };
+  return as_argument(std::ranges::min(sources, {}, rank).file.name);
+}
+
+// Copies the files into `home`, and returns them as they lie there.
+std::vector<IncludedFile> lay_out(const Bundle& bundle, const Language& language, const std::string& home) {
+  std::vector<IncludedFile> files = files_for(bundle, language);
+  for (IncludedFile& included : files) {
+    place(included.file, home, bundle.constants);
+    included.file.path = io::join_path(home, included.file.name);
   }
-  return bundle.files.size() == 1 ? as_argument(bundle.files[0].name) : "";
+  for (const auto& [name, text] : bundle.written_files) io::write_file(io::join_path(home, name), text);
+  if (!bundle.neighbours.empty() && language.starts_in_one_source())
+    link_neighbours(bundle.neighbours, language, home);
+  return files;
+}
+
+// Sources are only read, so links will do for them. Other files are copied for each run.
+void give_files(const Bundle& bundle, const std::vector<IncludedFile>& files, Program& program) {
+  program.is_isolated = true;
+  for (const auto& [file, language, role] : files) {
+    if (role == Role::kLibrary) continue;
+    program.submitted_files.push_back(file);
+    if (bundle.runs_among_its_files || role == Role::kCompanion)
+      program.extra_files.push_back({file.path, file.name, is_source(file.name) || is_header(file.name)});
+  }
 }
 
 Build build_in_language(const BuildJob& job, const Language& language) {
   const ProgramSource& source = job.source;
-  const std::string& home = job.home;
   const Bundle& bundle = *source.bundle;
-  BuildPaths paths{.directory = home, .entry = bundle.entry, .headers = {home}};
+  const std::vector<IncludedFile> files = lay_out(bundle, language, job.home);
+  BuildPaths paths{
+      .directory = job.home, .entry = bundle.entry, .headers = {job.home}, .libraries = {job.home}};
   paths.headers.insert(paths.headers.end(), bundle.header_folders.begin(), bundle.header_folders.end());
-  std::vector<ProgramFile> data_files;
-  for (const ProgramFile& file : files_for(bundle, language)) {
-    place(file, home, bundle.constants);
-    const bool is_all_there_is = bundle.files.size() == 1 && file.name == bundle.files[0].name;
-    if (is_all_there_is || is_part_of(language_of_file(file), language)) {
-      paths.sources.push_back(as_argument(file.name));
-    } else if (!is_header(file.name)) {
-      data_files.push_back({io::join_path(home, file.name), file.name});
-    }
+  if (!bundle.neighbours.empty()) paths.libraries.push_back(bundle.neighbours);
+  std::vector<IncludedFile> sources;
+  for (const IncludedFile& included : files) {
+    if (has_extension(included.file.name, {".jar"})) paths.libraries.push_back(included.file.path);
+    const bool is_all_there_is = bundle.files.size() == 1 && &included == files.data();
+    if (!is_all_there_is &&
+        (included.role > Role::kDriver || !is_part_of(language_of_file(included.file), language)))
+      continue;
+    sources.push_back(included);
+    paths.sources.push_back(as_argument(included.file.name));
   }
-  if (!bundle.neighbours.empty() && language.starts_in_one_source())
-    link_neighbours(bundle.neighbours, language, home);
-  paths.source = starting_source(bundle, paths.sources);
-  if (paths.sources.empty() || (paths.source.empty() && language.starts_in_one_source()))
-    return {Verdict::kCompileError, fmt::format("{} has no {} source that is plainly its entry point",
-                                                io::printable(source.given), language.name)};
+  const std::string name = io::printable(source.given);
+  if (sources.empty())
+    return {Verdict::kCompileError, fmt::format("{} has no {} source", name, language.name)};
+  paths.source = starting_source(bundle, sources);
+  if (!bundle.entry.empty() && language.starts_in_one_source() && paths.source != as_argument(bundle.entry))
+    return {Verdict::kCompileError,
+            fmt::format("{} has no source {} to start in", name, io::quote(bundle.entry))};
+
   // Most of testlib.h goes unused, and leaving that out halves the time to compile. A submission is built as
   // its judge would.
-  io::CommandLine flags = source.compile_flags;
-  if (!bundle.is_submission && language.has_code("cpp") && paths.sources.size() == 1)
+  io::CommandLine flags = source.flags_for(language);
+  if (!bundle.is_submission && language.has_code("cpp") && sources.size() == 1)
     flags.emplace_back("-fwhole-program");
   Build build = Builder(job, language, source.given, flags, paths).build();
-  build.program.is_isolated = true;
-  build.program.extra_files = std::move(data_files);
+  give_files(bundle, files, build.program);
   return build;
 }
 
@@ -197,7 +225,26 @@ Build without_language(const ProgramSource& source) {
 const Language* Bundle::find_language() const {
   if (!language.empty()) return language_with_code(language);
   const std::set<const Language*> languages = languages_among(files);
-  return languages.size() == 1 ? *languages.begin() : nullptr;
+  if (languages.size() != 1) return nullptr;
+  const bool takes_pypy =
+      prefers_pypy && (*languages.begin())->has_code("python3") && io::find_program("pypy3");
+  return takes_pypy ? language_with_code("pypy3") : *languages.begin();
+}
+
+void place(const ProgramFile& file, const std::string& directory, const Constants& constants) {
+  const io::File original = io::File::open(file.path);
+  const std::string path = io::join_path(directory, file.name);
+  io::block_if_terminating();  // Or the scratch directory would be made again as it is being removed.
+  io::make_directories(io::split_path(path).folder);
+  io::File copy = io::File::create(path);
+  if (constants.empty()) {
+    io::copy_whole(original, copy);
+  } else {
+    copy.write(with_constants(io::read_start(file.path, original.size()), constants));
+  }
+  // An archive may have lost the permissions.
+  if ((original.status().st_mode & S_IXUSR) != 0 || is_script(file)) ::fchmod(copy.descriptor(), S_IRWXU);
+  copy.close();
 }
 
 std::string with_constants(std::string_view text, const Constants& constants) {
@@ -217,7 +264,8 @@ std::string with_constants(std::string_view text, const Constants& constants) {
 
 ProgramSource with_additions(ProgramSource source, Bundle additions) {
   const Language* const language = language_of(source.given);
-  const bool adds_nothing = additions.included.empty() && additions.constants.empty();
+  const bool adds_nothing =
+      additions.included.empty() && additions.constants.empty() && additions.flags.empty();
   if (adds_nothing || language == nullptr || !io::status_of(source.given)) return source;
   const std::string path = io::real_path(source.given);
   additions.files = {{path, io::split_path(source.given).name}};

@@ -28,7 +28,9 @@ CachedCompilation::CachedCompilation(const io::Digest& inputs, const io::Run& co
   io::Hasher hasher;
   hasher.add("compilation").add(inputs);
   for (const std::string& word : std::span(compilation.command).subspan(1)) {
-    hasher.add(with_roles(word));
+    std::istringstream list(word);  // A class path has several folders.
+    for (std::string part; std::getline(list, part, ':');) hasher.add(with_roles(part));
+    hasher.add(":");
     if (word.starts_with("-I")) search_path_.push_back(word.substr(2));
   }
   key_ = hasher.digest();

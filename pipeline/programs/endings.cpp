@@ -143,6 +143,11 @@ std::vector<std::string> exception_signs(bool is_python, bool may_be_a_shell) {
   return signs;
 }
 
+bool has_died_of_exception(const io::RunResult& result) {
+  return !result.succeeded() &&
+         (result.errors.tail.find(kTraceback) != std::string::npos || !describe_exception(result).empty());
+}
+
 bool has_sanitizer_report(const io::RunResult& result) {
   return std::ranges::any_of(
       kSanitizerSigns, [&](const char* sign) { return result.error_report.find(sign) != std::string::npos; });
@@ -170,6 +175,10 @@ std::string describe_exception(const io::RunResult& result) {
   const std::vector<std::string_view> lines = lines_of(report);
   const std::string text = on_one_line(std::span(lines).first(std::min<std::size_t>(lines.size(), 2)));
   return io::printable(text.substr(0, kLongestMessage));
+}
+
+void report_failure(const io::RunResult& result, std::string_view role, std::string_view how) {
+  throw io::Error(with_message(fmt::format("the {} failed ({})", role, how), ": ", result.errors.tail));
 }
 
 }  // namespace casemill

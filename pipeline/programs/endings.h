@@ -50,11 +50,16 @@ inline constexpr int kKattisRejects = 43;
 // `text`, followed by `lead` and the tail of the message, unless the message is blank.
 [[nodiscard]] std::string with_message(std::string text, std::string_view lead, std::string_view message);
 
+// For a program of the jury's. Throws io::Error: "the ROLE failed (HOW): the end of its standard error".
+[[noreturn]] void report_failure(const io::RunResult& result, std::string_view role, std::string_view how);
+
 // The texts that a runtime prints for an uncaught exception or a crash. The exit status can still be 0 if
 // that happened in a thread or under a wrapper script. Python exits with 1 for an exception in its main
 // thread, so a plain traceback from Python with status 0 was printed on purpose.
 [[nodiscard]] std::vector<std::string> exception_signs(bool is_python, bool may_be_a_shell);
 
+// Whether the program has failed, and its runtime blames an exception.
+[[nodiscard]] bool has_died_of_exception(const io::RunResult& result);
 [[nodiscard]] bool has_sanitizer_report(const io::RunResult& result);
 // What was thrown and where, or "" if the run shows no exception. A crash counts only if the exit status is
 // 0.

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <map>
+#include <set>
 
 #include "io/base/ascii.h"
 #include "io/base/paths.h"
@@ -41,22 +41,30 @@ std::string_view first_lexeme(std::string_view source) {
       0, std::max<std::size_t>(std::ranges::find_if_not(source, is_in_name) - source.begin(), 1));
 }
 
-// The names in the code, with their dots, apart from comments and literals.
+// The names in the code with their dots, its literals and its other bytes, without spaces and comments.
 std::vector<std::string> words_in(std::string_view source) {
   std::vector<std::string> words;
   for (bool goes_on = false; !source.empty();) {
     const std::string_view lexeme = first_lexeme(source);
     source.remove_prefix(lexeme.size());
     const bool is_part = is_in_name(lexeme[0]) || lexeme == ".";
-    if (is_part) (goes_on ? words.back() : words.emplace_back()) += lexeme;
+    if (!io::is_space(lexeme[0]) && !lexeme.starts_with("//") && !lexeme.starts_with("/*"))
+      (goes_on && is_part ? words.back() : words.emplace_back()) += lexeme;
     goes_on = is_part;
   }
   return words;
 }
 
-// By their simple names: the full names of the classes whose code mentions a main method.
-std::multimap<std::string, std::string> classes_with_main(const std::string& directory) {
-  std::multimap<std::string, std::string> classes;
+// What kotlinc calls the class for the top-level functions of a file.
+std::string class_for_kotlin_file(std::string stem) {
+  std::ranges::replace_if(stem, std::not_fn(is_in_name), '_');
+  if (stem[0] >= 'a' && stem[0] <= 'z') stem[0] -= 'a' - 'A';
+  return (io::is_digit(stem[0]) ? "_" : "") + stem + "Kt";
+}
+
+// The full names of the classes whose code mentions a main method.
+std::set<std::string> classes_with_main(const std::string& directory) {
+  std::set<std::string> classes;
   for (const auto& entry : fs::recursive_directory_iterator(directory)) {
     if (entry.path().extension() != ".class") continue;
     const std::string code = io::read_start(entry.path(), kLargestSource);
@@ -65,8 +73,15 @@ std::multimap<std::string, std::string> classes_with_main(const std::string& dir
       continue;
     std::string name = entry.path().lexically_relative(directory).replace_extension();
     std::ranges::replace(name, '/', '.');
-    classes.emplace(entry.path().stem(), name);
+    classes.insert(name);
   }
+  return classes;
+}
+
+// The class with exactly this name, or else those that have it inside a package.
+std::set<std::string> classes_named(const std::string& name, std::set<std::string> classes) {
+  if (classes.contains(name)) return {name};
+  std::erase_if(classes, [&](const std::string& full) { return !full.ends_with('.' + name); });
   return classes;
 }
 
@@ -90,55 +105,76 @@ std::optional<std::string> public_type_in(std::string_view source) {
   return {};
 }
 
-void name_java_source(BuildPaths& paths) {
+void name_java_sources(BuildPaths& paths) {
   io::make_directories(paths.product);
-  if (paths.sources.size() > 1) return;
-  io::OutputReader reader(io::File::open(io::join_path(paths.directory, paths.source)),
-                          io::Leniency::kEncoding);
-  const std::string_view text = reader.peek(kLargestSource);
-  const std::string stem = fs::path(paths.source).stem();
-  const std::optional<std::string> public_type = public_type_in(text);
-  if (paths.entry.empty()) paths.entry = public_type.value_or("");
-  const std::string name = public_type.value_or(stem) + ".java";
-  if (name == fs::path(paths.source).filename() && reader.oddity().empty()) return;
-  paths.sources[0] = paths.source = paths.product + '/' + name;
-  io::write_file(paths.source, text);
+  for (std::string& source : paths.sources) {
+    io::OutputReader reader(io::File::open(io::join_path(paths.directory, source)), io::Leniency::kEncoding);
+    const std::string_view text = reader.peek(kLargestSource);
+    const std::optional<std::string> public_type = public_type_in(text);
+    const bool is_main = source == paths.source;
+    if (is_main) paths.public_class = public_type.value_or("");
+    const std::string name = public_type.value_or(fs::path(source).stem()) + ".java";
+    if (name == fs::path(source).filename() && reader.oddity().empty()) continue;
+    source = fmt::format("{}/source-{}/{}", paths.product, &source - paths.sources.data(), name);
+    io::write_file(source, text);
+    if (is_main) paths.source = source;
+  }
 }
 
 void choose_java_entry(BuildPaths& paths) {
-  const auto classes = classes_with_main(paths.product);
-  const std::string file = fs::path(paths.source).filename();
-  if (classes.empty())
-    throw NoEntryPoint(io::printable(file.empty() ? "it" : file) + " has no class with a main method");
-  auto chosen = classes.end();
-  for (const std::string& name : {paths.entry.substr(paths.entry.rfind('.') + 1), std::string("Main"),
-                                  fs::path(file).stem().string()}) {
-    if (chosen == classes.end()) chosen = classes.find(name);
+  const std::set<std::string> classes = classes_with_main(paths.product);
+  const std::string file = io::printable(io::split_path(paths.source).name);
+  if (classes.empty()) throw NoEntryPoint(file + " has no class with a main method");
+  std::set<std::string> chosen = classes_named(paths.entry, classes);
+  const bool is_requested = !paths.entry.empty();
+  if (is_requested && chosen.empty())
+    throw NoEntryPoint("there is no class " + io::printable(paths.entry) + " with a main method");
+  for (const std::string& name :
+       {paths.public_class, std::string("Main"), fs::path(paths.source).stem().string()}) {
+    if (chosen.empty()) chosen = classes_named(name, classes);
   }
-  if (chosen == classes.end() && classes.size() > 1)
-    throw NoEntryPoint(io::printable(file.empty() ? "it" : file) +
+  if (chosen.empty()) chosen = classes;
+  if (chosen.size() > 1)
+    throw NoEntryPoint(file +
                        " has several classes with a main method; make the right one public, or call it Main");
-  if (chosen == classes.end()) chosen = classes.begin();
-  paths.entry = chosen->second;
-  if (chosen->first != "Main" && classes.contains("Main"))
-    paths.warnings.push_back(io::printable(
-        fmt::format("{} has several classes with a main method; {} is run", file, paths.entry)));
+  paths.entry = *chosen.begin();
+  const std::set<std::string> usual = classes_named("Main", classes);
+  if (!is_requested && !usual.empty() && !usual.contains(paths.entry))
+    paths.warnings.push_back(fmt::format("{} has several classes with a main method; {} is run", file,
+                                         io::printable(paths.entry)));
+}
+
+// A function at the top level is preferred to a static one in a class or an object.
+std::optional<std::string> kotlin_main_class(std::string_view source, const std::string& stem) {
+  const std::vector<std::string> words = words_in(source);
+  std::string package;
+  std::string file_class = class_for_kotlin_file(stem);
+  std::string outer_class;
+  std::optional<std::string> found;
+  bool has_static_member = false;
+  int depth = 0;
+  for (std::size_t at = 0; at + 2 < words.size(); ++at) {
+    const std::string& word = words[at];
+    const std::string& next = words[at + 1];
+    depth += word == "{" ? 1 : word == "}" ? -1 : 0;
+    has_static_member = depth > 0 && (has_static_member || word.ends_with("JvmStatic"));
+    if (depth == 0 && word == "package") package = next + '.';
+    if (depth == 0 && (word == "class" || word == "object")) outer_class = next;
+    if (at > 1 && words[at - 2] == "file" && word == "JvmName")
+      file_class = words[at + 2].substr(1, words[at + 2].size() - 2);
+    if (word != "fun" || next != "main") continue;
+    if (depth == 0) return package + file_class;
+    if (has_static_member) found = package + outer_class;
+  }
+  return found;
 }
 
 void choose_kotlin_entry(BuildPaths& paths) {
   if (!paths.entry.empty()) return;
   for (const std::string& source : paths.sources) {
-    const std::vector<std::string> words =
-        words_in(io::read_start(io::join_path(paths.directory, source), kLargestSource));
-    const std::array<std::string, 2> signature{"fun", "main"};
-    if (std::ranges::search(words, signature).empty()) continue;
-    std::string name = fs::path(source).stem();
-    std::ranges::replace_if(name, std::not_fn(is_in_name), '_');
-    if (name[0] >= 'a' && name[0] <= 'z') name[0] -= 'a' - 'A';
-    const auto package = std::ranges::find(words, "package");
-    paths.entry = fmt::format("{}{}{}Kt", package < words.end() - 1 ? package[1] + '.' : "",
-                              io::is_digit(name[0]) ? "_" : "", name);
-    if (source == paths.source) return;
+    const auto entry = kotlin_main_class(
+        io::read_start(io::join_path(paths.directory, source), kLargestSource), fs::path(source).stem());
+    if (entry && (paths.entry.empty() || source == paths.source)) paths.entry = *entry;
   }
   if (paths.entry.empty()) throw NoEntryPoint("no Kotlin source has a main function");
 }

@@ -23,15 +23,17 @@ class NoEntryPoint : public io::Error {
 [[nodiscard]] std::optional<std::string> public_type_in(std::string_view source);
 
 // javac requires a public class to be in a file of the same name, with no byte-order mark. Contest sources
-// often break those rules, so this gives javac a corrected copy.
-void name_java_source(BuildPaths& paths);
+// often break those rules, so this gives javac corrected copies.
+void name_java_sources(BuildPaths& paths);
 
-// Chooses among the classes that have a main method: first the requested or public class, then Main, then the
-// class named like the file.
+// Chooses among the classes that have a main method: the requested one, or else the public class, then Main,
+// then the class named like the file.
 void choose_java_entry(BuildPaths& paths);
 
-// Chooses the class that kotlinc generates for the source with a main function, unless an entry point is
-// already set.
+// The class that kotlinc makes for the main function of a source with this stem, if it has one.
+[[nodiscard]] std::optional<std::string> kotlin_main_class(std::string_view source, const std::string& stem);
+
+// Chooses such a class, unless an entry point is already set.
 void choose_kotlin_entry(BuildPaths& paths);
 
 // Adds options that fit the virtual machine to the memory limit and fix its locale. Options already in the

@@ -44,10 +44,10 @@ constexpr std::array<Language, 14> kLanguages{{
      .codes = "java",
      .extensions = ".java",
      .compiler = {.names = "javac",
-                  .arguments = "-encoding UTF-8 -d {product} {flags} {sources}",
+                  .arguments = "-encoding UTF-8 -Xprefer:source -cp {classes} -d {product} {flags} {sources}",
                   .version_query = "-J-Xinternalversion"},
-     .interpreter = java("-DONLINE_JUDGE=true -cp {product} {entry}"),
-     .before_compiling = name_java_source,
+     .interpreter = java("-DONLINE_JUDGE=true -cp {classes} {entry}"),
+     .before_compiling = name_java_sources,
      .after_compiling = choose_java_entry},
     {.name = "Python 3",
      .codes = "python3 python3numpy",
@@ -115,6 +115,18 @@ const Language* language_of(const std::string& path) {
     }
   }
   return nullptr;
+}
+
+// The endings are those of the Kattis format's table of languages.
+bool is_source(const std::string& path) {
+  return language_of(path) != nullptr ||
+         has_word(
+             ".4th .a68 .adb .ads .apl .bash .cl .cob .cr .d .dart .def .erl .ex .f90 .forth .frt .fs .fth "
+             ".jl "
+             ".lisp .lua .m .ml .mod .nim .odin .php .pl .pm .py3 .rb .rkt .scala .sh .sim .sno .ss .st "
+             ".swift "
+             ".ts .vb .zig",
+             io::lower_case(std::filesystem::path(path).extension().string()));
 }
 
 bool is_header(const std::string& path) {

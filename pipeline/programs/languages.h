@@ -16,8 +16,11 @@ struct BuildPaths {
   std::vector<std::string> sources;  // Every source, including that one.
   std::string product;    // What the compiler writes. It may also use names that start with this path.
   std::string temporary;  // A folder for the files that only the compiler needs.
-  std::string entry;      // The main class, for a language that needs one.
-  std::vector<std::string> headers;  // The folders in which to look for headers.
+  std::string
+      entry;  // The main class, for a language that needs one. Set beforehand only if the package names it.
+  std::string public_class;            // That of the source with the entry point, if it has one.
+  std::vector<std::string> headers;    // The folders in which to look for headers.
+  std::vector<std::string> libraries;  // The folders and jars in which to look for classes.
   std::vector<std::string> warnings;
 };
 
@@ -57,6 +60,9 @@ struct Language {
 // Both return null for an unknown language.
 [[nodiscard]] const Language* language_of(const std::string& path);
 [[nodiscard]] const Language* language_with_code(std::string_view code);
+
+// Whether a judge would take the file for a source, though casemill may not build its language.
+[[nodiscard]] bool is_source(const std::string& path);
 
 // Whether the name is that of a C or C++ header.
 [[nodiscard]] bool is_header(const std::string& path);

@@ -36,7 +36,7 @@ void PrecompiledHeaders::expect(const ProgramSource& source) {
   } catch (const io::Error&) {
     return;  // Its build will say what is wrong.
   }
-  ++(by_user_[source] = &by_flags_[source.compile_flags])->users;
+  ++(by_user_[source] = &by_flags_[source.flags_for(*language_with_code("cpp"))])->users;
 }
 
 void PrecompiledHeaders::note_cached(const ProgramSource& source) {

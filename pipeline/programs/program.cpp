@@ -7,6 +7,7 @@
 
 #include "io/base/paths.h"
 #include "io/base/quoting.h"
+#include "io/base/wording.h"
 #include "pipeline/programs/builder.h"
 #include "pipeline/programs/bundle.h"
 #include "pipeline/programs/java.h"
@@ -16,6 +17,14 @@ namespace casemill {
 namespace {
 
 bool is_java(const io::CommandLine& command) { return io::split_path(command[0]).name == "java"; }
+
+// Left alone, Node.js allows a stack of one megabyte, and sizes its heap by the machine.
+void add_node_options(io::CommandLine& command, std::uint64_t memory_bytes) {
+  constexpr std::uint64_t kLargestStackKib = 1'000'000;
+  command.insert(command.begin() + 1,
+                 {fmt::format("--stack-size={}", std::min((memory_bytes >> 10) / 8 * 7, kLargestStackKib)),
+                  fmt::format("--max-old-space-size={}", memory_bytes >> 20)});
+}
 
 std::string locate_executable(const std::string& name) {
   if (const auto path = io::find_program(name)) return *path;
@@ -36,8 +45,10 @@ Build build_command(const BuildJob& job) {
   if (const Language* const language = language_of(words[0])) {
     std::ignore = io::File::open(words[0]);
     const std::string path = as_argument(words[0]);
-    build =
-        Builder(job, *language, words[0], source.compile_flags, {.source = path, .sources = {path}}).build();
+    const std::string folder = io::split_path(io::real_path(path)).folder;
+    build = Builder(job, *language, words[0], source.compile_flags,
+                    {.source = path, .sources = {path}, .libraries = {folder}})
+                .build();
   } else if (source.compile_flags.empty()) {
     build.program.command = {locate_executable(words[0])};
   } else {
@@ -45,6 +56,10 @@ Build build_command(const BuildJob& job) {
         fmt::format("--compile-flags needs a source file, which {} is not", io::printable(words[0])));
   }
   build.program.command.insert(build.program.command.end(), words.begin() + 1, words.end());
+  const auto file = std::ranges::find_if(
+      words, [](const std::string& word) { return is_source(word) && io::is_regular_file(word); });
+  if (file != words.end())
+    build.program.submitted_files = {{io::real_path(*file), io::split_path(*file).name}};
   return build;
 }
 
@@ -52,14 +67,27 @@ Build build_command(const BuildJob& job) {
 
 bool ProgramSource::is_guest() const { return bundle && !bundle->is_users_own(); }
 
+io::CommandLine ProgramSource::flags_for(const Language& language) const {
+  io::CommandLine flags;
+  if (bundle) {
+    for (const auto& [code, own] : bundle->flags) {
+      if (language.has_code(code)) flags = own;
+    }
+  }
+  flags.insert(flags.end(), compile_flags.begin(), compile_flags.end());
+  return flags;
+}
+
 io::Run Program::run_with(const io::CommandLine& arguments, const io::RunLimits& limits) const {
-  io::Run run{
-      .command = command,
-      .environment = environment,
-      .error_signs = exception_signs(is_python(), is_shell_script || (!is_from_source && !is_python())),
-      .limits = limits,
-      .access = access};
+  io::Run run{.command = command,
+              .environment = environment,
+              .error_signs = exception_signs(is_python(),
+                                             language != nullptr ? language->has_code("bash") : !is_python()),
+              .limits = limits,
+              .access = access};
   if (is_java(command)) add_java_options(run.command, limits.memory_bytes);
+  if (io::is_among(io::split_path(command[0]).name, {"node", "nodejs"}))
+    add_node_options(run.command, limits.memory_bytes);
   run.command.insert(run.command.end(), arguments.begin(), arguments.end());
   return run;
 }

@@ -14,6 +14,7 @@ namespace casemill {
 
 struct BuildJob;
 struct Bundle;
+struct Language;
 
 // A program as the user or a package names it, before it is built.
 struct ProgramSource {
@@ -28,6 +29,8 @@ struct ProgramSource {
 
   // Whether it comes from a package or a student, and not from the user.
   [[nodiscard]] bool is_guest() const;
+  // The flags that its package gives to this language, and then its own.
+  [[nodiscard]] io::CommandLine flags_for(const Language& language) const;
 
   auto operator<=>(const ProgramSource&) const = default;
 };
@@ -36,10 +39,11 @@ struct ProgramSource {
 struct Program {
   io::CommandLine command;
   std::vector<std::string> environment;
-  bool is_from_source = false;
-  bool is_shell_script = false;
   bool is_isolated = false;  // Each run gets a fresh directory that holds the extra files.
   std::vector<ProgramFile> extra_files;
+  // Its source, and then any other file that it was submitted or built with. Some checkers read these.
+  std::vector<ProgramFile> submitted_files;
+  const Language* language = nullptr;  // Null unless it was built from a source.
   io::RunLimits tool_limits = kToolLimits;
   io::Access access{io::Reach::kAllButAnswers};  // Each run adds the files of its own job.
   // A hash of all that the program is made of. Empty if it may read more than that, so that no run of it can

@@ -1,17 +1,25 @@
 #include "pipeline/programs/run_directory.h"
-#include "io/base/error.h"
-#include "io/base/paths.h"
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
+
+#include "io/base/error.h"
+#include "io/base/paths.h"
 
 namespace casemill {
 
 namespace fs = std::filesystem;
 
-void FreshDirectory::add(std::span<const ProgramFile> extra_files) const {
+// This usually leaves the directory empty, so that it can be used again.
+FreshDirectory::~FreshDirectory() {
+  for (const std::string& name : entries_) ::unlink(io::join_path(path(), name).c_str());
+}
+
+void FreshDirectory::add(std::span<const ProgramFile> extra_files) {
   for (const ProgramFile& extra_file : extra_files) {
+    entries_.push_back(extra_file.name.substr(0, extra_file.name.find('/')));
     const fs::path place = io::join_path(path(), extra_file.name);
     if (extra_file.name.find('/') != std::string::npos) io::make_directories(place.parent_path());
     std::error_code error;
@@ -60,7 +68,7 @@ std::string RunDirectory::stray_file() const {
   for (fs::directory_iterator entry(path(), error), end; !error && entry != end; entry.increment(error)) {
     const std::string name = entry->path().filename();
     if (name != names_.input && name != names_.output && !name.starts_with('.') &&
-        (first.empty() || name < first))
+        std::ranges::count(entries_, name) == 0 && (first.empty() || name < first))
       first = name;
   }
   return first;

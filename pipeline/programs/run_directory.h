@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "io/base/file.h"
 #include "io/base/scratch_directory.h"
@@ -14,6 +15,7 @@ namespace casemill {
 struct NamedFiles {
   std::string input;
   std::string output;
+  bool leaves_standard_input_empty = false;  // If false, a named input is on standard input as well.
 
   bool operator==(const NamedFiles&) const = default;
 };
@@ -35,8 +37,14 @@ class FreshDirectory : public io::EmptyDirectory {
     add(extra_files);
   }
 
+  FreshDirectory(FreshDirectory&&) = default;
+  ~FreshDirectory();
+
   // If two files have the same name, the later one is used.
-  void add(std::span<const ProgramFile> extra_files) const;
+  void add(std::span<const ProgramFile> extra_files);
+
+ protected:
+  std::vector<std::string> entries_;  // The files and folders that were added at the top.
 };
 
 // The fresh directory of a solution's run.
@@ -52,7 +60,7 @@ class RunDirectory : public FreshDirectory {
   // writes may then have failed unnoticed.
   void copy_output(const io::File& destination) const;
 
-  // The name of another file that the run created, or "". Requires: the run had no extra files.
+  // The name of another file that the run created, or "".
   [[nodiscard]] std::string stray_file() const;
 
  private:

@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 #include <csignal>
+#include <deque>
 
 #include "io/base/ascii.h"
 #include "io/base/quoting.h"
 #include "io/base/wording.h"
 #include "pipeline/answers/stored_answer.h"
 #include "pipeline/programs/endings.h"
+#include "pipeline/programs/languages.h"
 
 namespace casemill {
 namespace {
@@ -42,16 +44,24 @@ bool SolutionLimits::is_near_time_limit(double seconds) const {
   return seconds >= (1 - kTimingMargin) * cpu_seconds;
 }
 
+const SolutionLimits& Rules::limits_for(const Program& solution) const {
+  for (const auto& [code, own] : limits_by_language) {
+    if (solution.language != nullptr && solution.language->has_code(code)) return own;
+  }
+  return limits;
+}
+
 std::string RunOutcome::likely_cause() const {
   const std::string refused = refusal == io::Refusal::kNone ? "" : "; " + describe_refusal(refusal);
   if (!exception.empty()) return "; uncaught exception: " + exception + refused;
-  if (left_output_open) return "; " + std::string(kLeftOpen) + refused;
+  if (left_output_open) return fmt::format("; {}{}", kLeftOpen, refused);
   return (why_blank.empty() ? "" : "; " + why_blank) + refused;
 }
 
 Runner::Runner(Program program, const Rules& rules, RunSettings settings, const io::ScratchDirectory& scratch)
     : files_(rules.files),
-      limits_(rules.limits),
+      protocol_(rules.manager),
+      limits_(rules.limits_for(program)),
       settings_(settings),
       extra_files_(program.extra_files),
       scratch_(scratch) {
@@ -62,7 +72,7 @@ Runner::Runner(Program program, const Rules& rules, RunSettings settings, const 
   }
   extra_files_.insert(extra_files_.end(), rules.extra_files.begin(), rules.extra_files.end());
   settings_.starts_in_fresh_directory |=
-      program.is_isolated || files_ != NamedFiles{} || !extra_files_.empty();
+      program.is_isolated || !files_.input.empty() || !files_.output.empty() || !extra_files_.empty();
   if (settings_.starts_in_fresh_directory && !program.is_isolated)
     program.command = with_absolute_paths(program.command, files_);
   prototype_ = program.run_with(rules.arguments, run_limits());
@@ -77,7 +87,8 @@ io::RunLimits Runner::run_limits() const {
 
 io::Run Runner::run_in(const FreshDirectory& directory) const {
   io::Run run = prototype_;
-  give_directory(run, directory.path());
+  limits_.may_write_files ? give_directory(run, directory.path())
+                          : run.access.readable.push_back(directory.path());
   if (settings_.starts_in_fresh_directory) run.directory = directory.path();
   return run;
 }
@@ -118,13 +129,55 @@ InteractiveRun Runner::interact(const io::Run& interactor, int accepting_status,
   return {std::move(outcome), std::move(talk.interactor), was_kept_waiting};
 }
 
+// Opening a named pipe waits for its other end, so a shell does that in the solution's own process.
+io::Run Runner::run_joined_to(const io::FifoPair& pair, std::size_t number,
+                              const FreshDirectory& directory) const {
+  io::Run run = run_in(directory);
+  run.access.writable.insert(run.access.writable.end(), {pair.to_solution, pair.to_manager});
+  if (protocol_.uses_standard_streams) {
+    run.command.insert(run.command.begin(), {"/bin/sh", "-c", R"(exec <"$0" >"$1" && shift && exec "$@")",
+                                             pair.to_solution, pair.to_manager});
+  } else {
+    run.command.insert(run.command.end(), {pair.to_solution, pair.to_manager});
+  }
+  if (protocol_.processes > 1 || protocol_.convention == ManagerProtocol::Convention::kSinol)
+    run.command.push_back(std::to_string(number));
+  return run;
+}
+
+InteractiveRun Runner::communicate(const io::Run& manager, std::span<const io::FifoPair> fifos,
+                                   Slot& slot) const {
+  std::deque<FreshDirectory> directories;
+  std::vector<io::Run> runs{manager};
+  for (std::size_t number = 0; number < fifos.size(); ++number)
+    runs.push_back(run_joined_to(fifos[number], number, directories.emplace_back(scratch_, extra_files_)));
+  runs[0].limits.wall_seconds += runs[1].limits.wall_seconds;
+  std::vector<io::RunResult> results = slot.communicate(runs, fifos);
+
+  // A process that only lost its pipe, or was stopped because of another, is not the cause.
+  const std::span processes = std::span(results).subspan(1);
+  io::RunResult whole = std::ranges::min(processes, {}, [](const io::RunResult& process) {
+    return process.succeeded() ? 2 : process.signal == SIGPIPE || process.stop == Stop::kOnRequest ? 1 : 0;
+  });
+  const bool adds_times = protocol_.convention == ManagerProtocol::Convention::kCms;
+  whole.cpu_seconds = 0;
+  for (const io::RunResult& process : processes) {
+    whole.cpu_seconds = adds_times ? whole.cpu_seconds + process.cpu_seconds
+                                   : std::max(whole.cpu_seconds, process.cpu_seconds);
+    whole.peak_bytes = std::max(whole.peak_bytes, process.peak_bytes);
+  }
+  RunOutcome outcome = assess(whole, slot.max_slots());
+  outcome.has_lost_its_pipe = whole.signal == SIGPIPE && outcome.verdict == Verdict::kRuntimeError;
+  return {std::move(outcome), std::move(results[0])};
+}
+
 RunOutcome Runner::execute(const io::File& input, OutputFile& output, const io::RunLimits& allowed,
                            Slot& slot) const {
   const RunDirectory directory(scratch_, extra_files_, files_, input);
   const bool has_own_file = prototype_.route == io::OutputRoute::kOwnFile;
 
   io::Run run = run_in(directory);
-  run.input = &input;
+  if (files_.input.empty() || !files_.leaves_standard_input_empty) run.input = &input;
   run.limits = allowed;
   io::RunResult result = has_own_file ? slot.run(run) : output.capture(std::move(run), slot);
 
@@ -169,9 +222,11 @@ RunOutcome Runner::verdict_on(const io::RunResult& result) const {
         {result.cpu_seconds, result.peak_bytes}};
   };
   const std::uint64_t memory_limit = limits().memory_bytes >> 20;
-  if (result.stop == Stop::kOutput)
+  if (result.stop == Stop::kOutput ||
+      (limits().counts_standard_error && result.printed_bytes > limits().output_bytes))
     return failed(Verdict::kOutputLimit,
-                  fmt::format("its output passed the limit of {} MiB", limits().output_bytes >> 20));
+                  fmt::format("its output passed the limit of {} MiB{}", limits().output_bytes >> 20,
+                              result.stop == Stop::kOutput ? "" : ", with standard error"));
   if (result.stop == Stop::kDisk || (result.signal == SIGXFSZ && result.stop == Stop::kNone))
     return failed(Verdict::kOutputLimit,
                   fmt::format("its files passed the sandbox's limit of {} MiB, which --output-limit raises",
@@ -196,14 +251,15 @@ RunOutcome Runner::verdict_on(const io::RunResult& result) const {
   if (says_out_of_memory(result))
     return failed(Verdict::kMemoryLimit, fmt::format("it ran out of memory under the limit of {} MiB: {}",
                                                      memory_limit, describe_ending(result)));
-  return failed(Verdict::kRuntimeError, describe_ending(result));
+  const bool may_have_written = !limits().may_write_files && result.refusal != io::Refusal::kNone;
+  return failed(
+      Verdict::kRuntimeError,
+      describe_ending(result) + (may_have_written ? "; this problem lets no solution write files" : ""));
 }
 
 std::string Runner::explain_blank(const RunDirectory& directory, bool has_output) const {
   const std::string name = io::printable(files_.output);
-  const std::string stray = settings_.starts_in_fresh_directory && extra_files_.empty()
-                                ? io::printable(directory.stray_file())
-                                : "";
+  const std::string stray = settings_.starts_in_fresh_directory ? io::printable(directory.stray_file()) : "";
   const std::string instead = stray.empty() ? "" : ", but it wrote " + stray;
   if (name.empty()) {
     return fmt::format(

@@ -20,6 +20,7 @@ struct RunOutcome {
   bool is_starved =
       false;  // It ran out of wall time while waiting for a core or a disk, so it has no verdict.
   bool has_sanitizer_report = false;
+  bool has_lost_its_pipe = false;  // It was killed for writing to a manager that had ended.
   io::Refusal refusal = io::Refusal::kNone;
   bool needs_rerun = false;  // Other jobs on the machine may have caused the verdict.
 
@@ -66,12 +67,18 @@ class Runner {
   [[nodiscard]] InteractiveRun interact(const io::Run& interactor, int accepting_status, bool is_patient,
                                         Slot& slot) const;
 
+  // Runs one process of the solution for each pair of pipes, beside their manager.
+  [[nodiscard]] InteractiveRun communicate(const io::Run& manager, std::span<const io::FifoPair> fifos,
+                                           Slot& slot) const;
+
   [[nodiscard]] const SolutionLimits& limits() const { return limits_; }
   [[nodiscard]] const io::ScratchDirectory& scratch() const { return scratch_; }
 
  private:
   [[nodiscard]] io::RunLimits run_limits() const;
   [[nodiscard]] io::Run run_in(const FreshDirectory& directory) const;
+  [[nodiscard]] io::Run run_joined_to(const io::FifoPair& pair, std::size_t number,
+                                      const FreshDirectory& directory) const;
   [[nodiscard]] RunOutcome execute(const io::File& input, OutputFile& output, const io::RunLimits& allowed,
                                    Slot& slot) const;
   [[nodiscard]] RunOutcome assess(const io::RunResult& result, int slots) const;
@@ -79,6 +86,7 @@ class Runner {
   [[nodiscard]] std::string explain_blank(const RunDirectory& directory, bool has_output) const;
 
   const NamedFiles& files_;
+  const ManagerProtocol& protocol_;
   SolutionLimits limits_;
   RunSettings settings_;
   std::vector<ProgramFile> extra_files_;

@@ -169,6 +169,17 @@ io::InteractionResult Scheduler::Slot::interact(const io::Run& solution, const i
   return result;
 }
 
+std::vector<io::RunResult> Scheduler::Slot::communicate(std::span<const io::Run> runs,
+                                                        std::span<const io::FifoPair> fifos) {
+  give_way();
+  std::vector<io::RunResult> results = launcher_->communicate(runs, fifos);
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    scheduler_.cpu_seconds_ += results[index].cpu_seconds;
+    expect_disk_space(runs[index], results[index]);
+  }
+  return results;
+}
+
 void Scheduler::Slot::alone(const std::function<void()>& work) {
   Lock lock(scheduler_.mutex_);
   ++scheduler_.exclusive_jobs_;

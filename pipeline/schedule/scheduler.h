@@ -95,6 +95,10 @@ class Scheduler::Slot {
   [[nodiscard]] io::InteractionResult interact(const io::Run& solution, const io::Run& interactor,
                                                int accepting_status);
 
+  // Runs a manager and the processes of a solution. See io::Launcher::communicate.
+  [[nodiscard]] std::vector<io::RunResult> communicate(std::span<const io::Run> runs,
+                                                       std::span<const io::FifoPair> fifos);
+
   // Calls `work` while every other job is paused between two of its programs. `work` must not call for_each.
   void alone(const std::function<void()>& work);
 

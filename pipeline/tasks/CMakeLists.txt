@@ -1,6 +1,7 @@
 casemill_layer(tasks
   case_handling.cpp
   check_task.cpp
+  file_writer.cpp
   generate_task.cpp
   solve_task.cpp
   task.cpp

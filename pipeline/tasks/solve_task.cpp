@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
+#include "io/base/quoting.h"
 #include "io/base/stopwatch.h"
 #include "pipeline/answers/stored_answer.h"
 #include "pipeline/tasks/blank_outputs.h"
+#include "pipeline/tasks/file_writer.h"
 #include "pipeline/tasks/tasks.h"
 
 namespace casemill {
@@ -10,36 +12,41 @@ namespace {
 
 class AnswerMaker final : public PackageTask {
  public:
-  AnswerMaker(Plan& plan, WritePolicy policy, bool prints, CaseHandling cases)
+  AnswerMaker(Plan& plan, WritePolicy policy, const std::string& directory, bool prints, CaseHandling cases)
       : plan_(plan),
         package_(plan.package()),
         policy_(std::move(policy)),
         prints_(prints),
-        cases_(std::move(cases)) {
-    plan.inputs();
-    // Nothing is built for a package that has nothing to solve.
-    if (std::ranges::all_of(plan.wanted(), [&](std::size_t test) { return skips(test); })) return;
-    plan.model();
-    if (!package_.model_solutions.empty()) plan.judges();
+        cases_(std::move(cases)),
+        writer_(plan, directory, policy_.replaces, policy_.durable) {
+    // The model solution comes first, since every answer waits for it. Nothing is built for a package that
+    // has nothing to solve, and no checker where hashes settle what is right.
+    const auto is_solved = [&](std::size_t test) { return !skips(test); };
+    const auto is_checked = [&](std::size_t test) { return is_solved(test) && !has_hash(test); };
+    if (std::ranges::any_of(plan.wanted(), is_solved)) plan.model();
+    plan.inputs({.is_for_keeps = true});
+    if (std::ranges::any_of(plan.wanted(), is_checked) && !package_.model_solutions.empty()) plan.judges();
   }
 
   TestResult run(std::size_t test, Slot& slot) override {
-    if (skips(test)) return skipped(test);
+    const io::TestFile& file = package_.tests[test].file;
+    const bool has_new_input = writer_.write_input(test);
+    const bool has_new_answer = writer_.write_answer(test);
+    if (has_new_answer) plan_.guard(test).note_written(file.answer, policy_.replaces);
+    if (skips(test)) return has_new_input || has_new_answer ? TestResult() : skipped(test);
+    const bool keeps = has_new_answer || keeps_answer(test);
+    if (keeps && has_hash(test)) return compare_with_hash(test);
     const Build& model = plan_.model_build();
     if (!model.has_succeeded()) throw shared_failure(model.summary(), "there is no main solution to run");
 
-    TestRequest request = plan_.request_for(test, model.program);
+    TestRequest request =
+        has_hash(test) ? plan_.request_for_answer(test) : plan_.request_for(test, model.program);
     request.answer = {};
     request.makes_answer = true;
-    const io::TestFile& file = package_.tests[test].file;
-    const bool keeps = keeps_answer(test);
     TestResult result = prints_ ? run_and_trace(request, file, cases_, slot)
-                        : keeps ? review_answer(request, file, slot)
+                        : keeps ? review_answer(request, test, slot)
                                 : write_answer(request, test, slot);
     if (prints_ || keeps) is_suspiciously_blank(test, result);
-    if (plan_.prepared(test).is_generated && !result.has_failed())
-      result.warnings.emplace_back(
-          "it is absent, and was generated only to be solved; casemill gen writes it");
     return result;
   }
 
@@ -57,6 +64,7 @@ class AnswerMaker final : public PackageTask {
       }
       if (result.has_failed()) failures.push_back({test, result.failures[0]});
     }
+    std::ranges::move(writer_.write_the_rest(), std::back_inserter(failures));
     return failures;
   }
 
@@ -70,6 +78,21 @@ class AnswerMaker final : public PackageTask {
            (has_answer && (package_.model_solutions.empty() || policy_.skips(declared.file.answer.path)));
   }
 
+  [[nodiscard]] bool has_hash(std::size_t test) const {
+    return package_.hashes.contains(package_.tests[test].answer);
+  }
+
+  [[nodiscard]] TestResult compare_with_hash(std::size_t test) const {
+    const Test& declared = package_.tests[test];
+    TestResult result;
+    if (const std::string flaw = package_.flaw_by_hash(declared.answer, declared.file.answer.open());
+        !flaw.empty())
+      result.fail({Severity::kBadData, fmt::format("{} is wrong, and is kept: {}; --force replaces it",
+                                                   io::printable(declared.file.answer.name), flaw)},
+                  Verdict::kWrongAnswer);
+    return result;
+  }
+
   [[nodiscard]] TestResult skipped(std::size_t test) const {
     TestResult result;
     result.verdict = Verdict::kNotRun;
@@ -78,26 +101,39 @@ class AnswerMaker final : public PackageTask {
     return result;
   }
 
-  // Only what the solution or an interactor writes can take the place of an answer.
+  // Only what the solution or a testlib interactor writes can take the place of an answer.
   [[nodiscard]] bool is_output_an_answer(std::size_t test) const {
-    return package_.answers_are_outputs || !package_.rules_of(test).interactor.given.empty();
+    const Rules& rules = package_.rules_of(test);
+    return package_.answers_are_outputs ||
+           (!rules.interactor.given.empty() && rules.interaction != Interaction::kWithManager);
   }
 
   // In a package, the checker decides whether an existing answer agrees. In a plain folder, commit_answer
   // does.
   [[nodiscard]] bool keeps_answer(std::size_t test) const {
+    const Recipe* const recipe = package_.recipe_for(package_.tests[test].answer);
+    const bool is_given = recipe != nullptr && !recipe->is_optional;
     return !package_.is_plain_folder() && io::status_of(package_.tests[test].file.answer.path) &&
-           !(policy_.replaces && is_output_an_answer(test));
+           (!policy_.replaces || !is_output_an_answer(test) || is_given);
   }
 
-  // The checker must accept the model solution's output as an answer to itself.
-  TestResult run_model(const TestRequest& request, const io::TestFile& file, Slot& slot) const {
+  // The model solution's output must have its hash, or else the checker must accept it as an answer to
+  // itself.
+  TestResult run_model(const TestRequest& request, std::size_t test, Slot& slot) const {
+    const io::TestFile& file = package_.tests[test].file;
     TestResult result = run_and_trace(request, file, cases_, slot);
+    if (!result.has_failed() && has_hash(test)) {
+      if (const std::string flaw = package_.flaw_by_hash(package_.tests[test].answer, result.output->file());
+          !flaw.empty())
+        result.fail({Severity::kBadData, "the main solution's output is wrong: " + flaw},
+                    Verdict::kWrongAnswer);
+      return result;
+    }
     if (result.has_failed() || !package_.answers_are_outputs || !request.judge.has_checker_program())
       return result;
     const std::string output = request.judge.path_of(*result.output);
-    const CheckerResult own =
-        request.judge.check({request.input.path, output, {output, file.answer.name}}, slot);
+    const CheckerResult own = request.judge.check(
+        {request.input.path, output, {output, file.answer.name}, request.program.submitted_files}, slot);
     if (!own.accepts)
       result.fail({Severity::kBadData, "the main solution fails: " + own.reason}, Verdict::kWrongAnswer);
     return result;
@@ -129,8 +165,8 @@ class AnswerMaker final : public PackageTask {
     io::StagedOutput staged(destination_of(test), {.durable = policy_.durable});
     request.destination = &staged.file();
     request.replaced_answer = file.answer;
-    TestResult result = run_model(request, file, slot);
-    if (is_suspiciously_blank(test, result)) {
+    TestResult result = run_model(request, test, slot);
+    if (!has_hash(test) && is_suspiciously_blank(test, result)) {
       io::ScratchPath copy(plan_.context().scratch);
       copy.fill([&](const io::File& blank) { io::copy_whole(staged.file(), blank); });
       const std::scoped_lock lock(mutex_);
@@ -142,19 +178,23 @@ class AnswerMaker final : public PackageTask {
   }
 
   // The checker gets the stored answer as an output too, because many checkers never read the answer.
-  TestResult review_answer(TestRequest request, const io::TestFile& file, Slot& slot) const {
+  TestResult review_answer(TestRequest request, std::size_t test, Slot& slot) const {
+    const io::TestFile& file = package_.tests[test].file;
+    const std::span submitted(request.program.submitted_files);
     const Judge& judge = request.judge;
     const bool is_interactive = judge.rules().is_interactive_or_multi_pass();
     if (is_interactive) request.answer = file.answer;
-    TestResult result = run_model(request, file, slot);
+    TestResult result = run_model(request, test, slot);
     if (result.has_failed() || is_interactive) return result;
 
     const std::string output = judge.path_of(*result.output);
     CheckerResult decision;
     try {
       if (package_.answers_are_outputs && judge.has_checker_program() && !is_blank(file.answer.open()))
-        decision = judge.check({request.input.path, file.answer.path, {output, file.answer.name}}, slot);
-      if (decision.accepts) decision = judge.check({request.input.path, output, file.answer}, slot);
+        decision =
+            judge.check({request.input.path, file.answer.path, {output, file.answer.name}, submitted}, slot);
+      if (decision.accepts)
+        decision = judge.check({request.input.path, output, file.answer, submitted}, slot);
     } catch (const io::Error& error) {
       decision = {false, error.what()};
     }
@@ -174,6 +214,7 @@ class AnswerMaker final : public PackageTask {
   WritePolicy policy_;
   bool prints_;
   CaseHandling cases_;
+  MadeFileWriter writer_;
   BlankOutputs blanks_;
   std::mutex mutex_;
   std::map<std::size_t, io::ScratchPath>
@@ -182,9 +223,10 @@ class AnswerMaker final : public PackageTask {
 
 }  // namespace
 
-Task solve_task(const WritePolicy& policy, bool prints, const CaseHandling& cases) {
+Task solve_task(const WritePolicy& policy, const std::string& directory, bool prints,
+                const CaseHandling& cases) {
   const auto start = [=](Plan& plan, const Progress&) {
-    return std::make_unique<AnswerMaker>(plan, policy, prints, cases);
+    return std::make_unique<AnswerMaker>(plan, policy, directory, prints, cases);
   };
   return {.start = start, .prints = prints, .replaces_answers = policy.replaces};
 }

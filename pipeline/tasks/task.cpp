@@ -17,6 +17,8 @@ void expect_prepared(const Plan& plan, std::size_t test) {
   if (!file.error.empty()) throw io::Error(file.error, file.input.name);
   if (const std::optional<Finding>& fault = plan.prepared(test).fault) {
     const std::string name = plan.package().name_of(fault->file);
+    if (fault->verdict == Verdict::kInvalid)
+      throw Failure(Severity::kBadData, io::printable(name) + " is wrong: " + fault->text);
     throw io::Error(io::printable(name) + " is missing: " + fault->text, name);
   }
 }

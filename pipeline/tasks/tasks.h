@@ -7,8 +7,10 @@
 namespace casemill {
 
 // Runs the model solution of each package. With `prints`, the outputs go to standard output. Otherwise each
-// becomes the answer that its test names, and an answer that already exists is compared with it.
-[[nodiscard]] Task solve_task(const WritePolicy& policy, bool prints, const CaseHandling& cases);
+// becomes the answer that its test names, and an answer that already exists is compared with it. Any other
+// absent file that has a recipe is written too, as by generate_task.
+[[nodiscard]] Task solve_task(const WritePolicy& policy, const std::string& directory, bool prints,
+                              const CaseHandling& cases);
 
 // What check_task compares an output with.
 enum class Reference {
@@ -25,10 +27,8 @@ enum class Reference {
 // Runs the validators of each package.
 [[nodiscard]] Task validate_task();
 
-// Where generate_task writes an input: in its package, or under `directory` if that is not empty.
-[[nodiscard]] std::string generated_path_of(const io::TestFile& file, const std::string& directory);
-// Runs the generator of each test, whether or not its input exists, and writes that input. If the input
-// changes, its old answer is removed.
-[[nodiscard]] Task generate_task(const std::string& directory);
+// Writes the files that have recipes, in their package or under `directory` if that is not empty. With
+// `replaces`, it also writes the tests that are stored. If an input changes, its old answer is removed.
+[[nodiscard]] Task generate_task(const std::string& directory, bool replaces);
 
 }  // namespace casemill

@@ -11,16 +11,17 @@
 namespace casemill {
 namespace {
 
-// "WA or TLE". MLE is left out beside RTE, and OLE always, since it only comes with WA or RTE.
+// "WA or TLE". MLE is left out beside RTE, and OLE beside anything.
 std::string text_of(VerdictSet verdicts) {
   using enum Verdict;
   if (verdicts == kAnyFailure) return "a failure";
   std::vector<std::string_view> names;
-  for (const Verdict verdict : {kAccepted, kWrongAnswer, kTimeLimit, kMemoryLimit, kRuntimeError}) {
+  for (const Verdict verdict :
+       {kAccepted, kWrongAnswer, kTimeLimit, kMemoryLimit, kRuntimeError, kCompileError}) {
     if (verdicts.has(verdict) && (verdict != kMemoryLimit || !verdicts.has(kRuntimeError)))
       names.push_back(name_of(verdict));
   }
-  return fmt::to_string(fmt::join(names, " or "));
+  return names.empty() ? "OLE" : fmt::to_string(fmt::join(names, " or "));
 }
 
 std::string text_of(const ScoreRange& range) {
@@ -92,8 +93,8 @@ class Assessor : private JudgedSubmission {
   // What is not permitted comes first, since the other tests may have been left out because of it.
   // A part of the tests can show nothing else.
   [[nodiscard]] std::string first_breach() const {
-    for (const auto check :
-         {&Assessor::forbidden_verdict, &Assessor::missing_verdict, &Assessor::wrong_score}) {
+    for (const auto check : {&Assessor::forbidden_verdict, &Assessor::wrong_overall_verdict,
+                             &Assessor::missing_verdict, &Assessor::wrong_score}) {
       if (check != &Assessor::forbidden_verdict && !package.wants_all_tests()) break;
       for (const std::size_t index : submission.expectations) {
         if (std::string breach = (this->*check)(package.expectations[index]); !breach.empty()) return breach;
@@ -118,6 +119,16 @@ class Assessor : private JudgedSubmission {
     const bool forbids_whole =
         expected.scope.empty() && is_overruled() && !expected.permitted.has(grading.groups[0].verdict);
     return forbids_whole ? "it should be " + text_of(expected.permitted) : "";
+  }
+
+  [[nodiscard]] std::string wrong_overall_verdict(const Expectation& expected) const {
+    const Verdict verdict = first_failure_ ? sheet.outcome(*first_failure_).verdict : Verdict::kAccepted;
+    if (expected.overall != kAnyOutcome && !expected.overall.has(verdict))
+      return "it should be " + text_of(expected.overall);
+    const bool is_excused = first_failure_ && !is_failure(grading.groups[0].verdict);
+    return expected.is_rejected_whole && is_excused
+               ? "it should be rejected as a whole, but the graders accept it"
+               : "";
   }
 
   [[nodiscard]] std::string missing_verdict(const Expectation& expected) const {
@@ -183,6 +194,17 @@ std::string score_warning(const JudgedSubmission& judged) {
   return fmt::format("{} is accepted, but scores {} where the best score is {}",
                      io::printable(judged.submission.source.given), score_text(whole.score),
                      score_text(package.best_score));
+}
+
+std::string verdict_warning(const JudgedSubmission& judged) {
+  const Verdict reported = judged.grading.groups[0].verdict;
+  const auto is_at_odds = [&](const Expectation& expected) {
+    return expected.is_rejected_whole && expected.permitted.has(reported) && !expected.required.has(reported);
+  };
+  if (!is_failure(reported) || !judged.package.any_expectation(judged.submission, is_at_odds)) return "";
+  return fmt::format(
+      "the format allows {0} to get {1} too, but a judge reports only that {1}, and may object",
+      io::printable(judged.submission.source.given), name_of(reported));
 }
 
 SubmissionResult assess(const JudgedSubmission& judged) { return Assessor(judged).result(); }

@@ -25,5 +25,7 @@ struct JudgedSubmission {
 
 // A warning if an accepted submission passes everything and still lacks the best score. Otherwise "".
 [[nodiscard]] std::string score_warning(const JudgedSubmission& judged);
+// A warning if the one verdict that a judge would report is not the one that the submission is filed under.
+[[nodiscard]] std::string verdict_warning(const JudgedSubmission& judged);
 
 }  // namespace casemill

@@ -9,6 +9,8 @@
 namespace casemill {
 namespace {
 
+constexpr double kRoundingSlack = 1e-9;
+
 std::string cause_of(const RunOutcome& run, const SolutionLimits& limits) {
   if (run.verdict == Verdict::kMemoryLimit)
     return fmt::format("over the memory limit of {} MiB", limits.memory_bytes >> 20);
@@ -22,48 +24,87 @@ std::string cause_of(const RunOutcome& run, const SolutionLimits& limits) {
 std::string flaw_in_score(const TestScoring& scoring, const TestOutcome& outcome) {
   using enum TestScoring::Kind;
   const auto& [score, share] = std::tie(outcome.score, outcome.share);
-  if (scoring.kind == kFixed) return "";
+  if (scoring.kind == kFixed || scoring.kind == kOverridden || scoring.kind == kIfRejected) return "";
   if (outcome.verdict != Verdict::kAccepted)
     return scoring.kind != kDefault && (score || share) ? "a score to what it rejects" : "";
+  if (scoring.kind == kPassFail) return score || share ? "a score, where the package allows none" : "";
   if (std::isnan(score.value_or(0)) || std::isnan(share.value_or(0))) return "a score that is no number";
   if (scoring.kind == kDefault) return "";
-  if (scoring.kind == kPassFail) return score || share ? "a score in a pass-fail group" : "";
-  if (scoring.kind == kNamed && (!score || share)) return "no score.txt, which an unbounded group needs";
+  if (scoring.kind != kAtMost && (!score || share)) return "no score.txt, which this test needs";
+  if (scoring.kind == kAnyNamed) return "";
   if (score && share) return "both score.txt and score_multiplier.txt";
   if (score && !ScoreRange{0, scoring.points}.holds(*score))
     return fmt::format("the score {}, where the test is worth {}", *score, score_text(scoring.points));
   return share && (*share < 0 || *share > 1) ? fmt::format("the multiplier {}", *share) : "";
 }
 
+// The rule of the Polish Olympiad, which counts in whole percentages.
+double faded(double share, double share_of_time_limit) {
+  if (share == 0 || share_of_time_limit <= 0.5) return share;
+  return (1 + std::floor((100 * share - 1) * 2 * (1 - share_of_time_limit))) / 100;
+}
+
 Grade grade_of(const TestScoring& scoring, const TestOutcome& outcome) {
+  using enum TestScoring::Kind;
   if (outcome.verdict == Verdict::kNotRun) return {};
   const bool has_passed = outcome.verdict == Verdict::kAccepted;
-  const bool has_share = outcome.share && !std::isnan(*outcome.share) &&
-                         scoring.kind != TestScoring::Kind::kDefault && outcome.verdict != Verdict::kError;
-  Grade grade{outcome.verdict, true, scoring.points_if_rejected,
-              has_share    ? *outcome.share
-              : has_passed ? 1
-                           : 0};
-  if (has_passed && outcome.score && scoring.kind != TestScoring::Kind::kFixed) {
+  const auto is_given = [&](std::optional<double> figure) {
+    return figure && !std::isnan(*figure) && outcome.verdict != Verdict::kError;
+  };
+  const bool takes_share = scoring.kind != kDefault && scoring.kind != kIfRejected;
+  const bool takes_score =
+      scoring.kind == kOverridden || (scoring.kind != kFixed && has_passed != (scoring.kind == kIfRejected));
+  Grade grade{outcome.verdict, true, scoring.points_if_rejected, has_passed ? 1.0 : 0.0};
+  if (takes_share && is_given(outcome.share)) grade.share = *outcome.share;
+  if (scoring.fades) grade.share = faded(grade.share, outcome.share_of_time_limit);
+  if (takes_score && is_given(outcome.score)) {
     grade.score = *outcome.score;
   } else if (grade.share > 0) {
-    grade.score = scoring.is_rounded_down ? std::floor(scoring.points * grade.share + 1e-9)
+    grade.score = scoring.is_rounded_down ? std::floor(scoring.points * grade.share + kRoundingSlack)
                                           : scoring.points * grade.share;
   }
   return grade;
 }
 
-double score_of(const Group& group, std::span<const Grade> members) {
+double plain_score_of(const Group& group, std::span<const Grade> members) {
   double sum = 0;
-  for (const Grade& member : members) sum += member.score;
+  for (const Grade& member : members)
+    sum += group.scoring == Group::Scoring::kMeanShare ? group.points * member.share : member.score;
   switch (group.scoring) {
     case Group::Scoring::kSum: break;
-    case Group::Scoring::kMean: return sum / static_cast<double>(members.size());
+    case Group::Scoring::kMean:
+    case Group::Scoring::kMeanShare: return sum / static_cast<double>(members.size());
     case Group::Scoring::kMin: return std::ranges::min(members, {}, &Grade::score).score;
     case Group::Scoring::kMax: return std::ranges::max(members, {}, &Grade::score).score;
     case Group::Scoring::kWhole: return group.points * std::ranges::min(members, {}, &Grade::share).share;
   }
   return sum;
+}
+
+double score_of(const Group& group, std::span<const Grade> members) {
+  const double score = std::min(plain_score_of(group, members), group.ceiling);
+  return group.is_rounded_up && score != 0 ? std::ceil(score - kRoundingSlack) : score;
+}
+
+bool stops_after(const Group& group, const Grade& member) {
+  switch (group.stopping) {
+    case Group::Stopping::kNever: break;
+    case Group::Stopping::kAtFailure: return is_failure(member.verdict);
+    case Group::Stopping::kAtZero:
+      return is_failure(member.verdict) && member.is_complete &&
+             (group.scoring == Group::Scoring::kWhole ? member.share : member.score) <= 0;
+    case Group::Stopping::kAtFull: return member.is_complete && member.score == group.points;
+  }
+  return false;
+}
+
+// Requires: some member has failed.
+Verdict failure_of(const Group& group, std::span<const Grade> members) {
+  using enum Verdict;
+  for (const Verdict worst : {kError, kRuntimeError, kMemoryLimit, kTimeLimit, kOutputLimit}) {
+    if (group.reports_worst && std::ranges::count(members, worst, &Grade::verdict) > 0) return worst;
+  }
+  return std::ranges::find_if(members, is_failure, &Grade::verdict)->verdict;
 }
 
 bool must_time_out(const Expectation& expected) {
@@ -73,13 +114,13 @@ bool must_time_out(const Expectation& expected) {
 // Requires: there is a member.
 Grade combine(const Group& group, std::span<const Grade> members) {
   const bool is_complete = std::ranges::all_of(members, &Grade::is_complete);
-  const auto failed = std::ranges::find_if(members, is_failure, &Grade::verdict);
   const bool may_be_excused =
       group.passing == Group::Passing::kAlways ||
       (group.passing == Group::Passing::kIfAny &&
        (!is_complete || std::ranges::count(members, Verdict::kAccepted, &Grade::verdict) > 0));
-  if (failed != members.end() && !may_be_excused)
-    return {failed->verdict, is_complete, group.needs_pass_to_score ? 0 : score_of(group, members)};
+  if (std::ranges::any_of(members, is_failure, &Grade::verdict) && !may_be_excused)
+    return {failure_of(group, members), is_complete,
+            group.needs_pass_to_score ? 0 : score_of(group, members)};
   return is_complete ? Grade{Verdict::kAccepted, true, score_of(group, members), 1} : Grade{};
 }
 
@@ -88,9 +129,14 @@ Grade combine(const Group& group, std::span<const Grade> members) {
 TestOutcome TestOutcome::of(const TestResult& result, const SolutionLimits& limits) {
   const RunOutcome& run = result.outcome;
   const CheckerResult& decision = result.decision;
-  TestOutcome outcome{result.verdict,        run.was_stopped, static_cast<float>(run.usage.cpu_seconds),
-                      decision.score,        decision.share,  "",
-                      decision.judge_message};
+  TestOutcome outcome{result.verdict,
+                      run.was_stopped,
+                      static_cast<float>(run.usage.cpu_seconds),
+                      decision.score,
+                      decision.share,
+                      "",
+                      decision.judge_message,
+                      run.usage.cpu_seconds / limits.cpu_seconds};
   if (!result.has_failed()) return outcome;
   if (result.verdict == run.verdict) {
     outcome.reason = ": " + cause_of(run, limits);
@@ -142,14 +188,16 @@ class ScoreSheet::Walk {
   std::vector<Grade> grade_members(const Group& group) {
     std::vector<Grade> members;
     std::vector<Grade> ignored;
+    bool may_have_stopped = false;  // With full points, in which case no later failure would count.
     for (const auto& [is_group, index] : group.members) {
       if (!is_group && sheet_.absent_[index]) continue;
       if (!is_group) grading_.reached[index] = true;
       const Grade member =
           is_group ? grade(index) : grade_of(package_.tests[index].scoring, sheet_.outcomes_[index]);
-      (is_group && package_.groups[index].is_ignored ? ignored : members).push_back(member);
-      if (group.stops_at_failure && is_failure(member.verdict) && (member.share == 0 || !package_.is_scored))
-        break;
+      (is_group && package_.groups[index].is_ignored ? ignored : members)
+          .push_back(may_have_stopped ? Grade{} : member);
+      if (stops_after(group, member)) break;
+      may_have_stopped |= group.stopping == Group::Stopping::kAtFull && !member.is_complete;
     }
     return members.empty() ? ignored : members;
   }

@@ -63,7 +63,9 @@ std::optional<Finding> SubmissionRuns::fault_of_test(std::size_t test) const {
   if (prepared.fault) return prepared.fault;
   if (prepared.answer.path.empty())
     return Finding::fault(declared.answer, Verdict::kMissing,
-                          "the test has no answer; casemill solve writes one");
+                          package_.model_solutions.empty()
+                              ? "the test has no answer"
+                              : "the test has no answer; casemill solve writes one");
   try {
     FileResult unused;
     check_input(prepared.input.open(), {}, unused);
@@ -127,7 +129,8 @@ void SubmissionRuns::try_test(std::size_t entry, std::size_t test, Slot& slot) {
   lock.unlock();
   if (outcome.verdict == Verdict::kNotRun || outcome.verdict == Verdict::kError) {
     const TestResult result = run(entry, test, slot);
-    outcome = TestOutcome::of(result, limits_on(test));
+    outcome =
+        TestOutcome::of(result, limits_on(test, plan_.built(entries_[entry].submission.source).program));
     if (!result.has_failed()) (result.outcome.why_blank.empty() ? passed_with_text_ : passed_blank_) = true;
     // The output agreed only because casemill overlooks a flaw in the answer. The judge would not.
     if (const std::scoped_lock faults_lock(mutex_); !result.decision.warning.empty())
@@ -141,8 +144,8 @@ void SubmissionRuns::try_test(std::size_t entry, std::size_t test, Slot& slot) {
   sheet.record(test, std::move(outcome));
 }
 
-SolutionLimits SubmissionRuns::limits_on(std::size_t test) const {
-  SolutionLimits limits = package_.rules_of(test).limits;
+SolutionLimits SubmissionRuns::limits_on(std::size_t test, const Program& solution) const {
+  SolutionLimits limits = package_.rules_of(test).limits_for(solution);
   limits.cpu_seconds = inferred_limit_.value_or(limits.cpu_seconds);
   return limits;
 }
@@ -162,7 +165,7 @@ TestResult SubmissionRuns::run(std::size_t entry, std::size_t test, Slot& slot) 
   TestResult result;
   result.outcome = model_run->outcome;
   try {
-    result.decision = request.judge.check_answer(request.input.path, request.answer, slot);
+    result.decision = request.judge.check_answer(request.input.path, request.answer, request.program, slot);
     result.record_verdict();
   } catch (...) {
     result.fail(current_failure());
@@ -182,12 +185,17 @@ void SubmissionRuns::conclude(std::size_t index, Slot& slot) {
     entry.result = {*obstacle, std::vector<Cell>(package_.tests.size())};
     if (obstacle->verdict == Verdict::kCompileError && !entry.submission.known_result)
       entry.result.compiler_message = plan_.built(entry.submission.source).message;
+    const auto expects_it = [&](const Expectation& expected) {
+      return expected.overall.has(Verdict::kCompileError);
+    };
+    if (obstacle->verdict == Verdict::kCompileError && package_.any_expectation(entry.submission, expects_it))
+      entry.result.standing = Standing::kOk;
   } else {
     const Grading grading = settle(index, slot);
     const JudgedSubmission judged{package_, entry.submission, *entry.sheet, grading, inferred_limit_};
     entry.result = assess(judged);
     narrow(entry.range, judged);
-    entry.warnings = {margin_warning(judged), score_warning(judged)};
+    entry.warnings = {margin_warning(judged), score_warning(judged), verdict_warning(judged)};
   }
   note_absent_tests(index);
   entry.sheet.reset();
@@ -253,7 +261,7 @@ void SubmissionRuns::report(PackageResult& result) {
   result.time_limit_origin =
       infers_limit_ ? (package_.wants_all_tests() ? "inferred" : "inferred from the chosen tests")
                     : package_.timing.origin + (limits.size() > 1 ? ", and less on some tests" : "");
-  bool has_range = limits.size() == 1 && !result.is_part;
+  bool has_range = limits.size() == 1 && !result.is_part && package_.rules[0].limits_by_language.empty();
   for (Entry& entry : entries_) {
     if (!entry.submission.is_wanted) continue;
     // No limit keeps every expectation if a submission breaks one for a reason other than its time.

@@ -38,7 +38,7 @@ class SubmissionRuns {
     std::optional<ScoreSheet> sheet;  // Dropped once the result is known.
     SubmissionResult result;
     TimeRange range;
-    std::array<std::string, 2> warnings;  // Each may be empty.
+    std::array<std::string, 3> warnings;  // Each may be empty.
   };
 
   [[nodiscard]] std::optional<Finding> fault_of_test(std::size_t test) const;
@@ -48,7 +48,7 @@ class SubmissionRuns {
   [[nodiscard]] std::optional<Finding> obstacle_to(const Submission& submission) const;
   void try_if_needed(std::size_t entry, std::size_t test, Slot& slot);
   void try_test(std::size_t entry, std::size_t test, Slot& slot);
-  [[nodiscard]] SolutionLimits limits_on(std::size_t test) const;
+  [[nodiscard]] SolutionLimits limits_on(std::size_t test, const Program& solution = {}) const;
   [[nodiscard]] TestResult run(std::size_t entry, std::size_t test, Slot& slot) const;
   void conclude(std::size_t index, Slot& slot);
   [[nodiscard]] Grading settle(std::size_t entry, Slot& slot);

@@ -18,7 +18,7 @@ namespace casemill {
 namespace {
 
 PackageResult outline_of(const Package& package) {
-  PackageResult outline{.name = package.place.name, .format = package.format};
+  PackageResult outline{.name = package.place.name, .format = package.format, .warnings = package.warnings};
   for (const Test& test : package.tests) outline.tests.push_back(test.name);
   for (std::size_t group = 1; package.is_scored && group < package.groups.size(); ++group)
     outline.groups.push_back(package.groups[group].name);
@@ -32,16 +32,13 @@ PackageResult outline_of(const Package& package) {
 
 // Empty if the checker does as the package says.
 std::optional<Finding> test_checker(const Plan& plan, const ToolTest& test, Slot& slot) {
-  const Package& package = plan.package();
   const Judge* const judge = plan.judge(test.rules);
   if (test.output.empty() || judge == nullptr) return {};
   for (const std::string* file : {&test.input, &test.output, &test.answer}) {
-    if (!io::status_of(package.path_of(*file)))
+    if (!io::status_of(plan.locate(*file).path))
       return Finding::fault(*file, Verdict::kMissing, "the package declares it, but there is no such file");
   }
-  const auto native = [&](const std::string& file) {
-    return plan.with_native_line_ends(package.named_path_of(file));
-  };
+  const auto native = [&](const std::string& file) { return plan.with_native_line_ends(plan.locate(file)); };
   Finding found = Finding::fault(test.output, Verdict::kAccepted, "the checker accepts it, but should not");
   try {
     const CheckerResult decision =
@@ -74,7 +71,7 @@ class Verification {
     const auto job = [this](std::size_t index, Slot& slot) {
       checker_findings_[index] = test_checker(plan_, package_.tool_tests[index], slot);
     };
-    plan_.graph().add(checker_findings_.size(), job, {judges});
+    plan_.graph().add(checker_findings_.size(), job, {judges, plan_.inputs()});
   }
 
   void run(PackageResult& result, Slot& slot) {
@@ -112,10 +109,12 @@ class Verification {
   void report_identical_tests(PackageResult& result) const {
     std::vector<std::size_t> copies;
     std::set<std::pair<dev_t, ino_t>> files;
+    std::set<std::string_view> inputs;
     for (const std::size_t test : plan_.wanted()) {
       const io::FileStatus& status = package_.tests[test].file.status;
-      const bool is_link =
-          !files.emplace(status.st_dev, status.st_ino).second && !plan_.prepared(test).is_generated;
+      const bool is_link = plan_.prepared(test).is_generated
+                               ? !inputs.insert(package_.tests[test].input).second
+                               : !files.emplace(status.st_dev, status.st_ino).second;
       if (!is_link && validation_->first_copy_of(test) != test) copies.push_back(test);
     }
     if (copies.empty()) return;
@@ -149,7 +148,7 @@ class Verification {
           Finding::skipped(".", "the package has no input validator, so no input was validated"));
     if (package_.submissions.empty() && package_.may_lack_submissions)
       result.findings.push_back(Finding::skipped(
-          ".", fmt::format("a {} package has no submissions; -s adds one", package_.format)));
+          ".", fmt::format("this {} package has no submissions; -s adds one", package_.format)));
   }
 
   void report_tests(PackageResult& result) const {

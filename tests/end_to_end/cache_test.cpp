@@ -134,13 +134,13 @@ TEST_F(Cache, APackagesBuildsAreFoundInAnArchiveAndFollowItsHeaders) {
   if (kIsSanitized) GTEST_SKIP() << "it compiles for some seconds";
   kattis("p");
   add_tests("p/data/secret", {3});
-  write("p/submissions/accepted/n.h", "#define N 2\n");
+  write("p/include/cpp/n.h", "#define N 2\n");
   for (int copy = 0; copy < 4; ++copy)
     write(fmt::format("p/submissions/accepted/{}.cpp", copy),
           "#include <bits/stdc++.h>\n#include \"n.h\"\nint main() { std::cout << 3 * N; }\n");
   EXPECT_THAT(sh("casemill verify -j1 p"), succeeds());
   EXPECT_THAT(sh("zip -qr p.zip p; casemill verify p.zip"), succeeds_saying("saved 4 steps"));
-  rewrite("p/submissions/accepted/n.h", "#define N 3\n");
+  rewrite("p/include/cpp/n.h", "#define N 3\n");
   EXPECT_THAT(sh("casemill verify p --submissions 3.cpp"), reports("3.cpp\tWA"));
 }
 

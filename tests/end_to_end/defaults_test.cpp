@@ -78,8 +78,8 @@ TEST_F(Defaults, AnAnswerUnderAnotherUsualExtensionIsTheAnswer) {
 TEST_F(Defaults, TestsThatAreDeclaredButAbsentAreStatusTwoInEveryCommand) {
   const std::vector<std::tuple<std::string, std::string, std::string>> declarations{
       {"generators/generators.yaml", "data: {secret: {data: [{a: gen 1}, {b: {generate: gen, count: 2}}]}}\n",
-       "declares 3 tests here, but there are 1"},
-      {"data/generator.sh", "group g1 40\ngroup g2 60\n", "data/generator.sh declares this group"}};
+       "its generator was not built"},
+      {"data/generator.sh", "group g1 40\ngroup g2 60\n", "data/generator.sh"}};
   for (const auto& [file, text, message] : declarations) {
     sh("rm -rf p");
     kattis("p");

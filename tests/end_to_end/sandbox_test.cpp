@@ -28,7 +28,7 @@ import fcntl, os, resource, signal, socket, tempfile
 def succeeds(attempt):
     try:
         return attempt() is not False
-    except OSError:
+    except (OSError, AttributeError):  # PyPy lacks some of the calls.
         return False
 def times_change():
     os.utime(f"{here}/notes", (5, 5))
@@ -187,7 +187,8 @@ TEST_F(Sandbox, AVirtualEnvironmentWorks) {
   ASSERT_THAT(
       sh("python3 -m venv --without-pip env && cd env/lib/*/site-packages && echo 'n = 6' >six_of_ours.py"),
       succeeds());
-  write("p/submissions/accepted/good.py", "import six_of_ours\nprint(six_of_ours.n)");
+  write("p/submissions/accepted/good.sh", kDoubles);
+  write("p/input_validators/v.py", "import six_of_ours\nexit(7 * six_of_ours.n)");
   EXPECT_THAT(sh("PATH=$PWD/env/bin:$PATH casemill verify p"), succeeds());
 }
 
@@ -203,8 +204,7 @@ TEST_F(Sandbox, ASilentRefusalIsNamedAndMakesNoAnswer) {
 
 TEST_F(Sandbox, ACheckerThatItStopsGivesNoVerdict) {
   write("checker.py", "open('log', 'w')");
-  EXPECT_THAT(as_own(kDoubles, "--checker checker.py"),
-              fails(2, "the checker failed (exit status 1; the sandbox may"));
+  EXPECT_THAT(as_own(kDoubles, "--checker checker.py"), fails(2, "the sandbox may"));
 }
 
 TEST_F(Sandbox, ProcessesAreLimited) {

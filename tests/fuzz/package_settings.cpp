@@ -17,7 +17,7 @@ struct Seed {
   std::string_view text;
 };
 
-constexpr std::array<Seed, 6> kSeeds{{
+constexpr std::array<Seed, 15> kSeeds{{
     {"problem.yaml", "Kattis",
      "problem_format_version: 2025-09\ntype: [scoring]\nx: &x {time_limit: 1.5, memory: 64}\n"
      "limits: {<<: *x, code: 9}\nconstants: {n: {value: 2}}\n"},
@@ -39,6 +39,27 @@ constexpr std::array<Seed, 6> kSeeds{{
 <dependencies><dependency group="0"/></dependencies></group><group name="0"/></groups></testset></judging><files><executables><executable><source path="g.cpp"/>
 </executable></executables></files><assets><checker><source path="c.cpp" type="cpp.g++17"/></checker><solutions><solution tag="main">
 <source path="a.py"/><extra-tags><extra-tag group="1" tag="rejected"/></extra-tags></solution></solutions></assets></problem>)"},
+    {"generators/generators.yaml", "Kattis",
+     "random_salt: s\ndata:\n  secret:\n    data:\n    - a: {generate: 'g {seed} {count}', count: 2..=3, "
+     "ans: x}\n"
+     "    - b: {data: {c: {copy: m}, d: {in: 1}}, include: [a], test_group.yaml: {max_score: 5}}\n"},
+    {"info.toml", "Library Checker",
+     "timelimit = 2.0\n[[tests]]\nname = 'a.cpp'\nnumber = 2\n[[solutions]]\nname = 'b.cpp'\nexpect = 'WA'\n"
+     "allow_tle = true\n[params]\nN = 1\nS = 'x'\n"},
+    {"task.yaml", "CMS",
+     "time_limit: 1\nn_input: 2\nscore_type: GroupMin\nscore_type_parameters: [[1, 1], [2, '0.*']]\n"},
+    {"gen/cases.gen", "CMS",
+     ": GEN default gen/g.py N\n: VAL default gen/v.py $INPUT $N\n: SUBTASK 5 a\n1\n: SUBTASK 5\n: STDEP "
+     "*\n: RUN default 2\n"},
+    {"problem.json", "TPS", R"({"name": "a", "type": "Communication", "time_limit": 1, "num_processes": 2})"},
+    {"subtasks.json", "TPS",
+     R"({"global_validators": ["v {subtask}"], "subtasks": {"a": {"score": 5, "validators": ["w 1"]}}})"},
+    {"solutions.json", "TPS", R"({"a.cpp": {"verdict": "time_limit", "except": {"a": "correct"}}})"},
+    {"gen/data", "TPS", "@testset s\nmanual m\n@subtask a\n@include s\ng 1 'b c'\n"},
+    {"config.yml", "sinol",
+     "sinol_task_id: a\ntime_limits: {1: 50}\noverride_limits: {py: {time_limit: 9}}\nscores: {1: 5}\n"
+     "subtask_dependencies: {1: [1]}\nsinol_expected_scores: {a.py: {expected: {1: {status: OK, points: "
+     "2}}}}\n"},
 }};
 
 // Grading uses every index in the package, so a sanitizer sees one that is out of range.
@@ -61,8 +82,9 @@ void check_package_settings(const std::string& bytes) {
     io::write_file(io::join_path(scratch.path(), file), text);
   };
   [[maybe_unused]] static const bool has_data = [&] {
-    for (const char* const file : {"data/sample/1.in", "data/secret/a/1.in", "data/secret/a/2.in",
-                                   "submissions/accepted/a.py", "1.in"})
+    for (const char* const file :
+         {"data/sample/1.in", "data/secret/a/1.in", "data/secret/a/2.in", "submissions/accepted/a.py", "1.in",
+          "in/a1a.in", "prog/a.py", "sol/solution.py"})
       write(file, "1\n");
     for (const Seed& seed : kSeeds) write(seed.file, seed.text);
     return true;

@@ -31,6 +31,13 @@ class FakeLauncherTest::FakeLauncher final : public io::Launcher {
     return result;
   }
 
+  std::vector<io::RunResult> communicate(std::span<const io::Run> requests,
+                                         std::span<const io::FifoPair> /*fifos*/) override {
+    std::vector<io::RunResult> results;
+    for (const io::Run& request : requests) results.push_back(run(request));
+    return results;
+  }
+
  private:
   FakeLauncherTest& test_;
 };

@@ -51,7 +51,7 @@ Workspace::~Workspace() {
 
 ShellResult Workspace::sh(const std::string& script) const {
   write("../script", fmt::format("export PATH='{0}':$PATH TMPDIR='{1}/tmp' XDG_CACHE_HOME='{1}/cache'\nunset "
-                                 "CASEMILL_KERNEL NO_COLOR\n{2}\nexit $?\n",
+                                 "CASEMILL_KERNEL NO_COLOR PYTHONPATH NODE_PATH MONO_PATH\n{2}\nexit $?\n",
                                  CASEMILL_BINARY_DIR, root_, script));
   const std::string command =
       fmt::format("cd '{}/work' && bash ../script </dev/null >../out 2>../err", root_);

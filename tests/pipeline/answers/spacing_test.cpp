@@ -14,11 +14,17 @@ namespace {
 std::string normal_form(const std::string& text, Spacing spacing) {
   if (spacing == Spacing::kExact) return text;
   std::string normal;
+  std::size_t kept = 0;
   std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);)
+  for (std::string line; std::getline(lines, line);) {
+    if (spacing == Spacing::kSameLines)
+      std::erase_if(line, [](char byte) { return byte == ' ' || byte == '\r'; });
     normal +=
         line.substr(0, line.find_last_not_of(spacing == Spacing::kIgnoreReturns ? "\r" : " \t\r") + 1) + '\n';
-  return spacing == Spacing::kIgnoreReturns ? normal : normal.substr(0, normal.find_last_not_of('\n') + 1);
+    if (spacing == Spacing::kIgnoreReturns || line.find_first_not_of('\r') != std::string::npos)
+      kept = normal.size();
+  }
+  return normal.substr(0, kept);
 }
 
 std::string with_random_gaps(std::size_t tokens, std::mt19937& random) {
@@ -35,7 +41,7 @@ TEST(Spacing, AgreesWithComparingLineByLine) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 30'000; ++trial) {
     const std::size_t tokens = random() % 3;
-    const auto spacing = static_cast<Spacing>(1 + random() % 3);
+    const auto spacing = static_cast<Spacing>(1 + random() % 4);
     const std::array texts{with_random_gaps(tokens, random), with_random_gaps(tokens, random)};
     io::OutputReader expected(texts[0]);
     io::OutputReader found(texts[1]);

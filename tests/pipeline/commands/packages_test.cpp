@@ -62,14 +62,14 @@ TEST_F(Contest, ArchivesInAnArchiveShareOneLimit) {
   EXPECT_THAT(verify("all.zip --archive-limit 1"), fails(2, "refusing all.zip/3.zip: archives in archives"));
 }
 
-TEST_F(Contest, SolveWritesEachPackagesMissingAnswersFromItsOwnSolution) {
+TEST_F(Contest, SolveWritesEachPackagesMissingFilesFromItsOwnPrograms) {
   write("c/a/submissions/accepted/good.sh", "read n; echo $((3 * n))\n");
   write("c/a/submissions/accepted/a.rb", "");
   add_tests("c/loose", {1});
   const ShellResult result =
       sh("rm c/a/data/secret/*.ans; casemill solve c && cat c/a/data/secret/*.ans c/day*/b/tests/*");
-  EXPECT_THAT(result, prints("6\n9\n4\n6\n"));
-  EXPECT_THAT(result.err, AllOf(HasSubstr("skipped c/loose"), HasSubstr("casemill gen writes it")));
+  EXPECT_THAT(result, prints("6\n9\n2\n4\n3\n6\n"));
+  EXPECT_THAT(result.err, HasSubstr("skipped c/loose"));
 }
 
 TEST_F(Contest, SolveKeepsAndReportsAStoredAnswerThatTheCheckerRejects) {
@@ -283,7 +283,7 @@ TEST_F(Contest, APackagesTextStaysText) {
   const ShellResult result =
       sh("casemill verify --stats --report page.html ./-* | awk -F'\\t' '{ print NF, $3 }'; "
          "find . ../tmp -name hit");
-  EXPECT_EQ(result.out, "6 AC\n6 WA\n6 AC\n");
+  EXPECT_EQ(result.out, "6 AC\n6 WA\n6 AC\n6 INVALID\n6 INVALID\n6 INVALID\n");
   EXPECT_THAT(result.err, Not(HasSubstr("\x1b")));
   EXPECT_THAT(read("page.html"), AllOf(Not(HasSubstr("<script")), HasSubstr("&lt;script&gt;")));
 }

@@ -75,7 +75,7 @@ TEST_F(BadPackages, BombsAreRefused) {
 }
 
 TEST_F(BadPackages, OrdinaryAliasesAndMergesWork) {
-  EXPECT_THAT(with_yaml("base: &base {time_limit: 4, memory: 300}\nlimits: {<<: *base, time_limit: 3}\n"),
+  EXPECT_THAT(with_yaml("source: &base {time_limit: 4, memory: 300}\nlimits: {<<: *base, time_limit: 3}\n"),
               succeeds_saying("time limit 3 s"));
 }
 

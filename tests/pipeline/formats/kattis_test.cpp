@@ -21,8 +21,7 @@ class Kattis : public PackageWorkspace {
 };
 
 TEST_F(Kattis, EachSubmissionGetsItsVerdictInSixColumnsAndNothingIsWritten) {
-  write("p/problem.yaml",
-        "limits: {time_limit: 0.3, time_safety_margin: 1, memory: 100, output: 1}\nunknown: key\n");
+  write("p/problem.yaml", "limits: {time_limit: 0.3, time_safety_margin: 1, memory: 100, output: 1}\n");
   write("p/submissions/wrong_answer/square.sh", kSquares);
   write("p/submissions/run_time_error/crash.sh", "touch litter; exit 3\n");
   write("p/submissions/run_time_error/flood.sh", "yes\n");
@@ -97,9 +96,9 @@ TEST_F(Kattis, TestsWithTheSameBytesAreRunOnceAndSoIsTheCheckerOnTheAnswer) {
   EXPECT_THAT(verify("p"), ends_with_lines(1, "good.sh WA - unexpected\nlogs.sh WA - unexpected\n"));
 }
 
-TEST_F(Kattis, EachRunHasAnEmptyDirectory) {
-  write("p/submissions/accepted/tidy.sh",
-        "[ -z \"$(ls -A)\" ] && [ -w . ] || exit 1; " + doubles_but("3", "touch .x; chmod 500 .; echo 6"));
+TEST_F(Kattis, EachRunHasADirectoryWithOnlyItsOwnFiles) {
+  write("p/submissions/accepted/tidy.sh", "[ \"$(ls -A)\" = tidy.sh ] && [ -w . ] || exit 1; " +
+                                              doubles_but("3", "touch .x; chmod 500 .; echo 6"));
   EXPECT_THAT(verify("p -j1"), ends_with_lines(0, kGood + "tidy.sh AC - ok\n"));
 }
 
@@ -243,6 +242,8 @@ TEST_F(Kattis, TheTimeLimitComesFromThePackageOrIsInferred) {
   write("p/domjudge-problem.ini", "name = 'x'\r\ntimelimit = '3.5'\r\n");
   EXPECT_THAT(verify("p"), succeeds_saying("time limit 3.5 s (from domjudge-problem.ini)"));
   write("p/.timelimit", "2\n");
+  EXPECT_THAT(verify("p"), fails(2, "its time limit of 3.5 s is not the 2 s from .timelimit"));
+  write("p/domjudge-problem.ini", "timelimit = 2\n");
   EXPECT_THAT(verify("p"), succeeds_saying("time limit 2 s (from .timelimit)"));
   EXPECT_THAT(verify("p --time-limit 7"), succeeds_saying("time limit 7 s (from --time-limit)"));
 

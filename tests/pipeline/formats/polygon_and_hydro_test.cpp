@@ -144,8 +144,8 @@ TEST_F(Hydro, ItsComparisonsMindTheSpacesWithinLines) {
 TEST_F(Hydro, ACheckerWithoutTestlibSaysWhereToPutIt) {
   add_tests("h", {1});
   write("h/config.yaml", "checker_type: testlib\nchecker: checker.cc\nfilename: sum\n");
-  write("h/checker.cc", "#include \"testlib.h\"\nint main() { return kOk; }\n");
-  write("elsewhere/testlib.h", "const int kOk = 0;\n");
+  write("h/checker.cc", "#include \"testlib.h\"\nint main() { fputs(\"ok \", stderr); }\n");
+  write("elsewhere/testlib.h", "#include <stdio.h>\n");
   EXPECT_THAT(sh("env -u CPATH -u CPLUS_INCLUDE_PATH casemill check -s true h"),
               fails(2, "CPLUS_INCLUDE_PATH"));
   EXPECT_THAT(sh("CPLUS_INCLUDE_PATH=$PWD/elsewhere casemill check -s 'cp sum.in sum.out' h"), succeeds());
@@ -154,7 +154,7 @@ TEST_F(Hydro, ACheckerWithoutTestlibSaysWhereToPutIt) {
 TEST_F(Hydro, ItsCheckerMustRunButNeedNotAcceptTheAnswers) {
   add_tests("h", {1});
   write("h/config.yaml", "checker_type: testlib\nchecker: check.sh\n");
-  write("h/check.sh", "exit 1\n");
+  write("h/check.sh", "echo wrong answer no >&2; exit 1\n");
   EXPECT_THAT(verify("h"), succeeds());
   write("h/check.sh", "exit 3\n");
   EXPECT_THAT(verify("h"), ends_with_lines(2, ". - - skipped\n. - - skipped\n1.ans JE - unexpected\n"));

@@ -17,8 +17,9 @@ class Planning : public FakeLauncherTest {
         .place = {path(""), "p"}, .root = path(""), .rules = {Rules{}}, .leaves_answers_to_solution = true};
     package.add_group({}, 0);
     add_test("1");
-    add_test("2").generator = {
-        fake("generator", [](FakeRun& run) { run.output = run.request.command.at(1) + '\n'; }), {"5"}};
+    const std::string input = add_test("2").input;
+    package.recipes[input].generator = {
+        fake("generator", [](FakeRun& run) { run.output = run.request.command.at(1) + '\n'; }), {{"5"}}};
     package.submissions = {{fake("model", doubles)}};
     package.model_solutions = {0};
   }

@@ -23,7 +23,7 @@ void add_members(ScoredContest& contest, std::size_t parent, int depth, std::mt1
       contest.passes.push_back(random() % 4 != 0);
       continue;
     }
-    Group group{.stops_at_failure = random() % 2 == 0,
+    Group group{.stopping = static_cast<Group::Stopping>(random() % 2),
                 .needs_pass_to_score = random() % 2 == 0,
                 .passing = static_cast<Group::Passing>(random() % 3),
                 .scoring = static_cast<Group::Scoring>(random() % 5),
@@ -55,7 +55,7 @@ class PlainJudge {
       const Mark mark = is_group ? judge(member) : run(member);
       scores.push_back(mark.score);
       passed += mark.passes ? 1 : 0;
-      if (!mark.passes && group.stops_at_failure) break;
+      if (!mark.passes && group.stopping == Group::Stopping::kAtFailure) break;
     }
     const double sum = std::accumulate(scores.begin(), scores.end(), 0.0);
     const std::array passes{passed == scores.size(), passed > 0, true};
@@ -84,7 +84,8 @@ TEST(ScoreSheet, AgreesWithAJudgeThatRunsOneTestAfterAnother) {
     std::mt19937 random(seed);
     ScoredContest contest;
     contest.package.is_scored = true;
-    add_members(contest, contest.package.add_group({.stops_at_failure = seed % 2 == 0}, 0), 3, random);
+    add_members(contest, contest.package.add_group({.stopping = static_cast<Group::Stopping>(seed % 2)}, 0),
+                3, random);
     PlainJudge plain(contest);
     const PlainJudge::Mark expected = plain.judge(0);
 

@@ -20,6 +20,7 @@ class Scores : public PackageWorkspace {
 
   void legacy_groups() const {
     write("p/data/testdata.yaml", "on_reject: continue\nrange: 0 100\ngrader_flags: ignore_sample\n");
+    write("p/data/sample/testdata.yaml", "grader_flags: first_error\n");
     write("p/data/secret/testdata.yaml", "grader_flags: accept_if_any_accepted\n");
     write("p/data/secret/a/testdata.yaml", "on_reject: break\naccept_score: 30\ngrader_flags: min\n");
     write("p/data/secret/b/testdata.yaml", "accept_score: 17.5\ngrader_flags: sum always_accept\n");

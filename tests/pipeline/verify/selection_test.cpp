@@ -57,7 +57,7 @@ TEST_F(Choosing, JUnitReportsParseAndCountWhatHappened) {
 root = tree.parse(sys.argv[1]).getroot()
 print(*(root.get(name) for name in ("tests", "failures", "errors")), root.find(".//failure").get("type")))");
   EXPECT_THAT(sh("casemill verify p --report r.xml >/dev/null; python3 count.py r.xml"),
-              prints("3 1 0 WA\n"));
+              prints("4 2 0 WA\n"));
   EXPECT_THAT(sh("casemill check -s 'echo 4' p --report r.xml >/dev/null; python3 count.py r.xml"),
               prints("4 3 0 WA\n"));
   EXPECT_THAT(sh("casemill check -s absent p --report r.xml; ls r.xml"), fails(2, "No such file"));
