@@ -13,6 +13,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from archives import library_checker, whole_library_checker
 from games import games
 from growth import growth
 from judging import respaced_outputs, solutions
@@ -46,6 +47,8 @@ BENCHMARKS: dict[str, Callable[[], Figures]] = {
     "solutions": solutions,
     "respaced-outputs": respaced_outputs,
     "packages": packages,
+    "library-checker": library_checker,
+    "whole-library-checker": whole_library_checker,
     "sandbox": sandbox,
     "cache": cache,
     "grading": grading,

@@ -103,7 +103,9 @@ void declare_kodsport_tests(KattisProblem& problem) {
   const std::string text = folder.read_text(kScript);
   for (const std::string& name : captures_in(text, R"(use_solution +([\w./+-]+))")) {
     const std::string file = folder.checked("submissions/accepted/" + name);
-    if (problem.model_file.empty() && folder.has_file(file)) problem.model_file = file;
+    // A program from elsewhere writes placeholders, which the script has stored.
+    if (problem.model_file.empty() && file.starts_with("submissions/") && folder.has_file(file))
+      problem.model_file = file;
   }
   if (!folder.script().root_of_copy.empty()) {
     declare_script_results(folder, problem.package, kScript, "data", StoredNames(folder));

@@ -87,10 +87,10 @@ class SinolReader {
                        .folder = "in"};
   }
 
-  ProgramSource tool_named(const std::string& suffix) {
+  ProgramSource tool_named(const std::string& suffix, const io::CommandLine& flags = {"-UONLINE_JUDGE"}) {
     const std::vector<std::string> sources = folder_.sources_named("prog", id_ + suffix);
     return sources.empty() ? ProgramSource{}
-                           : folder_.program_among_neighbours(sources[0], with_flags({}, {"-UONLINE_JUDGE"}));
+                           : folder_.program_among_neighbours(sources[0], with_flags({}, flags));
   }
 
   void read_additions() {
@@ -117,7 +117,8 @@ class SinolReader {
   }
 
   void read_tools() {
-    if (ProgramSource validator = tool_named("inwer"); !validator.given.empty())
+    if (ProgramSource validator = tool_named("inwer", {"-D_INWER", "-UONLINE_JUDGE"});
+        !validator.given.empty())
       package_.add_validator(std::move(validator), ValidatorConvention::kTestlib);
     if (ProgramSource interactor = tool_named("soc"); !interactor.given.empty()) {
       use_manager(package_, rules_, std::move(interactor),

@@ -63,10 +63,12 @@ JudgedRun run_with_manager(const Judge& judge, const Runner& runner, const std::
   const InteractiveRun exchange = runner.communicate(manager.run, fifos, slot);
   const RunOutcome& outcome = exchange.outcome;
   if (outcome.verdict != Verdict::kAccepted && !outcome.has_lost_its_pipe) return {outcome};
-  const CheckerResult decision = exchange.interactor.signal == SIGPIPE
-                                     ? rejection("it ended before the manager had finished", "")
-                                 : is_cms ? cms_decision(exchange.interactor, "manager")
-                                          : sinol_decision(exchange.interactor, "interactor");
+  // A sinol interactor may also report a closed pipe as a shell would.
+  const bool has_lost_pipe =
+      exchange.interactor.signal == SIGPIPE || (!is_cms && exchange.interactor.exit_code == 128 + SIGPIPE);
+  const CheckerResult decision = has_lost_pipe ? rejection("it ended before the manager had finished", "")
+                                 : is_cms      ? cms_decision(exchange.interactor, "manager")
+                                               : sinol_decision(exchange.interactor, "interactor");
   if (outcome.has_lost_its_pipe && decision.accepts) return {outcome};
   return {outcome.has_lost_its_pipe ? RunOutcome{.usage = outcome.usage} : outcome, decision};
 }

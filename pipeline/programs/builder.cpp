@@ -25,6 +25,15 @@ constexpr std::string_view kUndoJudgeMacro = "-UONLINE_JUDGE";
 
 constexpr std::string_view kHeaderList = "headers";
 
+// A binary that was built from random.cpp and left beside it would be taken for <random>.
+bool may_hide_standard_header(const std::string& folder) {
+  std::error_code error;
+  return std::ranges::any_of(std::filesystem::directory_iterator(folder, error), [&](const auto& entry) {
+    return !entry.path().has_extension() && entry.is_regular_file(error) &&
+           io::read_start(entry.path(), 4) == "\177ELF";
+  });
+}
+
 // A static program starts in half the time. But sanitizers need shared libraries, and a library that the
 // user names may exist in no other form.
 bool may_link_statically(const io::CommandLine& flags) {
@@ -194,7 +203,8 @@ io::CommandLine Builder::expand(std::string word, bool is_in_directory) const {
   }
   if (word == "{headers}") {
     io::CommandLine options;
-    for (const std::string& folder : paths_.headers) options.push_back("-I" + folder);
+    for (const std::string& folder : paths_.headers)
+      options.push_back((may_hide_standard_header(folder) ? "-iquote" : "-I") + folder);
     return options;
   }
   for (const auto& [placeholder, path] :

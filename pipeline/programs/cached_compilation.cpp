@@ -31,7 +31,9 @@ CachedCompilation::CachedCompilation(const io::Digest& inputs, const io::Run& co
     std::istringstream list(word);  // A class path has several folders.
     for (std::string part; std::getline(list, part, ':');) hasher.add(with_roles(part));
     hasher.add(":");
-    if (word.starts_with("-I")) search_path_.push_back(word.substr(2));
+    for (const std::string_view option : {"-I", "-iquote"}) {
+      if (word.starts_with(option)) search_path_.push_back(word.substr(option.size()));
+    }
   }
   key_ = hasher.digest();
   for (const char* const variable : {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"})

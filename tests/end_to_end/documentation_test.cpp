@@ -102,6 +102,7 @@ TEST_F(Documentation, ThePageOnGamesWorks) { follow("docs/games.md"); }
 TEST_F(Documentation, ThePageOnExpressionsWorks) { follow("docs/expressions.md"); }
 TEST_F(Documentation, ThePageOnValidatorsWorks) { follow("docs/validators.md"); }
 TEST_F(Documentation, ThePageOnPackagesWorks) { follow("docs/packages.md"); }
+TEST_F(Documentation, ThePageOnFormatsWorks) { follow("docs/formats.md"); }
 TEST_F(Documentation, ThePageOnGradingWorks) { follow("docs/grading.md"); }
 TEST_F(Documentation, ThePageOnTheSandboxWorks) { follow("docs/sandbox.md"); }
 TEST_F(Documentation, TheClusterPageWorks) { follow("docs/clusters.md"); }

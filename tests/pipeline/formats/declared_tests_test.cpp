@@ -49,6 +49,12 @@ TEST_F(LibraryChecker, EveryCommandFollowsTheProblem) {
               prints("2\n3\n7\n4\n6\n14\n"));
 }
 
+TEST_F(LibraryChecker, ABinaryThatItsOwnToolHasLeftHidesNoStandardHeader) {
+  EXPECT_THAT(sh("cd lc/math/twice/sol; cp /bin/true climits; sed -i '1i#include <climits>' correct.cpp; "
+                 "casemill solve .."),
+              succeeds());
+}
+
 TEST_F(LibraryChecker, AFileThatDiffersFromItsHashIsNotWritten) {
   write("lc/math/twice/gen/example_00.in", "8\n");
   EXPECT_THAT(sh("casemill solve lc").err, HasSubstr("hash.json"));
@@ -143,6 +149,16 @@ TEST_F(Kodsport, TheRepositorysOwnLibraryComesFirstAndCannotTouchThePackage) {
   write("testdata_tools/gen.sh", "rm " + path("p/problem.yaml") + "; echo ours >&2; exit 1\n");
   EXPECT_THAT(sh("casemill solve p"), fails(2, "ours"));
   EXPECT_THAT(read("p/problem.yaml"), HasSubstr("scoring"));
+}
+
+TEST_F(Kodsport, AProgramThatWritesPlaceholdersIsNotTakenForASolution) {
+  write("p/problem.yaml", "{type: scoring, validation: custom interactive}");
+  write("p/output_validators/v.sh",
+        "read n <$1; echo $n; read a; [ \"$a\" = $((2 * n)) ] && exit 42; exit 43");
+  write("p/data/empty.sh", "");
+  EXPECT_THAT(sh("sed -i 's|good.sh|../../data/empty.sh|' p/data/generator.sh; casemill solve p"),
+              succeeds());
+  EXPECT_EQ(read("p/data/secret/small/002-s.ans"), "");
 }
 
 TEST_F(Kodsport, AStoredInputThatDiffersIsAFailureAndIsKept) {

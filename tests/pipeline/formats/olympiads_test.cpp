@@ -164,8 +164,9 @@ TEST_F(Sinol, ItsCheckerPrintsTheVerdictAndExpectedScoresBind) {
 
 TEST_F(Sinol, AnInteractorGetsDescriptors) {
   write("dwa/prog/dwasoc.sh",
-        R"(read n; echo $n >&$3; read a <&$2; [ "$a" = $((2 * n)) ] && echo OK || echo WRONG)");
-  EXPECT_THAT(verify("dwa"), ends_with_lines(0, "dwa.sh AC 100 ok\ndwab1.sh WA 66 ok\n"));
+        R"(read n; echo $n >&$3; read a <&$2 || exit 141; [ "$a" = $((2 * n)) ] && echo OK || echo WRONG)");
+  write("dwa/prog/dwab2.sh", "read n\n");
+  EXPECT_THAT(verify("dwa"), ends_with_lines(0, "dwa.sh AC 100 ok\ndwab1.sh WA 66 ok\ndwab2.sh WA 0 ok\n"));
 }
 
 using OtherJudges = PackageWorkspace;
