@@ -17,8 +17,8 @@ PROBLEMS = ["sample/aplusb", "data_structure/unionfind", "graph/scc"]
 def copy_of_library_checker(name: str) -> bool:
     checkout = os.environ.get("LIBRARY_CHECKER")
     if checkout:
-        sh(f"rm -rf {name} cache; mkdir {name}; tar -C {shlex.quote(checkout)} -c --exclude=.git --exclude=in "
-           f"--exclude=out . | tar -C {name} -x")
+        sh(f"rm -rf {name} cache; mkdir {name}; tar -C {shlex.quote(checkout)} -c --exclude=.git "
+           f"--exclude=in --exclude=out . | tar -C {name} -x")
     else:
         print("          skipped, since LIBRARY_CHECKER is not set")
     return bool(checkout)
@@ -32,7 +32,8 @@ def library_checker() -> Figures:
     theirs = sh(f"cd theirs && ulimit -s unlimited && {python} generate.py {settings} >log 2>&1")
     ours = run_watched(["solve", *(f"ours/{problem}" for problem in PROBLEMS)])
     for problem in PROBLEMS:
-        sh(f"diff -rq ours/{problem}/in theirs/{problem}/in && diff -rq ours/{problem}/out theirs/{problem}/out")
+        for folder in "in", "out":
+            sh(f"diff -rq ours/{problem}/{folder} theirs/{problem}/{folder}")
     yield Figure("times as fast as generate.py on three problems", theirs / ours.seconds, at_least=2)
     yield Figure("times the floor", ours.over_floor)
 

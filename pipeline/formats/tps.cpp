@@ -144,7 +144,7 @@ class TpsReader {
       const std::string code = language_code_of("grader." + language);
       for (const std::string& name : folder_.list(place)) {
         const std::string file = io::join_path(place, name);
-        if (name == stem + '.' + language) {
+        if (name == fmt::format("{}.{}", stem, language)) {
           additions.included.push_back(grader_at(folder_, file));
         } else if (is_header(name) || is_source(name)) {
           additions.included.push_back({{folder_.path_of(file), name}, code, IncludedFile::Role::kLibrary});

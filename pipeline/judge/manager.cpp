@@ -17,6 +17,7 @@ std::vector<io::FifoPair> make_fifos(const std::string& folder, int count) {
     return path;
   };
   std::vector<io::FifoPair> fifos;
+  fifos.reserve(count);
   for (int number = 0; number < count; ++number)
     fifos.push_back({make("to-solution", number), make("to-manager", number)});
   return fifos;

@@ -112,7 +112,11 @@ Plan::Step Plan::answers() {
         (recipe != nullptr && !recipe->is_optional))
       continue;
     const auto [maker, is_new] = makers.try_emplace(answer, test);
-    is_new ? to_make.push_back(test) : repeats.push_back({test, maker->second});
+    if (is_new) {
+      to_make.push_back(test);
+    } else {
+      repeats.emplace_back(test, maker->second);
+    }
   }
   if (to_make.empty()) return answers_step_.emplace(prepared);
 

@@ -68,6 +68,7 @@ std::vector<IncludedFile> files_for(const Bundle& bundle, const Language& langua
   const auto is_ours = [&](const IncludedFile& included) { return language.has_code(included.language); };
   const bool has_own = std::ranges::any_of(bundle.included, is_ours);
   std::vector<IncludedFile> files;
+  files.reserve(bundle.files.size());
   for (const ProgramFile& file : bundle.files) files.push_back({file});
   if (files.size() == 1 && !bundle.module_name.empty() && !language.is_c_or_cpp())
     files[0].file.name = bundle.module_name + fs::path(files[0].file.name).extension().string();

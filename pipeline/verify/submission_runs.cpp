@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "io/base/quoting.h"
@@ -244,8 +245,8 @@ void SubmissionRuns::note_absent_tests(std::size_t entry) {
 }
 
 std::vector<Finding> SubmissionRuns::findings() const {
-  std::vector<Finding> found;
-  for (const auto& [test, fault] : test_faults_) found.push_back(fault);
+  const auto faults = std::views::values(test_faults_);
+  std::vector<Finding> found(faults.begin(), faults.end());
   if (passed_blank_ && !passed_with_text_)
     found.push_back(
         Finding::fault(".", Verdict::kInvalid,

@@ -184,9 +184,11 @@ class Verification {
     };
     if (!result.errors.empty()) return;
     std::vector<const Finding*> gaps;
-    for (const Finding& finding : result.findings) gaps.push_back(&finding);
-    for (const Finding& submission : result.submissions) gaps.push_back(&submission);
-    std::erase_if(gaps, [](const Finding* finding) { return !finding->leaves_unjudged; });
+    const auto note_gap = [&](const Finding& finding) {
+      if (finding.leaves_unjudged) gaps.push_back(&finding);
+    };
+    std::ranges::for_each(result.findings, note_gap);
+    std::ranges::for_each(result.submissions, note_gap);
     if (!gaps.empty()) {
       return complain(fmt::format("not all was judged: {}: {}{}", io::printable(gaps[0]->file), gaps[0]->text,
                                   gaps.size() > 1 ? fmt::format(" (and {} more)", gaps.size() - 1) : ""));

@@ -188,7 +188,8 @@ TEST_F(Sandbox, AVirtualEnvironmentWorks) {
       sh("python3 -m venv --without-pip env && cd env/lib/*/site-packages && echo 'n = 6' >six_of_ours.py"),
       succeeds());
   write("p/submissions/accepted/good.sh", kDoubles);
-  write("p/input_validators/v.py", "import six_of_ours\nexit(7 * six_of_ours.n)");
+  write("p/input_validators/v.py",
+        "import six_of_ours\nexit(7 * six_of_ours.n if open(0).read() == '3\\n' else 43)");
   EXPECT_THAT(sh("PATH=$PWD/env/bin:$PATH casemill verify p"), succeeds());
 }
 

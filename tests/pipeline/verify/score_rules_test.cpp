@@ -62,6 +62,42 @@ class ScoreRules : public ::testing::Test {
     return outcomes_[base + ".in"] = {below(5) > 0 ? kAccepted : kFailures[below(3)]};
   }
 
+  // Stores the tests of a group. The score is a share of the group's maximum.
+  Result add_2025_tests(int group, const std::string& mode) {
+    Result result;
+    std::vector<double> multipliers(1 + below(3));
+    for (std::size_t test = 0; test < multipliers.size(); ++test) {
+      TestOutcome& outcome = add_test(fmt::format("data/secret/{}/{}", group, test));
+      if (outcome.verdict == kAccepted && mode != "pass-fail" && below(3) == 0)
+        outcome.share = below(4) / 4.0;
+      multipliers[test] = outcome.verdict == kAccepted ? outcome.share.value_or(1) : 0;
+      if (outcome.verdict != kAccepted) result.verdict = outcome.verdict;
+    }
+    const double sum = std::accumulate(multipliers.begin(), multipliers.end(), 0.0);
+    result.score =
+        mode == "sum" ? sum / static_cast<double>(multipliers.size()) : std::ranges::min(multipliers);
+    return result;
+  }
+
+  // Stores the tests of a subtask that is worth `full`, and lists them in `config`.
+  Result add_hydro_tests(int id, const std::string& type, int full, std::string& config) {
+    Verdict verdict = kAccepted;
+    double score = type == "min" ? full : 0;
+    for (int test = 0, tests = 1 + below(3); test < tests; ++test) {
+      config += fmt::format("  - {{input: {0}-{1}.in, output: {0}-{1}.ans}}\n", id, test);
+      TestOutcome& outcome = add_test(fmt::format("{}-{}", id, test));
+      if (outcome.verdict == kWrongAnswer) outcome.share = below(4) / 4.0;
+      if ((type == "min" && score == 0) || (type == "max" && score == full)) continue;
+      const int worth = type == "sum" ? full / tests + (tests - test <= full % tests ? 1 : 0) : full;
+      const double earned = std::floor(worth * outcome.share.value_or(outcome.verdict == kAccepted ? 1 : 0));
+      score = type == "sum"   ? score + earned
+              : type == "min" ? std::min(score, earned)
+                              : std::max(score, earned);
+      if (outcome.verdict != kAccepted) verdict = outcome.verdict;
+    }
+    return {verdict, score};
+  }
+
  private:
   // The outcomes arrive in a random order, and only while they are awaited.
   double score_as(std::string_view format) {
@@ -149,17 +185,9 @@ TEST_F(ScoreRules, KattisOf2025) {
       write(fmt::format("data/secret/{}/test_group.yaml", group),
             fmt::format("{{max_score: {}, score_aggregation: {}, require_pass: [{}]}}", max_score, mode,
                         required));
-      std::vector<double> multipliers(1 + below(3));
-      for (std::size_t test = 0; test < multipliers.size(); ++test) {
-        TestOutcome& outcome = add_test(fmt::format("data/secret/{}/{}", group, test));
-        if (outcome.verdict == kAccepted && mode != "pass-fail" && below(3) == 0)
-          outcome.share = below(4) / 4.0;
-        multipliers[test] = outcome.verdict == kAccepted ? outcome.share.value_or(1) : 0;
-        if (outcome.verdict != kAccepted || !is_run) failed.insert(group);
-      }
-      const double mean = std::accumulate(multipliers.begin(), multipliers.end(), 0.0) /
-                          static_cast<double>(multipliers.size());
-      scores.push_back(is_run ? max_score * (mode == "sum" ? mean : std::ranges::min(multipliers)) : 0);
+      const Result result = add_2025_tests(group, mode);
+      if (result.verdict != kAccepted || !is_run) failed.insert(group);
+      scores.push_back(is_run ? max_score * result.score : 0);
     }
     return whole == "sum" ? std::accumulate(scores.begin(), scores.end(), 0.0) : std::ranges::min(scores);
   });
@@ -176,20 +204,8 @@ TEST_F(ScoreRules, Hydro) {
       const std::vector<int> required = some_before(id);
       config += fmt::format("- id: {}\n  type: {}\n  score: {}\n  if: [{}]\n  cases:\n", id, type, full,
                             fmt::join(required, ","));
-      double score = type == "min" ? full : 0;
-      for (int test = 0, tests = 1 + below(3); test < tests; ++test) {
-        config += fmt::format("  - {{input: {0}-{1}.in, output: {0}-{1}.ans}}\n", id, test);
-        TestOutcome& outcome = add_test(fmt::format("{}-{}", id, test));
-        if (outcome.verdict == kWrongAnswer) outcome.share = below(4) / 4.0;
-        if ((type == "min" && score == 0) || (type == "max" && score == full)) continue;
-        const int worth = type == "sum" ? full / tests + (tests - test <= full % tests ? 1 : 0) : full;
-        const double earned =
-            std::floor(worth * outcome.share.value_or(outcome.verdict == kAccepted ? 1 : 0));
-        score = type == "sum"   ? score + earned
-                : type == "min" ? std::min(score, earned)
-                                : std::max(score, earned);
-        if (outcome.verdict != kAccepted) failed.insert(id);
-      }
+      const auto [verdict, score] = add_hydro_tests(id, type, full, config);
+      if (verdict != kAccepted) failed.insert(id);
       if (std::ranges::any_of(required, [&](int other) { return failed.contains(other); })) {
         failed.insert(id);
       } else {
