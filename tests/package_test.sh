@@ -8,7 +8,7 @@ trap 'rm -rf "${scratch:?}"' EXIT
 cd "$scratch"
 
 depends=$(dpkg-deb --field "$package" Depends)
-for library in libtbb libspdlog libarchive libtomlplusplus libisal libzstd; do
+for library in libtbb libfmt libarchive libisal libzstd; do
   [[ $depends == *"$library"* ]] || { echo "the package does not depend on $library" >&2; exit 1; }
 done
 dpkg-deb --extract "$package" root
