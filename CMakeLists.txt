@@ -52,6 +52,17 @@ function(casemill_layer name)
   target_precompile_headers(casemill_${name} REUSE_FROM casemill_common_headers)
 endfunction()
 
+# Lets a layer include each file as a string, by its name with ".inc" after it.
+function(casemill_embed name)
+  foreach(file IN LISTS ARGN)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(READ ${file} text)
+    cmake_path(GET file FILENAME own_name)
+    file(CONFIGURE OUTPUT ${own_name}.inc CONTENT "R\"embedded(@text@)embedded\"" @ONLY)
+  endforeach()
+  target_include_directories(casemill_${name} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+endfunction()
+
 # As a shared library, each of these adds about a twentieth to the time of a tiny run of any command.
 find_library(GMP_LIBRARY NAMES libgmp.a gmp REQUIRED)
 find_library(NETTLE_LIBRARY NAMES libnettle.a nettle REQUIRED)

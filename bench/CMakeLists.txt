@@ -10,4 +10,10 @@ foreach(program IN ITEMS contest_solution read_floor workload)
   target_compile_options(${program} PRIVATE -march=native)
 endforeach()
 
+# strength.py has casemill build these. They are listed here for the linter.
+file(GLOB solutions CONFIGURE_DEPENDS strength/*.cpp)
+add_library(strength_solutions OBJECT EXCLUDE_FROM_ALL ${solutions})
+set_target_properties(strength_solutions PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(strength_solutions PRIVATE casemill::defaults)
+
 add_custom_target(casemill_benchmarks DEPENDS casemill kernel_benchmarks contest_solution read_floor workload)

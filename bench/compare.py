@@ -24,6 +24,7 @@ from packages import packages
 from running import cache, grading, sandbox
 from shapes import shapes
 from small_inputs import many_files, start_up
+from strength import strength
 from stress import stress
 
 BENCHMARKS: dict[str, Callable[[], Figures]] = {
@@ -53,6 +54,7 @@ BENCHMARKS: dict[str, Callable[[], Figures]] = {
     "cache": cache,
     "grading": grading,
     "stress": stress,
+    "strength": strength,
 }
 # Creating small files on a disk times the file system, not the programs.
 IN_MEMORY = {"many-files", "solutions"}

@@ -20,6 +20,7 @@ add_executable(casemill_tests
   end_to_end/languages_test.cpp
   end_to_end/layouts_test.cpp
   end_to_end/one_path_test.cpp
+  end_to_end/own_packages_test.cpp
   end_to_end/process_limits_test.cpp
   end_to_end/released_test.cpp
   end_to_end/reports_test.cpp
@@ -54,6 +55,7 @@ add_executable(casemill_tests
   pipeline/cases/flat_cases_test.cpp
   pipeline/checktestdata/checktestdata_test.cpp
   pipeline/commands/packages_test.cpp
+  pipeline/export/python_validator_test.cpp
   pipeline/expression/expression_test.cpp
   pipeline/flow/flow_test.cpp
   pipeline/formats/bad_packages_test.cpp
@@ -67,6 +69,8 @@ add_executable(casemill_tests
   pipeline/games/positions_test.cpp
   pipeline/games/written_rules_test.cpp
   pipeline/gen/generated_input_test.cpp
+  pipeline/gen/shapes_test.cpp
+  pipeline/harden/mutation_test.cpp
   pipeline/judge/interaction_test.cpp
   pipeline/judge/run_test_test.cpp
   pipeline/plan/plan_test.cpp

@@ -38,7 +38,7 @@ std::map<std::string, Folders> list_layers() {
       {"pipeline/schedule", {"io/process"}},
       {"pipeline/programs", {"pipeline/schedule", "pipeline/result", "io/cache"}},
       {"pipeline/checkers", {"pipeline/programs", "pipeline/answers"}},
-      {"pipeline/validators", {"pipeline/programs", "pipeline/checktestdata", "pipeline/flow"}},
+      {"pipeline/validators", {"pipeline/programs", "pipeline/checktestdata", "pipeline/validate"}},
       {"pipeline/run", {"pipeline/checkers"}},
       {"pipeline/split", {"pipeline/run"}},
       {"pipeline/trace", {"pipeline/split"}},
@@ -46,15 +46,18 @@ std::map<std::string, Folders> list_layers() {
       {"pipeline/stress", {"pipeline/judge", "pipeline/validate", "pipeline/gen"}},
       // Only the finder knows of formats. What runs a package sees the model alone.
       {"pipeline/package", {"pipeline/run", "pipeline/validators"}},
-      {"pipeline/formats", {"pipeline/package"}},
+      {"pipeline/formats", {"pipeline/package", "pipeline/gen"}},
       {"pipeline/find", {"pipeline/formats", "io/shards"}},
       {"pipeline/plan", {"pipeline/package", "pipeline/judge"}},
       {"pipeline/tasks", {"pipeline/plan", "pipeline/trace"}},
       {"pipeline/verify", {"pipeline/plan"}},
       {"pipeline/grade", {"pipeline/verify", "pipeline/find"}},
+      {"pipeline/harden", {"pipeline/plan", "pipeline/stress"}},
+      {"pipeline/export", {"pipeline/plan"}},
       {"pipeline/report", {"pipeline/result", "io/shards"}},
       {"pipeline/options", {"pipeline/report", "pipeline/trace"}},
-      {"pipeline/commands", {"pipeline/options", "pipeline/tasks", "pipeline/grade", "pipeline/stress"}},
+      {"pipeline/commands",
+       {"pipeline/options", "pipeline/tasks", "pipeline/grade", "pipeline/harden", "pipeline/export"}},
       {"pipeline/cli", {"pipeline/commands"}}};
   std::map<std::string, Folders> all;
   for (const auto& [layer, direct] : from_the_bottom) {

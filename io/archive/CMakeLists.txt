@@ -8,6 +8,7 @@ casemill_layer(archive
   decompressor.cpp
   file_format.cpp
   zip_directory.cpp
+  zip_writer.cpp
 )
 target_link_libraries(casemill_archive PUBLIC casemill::base PRIVATE ${CMAKE_DL_LIBS})
 # Headers only: these three libraries are loaded on first use. See lazy_libraries.h.

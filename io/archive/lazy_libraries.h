@@ -21,7 +21,7 @@ namespace casemill::io {
   void* const handle = ::dlopen(library, RTLD_LAZY);
   void* const function = handle != nullptr ? ::dlsym(handle, name) : nullptr;
   if (function == nullptr)
-    throw Error("reading an archive needs " + std::string(library) + ", which cannot be loaded");
+    throw Error("an archive needs " + std::string(library) + ", which cannot be loaded");
   return function;
 }
 

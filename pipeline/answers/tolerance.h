@@ -18,6 +18,10 @@ class Tolerance {
   // cannot change the result, and big integers otherwise. Thread-safe.
   [[nodiscard]] bool allows(std::string_view expected, std::string_view found) const;
 
+  // As they were written.
+  [[nodiscard]] const std::string& absolute() const { return absolute_.text; }
+  [[nodiscard]] const std::string& relative() const { return relative_.text; }
+
   bool operator==(const Tolerance&) const = default;
 
  private:

@@ -85,10 +85,11 @@ bool Walker::read_list(const Step& step) {
 void Walker::read_list_values(const Step& step, std::size_t count) {
   const Field& field = layout_.fields[step.field];
   const std::uint8_t unfit = visitor_->interests.values ? rejected_forms(field) : 0;
+  const bool is_needed_later = layout_.remembered == step.field || (field.is_optional && field.is_named);
   for (const std::size_t end = at_ + count; at_ < end;) {
     const std::size_t most = std::min(end - at_, visitor_->interests.longest_run);
     const TokenRun run{at_, unfit == 0 ? most : tokens_.count_without(unfit, at_, most)};
-    if (run.size > 0 && layout_.remembered != step.field &&
+    if (run.size > 0 && !is_needed_later &&
         visitor_->on_values(step.field, run, cursor_.counts[step.field])) {
       take(run, separator_of(step), field.type);
       cursor_.counts[step.field] += run.size;

@@ -97,9 +97,10 @@ Severity dispatch(std::vector<std::string> words, std::string& help_hint) {
 }  // namespace
 
 std::vector<Command> all_commands() {
-  std::vector commands{solve_command(),  check_command(),    stress_command(), verify_command(),
-                       grade_command(),  validate_command(), gen_command(),    explain_command(),
-                       grundy_command(), bench_command(),    report_command(), problems_command()};
+  std::vector commands{solve_command(),  check_command(),    stress_command(),  verify_command(),
+                       grade_command(),  validate_command(), gen_command(),     init_command(),
+                       harden_command(), export_command(),   explain_command(), grundy_command(),
+                       bench_command(),  report_command(),   problems_command()};
   for (Command& command : commands) command.options.push_back({"help", 'h', "", "Print this help."});
   return commands;
 }
@@ -108,7 +109,7 @@ Severity run(std::vector<std::string> words) {
   std::string help_hint = "casemill --help";
   try {
     return dispatch(std::move(words), help_hint);
-  } catch (const ProblemError& error) {
+  } catch (const io::LocatedError& error) {
     log::error(error.place(), error.what());
   } catch (const UsageError& error) {
     log::error(error.what());

@@ -2,10 +2,13 @@ casemill_layer(commands
   bench.cpp
   check.cpp
   explain.cpp
+  export.cpp
   finding.cpp
   gen.cpp
   grade.cpp
   grundy.cpp
+  harden.cpp
+  init.cpp
   problems.cpp
   report.cpp
   run_policy.cpp
@@ -16,4 +19,4 @@ casemill_layer(commands
   validate.cpp
   verify.cpp
 )
-target_link_libraries(casemill_commands PUBLIC casemill::grade casemill::options casemill::stress casemill::tasks)
+target_link_libraries(casemill_commands PUBLIC casemill::export casemill::grade casemill::harden casemill::options casemill::tasks)

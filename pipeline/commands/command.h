@@ -26,6 +26,9 @@ struct Command {
 [[nodiscard]] Command stress_command();
 [[nodiscard]] Command verify_command();
 [[nodiscard]] Command grade_command();
+[[nodiscard]] Command init_command();
+[[nodiscard]] Command harden_command();
+[[nodiscard]] Command export_command();
 [[nodiscard]] Command validate_command();
 [[nodiscard]] Command gen_command();
 [[nodiscard]] Command explain_command();

@@ -28,10 +28,11 @@ void run_scripts(std::span<ScriptRun> runs, const CommonOptions& options) {
   RunContext context(policy);
   context.scheduler.for_each(runs.size(), [&](std::size_t index, Slot& slot) {
     ScriptRun& run = runs[index];
-    log::info("running " + io::printable(run.package.name_of(run.package.script->file)) +
-              " in a copy of its package");
+    if (!run.package.script->file.empty())
+      log::info("running " + io::printable(run.package.name_of(run.package.script->file)) +
+                " in a copy of its package");
     try {
-      run.root_of_copy = run_test_script(*run.package.script, run.folder, context, slot);
+      run.root_of_copy = run_test_script(run.package, run.folder, context, slot);
     } catch (...) {
       io::block_if_terminating();
       run.error = current_failure().message;
@@ -92,6 +93,15 @@ Workload find_problems(const CommonOptions& options) {
 }
 
 Workload find_packages(const CommonOptions& options) { return search(options, PackageUse::kOnly); }
+
+Workload find_one_package(const CommonOptions& options) {
+  Workload workload = find_packages(options);
+  if (workload.packages.size() != 1)
+    throw UsageError(fmt::format("{} holds {}; name one", io::printable(options.paths[0]),
+                                 io::counted(workload.packages.size(), "package")));
+  if (const auto& error = workload.packages[0].error) throw PackageError(error->place, error->message);
+  return workload;
+}
 
 Workload find_package_tests(const CommonOptions& options, Workload::Repeats repeats, std::string_view usage,
                             bool remakes_tests) {

@@ -18,6 +18,8 @@ namespace casemill::cli {
 
 // The packages under the command's paths, including those that cannot be read.
 [[nodiscard]] Workload find_packages(const CommonOptions& options);
+// The same, but throws unless there is exactly one, which can be read.
+[[nodiscard]] Workload find_one_package(const CommonOptions& options);
 // The packages under the command's paths, and the tests that lie in none. Throws if there are neither.
 [[nodiscard]] Workload find_problems(const CommonOptions& options);
 

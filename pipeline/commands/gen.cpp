@@ -108,9 +108,10 @@ Severity generate_for_problem(const GenOptions& options) {
   io::remove_abandoned_outputs(options.directory);
 
   const std::unique_ptr<CaseSolver> solver = common.make_solver();
-  for (const std::string& warning :
-       write_inputs(*common.problem, solver.get(), plans, session.loose_files(), common.jobs, earlier))
-    log::warning(warning);
+  const GenRemarks remarks =
+      write_inputs(*common.problem, solver.get(), plans, session.loose_files(), common.jobs, earlier);
+  for (const std::string& note : remarks.notes) log::info(note);
+  for (const std::string& warning : remarks.warnings) log::warning(warning);
   session.run(solver ? write_answers(common.reading(), *solver, {.replaces = true})
                      : read_only(common.reading()));
   return session.finish("generated");

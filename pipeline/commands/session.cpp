@@ -5,6 +5,7 @@
 #include "io/base/termination.h"
 #include "io/files/spooling.h"
 #include "pipeline/commands/run_policy.h"
+#include "pipeline/report/live_table.h"
 #include "pipeline/report/log.h"
 #include "pipeline/report/progress_bar.h"
 #include "pipeline/report/summary.h"
@@ -196,6 +197,21 @@ void Session::verify(VerifySettings settings, VerifyListener& listener) {
   report_.packages = verify_packages(packages(), settings, context(), listener);
   report_.stages = context().stages();
   report_.seconds = options_.since_start.seconds();
+}
+
+const PackageResult& Session::verify_one_package() {
+  if (!packages()[0].submissions.empty()) expect_sandbox_for_guests();
+  LiveTable table(1);
+  verify({.checks_package = false}, table);
+  const PackageResult& result = report_.packages[0];
+  if (!result.errors.empty()) throw PackageError(result.errors[0].place, result.errors[0].message);
+  const auto expect_judged = [&](const Finding& finding) {
+    if (finding.leaves_unjudged)
+      throw PackageError(io::printable(packages()[0].name_of(finding.file)), finding.text);
+  };
+  std::ranges::for_each(result.findings, expect_judged);
+  std::ranges::for_each(result.submissions, expect_judged);
+  return result;
 }
 
 Severity Session::finish(std::string_view participle) {

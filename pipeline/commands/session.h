@@ -51,6 +51,10 @@ class Session {
   // Runs verify_packages, and puts the results in the report.
   void verify(VerifySettings settings, VerifyListener& listener);
 
+  // Judges the submissions of the only package, and shows nothing but progress. Throws unless all were
+  // judged.
+  [[nodiscard]] const PackageResult& verify_one_package();
+
   // Prints the summary, writes the report and returns the exit status. `participle` is a word such as
   // "solved".
   [[nodiscard]] Severity finish(std::string_view participle);

@@ -264,12 +264,9 @@ Options stress_options() {
                kShrinkSecondsOption,
                {"save-failures", 0, "DIR", "Write the failing input under DIR, with its answer."}},
               checker_options(),
-              run_options()});
+              run_options_without_reports()});
   std::ranges::find(options, "time-limit", &Option::name)->help =
       "CPU time for a run of the solution (default 10).";
-  std::erase_if(options, [](const Option& option) {
-    return io::is_among(option.name, {"report", "stats", "verbose"});
-  });
   return options;
 }
 

@@ -77,7 +77,7 @@ Command verify_command() {
       .examples = {"casemill verify contest/", "casemill verify echo.zip --all --report echo.html"},
       .options = joined(
           {{{"all", 0, "", "Run every submission on every test, even after a time-out."},
-            {"submissions", 0, "GLOB", "Judge only these submissions, such as 'accepted/*' or '*.py'.", true},
+            kSubmissionsOption,
             {"tests", 0, "GLOB", "Use only these tests, such as 'sample' or 'secret/1*'.", true},
             kSanitizeOption,
             {"solution", 's', "COMMAND", "Judge this solution too, which should be accepted."},

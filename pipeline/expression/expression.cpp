@@ -152,6 +152,12 @@ Expression Expression::extreme(Op min_or_max, const Expression& first, const Exp
           (min_or_max == Op::kMin ? "min(" : "max(") + first.text() + ", " + second.text() + ")", 0};
 }
 
+Expression Expression::where(const Expression& test, const Expression& number) {
+  expression::Node node{Op::kIf, number.type(), 0, {test.node(), number.node(), Expression().node()}};
+  std::ranges::set_union(test.fields(), number.fields(), std::back_inserter(node.free_slots));
+  return {std::move(node), number.text(), 0};
+}
+
 bool Expression::mentions(FieldId field) const { return std::ranges::binary_search(fields(), field); }
 
 std::optional<FieldId> Expression::sole_field() const {

@@ -52,6 +52,12 @@ class Expression {
   [[nodiscard]] static Expression extreme(expression::Op min_or_max, const Expression& first,
                                           const Expression& second);
 
+  // Makes "number if test else 0".
+  [[nodiscard]] static Expression where(const Expression& test, const Expression& number);
+
+  // A subtree of node() on its own, with the same text. Requires: it names no loop variable from outside.
+  [[nodiscard]] Expression part(const expression::Node& subtree) const { return {subtree, text(), 0}; }
+
   [[nodiscard]] const std::string& text() const { return parts_->text; }
   [[nodiscard]] const expression::Node& node() const { return parts_->node; }
   [[nodiscard]] const expression::Type& type() const { return node().type; }

@@ -1,4 +1,6 @@
 casemill_layer(formats
+  casemill.cpp
+  casemill_inputs.cpp
   cms.cpp
   cms_tests.cpp
   folder.cpp
@@ -27,10 +29,5 @@ casemill_layer(formats
   xml.cpp
   yaml.cpp
 )
-target_link_libraries(casemill_formats PUBLIC casemill::files casemill::package PRIVATE ${PUGIXML_LIBRARY} ${RE2_LIBRARY} ${YAML_LIBRARY})
-
-# The Bash library is compiled in, as a string.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS kodsport_library.sh)
-file(READ kodsport_library.sh library)
-file(CONFIGURE OUTPUT kodsport_library.inc CONTENT "R\"bash(@library@)bash\"" @ONLY)
-target_include_directories(casemill_formats PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(casemill_formats PUBLIC casemill::files casemill::package PRIVATE casemill::gen ${PUGIXML_LIBRARY} ${RE2_LIBRARY} ${YAML_LIBRARY})
+casemill_embed(formats kodsport_library.sh)

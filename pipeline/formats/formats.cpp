@@ -14,6 +14,7 @@
 
 namespace casemill {
 
+extern const Format kCasemillFormat;
 extern const Format kCmsFormat;
 extern const Format kGoogleFormat;
 extern const Format kHydroFormat;
@@ -26,9 +27,9 @@ extern const Format kTpsFormat;
 
 namespace {
 
-constexpr std::array kFormats{&kGoogleFormat,         &kKattisFormat, &kPolygonFormat,
-                              &kLibraryCheckerFormat, &kCmsFormat,    &kTpsFormat,
-                              &kSinolFormat,          &kHydroFormat,  &kOtherJudgesFormat};
+constexpr std::array kFormats{&kGoogleFormat,   &kKattisFormat,     &kPolygonFormat, &kLibraryCheckerFormat,
+                              &kCmsFormat,      &kTpsFormat,        &kSinolFormat,   &kHydroFormat,
+                              &kCasemillFormat, &kOtherJudgesFormat};
 
 // Kahn's topological sort: a group that is never unblocked is in a cycle, or waits for one.
 bool has_circular_prerequisites(const std::vector<Group>& groups) {

@@ -9,6 +9,7 @@
 #include "pipeline/formats/formats.h"
 #include "pipeline/formats/hydro_detection.h"
 #include "pipeline/formats/hydro_names.h"
+#include "pipeline/formats/kattis.h"
 #include "pipeline/formats/schema.h"
 
 namespace casemill {
@@ -81,6 +82,7 @@ class HydroReader {
     if (config_["validator"])
       package_.add_validator(program_named(config_["validator"]), ValidatorConvention::kTestlib);
     read_subtasks();
+    if (!home_.empty() && folder_.has_folder("submissions")) borrow_kattis_submissions(folder_, package_);
   }
 
  private:

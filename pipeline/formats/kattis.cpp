@@ -194,8 +194,16 @@ void read_kattis(PackageFolder& folder, Package& package) {
 
 }  // namespace
 
+// The draft is the version that gives a meaning to the most folders.
+void borrow_kattis_submissions(PackageFolder& folder, Package& package) {
+  const KattisProblem problem{.folder = folder, .package = package, .version = Version::kDraft2023};
+  read_additions(problem);
+  read_kattis_submissions(problem);
+}
+
+// Hydro has problem.yaml too, beside testdata/.
 bool is_kattis_package(const ListedFolder& folder) {
-  return (folder.has("data") || folder.has("submissions")) &&
+  return (folder.has("data") || (folder.has("submissions") && !folder.has("testdata"))) &&
          (folder.has("problem.yaml") || folder.has("domjudge-problem.ini") ||
           !misnamed_settings_among(folder.listing.names).empty());
 }

@@ -68,4 +68,7 @@ struct DomjudgeSetting {
 // Requires: the data has been read.
 void read_kattis_submissions(const KattisProblem& problem);
 
+// Reads submissions/ and include/ for another format that lays them out as Kattis does. Requires: as above.
+void borrow_kattis_submissions(PackageFolder& folder, Package& package);
+
 }  // namespace casemill

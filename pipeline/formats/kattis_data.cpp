@@ -259,8 +259,10 @@ class DataReader {
     Test test{name_in_data(base), folder_.checked(base + ".in"), folder_.checked(base + ".ans"),
               package_.add(std::move(rules)), validator_arguments_of(inherited)};
 
+    test.is_sample = test.name.starts_with("sample/");
+
     // The checker must accept the output that the statement shows.
-    const bool is_shown = test.name.starts_with("sample/") && !folder_.has_file(base + ".ans.statement") &&
+    const bool is_shown = test.is_sample && !folder_.has_file(base + ".ans.statement") &&
                           folder_.has_file(test.answer) && package_.answers_are_outputs;
     const bool has_output = companions.has_output && !problem_.is_legacy();
     if (!problem_.rules.is_interactive_or_multi_pass() && (has_output || is_shown))

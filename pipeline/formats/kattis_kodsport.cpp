@@ -14,7 +14,7 @@ namespace {
 constexpr const char* kScript = "data/generator.sh";
 // kodsport_library.sh, for a package whose repository lacks the gen.sh that it sources.
 constexpr std::string_view kLibrary =
-#include "kodsport_library.inc"
+#include "kodsport_library.sh.inc"
     ;
 
 // What `pattern` captures at the start of each line where it matches.

@@ -190,6 +190,12 @@ void read_kattis_settings(KattisProblem& problem) {
   read_type(problem);
   read_constants(problem);
   read_limits(problem);
+  for (const char* const key : {"name", "uuid", "author", "credits", "source", "license", "rights_owner"}) {
+    const Yaml value = problem.settings[key].is_map()
+                           ? problem.settings[key].any_of({"en", "name", "authors"})
+                           : problem.settings[key];
+    if (value && !value.is_map() && !value.is_list()) problem.package.description[key] = value.text();
+  }
 }
 
 }  // namespace casemill

@@ -129,7 +129,11 @@ class LibraryCheckerReader {
       folder_.declare(input, is_copied
                                  ? Recipe{.copies = {folder_.path_of("gen/" + test + ".in")}}
                                  : Recipe{.generator = GeneratorCall{generator, {{std::to_string(index)}}}});
-      package_.add_test({test, input, folder_.checked("out/" + test + ".out")}, 0);
+      package_.add_test({.name = test,
+                         .input = input,
+                         .answer = folder_.checked("out/" + test + ".out"),
+                         .is_sample = name == "example.in"},
+                        0);
     }
   }
 

@@ -89,8 +89,9 @@ class TestSetReader {
               problem_.file_of(test_set_, "answer-path-pattern", number),
               package_.add(std::move(rules)),
               validator_arguments_for(label),
-              {.points = points}};
-    problem_.check(node, {"method cmd from-file group points", "sample description"});
+              {.points = points},
+              node.attribute("sample").as_bool()};
+    problem_.check(node, {"method cmd from-file group points sample", "description"});
     if (std::string_view(node.attribute("method").value()) == "generated")
       problem_.folder.declare(input, recipe_of(node, number));
     const std::size_t group = label.group.empty() || !is_scored_ ? whole_ : group_named(label.group);

@@ -2,19 +2,27 @@ casemill_layer(gen
   case_generator.cpp
   case_generator_heaps.cpp
   case_generator_text.cpp
-  list_builder.cpp
-  list_builder_retry.cpp
+  case_generator_values.cpp
+  constructions.cpp
   decimal_digits.cpp
-  data_shapes.cpp
   file_plan.cpp
   formatter_pool.cpp
   generation.cpp
+  graph_shapes.cpp
   heap_adjuster.cpp
   input_generator.cpp
+  list_builder.cpp
+  list_builder_retry.cpp
   pattern_sampler.cpp
   position_adjuster.cpp
+  profiles.cpp
   range_narrowing.cpp
+  roles.cpp
+  roles_conditions.cpp
+  row_shaper.cpp
   size_estimate.cpp
+  special_numbers.cpp
+  text_shapes.cpp
   value_sampler.cpp
 )
 target_link_libraries(casemill_gen PUBLIC casemill::answers)

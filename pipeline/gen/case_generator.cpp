@@ -30,12 +30,14 @@ CaseGenerator::CaseGenerator(const Problem& problem, const CaseSolver* solver, c
       rule_game_(solver != nullptr ? solver->spec().as<RuleGame>() : nullptr),
       heap_solver_(dynamic_cast<const HeapSolver*>(solver)),
       plan_(plan),
+      roles_(*plan.roles),
       random_(random),
       text_(text),
       kept_(fields_to_keep(problem)),
       cursor_(layout_),
       narrowing_(layout_),
       constructions_(layout_, plan, cursor_.values, random),
+      shaper_(layout_, roles_, random),
       sums_(layout_) {
   for (FieldId id = 0; id < layout_.fields.size(); ++id) {
     if (layout_.fields[id].pattern) pattern_samplers_.emplace(id, layout_.fields[id]);
@@ -53,8 +55,7 @@ bool CaseGenerator::draw(const CaseRequest& attempt) try {
   if (const Field* field = sums_.missing_nonzero())
     throw RejectedCase{fmt::format("\"{}\" has no value other than 0", field->name)};
   if (adjuster_) {
-    const bool may_change =
-        attempt.style != Style::kEqual && attempt.style != Style::kLowest && !is_first_at_limits(attempt_);
+    const bool may_change = attempt.shape.may_be_adjusted() && !is_first_at_limits(attempt_);
     return adjuster_->adjust(header_, values_, text_, attempt.wants_loss, may_change);
   }
   return heap_solver_ == nullptr ||
@@ -77,7 +78,9 @@ void CaseGenerator::begin_attempt() {
   sums_.clear();
   values_.clear();
   if (adjuster_) adjuster_->begin_attempt(attempt_.case_number);
-  constructions_.begin_case(attempt_.figure);
+  rounds_.clear();
+  case_seed_ = random_.next();
+  constructions_.begin_case(attempt_.shape, is_the_large_case() ? plan_.fields_of_first_case : plan_.fields);
 }
 
 void CaseGenerator::draw_steps() {
@@ -102,7 +105,7 @@ bool CaseGenerator::on_field(const Step& step) {
     if (count > 0) add_numbers(step, count);
     return true;
   }
-  for (std::uint64_t index = 0; index < count; ++index) add_text(step.field);
+  for (std::uint64_t index = 0; index < count; ++index) add_text(step.field, place_of(index, count));
   return true;
 }
 
@@ -111,14 +114,16 @@ std::uint64_t CaseGenerator::on_repeat(const Step& repeat) {
   if (repeat.ends_at_zeros) {
     const Integer most = std::min(std::max(plan_.most_rounds, attempt_.least_length_cap),
                                   ListBuilder::most_rounds(layout_, repeat)) >>
-                         narrowing_.halvings_of(repeat);
-    rounds = static_cast<std::uint64_t>(
-        plan_.lengths_at_cap && attempt_.least_length_cap == 0 ? most : random_.between(0, most));
+                         bounded(narrowing_.halvings_of(repeat), true);
+    rounds = static_cast<std::uint64_t>(has_lengths_at_cap() ? most : random_.between(0, most));
   } else {
     rounds = length_of(repeat);
   }
   values_.add_length(layout_, kept_, repeat, rounds);
-  if (rounds > 0 && !kept_.empty()) prepare_lists(repeat, rounds);
+  if (rounds > 0) {
+    rounds_.push_back({0, rounds});
+    prepare_lists(repeat, rounds);
+  }
   if (repeat.ends_at_zeros && rounds == 0) text_.add_zeros_of(repeat);
   return rounds;
 }
@@ -126,7 +131,7 @@ std::uint64_t CaseGenerator::on_repeat(const Step& repeat) {
 // Prepares each list in a repeat whose length is known once the number of rounds is.
 void CaseGenerator::prepare_lists(const Step& repeat, std::uint64_t rounds) {
   for (const Step* step = &repeat + 1; step != &layout_.steps[repeat.partner]; ++step) {
-    if (!step->reads() || !keeps(step->field) ||
+    if (!step->reads() || !(keeps(step->field) || roles_[step->field].may_be_edge) ||
         layout_.fields[step->field].repeats.size() > repeat.depth + 1)
       continue;
     if (step->kind == Step::Kind::kValue) {
@@ -138,8 +143,17 @@ void CaseGenerator::prepare_lists(const Step& repeat, std::uint64_t rounds) {
 }
 
 void CaseGenerator::on_round_end(const Step& next, std::uint64_t rounds_left) {
-  if (rounds_left == 0 && layout_.steps[next.partner].ends_at_zeros)
-    text_.add_zeros_of(layout_.steps[next.partner]);
+  ++rounds_.back().index;
+  if (rounds_left > 0) return;
+  rounds_.pop_back();
+  if (layout_.steps[next.partner].ends_at_zeros) text_.add_zeros_of(layout_.steps[next.partner]);
+}
+
+// A value that is alone in its list has the place of its row.
+Place CaseGenerator::place_of(std::uint64_t index, std::uint64_t count) const {
+  Place place{index, count};
+  for (auto round = rounds_.rbegin(); place.count == 1 && round != rounds_.rend(); ++round) place = *round;
+  return place;
 }
 
 std::uint64_t CaseGenerator::length_of(const Step& step) const {
@@ -149,47 +163,12 @@ std::uint64_t CaseGenerator::length_of(const Step& step) const {
   return static_cast<std::uint64_t>(length);
 }
 
-std::pair<Integer, Integer> CaseGenerator::range_of(FieldId id) const {
-  const Field& field = layout_.fields[id];
-  const FilePlan::FieldRange& allowance = plan_.fields[id];
-  Integer high = allowance.sets_a_length ? std::max(allowance.cap, attempt_.least_length_cap) : allowance.cap;
-  if (field.bounds.high && !allowance.ignores_high_limit)
-    high = std::min(high, highest_drawn(field, field.bounds.high->evaluate(cursor_.values)));
-  Integer low = field.bounds.low  ? std::max(allowance.floor,
-                                             lowest_drawn(field, field.bounds.low->evaluate(cursor_.values)))
-                : field.is_text() ? allowance.floor
-                                  : std::min(allowance.floor, high);
-  constructions_.narrow(id, low, high);
-  if (low > high) throw RejectedCase{fmt::format("no value of \"{}\" is within its limits", field.name)};
-  return {low, high};
-}
-
-ValueSampler CaseGenerator::sampler_for(FieldId id) {
-  auto [low, high] = range_of(id);
-  if (const int halvings = narrowing_.halvings_of(id)) {
-    const Integer centre = std::clamp<Integer>(0, low, high);
-    low = centre - ((centre - low) >> halvings);
-    high = centre + ((high - centre) >> halvings);
-  }
-  const Style style = attempt_.style;
-  if (plan_.fields[id].sets_a_length) {
-    const bool is_at_cap = plan_.lengths_at_cap && attempt_.least_length_cap == 0;
-    const bool is_fixed = style == Style::kLowest || style == Style::kAnySize;
-    return {is_fixed && !is_at_cap ? style : Style::kRandom, is_at_cap ? high : low, high, random_};
-  }
-  const bool is_single = !layout_.fields[id].is_list();
-  if (style == Style::kRandom && is_single && !is_heaps(id) && random_.one_in(2))
-    return {Style::kAnySize, low, high, random_};
-  if (is_first_at_limits(attempt_) && style == plan_.style && is_single) return {style, high, high, random_};
-  return is_heaps(id) ? heap_sampler(low, high) : ValueSampler(style, low, high, random_);
-}
-
-FieldValue CaseGenerator::draw(FieldId id, bool in_style) {
-  if (layout_.fields[id].is_text()) return {0, draw_text(id, in_style)};
+FieldValue CaseGenerator::draw(FieldId id, Place place, bool in_style) {
+  if (layout_.fields[id].is_text()) return {0, draw_text(id, place, in_style)};
   ValueSampler sampler = sampler_for(id);
-  const Integer number = in_style            ? sampler.draw()
-                         : random_.one_in(2) ? random_.between(sampler.low(), sampler.high())
-                                             : random_.between_any_size(sampler.low(), sampler.high());
+  const Integer number = in_style || is_placed(id) ? draw_number(id, place, sampler)
+                         : random_.one_in(2)       ? random_.between(sampler.low(), sampler.high())
+                                                   : random_.between_any_size(sampler.low(), sampler.high());
   set_value(id, number);
   return {number};
 }
@@ -202,6 +181,7 @@ void CaseGenerator::add_numbers(const Step& step, std::uint64_t count) {
   const Field& field = layout_.fields[step.field];
   if (step.field == layout_.count_field || constructions_.is_prepared(step.field))
     return add_given_numbers(step, count);
+  if (is_placed(step.field)) return add_placed_numbers(step, count);
   ValueSampler sampler = sampler_for(step.field);
   bool needs_nonzero = field.needs_nonzero && cursor_.counts[step.field] == 0;
   if (would_end_repeat(step)) {
@@ -213,6 +193,22 @@ void CaseGenerator::add_numbers(const Step& step, std::uint64_t count) {
   for (; count > 0; --count, needs_nonzero = false) {
     const Integer number = sampler.draw();
     add_number(step, number == 0 && needs_nonzero ? -1 : number);
+  }
+}
+
+void CaseGenerator::add_placed_numbers(const Step& step, std::uint64_t count) {
+  ValueSampler sampler = sampler_for(step.field);
+  const bool is_natural = sampler.low() >= 0 && layout_.fields[step.field].type == FieldType::kInteger;
+  for (std::uint64_t index = 0; index < count;) {
+    if (!is_natural || count == 1) {
+      add_number(step, draw_number(step.field, place_of(index++, count), sampler));
+      continue;
+    }
+    block_.resize(std::min<std::uint64_t>(count - index, kListBlock));
+    for (std::uint64_t& value : block_)
+      value = static_cast<std::uint64_t>(draw_number(step.field, {index++, count}, sampler));
+    record_block(step.field);
+    text_.add_integers(block_, step.one_per_line);
   }
 }
 

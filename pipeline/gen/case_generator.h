@@ -10,16 +10,18 @@
 #include "pipeline/gen/pattern_sampler.h"
 #include "pipeline/gen/position_adjuster.h"
 #include "pipeline/gen/range_narrowing.h"
+#include "pipeline/gen/row_shaper.h"
 
 namespace casemill {
 
 // The settings for one attempt to generate a case.
 struct CaseRequest {
   std::uint64_t case_number = 0;  // 0 for the header.
-  Style style = Style::kRandom;
-  DataShape figure = DataShape::kAny;
+  Shape shape;
   bool wants_loss = false;
   Integer least_length_cap = 0;  // Raised when the plan's own caps allow no valid case.
+  bool is_retry = false;
+  bool halves_lengths = false;  // Only for a plan that promises its size, which no other narrowing may lower.
 };
 
 // Generates the values of a case within their limits, and writes them. Streamed heaps are adjusted toward the
@@ -36,9 +38,13 @@ class CaseGenerator final : ValueSource {
   bool draw(const CaseRequest& attempt);
 
   [[nodiscard]] bool is_first_at_limits(const CaseRequest& attempt) const {
-    return plan_.style == Style::kAtLimits && attempt.case_number == 1;
+    return plan_.shape.style == Style::kAtLimits && attempt.case_number == 1;
   }
   [[nodiscard]] RangeNarrowing& narrowing() { return narrowing_; }
+  // How many times the range of a field was halved in the last attempt.
+  [[nodiscard]] int halvings_of(FieldId id) const {
+    return bounded(narrowing_.halvings_of(id), range_in_plan(id).sets_a_length);
+  }
 
   // These describe the last attempt.
   [[nodiscard]] const FieldSums& sums() const { return sums_; }
@@ -54,7 +60,7 @@ class CaseGenerator final : ValueSource {
  private:
   // ---- case_generator.cpp
   [[nodiscard]] ValueSampler sampler_for(FieldId id) override;
-  [[nodiscard]] FieldValue draw(FieldId id, bool in_style) override;
+  [[nodiscard]] FieldValue draw(FieldId id, Place place, bool in_style) override;
   [[nodiscard]] std::vector<expression::Batch::Input> earlier_values() const override {
     return inputs_of(layout_, header(), values_);
   }
@@ -63,10 +69,11 @@ class CaseGenerator final : ValueSource {
   void draw_steps();
   void prepare_lists(const Step& repeat, std::uint64_t rounds);
   [[nodiscard]] std::uint64_t length_of(const Step& step) const;
-  [[nodiscard]] std::pair<Integer, Integer> range_of(FieldId id) const;
+  [[nodiscard]] Place place_of(std::uint64_t index, std::uint64_t count) const;
   [[nodiscard]] bool keeps(FieldId id) const { return std::ranges::binary_search(kept_, id); }
 
   void add_numbers(const Step& step, std::uint64_t count);
+  void add_placed_numbers(const Step& step, std::uint64_t count);
   void add_given_numbers(const Step& step, std::uint64_t count);
   void add_blocks(const Step& step, std::uint64_t count, ValueSampler& sampler, bool needs_nonzero);
   void add_number(const Step& step, Integer number);
@@ -75,11 +82,32 @@ class CaseGenerator final : ValueSource {
   [[nodiscard]] bool would_end_repeat(const Step& step) const;
   void set_value(FieldId id, Integer number);
 
+  // ---- case_generator_values.cpp, which also has sampler_for
+  [[nodiscard]] bool is_the_large_case() const {
+    return attempt_.case_number == 1 && !plan_.fields_of_first_case.empty();
+  }
+  [[nodiscard]] const FilePlan::FieldRange& range_in_plan(FieldId id) const {
+    return (is_the_large_case() ? plan_.fields_of_first_case : plan_.fields)[id];
+  }
+  [[nodiscard]] bool has_lengths_at_cap() const;
+  [[nodiscard]] int bounded(int halvings, bool is_length) const;
+  [[nodiscard]] std::pair<Integer, Integer> range_of(FieldId id) const;
+  void keep_within_sums(FieldId id, Integer& low, Integer& high) const;
+  [[nodiscard]] ValueSampler length_sampler(FieldId id, Integer low, Integer high);
+  [[nodiscard]] std::span<const std::uint64_t> special_numbers_for(FieldId id);
+  [[nodiscard]] std::uint64_t seed_for(FieldId id) const {
+    return case_seed_ + (attempt_.shape.style == Style::kEqual ? 0 : id);
+  }
+  [[nodiscard]] bool is_placed(FieldId id) const;
+  [[nodiscard]] Integer draw_number(FieldId id, Place place, ValueSampler& sampler);
+  [[nodiscard]] Integer nearest_to_pass_tests(FieldId id, Integer wanted, Integer low, Integer high);
+
   // ---- case_generator_text.cpp
-  void add_text(FieldId id);
+  void add_text(FieldId id, Place place);
   [[nodiscard]] bool allows_length(FieldId id, std::string_view text) const;
   [[nodiscard]] bool fits_letters_and_pattern(FieldId id, std::string_view text) const;
-  [[nodiscard]] std::string draw_text(FieldId id, bool in_style);
+  [[nodiscard]] std::string draw_text(FieldId id, Place place, bool in_style);
+  [[nodiscard]] std::optional<std::string> draw_in_shape(FieldId id, Place place, std::size_t length);
   [[nodiscard]] std::string draw_letters(std::string_view letters, std::size_t length, bool in_style);
 
   // ---- case_generator_heaps.cpp
@@ -88,9 +116,9 @@ class CaseGenerator final : ValueSource {
     return heap_solver_ != nullptr && heap_solver_->heaps() == id;
   }
   [[nodiscard]] bool is_misere_trap() const {
-    return attempt_.style == Style::kTraps && heap_solver_->spec().misere;
+    return attempt_.shape.style == Style::kTraps && heap_solver_->spec().misere;
   }
-  [[nodiscard]] ValueSampler heap_sampler(Integer low, Integer high);
+  [[nodiscard]] ValueSampler trap_sampler(Integer low, Integer high);
   [[nodiscard]] bool is_strip(FieldId id) const {
     return rule_game_ != nullptr && rule_game_->view == solvers::View::kStrip &&
            rule_game_->heaps.sole_field() == id;
@@ -104,6 +132,7 @@ class CaseGenerator final : ValueSource {
   const RuleGame* rule_game_;      // Null for any other kind of game.
   const HeapSolver* heap_solver_;  // Null unless the heaps are streamed. Other games use `adjuster_`.
   const FilePlan& plan_;
+  const Roles& roles_;
   Random& random_;
   InputText& text_;
   const std::vector<FieldId> kept_;  // The fields that conditions or `adjuster_` need, ascending.
@@ -113,6 +142,11 @@ class CaseGenerator final : ValueSource {
   Cursor cursor_;
   RangeNarrowing narrowing_;
   ListBuilder constructions_;
+  RowShaper shaper_;
+  std::uint64_t case_seed_ = 0;  // For the values that a shape repeats.
+  std::vector<Place> rounds_;    // For each active repeat, outermost first.
+  std::string first_text_;       // See Roles::first_text.
+  std::map<FieldId, std::vector<std::uint64_t>> special_numbers_;
   FieldSums sums_;
   CaseValues header_;
   CaseValues values_;

@@ -7,15 +7,15 @@ namespace casemill {
 
 const BoundGame& CaseGenerator::game() { return game_ ? *game_ : game_.emplace(heap_solver_->bind(cursor_)); }
 
-ValueSampler CaseGenerator::heap_sampler(Integer low, Integer high) {
-  const Style style = attempt_.style;
-  if (is_misere_trap()) return {style, low, high, random_, std::array<std::uint64_t, 1>{1}};
-  if (style != Style::kTraps || heap_solver_->stores_cases()) return {style, low, high, random_};
+ValueSampler CaseGenerator::trap_sampler(Integer low, Integer high) {
+  static constexpr std::array<std::uint64_t, 1> kOne{1};
+  if (is_misere_trap()) return {Style::kTraps, low, high, random_, 0, kOne};
+  if (heap_solver_->stores_cases()) return {Style::kTraps, low, high, random_};
   if (game().owner || traps_limit_ != high) {
     traps_limit_ = high;
     traps_ = game().rule->traps(static_cast<std::uint64_t>(high));
   }
-  return {style, low, high, random_, traps_};
+  return {Style::kTraps, low, high, random_, 0, traps_};
 }
 
 void CaseGenerator::draw_squares(ValueSampler& sampler) {
@@ -33,8 +33,8 @@ void CaseGenerator::adjust_heaps(FieldId id, ValueSampler& sampler, bool is_last
     // Misère play differs from normal play when all heaps are 1, or all heaps but one are.
     if (is_last_block && !attempt_.wants_loss && random_.one_in(2))
       block_.back() = static_cast<std::uint64_t>(random_.between(sampler.low(), sampler.high()));
-  } else if (attempt_.wants_loss && !heap_solver_->stores_cases() && attempt_.style != Style::kEqual &&
-             attempt_.style != Style::kLowest && !plan_.fields[id].sets_a_length) {
+  } else if (attempt_.wants_loss && !heap_solver_->stores_cases() && attempt_.shape.may_be_adjusted() &&
+             !roles_[id].sets_a_length) {
     adjust_to_loss(game(), block_, cursor_.counts[id], part_.tally.sum, sampler, random_);
   }
 }

@@ -5,43 +5,14 @@
 #include <algorithm>
 #include <ranges>
 
-#include "io/base/ascii.h"
 #include "io/text/token_scanner.h"
-#include "pipeline/gen/list_builder.h"
+#include "pipeline/gen/constructions.h"
 #include "pipeline/gen/pattern_sampler.h"
+#include "pipeline/gen/profiles.h"
 #include "pipeline/gen/size_estimate.h"
 
 namespace casemill {
 namespace {
-
-enum class FileShape { kSmallest, kShortCases, kUsual, kLongestCases, kMaxCases };
-
-struct Profile {
-  std::string_view name;
-  Style style;
-  FileShape shape;
-  // Except with kAny and kRandom, the profile is used only if the problem's conditions allow this figure.
-  DataShape figure = DataShape::kAny;
-};
-
-// Ordered so that every prefix is a useful set of tests.
-constexpr std::array<Profile, 16> kProfiles{
-    {{"random", Style::kRandom, FileShape::kUsual},
-     {"smallest", Style::kLowest, FileShape::kSmallest},
-     {"largest", Style::kRandom, FileShape::kLongestCases, DataShape::kRandom},
-     {"path", Style::kRandom, FileShape::kLongestCases, DataShape::kPath},
-     {"star", Style::kRandom, FileShape::kLongestCases, DataShape::kStar},
-     {"dense", Style::kRandom, FileShape::kLongestCases, DataShape::kDense},
-     {"sorted", Style::kRandom, FileShape::kLongestCases, DataShape::kSorted},
-     {"reversed", Style::kRandom, FileShape::kLongestCases, DataShape::kReversed},
-     {"caterpillar", Style::kRandom, FileShape::kLongestCases, DataShape::kCaterpillar},
-     {"binary-tree", Style::kRandom, FileShape::kLongestCases, DataShape::kBinary},
-     {"values-at-limits", Style::kAtLimits, FileShape::kUsual},
-     {"traps", Style::kTraps, FileShape::kUsual},
-     {"equal-values", Style::kEqual, FileShape::kUsual},
-     {"small-values", Style::kSmall, FileShape::kShortCases},
-     {"most-cases", Style::kRandom, FileShape::kMaxCases},
-     {"mixed-sizes", Style::kAnySize, FileShape::kUsual}}};
 
 // Default sizes, for problems whose limits allow impractically large files.
 constexpr Integer kUsualBytes = 2 << 20;
@@ -49,11 +20,12 @@ constexpr Integer kLargestBytes = 64 << 20;
 constexpr Integer kUsualCases = 100;
 constexpr Integer kShortLength = 6;
 constexpr std::size_t kLongestKeyword = 32;
+constexpr std::size_t kMostFiles = 60;
 
 class Planner {
  public:
-  Planner(const Problem& problem, const GenRequest& request)
-      : problem_(problem), layout_(problem.gen_layout), request_(request) {
+  Planner(const Problem& problem, std::shared_ptr<const Roles> roles, const GenRequest& request)
+      : problem_(problem), layout_(problem.gen_layout), roles_(std::move(roles)), request_(request) {
     for (FieldId id = 0; id < layout_.fields.size(); ++id) base_.push_back(allowance_for(id));
     expect_limits();
     const Bounds& bounds = layout_.case_bounds;
@@ -74,16 +46,27 @@ class Planner {
       throw io::Error("gen needs a number of cases above 0 that the limits allow, and there is none");
   }
 
-  [[nodiscard]] FilePlan plan(const Profile& profile) const {
-    FileSize size{.style = profile.style};
+  // Returns nothing if the limits leave no room for what the profile's name says.
+  [[nodiscard]] std::optional<FilePlan> plan(const Profile& profile) const {
+    FileSize size{.style = profile.shape.style};
+    std::vector<FilePlan::FieldRange> first_case;
     if (request_.bytes) {
       fit_size(size, *request_.bytes);
+    } else if (profile.scale == FileScale::kOneLongField) {
+      if (!fit_one_long_field(size, profile.field)) return {};
+    } else if (profile.scale == FileScale::kOneLargeCase) {
+      first_case = fit_one_large_case(size);
+      if (first_case.empty()) return {};
     } else {
-      fit_shape(size, profile.shape);
+      fit_scale(size, profile);
     }
     FilePlan plan = plan_of(size);
-    plan.figure = profile.figure;
-    plan.lengths_at_cap = request_.bytes || profile.shape == FileShape::kLongestCases;
+    plan.name = profile.name;
+    plan.shape = profile.shape;
+    plan.promise = profile.promise;
+    plan.fields_of_first_case = std::move(first_case);
+    plan.lengths_at_cap =
+        request_.bytes || profile.scale == FileScale::kLongestCases || profile.scale >= FileScale::kFull;
     plan.exceeds_limits =
         (request_.bytes || request_.cases) &&
         (size.cases > most_cases_ || size.cases < fewest_cases_ || !estimate_of(size).fits_totals ||
@@ -103,7 +86,7 @@ class Planner {
   [[nodiscard]] FilePlan plan_of(const FileSize& size) const {
     const SizeEstimate estimate = estimate_of(size);
     return {.name = "an input",
-            .style = size.style,
+            .roles = roles_,
             .most_rounds = size.length,
             .cases = static_cast<std::uint64_t>(size.cases),
             .fields = estimate.fields,
@@ -128,24 +111,7 @@ class Planner {
     }
     const Integer largest = UINT64_MAX * power_of_ten(drawn_decimals(field));
     if (field.type == FieldType::kReal) return {false, field.bounds.low ? -largest : 0, largest};
-    return {sets_a_length(id), floor_of(id), largest};
-  }
-
-  // Returns whether a field affects a case's size, through a list, repeat, text, vertex count or total.
-  [[nodiscard]] bool sets_a_length(FieldId id) const {
-    const auto bounds_a_text = [&](const Field& field) {
-      return field.is_text() && field.bounds.mentions(id);
-    };
-    const auto counts_vertices = [&](const Condition& condition) {
-      return condition.vertices && condition.vertices->mentions(id);
-    };
-    const auto is_in_total = [&](const Total& total) {
-      return total.amount.mentions(id) && layout_.names_only_single_numbers(total.amount);
-    };
-    return std::ranges::any_of(layout_.fields, bounds_a_text) ||
-           std::ranges::any_of(layout_.conditions, counts_vertices) ||
-           std::ranges::any_of(layout_.totals, is_in_total) ||
-           std::ranges::any_of(layout_.steps, [&](const Step& step) { return step.length.mentions(id); });
+    return {(*roles_)[id].sets_a_length, floor_of(id), largest};
   }
 
   [[nodiscard]] Integer floor_of(FieldId id) const {
@@ -188,7 +154,7 @@ class Planner {
   }
 
   [[nodiscard]] SizeEstimate estimate_of(const FileSize& size) const {
-    return estimate_size(layout_, base_, size);
+    return estimate_size(layout_, *roles_, base_, size);
   }
 
   // Sets one member of `size` to the largest value from `low` to `high` that the totals and `bytes` allow.
@@ -202,25 +168,71 @@ class Planner {
                      });
   }
 
-  void fit_shape(FileSize& size, FileShape shape) const {
-    const Integer bytes =
-        shape == FileShape::kLongestCases || shape == FileShape::kMaxCases ? kLargestBytes : kUsualBytes;
-    Integer most = std::min(most_cases_, std::max(most_playable_cases_, fewest_cases_));
-    if (shape != FileShape::kMaxCases || most == kUnbounded)
-      most = std::min(
-          most, std::max(shape == FileShape::kMaxCases ? 10 * kUsualCases : kUsualCases, fewest_cases_));
+  // The most cases that a file should have, if nothing else limits them.
+  [[nodiscard]] Integer most_cases_at(FileScale scale) const {
     // Use two cases, one won and one lost, unless a total would prevent both from having the largest size.
     const bool has_total =
         !layout_.totals.empty() ||
         std::ranges::any_of(layout_.fields, [](const Field& field) { return field.total.has_value(); });
-    if (shape == FileShape::kLongestCases)
-      most = std::min(most, std::max<Integer>(has_total ? 1 : 2, fewest_cases_));
-    maximise(size, &FileSize::cases, fewest_cases_, shape == FileShape::kSmallest ? fewest_cases_ : most,
-             bytes);
+    const Integer allowed = std::min(most_cases_, most_playable_cases_);
+    Integer most = kUsualCases;
+    if (scale == FileScale::kSmallest) most = 1;
+    if (scale == FileScale::kMostCases || scale == FileScale::kFull)
+      most = allowed == kUnbounded ? 10 * kUsualCases : allowed;
+    if (scale == FileScale::kLongestCases) most = has_total ? 1 : 2;
+    // A shape leaves no freedom to choose the winner, so more cases would only outnumber those that are lost.
+    if (scale == FileScale::kFull && problem_.game) most = 1;
+    return std::min(most_cases_, std::max(std::min(most, allowed), fewest_cases_));
+  }
+
+  void fit_scale(FileSize& size, const Profile& profile) const {
+    const FileScale scale = profile.scale;
+    if (scale == FileScale::kFull) {
+      size.cases = fewest_cases_;
+      maximise(size, &FileSize::length, 0, kUnbounded, kLargestBytes);
+      FileSize more = size;
+      maximise(more, &FileSize::cases, fewest_cases_, most_cases_at(scale), kUsualBytes);
+      if (estimate_of(more).highs_of_lengths == estimate_of(size).highs_of_lengths) size = more;
+      return;
+    }
+    const Integer bytes =
+        scale == FileScale::kLongestCases || scale == FileScale::kMostCases ? kLargestBytes : kUsualBytes;
+    maximise(size, &FileSize::cases, fewest_cases_, most_cases_at(scale), bytes);
     if (request_.cases) size.cases = *request_.cases;
-    if (shape == FileShape::kSmallest) return;
-    maximise(size, &FileSize::length, 0, shape == FileShape::kShortCases ? kShortLength : kUnbounded,
-             shape == FileShape::kMaxCases ? std::max(kUsualBytes, 4 * estimate_of(size).bytes) : bytes);
+    if (scale == FileScale::kSmallest) return;
+    maximise(size, &FileSize::length, 0, scale == FileScale::kShortCases ? profile.longest : kUnbounded,
+             scale == FileScale::kMostCases ? std::max(kUsualBytes, 4 * estimate_of(size).bytes) : bytes);
+  }
+
+  // Returns false if the field is longer when the other lengths are long too.
+  [[nodiscard]] bool fit_one_long_field(FileSize& size, FieldId field) const {
+    size.cases = fewest_cases_;
+    FileSize all_long = size;
+    maximise(all_long, &FileSize::length, 0, kUnbounded, kLargestBytes);
+    size.long_field = field;
+    maximise(size, &FileSize::length_of_long_field, 0, kUnbounded, kLargestBytes);
+    const Integer longest = estimate_of(size).highs_of_lengths[field];
+    FileSize wider = size;
+    maximise(wider, &FileSize::length, 0, kShortLength, kLargestBytes);
+    if (estimate_of(wider).highs_of_lengths[field] >= longest) size = wider;
+    return longest > kShortLength && longest >= estimate_of(all_long).highs_of_lengths[field];
+  }
+
+  // Sizes the small cases with as little of each total as they need. Returns the ranges of the large case, or
+  // nothing if there can be no second case.
+  [[nodiscard]] std::vector<FilePlan::FieldRange> fit_one_large_case(FileSize& size) const {
+    const Integer most = most_cases_at(FileScale::kMostCases);
+    for (size.percent_of_totals = 0; size.cases < most && size.percent_of_totals < 50;) {
+      size.percent_of_totals += 5;
+      maximise(size, &FileSize::cases, fewest_cases_, most, kLargestBytes);
+    }
+    if (size.cases < 2 || !estimate_of(size).fits_totals) return {};
+    maximise(size, &FileSize::length, 0, kShortLength, std::max(kUsualBytes, 2 * estimate_of(size).bytes));
+    FileSize large{.percent_of_totals = 100 - size.percent_of_totals};
+    maximise(large, &FileSize::length, 0, kUnbounded, kLargestBytes);
+    const SizeEstimate estimate = estimate_of(large);
+    const bool is_larger = std::ranges::max(estimate.highs_of_lengths) > 2 * kShortLength;
+    return estimate.fits_totals && is_larger ? estimate.fields : std::vector<FilePlan::FieldRange>();
   }
 
   // Exceeds one limit after another until the file has about the requested size.
@@ -247,6 +259,7 @@ class Planner {
 
   const Problem& problem_;
   const Layout& layout_;
+  const std::shared_ptr<const Roles> roles_;
   const GenRequest& request_;
   std::vector<FilePlan::FieldRange> base_;
   Integer fewest_cases_ = 1;
@@ -256,46 +269,51 @@ class Planner {
 
 }  // namespace
 
-FilePlan plan_pack(const Problem& problem, const PackRequest& pack) {
+FilePlan plan_pack(const Problem& problem, std::shared_ptr<const Roles> roles, const PackRequest& pack) {
   // A pack chooses its own number of cases, so the problem needs no high limit on cases.
   GenRequest request;
   if (problem.gen_layout.framing == Framing::kCount && !problem.gen_layout.case_bounds.high)
     request.cases = 1;
-  return Planner(problem, request).plan(pack);
-}
-
-bool is_plan_name(std::string_view name) {
-  const std::size_t dash = name.find_first_not_of(io::kDigits);
-  return dash != std::string_view::npos && dash >= 2 && name[dash] == '-' &&
-         std::ranges::count(kProfiles, name.substr(dash + 1), &Profile::name) > 0;
+  return Planner(problem, std::move(roles), request).plan(pack);
 }
 
 std::vector<FilePlan> plan_files(const Problem& problem, const GenRequest& request) {
-  const Planner planner(problem, request);
-  // --size fixes the size of every file, so skip the profiles that differ only in size.
-  std::vector<std::pair<std::string_view, FilePlan>> kinds;
-  for (const Profile& profile : kProfiles) {
-    const bool is_only_shape = profile.shape != FileShape::kUsual && profile.shape != FileShape::kShortCases;
-    const bool count_is_given = request.cases || problem.layout.framing == Framing::kFixed;
-    const bool needs_figure = profile.figure != DataShape::kAny && profile.figure != DataShape::kRandom;
-    if (needs_figure && !ListBuilder::has_data_shape(problem.layout, profile.figure)) continue;
-    if ((request.bytes && is_only_shape && !needs_figure) ||
-        (count_is_given && profile.shape == FileShape::kMaxCases))
-      continue;
-    kinds.emplace_back(profile.name, planner.plan(profile));
-  }
+  const std::shared_ptr<const Roles> roles = roles_with_constructions(problem);
+  const Planner planner(problem, roles, request);
+  std::vector<Profile> profiles = basic_profiles(problem, *roles);
+  // --size and --cases fix what some profiles differ in. They are for bulk, which needs no further shapes.
+  std::erase_if(profiles, [&](const Profile& profile) {
+    const bool is_only_a_size =
+        profile.promise != FilePlan::Promise::kShape && profile.scale != FileScale::kUsual;
+    return (request.bytes && is_only_a_size) || (request.cases && profile.scale == FileScale::kMostCases);
+  });
+  const std::size_t basic = profiles.size();
+  if (!request.bytes && !request.cases)
+    std::ranges::move(shaped_profiles(problem, *roles), std::back_inserter(profiles));
 
+  std::vector<FilePlan> kinds;
+  for (const Profile& profile : profiles) {
+    if (kinds.size() == std::min<std::uint64_t>(request.files.value_or(kMostFiles), kMostFiles)) break;
+    if (std::optional<FilePlan> plan = planner.plan(profile)) kinds.push_back(*std::move(plan));
+  }
   const std::uint64_t files = request.files.value_or(kinds.size());
   const std::size_t digits = std::max<std::size_t>(std::to_string(files).size(), 2);
-  std::vector<FilePlan> plans;
-  for (std::uint64_t number = 1; number <= files; ++number) {
-    // Extra files alternate between the first profile and the last.
-    const auto& [name, kind] =
-        kinds[number <= kinds.size() ? number - 1 : (number / 2 % 2) * (kinds.size() - 1)];
-    FilePlan& plan = plans.emplace_back(kind);
-    plan.name = fmt::format("{:0{}}-{}", number, digits, name);
+  bool wants_loss = true;
+  const auto numbered = [&](FilePlan plan, std::uint64_t number) {
+    plan.wants_loss = wants_loss;
+    plan.name = fmt::format("{:0{}}-{}", number, digits, plan.name);
     plan.seed = request.seed;
     plan.number = number;
+    return plan;
+  };
+  std::vector<FilePlan> plans;
+  for (std::uint64_t number = 1; number <= files; ++number) {
+    // Extra files alternate between the first basic profile and the last.
+    FilePlan& plan = plans.emplace_back(
+        numbered(kinds[number <= kinds.size() ? number - 1 : (number / 2 % 2) * (basic - 1)], number));
+    if (request.files && plan.promise == FilePlan::Promise::kShape)
+      plan.stand_in = std::make_shared<const FilePlan>(numbered(kinds[0], number));
+    if (plan.shape.may_be_adjusted() && plan.shape.style != Style::kAtLimits) wants_loss = !wants_loss;
   }
   return plans;
 }

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "pipeline/gen/data_shapes.h"
+#include "pipeline/gen/roles.h"
 #include "pipeline/gen/value_sampler.h"
-#include "pipeline/problem/problem.h"
 
 namespace casemill {
 
@@ -27,24 +27,33 @@ struct FilePlan {
     bool ignores_high_limit = false;
   };
 
+  // What the file's name says of its contents.
+  enum class Promise {
+    kNothing,
+    kSize,   // Its lengths are at least half of their caps. If a condition prevents that, gen fails.
+    kShape,  // It has its shape. If a condition prevents that, the file is left out.
+  };
+
   std::string name;  // Describes the contents, as in "01-random".
   std::uint64_t seed = 0;
   std::uint64_t number = 0;
-  Style style = Style::kRandom;
-  DataShape figure = DataShape::kAny;
+  Shape shape;
+  Promise promise = Promise::kNothing;
+  std::shared_ptr<const Roles> roles;
   bool lengths_at_cap = false;
+  bool wants_loss = false;  // If the file has one case of a game. Several cases are won and lost in turn.
   Integer most_rounds = 0;  // For a repeat that ends at zeros.
   std::uint64_t cases = 0;
   std::vector<FieldRange> fields;
+  std::vector<FieldRange> fields_of_first_case;  // Set if that case is larger than the others.
   std::uint64_t estimated_bytes = 0;
   bool exceeds_limits = false;  // The request could be met only by exceeding the limits.
+  // Takes the place of a file that is left out, where a number of files was asked for.
+  std::shared_ptr<const FilePlan> stand_in;
 };
 
 // Throws io::Error if the problem lacks a limit that gen needs. The message names the limit.
 [[nodiscard]] std::vector<FilePlan> plan_files(const Problem& problem, const GenRequest& request);
-
-// Returns whether plan_files could give a file this name, as in "07-traps".
-[[nodiscard]] bool is_plan_name(std::string_view name);
 
 struct PackRequest {
   Integer longest = 0;     // The longest list or text, unless its low limit is higher.
@@ -52,8 +61,9 @@ struct PackRequest {
   Integer pack_bytes = 0;  // Cases are added up to about this size.
 };
 
-// Plans a file within the limits that has as many cases as fit. The caller sets its seed and its style.
+// Plans a file within the limits that has as many cases as fit. The caller sets its seed and its shape.
 // Throws as plan_files does.
-[[nodiscard]] FilePlan plan_pack(const Problem& problem, const PackRequest& pack);
+[[nodiscard]] FilePlan plan_pack(const Problem& problem, std::shared_ptr<const Roles> roles,
+                                 const PackRequest& pack);
 
 }  // namespace casemill

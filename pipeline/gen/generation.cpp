@@ -1,5 +1,6 @@
 #include "pipeline/gen/generation.h"
 
+#include <fmt/format.h>
 #include <numeric>
 
 #include "io/archive/file_format.h"
@@ -11,6 +12,7 @@
 #include "pipeline/answers/answer_file.h"
 #include "pipeline/flow/graph.h"
 #include "pipeline/gen/input_generator.h"
+#include "pipeline/gen/profiles.h"
 
 namespace casemill {
 namespace {
@@ -57,34 +59,35 @@ std::vector<io::TestFile> name_files(std::span<const FilePlan> plans, const std:
   return files;
 }
 
-std::vector<std::string> write_inputs(const Problem& problem, const CaseSolver* shared_tables,
-                                      std::span<const FilePlan> plans, std::span<io::TestFile> files,
-                                      int jobs, EarlierTests earlier) {
+GenRemarks write_inputs(const Problem& problem, const CaseSolver* shared_tables,
+                        std::span<const FilePlan> plans, std::vector<io::TestFile>& files, int jobs,
+                        EarlierTests earlier) {
   std::unique_ptr<CaseSolver> solver;
   if (problem.game) solver = CaseSolver::make(problem, CaseSolver::Detail::kWinnerOnly, shared_tables);
   std::vector<std::size_t> largest_first(plans.size());
   std::iota(largest_first.begin(), largest_first.end(), 0);
-  std::ranges::stable_sort(largest_first, std::greater{},
-                           [&](std::size_t index) { return plans[index].estimated_bytes; });
+  // The file that may fail for its size comes first, so that little is written in vain.
+  std::ranges::stable_sort(largest_first, std::greater{}, [&](std::size_t index) {
+    return std::pair(plans[index].promise == FilePlan::Promise::kSize, plans[index].estimated_bytes);
+  });
 
   constexpr std::uint64_t kLeastBytesPerThread = 4 << 20;
   constexpr int kMaxFormatters = 8;  // More threads would only wait for the generator.
   std::uint64_t all_bytes = 0;
   for (const FilePlan& plan : plans) all_bytes += plan.estimated_bytes;
 
-  std::vector<std::string> warnings(plans.size());
-  run_in_parallel(plans.size(), jobs, [&](std::size_t turn) {
-    io::TestFile& file = files[largest_first[turn]];
+  GenRemarks remarks{std::vector<std::string>(plans.size()), std::vector<std::string>(plans.size())};
+  const auto write = [&](const FilePlan& plan, std::size_t index) {
+    io::TestFile& file = files[index];
     io::StagedOutput output(file.input.path);
-    const FilePlan& plan = plans[largest_first[turn]];
     // A file that is larger than one core's share of the work gets extra threads for formatting.
     const bool is_large = plan.estimated_bytes > std::max(all_bytes / jobs, kLeastBytesPerThread);
     const std::string why_smaller = generate_input(
         problem, solver.get(), plan, [&](std::string_view text) { output.append(text); },
         is_large ? std::min(jobs + 1, kMaxFormatters) : 0);
     if (!why_smaller.empty())
-      warnings[largest_first[turn]] = io::printable(file.input.name) +
-                                      " is smaller than the limits allow, since at that size " + why_smaller;
+      remarks.warnings[index] = io::printable(file.input.name) +
+                                " is smaller than the limits allow, since at that size " + why_smaller;
     if (const auto old = earlier.find(plan.name); old != earlier.end()) {
       output.prepare();
       for (const std::string& path : std::exchange(old->second, {})) {
@@ -93,10 +96,24 @@ std::vector<std::string> write_inputs(const Problem& problem, const CaseSolver* 
     }
     output.commit();
     file.status = file.open().status();
+  };
+  run_in_parallel(plans.size(), jobs, [&](std::size_t turn) {
+    const std::size_t index = largest_first[turn];
+    const FilePlan& plan = plans[index];
+    try {
+      write(plan, index);
+    } catch (const ShapeRuledOut& cause) {
+      remarks.notes[index] = fmt::format("{} is left out, since {}", plan.name, cause.what());
+      if (!plan.stand_in) return;
+      files[index] = name_files({plan.stand_in.get(), 1}, io::split_path(files[index].input.path).folder)[0];
+      write(*plan.stand_in, index);
+    }
   });
   for (const auto& [name, paths] : earlier) std::ranges::for_each(paths, io::remove_file);
-  std::erase(warnings, "");
-  return warnings;
+  std::erase_if(files, [](const io::TestFile& file) { return !file.is_regular(); });
+  std::erase(remarks.warnings, "");
+  std::erase(remarks.notes, "");
+  return remarks;
 }
 
 }  // namespace casemill

@@ -21,11 +21,16 @@ using EarlierTests = std::map<std::string, std::vector<std::string>>;
 // Finds them in any letter case, and compressed too. Throws io::Error.
 [[nodiscard]] EarlierTests find_earlier_tests(const std::string& directory);
 
-// Writes the inputs in parallel, fills in their status, and returns any warnings. An earlier test is removed
-// once the new input of its name is ready, or else at the end. `shared_tables` is null if there is no game;
-// see CaseSolver::make. Throws io::Error.
-std::vector<std::string> write_inputs(const Problem& problem, const CaseSolver* shared_tables,
-                                      std::span<const FilePlan> plans, std::span<io::TestFile> files,
-                                      int jobs, EarlierTests earlier = {});
+struct GenRemarks {
+  std::vector<std::string> warnings;
+  std::vector<std::string> notes;
+};
+
+// Writes the inputs in parallel, and leaves in `files` those that were made, with their status. An earlier
+// test is removed once the new input of its name is ready, or else at the end. `shared_tables` is null if
+// there is no game; see CaseSolver::make. Throws io::Error.
+GenRemarks write_inputs(const Problem& problem, const CaseSolver* shared_tables,
+                        std::span<const FilePlan> plans, std::vector<io::TestFile>& files, int jobs,
+                        EarlierTests earlier = {});
 
 }  // namespace casemill

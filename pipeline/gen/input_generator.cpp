@@ -10,6 +10,8 @@
 namespace casemill {
 namespace {
 
+using Promise = FilePlan::Promise;
+
 constexpr int kMaxAttempts = 300;
 // Later attempts use values of any size, because some games are lost only with small heaps.
 constexpr int kAttemptsInStyle = 24;
@@ -23,6 +25,9 @@ constexpr std::size_t kMaxWastedBytes = 4 << 20;
 constexpr int kAttemptsPerNarrowing = 6;
 constexpr std::size_t kLongAttempt = 1 << 14;
 constexpr std::size_t kMaxBytesPerValidCase = 128 << 20;
+// A shape that fails a condition will most likely fail it again.
+constexpr int kAttemptsForAShape = 4;
+constexpr std::size_t kBytesForAShape = 1 << 18;
 
 // Generates each case repeatedly until it satisfies the conditions and has the wanted winner.
 class InputGenerator {
@@ -41,8 +46,8 @@ class InputGenerator {
     if (layout_.header_steps > 0) add_case();
     text_.add_lines(layout_.opening(plan_.cases));
     for (std::uint64_t index = 0; index < plan_.cases; ++index) {
-      // Each pair of cases has a win and a loss, in random order. Files with a single case alternate.
-      attempt_.wants_loss = plan_.cases == 1 ? plan_.number % 2 == 1
+      // Each pair of cases has a win and a loss, in random order.
+      attempt_.wants_loss = plan_.cases == 1 ? plan_.wants_loss
                             : index % 2 == 0 ? random_.one_in(2)
                                              : !attempt_.wants_loss;
       attempt_.case_number = index + 1;
@@ -50,7 +55,7 @@ class InputGenerator {
       add_case();
     }
     if (const Field* field = plan_.exceeds_limits ? nullptr : file_sums_.over_total())
-      throw io::Error(fmt::format("cannot keep {} within the total of \"{}\"", plan_.name, field->name));
+      give_up(fmt::format("it passes the total of \"{}\"", field->name));
     text_.add_lines(layout_.closing());
     text_.finish();
     return std::move(why_smaller_);
@@ -70,27 +75,45 @@ class InputGenerator {
       // The plan may cap every length at 0, which makes a case look like the terminator or leaves it without
       // a required value. So raise the cap, and raise it further if there are conditions.
       Integer& cap = attempt_.least_length_cap;
-      if (!text_.can_roll_back() || cap >= (layout_.needs_whole_cases() ? 1024 : 2)) {
-        throw io::Error(fmt::format("cannot make a valid {} for {}: {}",
-                                    attempt_.case_number == 0 ? "header" : "case", plan_.name, reason));
-      }
+      const bool has_promised_size = plan_.lengths_at_cap && plan_.promise != Promise::kNothing;
+      if (!text_.can_roll_back() || has_promised_size || cap >= (layout_.needs_whole_cases() ? 1024 : 2))
+        give_up(reason);
       cap = cap == 0 ? 2 : 8 * cap;
       generator_.narrowing().reset();
     }
+  }
+
+  [[noreturn]] void give_up(const std::string& reason) const {
+    if (plan_.promise == Promise::kShape) throw ShapeRuledOut(reason);
+    const std::string_view part = attempt_.case_number == 0 ? "header" : "case";
+    if (plan_.promise == Promise::kNothing)
+      throw io::Error(fmt::format("cannot make a valid {} for {}: {}", part, plan_.name, reason));
+    throw io::Error(
+        fmt::format("cannot make a valid {} near the limits for {}: {}; lower the limits under [gen], or "
+                    "write a generator for such tests",
+                    part, plan_.name, reason));
+  }
+
+  [[nodiscard]] bool has_tried_enough(int tries, std::size_t wasted, bool has_valid_case) const {
+    if (tries == kMaxAttempts) return true;
+    if (has_valid_case || !layout_.needs_whole_cases()) return wasted >= kMaxWastedBytes;
+    return plan_.promise == Promise::kShape ? tries >= kAttemptsForAShape && wasted >= kBytesForAShape
+                                            : wasted >= kMaxBytesPerValidCase;
   }
 
   // Returns whether a valid case was added, whoever wins it. If not, `reason` holds the last error.
   bool search(std::string& reason) {
     std::optional<Candidate> fallback;  // A valid case with the wrong winner.
     int& misses = misses_in_a_row_[attempt_.wants_loss ? 1 : 0];
-    // The smallest case and the first case at the limits are wanted whoever wins them.
-    const bool any_winner = plan_.style == Style::kLowest || generator_.is_first_at_limits(attempt_) ||
-                            misses >= kMissesBeforeGivingUp;
+    // A case with a fixed shape and the first case at the limits are wanted whoever wins them.
+    const bool is_fixed = !plan_.shape.may_be_adjusted() && plan_.shape.style != Style::kEqual;
+    const bool any_winner =
+        is_fixed || generator_.is_first_at_limits(attempt_) || misses >= kMissesBeforeGivingUp;
     std::size_t wasted = 0;
-    for (int tries = 0; tries < kMaxAttempts; ++tries) {
+    int rejections = 0;
+    for (int tries = 0; !has_tried_enough(tries, wasted, fallback.has_value()); ++tries) {
       const bool lacks_valid_case = layout_.needs_whole_cases() && !fallback;
-      if (wasted >= (lacks_valid_case ? kMaxBytesPerValidCase : kMaxWastedBytes)) break;
-      begin_attempt(tries, lacks_valid_case);
+      begin_attempt(tries, rejections, wasted);
       try {
         const bool has_wanted_winner = generator_.draw(attempt_);
         check_whole_case();
@@ -103,6 +126,7 @@ class InputGenerator {
         if (!fallback) fallback = {std::string(text_.latest_case()), generator_.sums(), amounts_};
       } catch (const RejectedCase& end) {
         reason = end.reason;
+        ++rejections;
         if (lacks_valid_case && should_narrow(tries)) generator_.narrowing().tighten(end);
       }
       if (!text_.can_roll_back()) return false;
@@ -116,24 +140,28 @@ class InputGenerator {
     return true;
   }
 
-  void begin_attempt(int tries, bool lacks_valid_case) {
-    attempt_.style = tries < kAttemptsInStyle ? plan_.style : Style::kAnySize;
-    // The figure may be what violates a condition, as when two sorted permutations must differ.
-    const bool drops_figure = tries > 0 && lacks_valid_case && plan_.figure != DataShape::kAny;
-    attempt_.figure = drops_figure ? DataShape::kRandom : plan_.figure;
+  void begin_attempt(int tries, int rejections, std::size_t wasted) {
+    attempt_.shape = plan_.shape;
+    attempt_.is_retry = rejections > 0;
+    attempt_.halves_lengths = 2 * rejections >= kMaxAttempts || 2 * wasted >= kMaxBytesPerValidCase;
+    if (plan_.promise != Promise::kShape) {
+      // The shape may be what violates a condition, as when two sorted permutations must differ.
+      if (rejections > 0) attempt_.shape = {.style = plan_.shape.style};
+      if (tries >= kAttemptsInStyle) attempt_.shape.style = Style::kAnySize;
+    }
     text_.begin_case();
   }
 
   [[nodiscard]] bool should_narrow(int tries) const {
-    return (tries + 1) % kAttemptsPerNarrowing == 0 ||
-           (tries > 0 && text_.latest_case().size() > kLongAttempt);
+    return plan_.promise != Promise::kShape && ((tries + 1) % kAttemptsPerNarrowing == 0 ||
+                                                (tries > 0 && text_.latest_case().size() > kLongAttempt));
   }
 
   void record_valid_case(int tries, const std::string& latest_failure) {
     if (!layout_.needs_whole_cases()) return;
     for (FieldId field = 0; plan_.lengths_at_cap && why_smaller_.empty() && field < plan_.fields.size();
          ++field) {
-      if (plan_.fields[field].sets_a_length && generator_.narrowing().halvings_of(field) > 0)
+      if (plan_.fields[field].sets_a_length && generator_.halvings_of(field) > 0)
         why_smaller_ = latest_failure;
     }
     if (tries == 0) generator_.narrowing().loosen();
@@ -163,7 +191,8 @@ class InputGenerator {
       const Total& total = layout_.totals[index];
       const std::vector fields(total.amount.fields().begin(), total.amount.fields().end());
       const Integer amount = amounts_.emplace_back(checker.sum(total.amount, give_up_on(fields)));
-      const Integer cases_left = plan_.cases - attempt_.case_number + 1;
+      const bool is_the_large_case = attempt_.case_number == 1 && !plan_.fields_of_first_case.empty();
+      const Integer cases_left = is_the_large_case ? 1 : plan_.cases - attempt_.case_number + 1;
       Integer room = 0;
       if (__builtin_sub_overflow(total.limit, totals_[index], &room) || amount > room / cases_left ||
           amount < -kLargestAmount)

@@ -1,10 +1,12 @@
 #include "pipeline/gen/list_builder.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <unordered_set>
 
 #include "pipeline/gen/rejected_case.h"
+#include "pipeline/gen/row_shaper.h"
 #include "solvers/number_theory.h"
 
 namespace casemill {
@@ -50,16 +52,6 @@ std::vector<FieldId> ListBuilder::with_dependencies(const std::vector<FieldId>& 
   return {all.begin(), all.end()};
 }
 
-bool ListBuilder::has_data_shape(const Layout& layout, DataShape figure) {
-  return std::ranges::any_of(layout.conditions, [&](const Condition& condition) {
-    if (figure == DataShape::kSorted || figure == DataShape::kReversed)
-      return condition.kind == Kind::kPermutation ||
-             (condition.kind == Kind::kDistinct && condition.lists.size() == 1);
-    if (figure != DataShape::kDense) return condition.kind >= Kind::kParents;
-    return condition.is_on_edges() && condition.kind != Kind::kTree && condition.kind != Kind::kForest;
-  });
-}
-
 Integer ListBuilder::most_rounds(const Layout& layout, const Step& until) {
   Integer most = UINT64_MAX;
   for (const Condition& condition : layout.conditions)
@@ -69,10 +61,27 @@ Integer ListBuilder::most_rounds(const Layout& layout, const Step& until) {
 
 ListBuilder::ListBuilder(const Layout& layout, const FilePlan& plan, const std::vector<Integer>& values,
                          Random& random)
-    : layout_(layout), plan_(plan), values_(values), random_(random), prepared_(layout.fields.size()) {
+    : layout_(layout),
+      plan_(plan),
+      roles_(*plan.roles),
+      values_(values),
+      random_(random),
+      prepared_(layout.fields.size()) {
   for (const Condition& condition : layout.conditions) add_condition(condition);
   for (const Condition& condition : layout.conditions) {
-    if (condition.failing_indices) add_row_test(condition);
+    const auto is_constructed = [&](FieldId field) {
+      return roles_[field].construction != Construction::kNone;
+    };
+    if (condition.failing_indices && std::ranges::none_of(condition.fields, is_constructed))
+      add_row_test(condition);
+  }
+  if (const auto ends = std::ranges::find_if(roles_.fields, &FieldRole::may_be_edge);
+      ends != roles_.fields.end()) {
+    const FieldId from = ends - roles_.fields.begin();
+    groups_.insert(groups_.begin(), {.fields = {from, from + 1},
+                                     .count = layout.length_step_of(from).length.sole_field(),
+                                     .graph = GraphConstraints{.is_simple = true},
+                                     .is_guessed = true});
   }
 }
 
@@ -82,7 +91,7 @@ void ListBuilder::add_condition(const Condition& condition) {
     if (!list.sole_field() || std::ranges::count(fields, list.sole_field()) > 0) return;
     fields.push_back(*list.sole_field());
   }
-  if (fields.empty()) return;
+  if (fields.empty() || condition.kind == Kind::kBalanced) return;
   const Part part = condition.is_by_row ? Part::kInnerList : Part::kWhole;
   auto group = std::ranges::find_if(groups_, [&](const ListGroup& other) {
     return other.part == part && std::ranges::is_permutation(other.fields, fields);
@@ -117,13 +126,18 @@ void ListBuilder::add_condition(const Condition& condition) {
                              (constraints.descends && !later.high->sole_field());
 }
 
-void ListBuilder::begin_case(DataShape figure) {
+void ListBuilder::begin_case(const Shape& shape, std::span<const FilePlan::FieldRange> ranges) {
   if (groups_.empty()) return;
   std::ranges::fill(prepared_, Prepared{});
-  figure_ = figure;
-  if (figure_ == DataShape::kAny)
-    figure_ = random_.one_in(3) ? DataShape::kRandom
-                                : static_cast<DataShape>(random_.up_to(static_cast<int>(DataShape::kDense)));
+  shape_ = shape;
+  ranges_ = ranges;
+  if (shape.graph != GraphShape::kAny) return;
+  // A file with a shape of another kind has all its edges, and its values where that shape puts them.
+  const bool is_plain = plan_.lengths_at_cap || groups_[0].is_guessed || random_.one_in(3);
+  shape_.graph = is_plain ? GraphShape::kRandom
+                          : static_cast<GraphShape>(random_.up_to(static_cast<int>(GraphShape::kDense)));
+  if (!is_plain && shape.order == Order::kNone && random_.one_in(3))
+    shape_.order = random_.one_in(2) ? Order::kSorted : Order::kReversed;
 }
 
 bool ListBuilder::is_known(const Expression& expression, FieldId before) const {
@@ -153,17 +167,18 @@ std::optional<ListBuilder::Range> ListBuilder::range_of(const ListGroup& group, 
 
 void ListBuilder::narrow(FieldId field, Integer& low, Integer& high) const {
   for (const ListGroup& group : groups_) {
+    if (!is_active(group)) continue;
     const Field& list = layout_.fields[group.fields[0]];
     if (group.graph && group.count > field &&
         (group.vertices ? group.vertices->mentions(field) : mentions(list.bounds.high, field))) {
-      narrow_vertices(group, high);
+      narrow_vertices(group, field, high);
       high = std::max(high, low);
     }
     if (group.count != field) continue;
     if (const auto vertices = group.graph ? range_of(group, field) : std::nullopt) {
       low = std::max(low, group.graph->fewest_edges(vertices->size));
       high = std::min(high, group.graph->most_edges(vertices->size));
-      if (is_tree_shape(figure_)) high = std::min(high, std::max(low, vertices->size - 1));
+      high = std::min(high, std::max(low, most_edges_in(shape_.graph, vertices->size)));
     } else if (group.is_distinct && group.fields.size() == 1 && list.type == FieldType::kInteger) {
       if (const auto values = range_of(group, field)) high = std::min(high, values->size);
     }
@@ -171,30 +186,45 @@ void ListBuilder::narrow(FieldId field, Integer& low, Integer& high) const {
 }
 
 // Lowers the largest number of vertices to suit the largest allowed number of edges.
-void ListBuilder::narrow_vertices(const ListGroup& group, Integer& high) const {
+void ListBuilder::narrow_vertices(const ListGroup& group, FieldId field, Integer& high) const {
   const auto& bound = layout_.fields[*group.count].bounds.high;
-  const FilePlan::FieldRange& allowance = plan_.fields[*group.count];
-  const bool is_bounded = bound && bound->constant() && !allowance.ignores_high_limit;
-  const Integer edges =
-      std::max<Integer>(is_bounded ? std::min(allowance.cap, *bound->constant()) : allowance.cap, 0);
+  const FilePlan::FieldRange& allowance = ranges_[*group.count];
+  Integer edges = allowance.cap;
+  if (bound && !allowance.ignores_high_limit && is_known(*bound, field + 1)) {
+    std::vector<Integer> at_most_vertices = values_;
+    at_most_vertices[field] = high;
+    edges = std::min(edges, bound->evaluate(at_most_vertices));
+  }
+  edges = std::max<Integer>(edges, 0);
   if (group.graph->is_connected) high = std::min(high, edges + 1);
-  if (figure_ == DataShape::kDense && !group.graph->is_forest)
-    high = std::min<Integer>(high, solvers::square_root(2 * edges) + 1);
+  if (group.graph->is_forest) return;
+  if (shape_.graph == GraphShape::kDense) high = std::min<Integer>(high, solvers::square_root(2 * edges) + 1);
+  if (shape_.graph == GraphShape::kGrid)
+    high = std::min(high, edges / 2 + solvers::square_root(edges / 2) + 1);
+}
+
+// One edge more than the shape has is allowed, for problems with as many edges as vertices.
+void ListBuilder::expect_graph_shape(std::size_t edges, Integer vertices) const {
+  const bool is_kept = shape_.graph == GraphShape::kDense
+                           ? 4 * Integer{edges} / std::max<Integer>(vertices, 1) >= vertices - 1
+                           : edges <= most_edges_in(shape_.graph, vertices) + 1;
+  if (!is_kept && plan_.promise == FilePlan::Promise::kShape && plan_.shape.graph != GraphShape::kAny)
+    throw RejectedCase{"the limits on the edges rule out this shape"};
 }
 
 void ListBuilder::prepare(FieldId field, Part part, std::size_t count, ValueSource& source) {
   const auto group = std::ranges::find_if(groups_, [&](const ListGroup& one) {
-    return one.part == part && std::ranges::min(one.fields) == field;
+    return is_active(one) && one.part == part && std::ranges::min(one.fields) == field;
   });
   if (group == groups_.end() || count == 0 || is_prepared(field)) return;
   if (group->graph) return prepare_graph(*group, count);
   if (!group->tests.empty()) return prepare_by_retrying(*group, count, source);
 
-  auto& [numbers, texts] = prepared_[field];
+  std::vector<Integer>& numbers = prepared_[field].numbers;
   const Integer first = is_known(group->first, field) ? group->first.evaluate(values_) : 1;
   if (group->is_of_parents) {
     for (std::size_t child = count; child > 0; --child)
-      numbers.push_back(first + draw_parent(child, count + 1, figure_, random_));
+      numbers.push_back(first + draw_parent(child, count + 1, shape_.graph, random_));
     return;
   }
   if (group->is_permutation) {
@@ -203,25 +233,38 @@ void ListBuilder::prepare(FieldId field, Part part, std::size_t count, ValueSour
     prepare_tuples(*group, count, source);
   }
   if (!group->single_letters.empty()) return place_single_letters(*group);
-  const bool is_sorted =
-      group->order != nullptr || figure_ == DataShape::kSorted || figure_ == DataShape::kReversed;
-  if (!is_sorted || with_dependencies(group->fields).size() > 1) return;
-  const bool descends = group->order != nullptr ? group->order->descends() : figure_ == DataShape::kReversed;
-  // Sort in reverse, because values are taken from the back.
-  const auto precedes = [&](const auto& a, const auto& b) { return descends ? a < b : b < a; };
-  std::ranges::sort(numbers, precedes);
-  std::ranges::sort(texts, precedes);
+  if (with_dependencies(group->fields).size() == 1) arrange(*group, field);
+}
+
+void ListBuilder::arrange(const ListGroup& group, FieldId field) {
+  const bool takes_order = roles_[field].is_rearranged && shape_.column.value_or(field) == field;
+  const Order order = group.order != nullptr ? (group.order->descends() ? Order::kReversed : Order::kSorted)
+                      : takes_order          ? shape_.order
+                                             : Order::kNone;
+  const auto put_in_order = [&](auto& values) {
+    auto sorted = values;
+    std::ranges::sort(sorted);
+    // The values are taken from the back.
+    for (std::size_t index = 0; index < values.size(); ++index)
+      values[values.size() - 1 - index] = std::move(sorted[rank_at(order, {index, values.size()})]);
+  };
+  if (order == Order::kNone) return;
+  put_in_order(prepared_[field].numbers);
+  put_in_order(prepared_[field].texts);
 }
 
 void ListBuilder::prepare_graph(const ListGroup& group, std::size_t edges) {
   const auto vertices = range_of(group, group.fields[0]);
   if (!vertices || vertices->size > UINT64_MAX) return;
+  expect_graph_shape(edges, vertices->size);
   if (edges < group.graph->fewest_edges(vertices->size) || edges > group.graph->most_edges(vertices->size)) {
+    if (group.is_guessed) throw RejectedCase{"there are too many edges for this shape"};
     // Fall back to random values. They may do if loops are allowed; otherwise the check names the condition.
     return;
   }
-  for (const auto& [from, to] :
-       draw_graph(static_cast<std::uint64_t>(vertices->size), edges, *group.graph, figure_, random_)) {
+  const std::vector<Edge> graph = draw_graph(static_cast<std::uint64_t>(vertices->size), edges, *group.graph,
+                                             shape_.graph, shape_.edges, random_);
+  for (const auto& [from, to] : std::views::reverse(graph)) {
     prepared_[group.fields[0]].numbers.push_back(vertices->first + from);
     prepared_[group.fields[1]].numbers.push_back(vertices->first + to);
   }
@@ -230,7 +273,8 @@ void ListBuilder::prepare_graph(const ListGroup& group, std::size_t edges) {
 // Handles tuples that use up much of their range, where redrawing until a tuple is new would be too slow.
 bool ListBuilder::prepare_dense_tuples(const ListGroup& group, std::size_t count, ValueSource& source) {
   const auto is_independent = [&](FieldId field) {
-    return !layout_.fields[field].is_text() && with_dependencies({field}).size() == 1;
+    return !layout_.fields[field].is_text() && with_dependencies({field}).size() == 1 &&
+           !roles_[field].takes_positions(field, shape_) && roles_[field].construction == Construction::kNone;
   };
   if (!group.is_distinct || !std::ranges::all_of(group.fields, is_independent)) return false;
   std::vector<Range> ranges;
@@ -253,8 +297,8 @@ void ListBuilder::prepare_tuples(const ListGroup& group, std::size_t count, Valu
   const std::vector<FieldId> fields = with_dependencies(group.fields);
   std::unordered_set<std::uint64_t> taken;  // Hashes of tuples. A collision only costs another draw.
   std::vector<FieldValue> tuple(layout_.fields.size());
-  const auto draw_new = [&](bool in_style) {
-    for (const FieldId field : fields) tuple[field] = source.draw(field, in_style);
+  const auto draw_new = [&](Place place, bool in_style) {
+    for (const FieldId field : fields) tuple[field] = source.draw(field, place, in_style);
     std::uint64_t hash = 0;
     for (const FieldId field : group.fields) {
       hash = Random(hash, static_cast<std::uint64_t>(tuple[field].number)).next();
@@ -262,8 +306,9 @@ void ListBuilder::prepare_tuples(const ListGroup& group, std::size_t count, Valu
     }
     return !group.is_distinct || taken.insert(hash).second;
   };
-  for (std::size_t index = 0; index < count; ++index) {
-    for (int tries = 0; !draw_new(tries == 0); ++tries) {
+  const int tries_in_style = shape_.style == Style::kSmall ? kMaxTriesPerValue / 4 : 1;
+  for (std::size_t index = count; index-- > 0;) {
+    for (int tries = 0; !draw_new({index, count}, tries < tries_in_style); ++tries) {
       if (tries == kMaxTriesPerValue) reject_too_few_values(layout_, group.fields);
     }
     for (const FieldId field : fields) add_prepared(field, std::move(tuple[field]));

@@ -5,16 +5,10 @@
 #include <vector>
 
 #include "pipeline/cases/case_values.h"
-#include "pipeline/gen/data_shapes.h"
 #include "pipeline/gen/file_plan.h"
+#include "pipeline/gen/graph_shapes.h"
 
 namespace casemill {
-
-// One value of a field of any type. A real is counted in units of its last generated decimal.
-struct FieldValue {
-  Integer number = 0;
-  std::string text;
-};
 
 // Supplies single random values to ListBuilder.
 class ValueSource {
@@ -24,7 +18,7 @@ class ValueSource {
   // Returns a sampler for a field's numbers, or for a text field's lengths, within its current bounds.
   [[nodiscard]] virtual ValueSampler sampler_for(FieldId field) = 0;
   // Draws a value, and records it for the bounds of later fields. Ignores the file's Style unless `in_style`.
-  [[nodiscard]] virtual FieldValue draw(FieldId field, bool in_style) = 0;
+  [[nodiscard]] virtual FieldValue draw(FieldId field, Place place, bool in_style) = 0;
   // Returns the values of the header and of the case so far.
   [[nodiscard]] virtual std::vector<expression::Batch::Input> earlier_values() const = 0;
 };
@@ -33,16 +27,14 @@ class ValueSource {
 // The caller still checks the case. Every member may throw RejectedCase or EvaluationError.
 class ListBuilder {
  public:
-  // Returns whether the layout has a condition on lists that can be built in this shape.
-  [[nodiscard]] static bool has_data_shape(const Layout& layout, DataShape figure);
-
   // Returns the bound that a condition such as "len(x) <= 100" puts on a repeat that ends at zeros.
   [[nodiscard]] static Integer most_rounds(const Layout& layout, const Step& until);
 
   // The arguments must outlive this object. `values` holds the last value of each field.
   ListBuilder(const Layout& layout, const FilePlan& plan, const std::vector<Integer>& values, Random& random);
 
-  void begin_case(DataShape figure);
+  // `ranges` are those of the plan for this case.
+  void begin_case(const Shape& shape, std::span<const FilePlan::FieldRange> ranges);
 
   // Narrows the range of a field that counts vertices, edges or distinct values to what can be built.
   void narrow(FieldId field, Integer& low, Integer& high) const;
@@ -61,6 +53,7 @@ class ListBuilder {
     std::optional<GraphConstraints> graph;
     std::optional<Expression> vertices;
     Expression first;
+    bool is_guessed = false;  // No condition makes it a graph, so it is built only to get a shape.
     bool is_distinct = false;
     bool is_permutation = false;
     bool is_of_parents = false;
@@ -78,7 +71,12 @@ class ListBuilder {
   void add_condition(const Condition& condition);
   [[nodiscard]] bool is_known(const Expression& expression, FieldId before) const;
   [[nodiscard]] std::optional<Range> range_of(const ListGroup& group, FieldId before) const;
-  void narrow_vertices(const ListGroup& group, Integer& high) const;
+  [[nodiscard]] bool is_active(const ListGroup& group) const {
+    return !group.is_guessed || shape_.graph != GraphShape::kRandom;
+  }
+  void narrow_vertices(const ListGroup& group, FieldId field, Integer& high) const;
+  void expect_graph_shape(std::size_t edges, Integer vertices) const;
+  void arrange(const ListGroup& group, FieldId field);
 
   void prepare_graph(const ListGroup& group, std::size_t edges);
   [[nodiscard]] bool prepare_dense_tuples(const ListGroup& group, std::size_t count, ValueSource& source);
@@ -97,10 +95,12 @@ class ListBuilder {
 
   const Layout& layout_;
   const FilePlan& plan_;
+  const Roles& roles_;
   const std::vector<Integer>& values_;
   Random& random_;
   std::vector<ListGroup> groups_;
-  DataShape figure_ = DataShape::kRandom;
+  Shape shape_;  // Its graph is never kAny.
+  std::span<const FilePlan::FieldRange> ranges_;
 
   // The values are stored in reverse, and taken from the back.
   struct Prepared {

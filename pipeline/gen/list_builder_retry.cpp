@@ -1,6 +1,7 @@
 // Draws lists at random, and then redraws the values that violate a condition.
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "pipeline/gen/list_builder.h"
 #include "pipeline/gen/rejected_case.h"
@@ -51,7 +52,7 @@ void ListBuilder::prepare_by_retrying(ListGroup& group, std::size_t count, Value
     }
     for (const std::size_t row : due) {
       for (std::size_t column = 0; column < columns.size(); ++column)
-        columns[column][row] = source.draw(group.fields[column], pass < kPassesInStyle);
+        columns[column][row] = source.draw(group.fields[column], {row, count}, pass < kPassesInStyle);
     }
     due = failing_rows(group, columns, source);
   }
@@ -87,11 +88,12 @@ std::vector<std::size_t> ListBuilder::failing_rows(const ListGroup& group,
   return rows;
 }
 
-// Removes every occurrence of the letters that must occur once, and then puts each in one random place.
+// Removes every occurrence of the letters that must occur once, and then puts each in one place. In a
+// text with a shape, the first two are at its ends.
 void ListBuilder::place_single_letters(const ListGroup& group) {
   const Field& field = layout_.fields[group.fields[0]];
   std::vector<char*> places;
-  for (std::string& text : prepared_[group.fields[0]].texts) {
+  for (std::string& text : std::views::reverse(prepared_[group.fields[0]].texts)) {
     for (char& letter : text) places.push_back(&letter);
   }
   const auto is_single = [&](char letter) { return group.single_letters.find(letter) != std::string::npos; };
@@ -105,8 +107,13 @@ void ListBuilder::place_single_letters(const ListGroup& group) {
   for (char* const place : places) {
     if (is_single(*place) && !others.empty()) *place = others[random_.up_to(others.size() - 1)];
   }
-  const std::vector<std::uint64_t> chosen =
-      draw_distinct(group.single_letters.size(), places.size(), random_);
+  std::vector<std::uint64_t> chosen = draw_distinct(group.single_letters.size(), places.size(), random_);
+  if (shape_.text != TextShape::kRandom) {
+    std::ranges::sort(chosen);
+    chosen.back() = places.size() - 1;
+    chosen.front() = 0;
+    if (chosen.size() > 1) std::swap(chosen[1], chosen.back());
+  }
   for (std::size_t letter = 0; letter < chosen.size(); ++letter)
     *places[chosen[letter]] = group.single_letters[letter];
 }

@@ -19,7 +19,7 @@ Integer sampled_width(Style style, Integer low, Integer high) {
   Random random(0);
   Integer bytes = 0;
   for (int sample = 0; sample < 64; ++sample)
-    bytes += fmt::formatted_size("{} ", ValueSampler(style, low, std::max(low, high), random).draw());
+    bytes += fmt::formatted_size("{} ", ValueSampler(style, low, std::max(low, high), random, sample).draw());
   return bytes;
 }
 
@@ -33,10 +33,12 @@ Integer guess(const Expression& expression, std::span<const Integer> values, Int
 // Visits the body of each repeat once, and multiplies by the number of rounds.
 class Estimator {
  public:
-  Estimator(const Layout& layout, std::vector<FilePlan::FieldRange> fields, const FileSize& size)
+  Estimator(const Layout& layout, const Roles& roles, std::vector<FilePlan::FieldRange> fields,
+            const FileSize& size)
       : layout_(layout),
+        roles_(roles),
         size_(size),
-        estimate_{std::move(fields)},
+        estimate_{std::move(fields), std::vector<Integer>(layout.fields.size())},
         lows_(layout.fields.size()),
         highs_(lows_) {}
 
@@ -47,8 +49,11 @@ class Estimator {
     run_steps(layout_.steps, position, *this);
     for (const auto& [amount, limit] : layout_.totals) {
       if (!size_.ignores_totals && layout_.names_only_single_numbers(amount))
-        estimate_.fits_totals &= guess(amount, highs_, 0) <= limit / std::max<Integer>(size_.cases, 1);
+        estimate_.fits_totals &=
+            guess(amount, highs_, 0) <= share_of(limit) / std::max<Integer>(size_.cases, 1);
     }
+    for (const auto& [amount, limit] : roles_.size_limits)
+      estimate_.fits_totals &= size_.ignores_length_limits || guess(amount, highs_, 0) <= limit;
     return std::move(estimate_);
   }
 
@@ -66,9 +71,31 @@ class Estimator {
 
  private:
   [[nodiscard]] Integer times_length(const Step& step) const {
-    return product(times_.back(), step.ends_at_zeros
-                                      ? std::min(size_.length, ListBuilder::most_rounds(layout_, step))
-                                      : guess(step.length, highs_, kUnbounded));
+    if (step.ends_at_zeros)
+      return product(times_.back(), std::min(size_.length, ListBuilder::most_rounds(layout_, step)));
+    // A length such as "t == 1" is 0 at the highest t.
+    return product(times_.back(), std::max<Integer>(guess(step.length, highs_, kUnbounded),
+                                                    step.length.polynomial() ? 0 : 1));
+  }
+
+  [[nodiscard]] Integer share_of(Integer total) const {
+    return total / 100 * size_.percent_of_totals + total % 100 * size_.percent_of_totals / 100;
+  }
+
+  // Keeps `count` values of at least `least` within the field's total, and within the limits on its sums.
+  void limit_sums(FieldId id, Integer count, Integer low, Integer least) {
+    FilePlan::FieldRange& allowance = estimate_.fields[id];
+    const auto divide = [&](Integer sum, Integer among, bool lowers_cap) {
+      const Integer share = sum / std::max<Integer>(among, 1);
+      estimate_.fits_totals &= share >= least;
+      if (lowers_cap) allowance.cap = std::min(allowance.cap, std::max(share, low));
+    };
+    if (roles_[id].total && !size_.ignores_totals) divide(share_of(*roles_[id].total), count, true);
+    for (const auto& [limit, offset, is_upper] : roles_[id].sum_limits) {
+      if (is_upper && limit.constant() && !size_.ignores_length_limits)
+        divide(*limit.constant() + offset, id < layout_.header_fields ? count : count / size_.cases,
+               allowance.sets_a_length);
+    }
   }
 
   // Caps a field that has up to `count` values in the file, and adds its bytes to the estimate.
@@ -84,17 +111,15 @@ class Estimator {
     const bool is_tied = field.is_text() && field.bounds.low && !field.bounds.low->constant();
     allowance.ignores_high_limit = allowance.sets_a_length && size_.ignores_length_limits && !is_tied;
     if (allowance.sets_a_length && !is_tied) {
-      const Integer length = std::max(size_.length, low);
+      const Integer length =
+          std::max(id == size_.long_field ? size_.length_of_long_field : size_.length, low);
       allowance.cap = field.is_text() ? std::min(allowance.cap, length) : length;
     }
-    if (field.total && !size_.ignores_totals) {
-      const Integer share = *field.total / std::max<Integer>(count, 1);
-      estimate_.fits_totals &= share >= (is_tied ? guess(*field.bounds.low, highs_, low) : low);
-      allowance.cap = std::min(allowance.cap, std::max(share, low));
-    }
+    limit_sums(id, count, low, is_tied ? guess(*field.bounds.low, highs_, low) : low);
     Integer high = allowance.cap;
     if (field.bounds.high && !allowance.ignores_high_limit)
       high = std::max(low, std::min(high, highest_drawn(field, guess(*field.bounds.high, highs_, high))));
+    if (allowance.sets_a_length) estimate_.highs_of_lengths[id] = high;
     const Integer unit = power_of_ten(field.scale - drawn_decimals(field));
     lows_[id] = unit == 1 ? low : std::clamp(low, allowance.floor, allowance.cap) * unit;
     highs_[id] = unit == 1 ? high : std::clamp(high, allowance.floor, allowance.cap) * unit;
@@ -105,6 +130,7 @@ class Estimator {
   }
 
   const Layout& layout_;
+  const Roles& roles_;
   const FileSize& size_;
   SizeEstimate estimate_;
   std::vector<Integer> lows_;  // Indexed by field.
@@ -114,9 +140,9 @@ class Estimator {
 
 }  // namespace
 
-SizeEstimate estimate_size(const Layout& layout, std::vector<FilePlan::FieldRange> fields,
+SizeEstimate estimate_size(const Layout& layout, const Roles& roles, std::vector<FilePlan::FieldRange> fields,
                            const FileSize& size) {
-  return Estimator(layout, std::move(fields), size).run();
+  return Estimator(layout, roles, std::move(fields), size).run();
 }
 
 }  // namespace casemill

@@ -29,28 +29,44 @@ std::string real_text(const Field& field, Integer units, int decimals) {
   return text;
 }
 
-ValueSampler::ValueSampler(Style style, Integer low, Integer high, Random& random,
-                           std::span<const std::uint64_t> traps)
-    : style_(style), low_(low), high_(high), random_(random) {
-  if (style == Style::kLowest) choices_ = {low};
-  if (style == Style::kAtLimits) choices_ = {low, low, low + 1, high - 1, high, high};
-  if (style == Style::kEqual) choices_ = {random.one_in(4) ? high : random.between(low, high)};
-  if (style == Style::kTraps) choices_.assign(traps.begin(), traps.end());
-  std::erase_if(choices_, [&](Integer choice) { return !allows(choice); });
-}
+ValueSampler::ValueSampler(Style style, Integer low, Integer high, Random& random, std::uint64_t seed,
+                           std::span<const std::uint64_t> special)
+    : style_(style), low_(low), high_(high), random_(random), seed_(seed), special_(special) {}
 
 Integer ValueSampler::draw() {
   constexpr Integer kSmallSpan = 9;
-  if (!choices_.empty()) return choices_[random_.up_to(choices_.size() - 1)];
+  constexpr int kTriesForASpecial = 20;
+  for (int tries = 0; !special_.empty() && tries < kTriesForASpecial; ++tries) {
+    if (const Integer number = special_[random_.up_to(special_.size() - 1)]; allows(number)) return number;
+  }
   switch (style_) {
+    case Style::kLowest: return low_;
+    case Style::kHighest: return high_;
+    case Style::kAtLimits: {
+      const Integer inwards = low_ < high_ && random_.one_in(3) ? 1 : 0;
+      return random_.one_in(2) ? low_ + inwards : high_ - inwards;
+    }
+    case Style::kEqual:
+    case Style::kRepeated: return repeated_value(0);
+    case Style::kTwoValues: return repeated_value(random_.up_to(1));
     case Style::kSmall: {
       const Integer from = std::clamp<Integer>(-kSmallSpan / 2, low_, high_);
       return random_.between(from, std::min(from + kSmallSpan, high_));
     }
     case Style::kAnySize: return random_.between_any_size(low_, high_);
     case Style::kTraps: return near_a_power_of_two();
+    case Style::kNegative: return random_.between(low_, low_ < 0 ? std::min<Integer>(high_, -1) : high_);
+    case Style::kPositive: return random_.between(high_ > 0 ? std::max<Integer>(low_, 1) : low_, high_);
     default: return random_.between(low_, high_);
   }
+}
+
+// The second value is from the other half of the range, so the two differ.
+Integer ValueSampler::repeated_value(std::uint64_t which) const {
+  Random fixed(seed_, which);
+  if (style_ != Style::kTwoValues || low_ == high_) return fixed.between(low_, high_);
+  const Integer middle = low_ + (high_ - low_) / 2;
+  return which == 0 ? fixed.between(low_, middle) : fixed.between(middle + 1, high_);
 }
 
 void ValueSampler::fill(std::span<std::uint64_t> values) {

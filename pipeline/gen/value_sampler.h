@@ -4,12 +4,10 @@
 #include <vector>
 
 #include "pipeline/gen/random.h"
+#include "pipeline/gen/shape.h"
 #include "pipeline/problem/field.h"
 
 namespace casemill {
-
-// The distribution of a file's values. Traps are values on which careless solutions often fail.
-enum class Style { kRandom, kLowest, kSmall, kAnySize, kAtLimits, kEqual, kTraps };
 
 // A real is generated as an integer count of 10^-drawn_decimals. Returns 0 for other types.
 [[nodiscard]] int drawn_decimals(const Field& field);
@@ -27,9 +25,10 @@ enum class Style { kRandom, kLowest, kSmall, kAnySize, kAtLimits, kEqual, kTraps
 // Draws the values of one field within one case.
 class ValueSampler {
  public:
-  // `traps` come from Rule::traps, and may be empty. Requires: low <= high.
-  ValueSampler(Style style, Integer low, Integer high, Random& random,
-               std::span<const std::uint64_t> traps = {});
+  // `seed` decides the values that some styles repeat. `special` has the traps of a game's rule, or the
+  // special_numbers of the style. It may be empty, and must outlive the sampler. Requires: low <= high.
+  ValueSampler(Style style, Integer low, Integer high, Random& random, std::uint64_t seed = 0,
+               std::span<const std::uint64_t> special = {});
 
   [[nodiscard]] Integer draw();
   // Requires: low >= 0.
@@ -41,12 +40,14 @@ class ValueSampler {
 
  private:
   [[nodiscard]] Integer near_a_power_of_two();
+  [[nodiscard]] Integer repeated_value(std::uint64_t which) const;
 
   Style style_;
   Integer low_;
   Integer high_;
   Random& random_;
-  std::vector<Integer> choices_;  // If not empty, every value is drawn from this list.
+  std::uint64_t seed_;
+  std::span<const std::uint64_t> special_;
 };
 
 }  // namespace casemill

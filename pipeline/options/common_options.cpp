@@ -118,6 +118,14 @@ Options run_options() {
           {"log-file", 0, "FILE", "Append the full log, with timestamps."}};
 }
 
+Options run_options_without_reports() {
+  Options options = run_options();
+  std::erase_if(options, [](const Option& option) {
+    return io::is_among(option.name, {"report", "stats", "verbose"});
+  });
+  return options;
+}
+
 Options joined(std::initializer_list<Options> groups) {
   Options all;
   for (const Options& group : groups) all.insert(all.end(), group.begin(), group.end());

@@ -23,11 +23,15 @@ inline constexpr Option kAsFolderOption{
     "as-folder", 0, "", "Take problem packages for plain folders of tests, and read none of their settings."};
 inline constexpr Option kShardOption{
     "shard", 0, "I/N", "Do share I of N, counting from 1. \"auto\" takes it from Slurm or mpirun."};
+inline constexpr Option kSubmissionsOption{
+    "submissions", 0, "GLOB", "Judge only these submissions, such as 'accepted/*' or '*.py'.", true};
 inline constexpr Option kArchiveLimitOption{"archive-limit", 0, "MIB",
                                             "Refuse an archive that expands past this (default 4096)."};
 
 // -j, the sandbox, the cache, --report, --stats and the log.
 [[nodiscard]] Options run_options();
+// The same for a command that has no results for each file.
+[[nodiscard]] Options run_options_without_reports();
 [[nodiscard]] Options joined(std::initializer_list<Options> groups);
 
 struct CommonOptions {

@@ -63,6 +63,7 @@ struct Test {
   std::size_t rules = 0;  // An index into Package::rules.
   ValidatorArguments validator_arguments;
   TestScoring scoring;
+  bool is_sample = false;  // Contestants see it.
 
   io::TestFile file;      // Where the input and the answer are on disk, decompressed if necessary.
   bool is_wanted = true;  // False if this run leaves the test out, as another shard's or as a repeat.
@@ -189,6 +190,9 @@ struct Package {
   std::optional<Diagnostic> error;  // See failed_package.
   std::string root;                 // Absolute, and without links. Empty for a plain folder.
   std::string format;               // "Kattis 2025-09".
+
+  // Its name, author, source, licence and the like, by the keys of the Kattis format.
+  std::map<std::string, std::string> description;
 
   std::vector<Rules> rules;
   TimeLimitPolicy timing;

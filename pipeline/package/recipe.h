@@ -2,6 +2,7 @@
 
 // How the files that a package does not store are made.
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -31,6 +32,9 @@ struct Recipe {
   std::vector<std::string> generated_names{std::string(kPrinted)};
   std::string tail;
 
+  // If set, it writes the contents in this process instead. It returns false to leave an optional file out.
+  std::function<bool(const io::File&)> write;
+
   std::string link;  // If set, the file has no contents, but is a link to this other file of the package.
   bool is_optional = false;  // The generator need not write it.
   bool is_private = false;   // The judge expects no such file, so it is never written into the package.
@@ -38,7 +42,7 @@ struct Recipe {
 
 // A program that must run before the tests of its package are known. It runs in a copy of the package.
 struct TestScript {
-  std::string file;
+  std::string file;  // If empty, there is no program, and the copy holds what the package's recipes make.
   ProgramSource program;  // If empty, Bash runs `file` in the copy.
   // What the copy holds, by names that may start with up to kMaxLevelsAbove times "../".
   std::vector<ProgramFile> files;

@@ -89,7 +89,8 @@ void InputValidation::set_up(ValidatorRuns& runs) const {
   const ProgramSource& source = runs.spec.source;
   try {
     if (!runs.spec.is_program()) {
-      runs.validator = make_script_validator(runs.spec);
+      runs.validator =
+          runs.spec.problem ? make_problem_validator(runs.spec) : make_script_validator(runs.spec);
     } else if (const Build& build = plan_.built(source); build.has_succeeded()) {
       runs.validator =
           make_program_validator(build.program, runs.spec, plan_.context().scratch, plan_.context().cache);

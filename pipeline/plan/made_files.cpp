@@ -90,6 +90,12 @@ void MadeFiles::run_generator(const GeneratorCall& call, const Build& generator,
 }
 
 MadeFiles::File MadeFiles::join_pieces(const Recipe& recipe) const {
+  if (recipe.write) {
+    const io::ScratchPath& written = new_scratch_path();
+    bool is_made = false;
+    written.fill([&](const io::File& file) { is_made = recipe.write(file); });
+    return {is_made ? written.path() : ""};
+  }
   std::vector<std::string> pieces = recipe.copies;
   for (const std::string& copy : pieces) {
     if (!io::is_regular_file(copy))

@@ -1,10 +1,12 @@
 #include "pipeline/plan/test_script.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "io/base/paths.h"
 #include "io/base/quoting.h"
 #include "io/base/staged_output.h"
+#include "pipeline/plan/made_files.h"
 #include "pipeline/programs/bundle.h"
 
 namespace casemill {
@@ -34,11 +36,36 @@ ProgramSource program_for(const TestScript& script, const std::string& root) {
               Bundle{.files = {{io::join_path(root, script.file), "script"}}, .language = "bash"})};
 }
 
+void make_all_files(const Package& package, const std::string& root, RunContext& context, Slot& slot) {
+  MadeFiles made(package, context);
+  for (const auto& [file, recipe] : package.recipes) made.want(file);
+  std::vector<GeneratorCall> calls;
+  for (const auto& [program, own] : made.calls()) calls.insert(calls.end(), own.begin(), own.end());
+  slot.for_each(calls.size(), [&](std::size_t call, Slot& own) {
+    made.run_generator(calls[call], *context.builds.get(calls[call].program, own), /*is_worth_caching=*/true,
+                       own);
+  });
+  const std::vector<std::string> files = made.wanted();
+  slot.for_each(files.size(), [&](std::size_t file, Slot&) { made.assemble(files[file]); });
+  for (const std::string& file : files) {
+    const auto& [path, fault] = *made.find(file);
+    if (!fault.empty()) throw io::Error(fmt::format("{}: {}", io::printable(file), fault));
+    const std::string place = io::join_path(root, file);
+    io::make_directories(io::split_path(place).folder);
+    if (!path.empty() && ::link(path.c_str(), place.c_str()) != 0) throw io::SystemError("create", place);
+  }
+}
+
 }  // namespace
 
-std::string run_test_script(const TestScript& script, const std::string& folder, RunContext& context,
+std::string run_test_script(const Package& package, const std::string& folder, RunContext& context,
                             Slot& slot) {
+  const TestScript& script = *package.script;
   std::string root = make_copy(script, folder);
+  if (script.file.empty()) {
+    make_all_files(package, root, context, slot);
+    return root;
+  }
   const std::shared_ptr<const Build> build = context.builds.get(program_for(script, root), slot);
   if (!build->has_succeeded()) throw io::Error(build->summary());
   Program program = build->program;

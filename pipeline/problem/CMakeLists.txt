@@ -11,7 +11,9 @@ casemill_layer(problem
   input_section.cpp
   layout.cpp
   limits_section.cpp
+  line_syntax.cpp
   names.cpp
+  package_sections.cpp
   pattern.cpp
   position_keys.cpp
   problem.cpp

@@ -8,6 +8,9 @@
 
 namespace casemill {
 
+// Each opening bracket, and then the one that closes it.
+inline constexpr std::string_view kBrackets = "()[]{}<>";
+
 // One entry of `require`.
 struct Condition {
   enum class Kind {
@@ -19,6 +22,7 @@ struct Condition {
     kDecreasing,
     kNonincreasing,
     kOnce,
+    kBalanced,
     kParents,
     // The remaining kinds are conditions on edges.
     kLoopless,
@@ -48,6 +52,7 @@ struct Condition {
   std::optional<Expression> vertices;    // The number of vertices.
   Expression first = Expression::of(1);  // The lowest vertex, or a permutation's lowest value.
 
+  [[nodiscard]] bool is_on_letters() const { return kind == Kind::kOnce || kind == Kind::kBalanced; }
   [[nodiscard]] bool is_on_edges() const { return kind >= Kind::kLoopless; }
   [[nodiscard]] bool is_ordering() const { return kind >= Kind::kIncreasing && kind <= Kind::kNonincreasing; }
   [[nodiscard]] bool is_strict_order() const {

@@ -33,6 +33,10 @@ struct Field {
   std::string name;
   FieldType type = FieldType::kInteger;
   bool is_array = false;  // The field is declared with a length, as in a[n].
+  // If only some lines of a one_of have the field, a bit for each of those. The field is then a list, which
+  // is empty on the other lines.
+  std::uint64_t kinds = 0;
+  bool is_optional = false;  // It has `kinds`, and is one value on those lines.
   // The enclosing repeats, outermost first. Each is the index of a kRepeat step.
   std::vector<std::size_t> repeats;
   bool is_named = false;  // A length, bound, condition or total refers to the field.

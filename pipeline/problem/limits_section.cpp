@@ -65,7 +65,7 @@ class LimitLoader {
     }
   }
 
-  void load_other_entries(const TomlValue& limits) {
+  void load_other_entries(const TomlValue& limits, bool may_have_conditions = false) {
     for (const TomlValue& entry : limits.members()) {
       if (entry.key() == "cases") {
         load_bounds(entry, ScalarScope(layout_), 0, layout_.case_bounds);
@@ -78,11 +78,13 @@ class LimitLoader {
       } else if (bounds_a_field(entry)) {
         const FieldId id = find_field(layout_, entry.key(), entry);
         Field& field = layout_.fields[id];
-        load_bounds(entry, ScalarScope(layout_, id, field.repeats), field.bound_decimals(), field.bounds);
+        load_bounds(entry, ScalarScope(layout_, id, field.repeats, field.kinds), field.bound_decimals(),
+                    field.bounds);
       } else if (entry.key() == "pattern") {
         for (const TomlValue& pattern : entry.members()) load_pattern(pattern);
       } else if (entry.key() == "require") {
-        entry.fail(R"("require" belongs under [input])");
+        if (!may_have_conditions) entry.fail(R"("require" belongs under [input])");
+        load_conditions(entry, layout_);
       } else if (entry.key() != "decimals") {
         std::vector<std::string_view> keys{"cases", "total", "letters", "nonzero", "pattern", "decimals"};
         for (const Field& field : layout_.fields) keys.emplace_back(field.name);
@@ -171,6 +173,16 @@ class LimitLoader {
   Layout& layout_;
 };
 
+void bound_cases_by_their_field(Layout& layout) {
+  if (!layout.count_field) return;
+  const auto if_constant = [](const auto& bound) {
+    return bound && bound->constant() ? bound : std::nullopt;
+  };
+  const Bounds& bounds = layout.fields[*layout.count_field].bounds;
+  tighten(layout.case_bounds.low, if_constant(bounds.low), Op::kMax);
+  tighten(layout.case_bounds.high, if_constant(bounds.high), Op::kMin);
+}
+
 }  // namespace
 
 void load_limits(const TomlValue& limits, Layout& layout) {
@@ -186,20 +198,15 @@ void load_limits(const TomlValue& limits, Layout& layout) {
     layout.fields[id].is_signed = layout.fields[id].type == FieldType::kInteger && ranges[id].least < 0;
 }
 
+void narrow_limits(const TomlValue& limits, Layout& layout) {
+  LimitLoader loader(layout);
+  loader.load_decimals(limits);
+  loader.load_other_entries(limits, /*may_have_conditions=*/limits.key() != "gen");
+  bound_cases_by_their_field(layout);
+}
+
 Layout load_gen_limits(const TomlValue* gen, Layout layout) {
-  if (gen != nullptr) {
-    LimitLoader loader(layout);
-    loader.load_decimals(*gen);
-    loader.load_other_entries(*gen);
-  }
-  if (layout.count_field) {
-    const auto if_constant = [](const auto& bound) {
-      return bound && bound->constant() ? bound : std::nullopt;
-    };
-    const Bounds& bounds = layout.fields[*layout.count_field].bounds;
-    tighten(layout.case_bounds.low, if_constant(bounds.low), Op::kMax);
-    tighten(layout.case_bounds.high, if_constant(bounds.high), Op::kMin);
-  }
+  gen != nullptr ? narrow_limits(*gen, layout) : bound_cases_by_their_field(layout);
   return layout;
 }
 

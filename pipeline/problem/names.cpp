@@ -53,14 +53,17 @@ Expression ScalarScope::load(const TomlValue& value, int decimals) const {
   return with_location(value, 0, [&] { return load(std::string_view(text), decimals); });
 }
 
-ScalarScope::ScalarScope(Layout& layout, std::size_t earlier, const std::vector<std::size_t>& repeats)
+ScalarScope::ScalarScope(Layout& layout, std::size_t earlier, const std::vector<std::size_t>& repeats,
+                         std::uint64_t kinds)
     : layout_(layout) {
   for (FieldId id = 0; id < layout.fields.size(); ++id) {
     const Field& field = layout.fields[id];
     std::string refusal;
     if (id >= earlier) {
       refusal = fmt::format(R"("{}" is not read earlier, so it cannot be named here)", field.name);
-    } else if (!field.is_single_within(repeats)) {
+    } else if (field.is_optional && (field.repeats != repeats || kinds == 0 || (kinds & ~field.kinds) != 0)) {
+      refusal = fmt::format(R"("{}" is not on every line where it is needed here)", field.name);
+    } else if (!field.is_optional && !field.is_single_within(repeats)) {
       refusal =
           fmt::format(R"("{}" is not a single integer here; only "require" can name a list)", field.name);
     } else if (field.is_text()) {

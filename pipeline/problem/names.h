@@ -19,10 +19,12 @@ template <class Items>
 [[nodiscard]] FieldId find_field(const Layout& layout, std::string_view name, const TomlValue& place);
 
 // Compiles a length or a bound. The expression may refer to any of the first `earlier` fields that has a
-// single value within `repeats`. A text field may only be passed to len() or compared with literal words.
+// single value within `repeats`, on the lines `kinds` of a one_of. A text field may only be passed to len()
+// or compared with literal words.
 class ScalarScope {
  public:
-  explicit ScalarScope(Layout& layout, std::size_t earlier = 0, const std::vector<std::size_t>& repeats = {});
+  explicit ScalarScope(Layout& layout, std::size_t earlier = 0, const std::vector<std::size_t>& repeats = {},
+                       std::uint64_t kinds = 0);
 
   // Compiles a TOML number, or a string that holds an expression. The result is in units of 10^-decimals.
   [[nodiscard]] Expression load(const TomlValue& value, int decimals = 0) const;

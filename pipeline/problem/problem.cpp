@@ -1,5 +1,6 @@
 #include "pipeline/problem/problem.h"
 
+#include <fmt/format.h>
 #include <filesystem>
 
 #include "pipeline/problem/sections.h"
@@ -16,9 +17,17 @@ Sample load_sample(const TomlValue& sample, bool has_game) {
 
 }  // namespace
 
+std::span<const TomlValue> tables_named(const TomlValue& root, std::string_view key) {
+  const TomlValue* const tables = root.find(key);
+  if (tables == nullptr) return {};
+  if (!tables->is_array()) tables->fail(fmt::format("write [[{}]], with double brackets", key));
+  return tables->elements();
+}
+
 Problem parse_problem(std::string text, const std::string& source) {
   const TomlValue root = TomlValue::parse(std::move(text), source);
-  root.allow_only({"title", "input", "limits", "gen", "game", "answer", "sample"});
+  root.allow_only(
+      {"title", "input", "limits", "gen", "game", "answer", "sample", "judge", "subtask", "test"});
 
   Problem problem{.name = std::filesystem::path(source).stem(), .layout = load_input(root.require("input"))};
   if (const auto* title = root.find("title")) problem.title = title->text();
@@ -32,11 +41,9 @@ Problem parse_problem(std::string text, const std::string& source) {
     answer->fail("[answer] needs a [game] section");
   }
   problem.gen_layout = load_gen_limits(root.find("gen"), problem.layout);
-  if (const auto* samples = root.find("sample")) {
-    if (!samples->is_array()) samples->fail("write [[sample]], with double brackets");
-    for (const TomlValue& sample : samples->elements())
-      problem.samples.push_back(load_sample(sample, problem.game.has_value()));
-  }
+  for (const TomlValue& sample : tables_named(root, "sample"))
+    problem.samples.push_back(load_sample(sample, problem.game.has_value()));
+  load_package_sections(root, problem);
   return problem;
 }
 

@@ -22,6 +22,37 @@ struct ProblemWarning {
   std::string message;
 };
 
+// A text of the problem file that only the reader of its package can check.
+struct PlacedText {
+  std::string text;
+  std::string place;  // "file:line:column".
+};
+
+// [judge].
+struct JudgeSettings {
+  std::optional<double> time_limit;  // In seconds.
+  std::uint64_t memory_mib = 1024;
+  std::uint64_t output_mib = 128;
+  std::optional<PlacedText> checker;
+  std::string float_tolerance;  // Empty if there is none.
+};
+
+// [[subtask]].
+struct Subtask {
+  std::string name;
+  double points = 0;
+  bool has_limits = false;
+  Layout layout;  // Both are the problem's own, with the limits of the subtask applied too.
+  Layout gen_layout;
+  std::vector<PlacedText> passes;  // Patterns for the submissions that must pass it.
+};
+
+// [[test]].
+struct GeneratedTest {
+  std::string name;
+  PlacedText command;
+};
+
 struct Problem {
   std::string name;
   std::string title;
@@ -30,6 +61,11 @@ struct Problem {
   std::vector<Sample> samples;
   Layout gen_layout;  // `layout` with the limits of [gen] applied too.
   std::vector<ProblemWarning> warnings;
+
+  // These matter only where the file is the root of a package.
+  JudgeSettings judge;
+  std::vector<Subtask> subtasks;
+  std::vector<GeneratedTest> tests;
 };
 
 struct ProblemError : io::LocatedError {

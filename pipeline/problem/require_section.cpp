@@ -26,7 +26,7 @@ struct Signature {
   bool takes_first = false;
 };
 
-constexpr std::array<Signature, 14> kSignatures{{
+constexpr std::array<Signature, 15> kSignatures{{
     {"distinct", ConditionKind::kDistinct, "a", false, 0},
     {"permutation", ConditionKind::kPermutation, "a", false, 1, true},
     {"increasing", ConditionKind::kIncreasing, "a"},
@@ -34,6 +34,7 @@ constexpr std::array<Signature, 14> kSignatures{{
     {"decreasing", ConditionKind::kDecreasing, "a"},
     {"nonincreasing", ConditionKind::kNonincreasing, "a"},
     {"once", ConditionKind::kOnce, "s, 'letters'"},
+    {"balanced", ConditionKind::kBalanced, "s"},
     {"parents", ConditionKind::kParents, "p", false, 1, true},
     {"loopless", ConditionKind::kLoopless, "u, v", false, 2},
     {"simple", ConditionKind::kSimple, "u, v", false, 2},
@@ -74,9 +75,9 @@ class ConditionLoader {
     const bool is_by_row = unwrap_rows();
     expect_no_condition_within(syntax_);
     const Signature* const signature = signature_of(syntax_);
-    Condition condition = signature == nullptr                      ? load_expression()
-                          : signature->kind == ConditionKind::kOnce ? load_once()
-                                                                    : load_named(*signature);
+    Condition condition = signature == nullptr                         ? load_expression()
+                          : Condition{signature->kind}.is_on_letters() ? load_on_letters(*signature)
+                                                                       : load_named(*signature);
     condition.is_by_row = is_by_row;
     condition.text = io::trimmed(text_);
     std::set<FieldId> fields;
@@ -104,7 +105,7 @@ class ConditionLoader {
     const Syntax& row = loop.parts[1].parts[0];
     const Syntax& rows = loop.parts[1].parts[1];
     const auto field = list_named(rows);
-    const bool takes_one_list = signature_of(call)->kind != ConditionKind::kOnce && !call.parts.empty() &&
+    const bool takes_one_list = !Condition{signature_of(call)->kind}.is_on_letters() && !call.parts.empty() &&
                                 call.parts[0].is(Syntax::Kind::kName, row.text) &&
                                 (call.parts.size() == 1 || call.parts[1].kind == Syntax::Kind::kNumber);
     if (row.kind != Syntax::Kind::kName || !takes_one_list) return false;
@@ -114,15 +115,17 @@ class ConditionLoader {
     return true;
   }
 
-  Condition load_once() {
+  Condition load_on_letters(const Signature& signature) {
     const std::vector<Syntax>& arguments = syntax_.parts;
-    if (arguments.size() != 2 || arguments[1].kind != Syntax::Kind::kText)
-      throw ExpressionError(syntax_.offset, "expected once(s, 'letters')");
-    Condition condition{.kind = ConditionKind::kOnce,
-                        .lists = {Expression::value(arguments[0], scope_, "")},
-                        .letters = arguments[1].text};
+    const bool takes_letters = signature.kind == ConditionKind::kOnce;
+    if (arguments.size() != (takes_letters ? 2 : 1) ||
+        (takes_letters && arguments[1].kind != Syntax::Kind::kText))
+      throw ExpressionError(syntax_.offset, fmt::format("expected {}({})", signature.name, signature.usage));
+    Condition condition{.kind = signature.kind, .lists = {Expression::value(arguments[0], scope_, "")}};
     if (!condition.lists[0].sole_field() || innermost(condition.lists[0].type()) != Type::text())
       throw ExpressionError(arguments[0].offset, "expected a field of words or lines");
+    if (!takes_letters) return condition;
+    condition.letters = arguments[1].text;
     const std::set<char> letters(condition.letters.begin(), condition.letters.end());
     if (letters.empty() || letters.size() != condition.letters.size() ||
         std::ranges::any_of(letters, [](char letter) { return letter < ' ' || letter > '~'; }))

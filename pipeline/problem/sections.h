@@ -16,6 +16,13 @@ void load_conditions(const TomlValue& require, Layout& layout);
 // Returns the layout with the limits of [gen] applied too. `gen` may be null.
 [[nodiscard]] Layout load_gen_limits(const TomlValue* gen, Layout layout);
 
+// Narrows a layout by a table in the form of [limits]. Except in [gen], it may also have `require`.
+void narrow_limits(const TomlValue& limits, Layout& layout);
+// Loads [judge], [[subtask]] and [[test]]. Requires: the layouts have been loaded.
+void load_package_sections(const TomlValue& root, Problem& problem);
+// The tables that are written [[key]].
+[[nodiscard]] std::span<const TomlValue> tables_named(const TomlValue& root, std::string_view key);
+
 // ---- The parts of load_input
 // Compiles one entry of `case` or `header`. Returns whether the entry always reads at least one token.
 bool add_steps(const TomlValue& entry, Layout& layout);

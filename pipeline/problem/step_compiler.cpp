@@ -3,11 +3,14 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cctype>
 
+#include "io/base/numbers.h"
 #include "io/base/quoting.h"
 #include "io/base/wording.h"
-#include "io/text/token_scanner.h"
 #include "pipeline/expression/lexer.h"
+#include "pipeline/problem/line_syntax.h"
 #include "pipeline/problem/names.h"
 #include "pipeline/problem/sections.h"
 
@@ -19,21 +22,20 @@ using Kind = Step::Kind;
 // In the order of FieldType, after kInteger.
 constexpr std::array<std::string_view, 3> kTypes{"real", "word", "line"};
 
-// Splits at whitespace outside brackets, so that "a[n - 1]" is one field.
-std::vector<std::string_view> split_fields(std::string_view line) {
-  std::vector<std::string_view> fields;
-  io::TokenScanner tokens(line);
-  std::ptrdiff_t open_brackets = 0;
-  for (std::size_t index = 0; !tokens.token(index).empty(); ++index) {
-    const std::string_view token = tokens.token(index);
-    if (open_brackets > 0) {
-      fields.back() = {fields.back().begin(), token.end()};
-    } else {
-      fields.push_back(token);
-    }
-    open_brackets += std::ranges::count(token, '[') - std::ranges::count(token, ']');
+// The field that picks a line of a one_of. It is an integer if the tags are a range of integers.
+Field kind_field(std::span<const std::string_view> tags) {
+  std::vector<std::uint64_t> numbers;
+  std::string pattern;
+  for (const std::string_view tag : tags) {
+    if (const auto number = io::to_number<std::uint64_t>(tag); number && std::to_string(*number) == tag)
+      numbers.push_back(*number);
+    if (!pattern.empty()) pattern += '|';
+    for (const char byte : tag) pattern.append(std::isalnum(byte) != 0 ? "" : "\\").push_back(byte);
   }
-  return fields;
+  std::ranges::sort(numbers);
+  if (numbers.size() == tags.size() && numbers.back() - numbers[0] + 1 == tags.size())
+    return {.bounds = {Expression::of(numbers[0]), Expression::of(numbers.back())}};
+  return {.type = FieldType::kWord, .pattern = Pattern(pattern)};
 }
 
 class StepCompiler {
@@ -45,13 +47,7 @@ class StepCompiler {
     if (entry.is_table()) return add_repeat(entry);
     bool reads = false;
     const std::vector<std::string_view> fields = split_fields(entry.text());
-    for (const std::string_view& field : fields) {
-      reads |= add_field(field, entry);
-      if (layout_.fields.back().type == FieldType::kLine &&
-          (&field != &fields.back() || layout_.fields.back().is_array))
-        fail_at(field, entry,
-                "a line takes the rest of its line, so it comes last, and only a repeat gives several");
-    }
+    for (const std::string_view& field : fields) reads |= add_field(field, entry, &field == &fields.back());
     steps_.push_back({Kind::kLineEnd});
     return reads;
   }
@@ -65,7 +61,9 @@ class StepCompiler {
     place.fail_at(offset_of(part, place), cause);
   }
 
-  [[nodiscard]] ScalarScope scope() const { return ScalarScope(layout_, layout_.fields.size(), repeats_); }
+  [[nodiscard]] ScalarScope scope(std::uint64_t kinds = 0) const {
+    return ScalarScope(layout_, layout_.fields.size(), repeats_, kinds);
+  }
 
   Expression as_length(Expression length, const TomlValue& place) {
     if (const auto fixed = length.constant(); fixed && (*fixed < 0 || *fixed > UINT64_MAX))
@@ -77,21 +75,21 @@ class StepCompiler {
     return length;
   }
 
-  bool add_field(std::string_view text, const TomlValue& place) {
+  bool add_field(std::string_view text, const TomlValue& place, bool ends_line, std::uint64_t kinds = 0) {
     if (text.find("][") != std::string_view::npos && text.find("][") == text.find(']'))
       fail_at(text, place, R"(a field has one length; for rows, write { repeat = "n", lines = ["a[m]"] })");
     if (text.find(':') < text.find('[') && text.ends_with(']'))
       fail_at(text, place, "the length comes before the type, as in a[n]:real");
-    const std::string_view name = text.substr(0, text.find_first_of("[:"));
+    const std::string_view name = name_in(text);
     std::string_view suffix = text.substr(name.size());
-    Field field{.name = std::string(name), .repeats = repeats_};
+    Field field{.name = std::string(name), .kinds = kinds, .repeats = repeats_};
     Step step{Kind::kValue, layout_.fields.size()};
     if (const std::size_t close = suffix.rfind(']');
         suffix.starts_with('[') && close != std::string_view::npos) {
       const std::string_view length = suffix.substr(1, close - 1);
       field.is_array = true;
       step.kind = Kind::kList;
-      const auto load = [&] { return scope().load(length); };
+      const auto load = [&] { return scope(kinds).load(length); };
       step.length = as_length(with_location(place, offset_of(length, place), load), place);
       suffix.remove_prefix(close + 1);
     }
@@ -104,25 +102,68 @@ class StepCompiler {
       field.type = static_cast<FieldType>(1 + (type - kTypes.begin()));
     }
     if (field.type == FieldType::kReal) field.scale = kMaxDecimals;
-    declare(std::move(field), name, place);
+    if (field.type == FieldType::kLine && kinds != 0)
+      fail_at(text, place, "a field of the type line must be on every line of its one_of");
+    if (field.type == FieldType::kLine && (!ends_line || field.is_array))
+      fail_at(text, place,
+              "a line takes the rest of its line, so it comes last, and only a repeat gives several");
+    declare(std::move(field), place, offset_of(name, place));
     steps_.push_back(step);
     return step.kind != Kind::kList || step.length.constant().value_or(0) > 0;
   }
 
-  void declare(Field field, std::string_view name, const TomlValue& place) {
-    for (const std::string_view reserved : {"cases", "total", "letters", "nonzero"}) {
-      if (name == reserved)
-        fail_at(name, place, fmt::format("the name \"{}\" is reserved for [limits]", name));
-    }
+  void declare(Field field, const TomlValue& place, std::size_t offset) {
+    const std::string& name = field.name;
+    if (io::is_among(name, {"cases", "total", "letters", "nonzero"}))
+      place.fail_at(offset, fmt::format("the name \"{}\" is reserved for [limits]", name));
     if (std::ranges::count(layout_.fields, name, &Field::name) > 0)
-      fail_at(name, place, fmt::format("the field \"{}\" is declared twice", name));
+      place.fail_at(offset, fmt::format("the field \"{}\" is declared twice", name));
     if (layout_.fields.size() == kMaxFields)
-      fail_at(name, place, fmt::format("a case may have at most {} fields", kMaxFields));
+      place.fail_at(offset, fmt::format("a case may have at most {} fields", kMaxFields));
     layout_.fields.push_back(std::move(field));
   }
 
+  // The lines become one line. A field that only some of them have is a list, which the others leave empty.
+  void add_one_of(const TomlValue& one_of, const TomlValue* name) {
+    const auto [tags, columns] = merge_lines(one_of);
+    Field kind = kind_field(tags);
+    kind.name = name != nullptr ? name->text() : "kind";
+    kind.repeats = repeats_;
+    if (name != nullptr && !expression::is_name(kind.name)) name->fail("expected a name for the first token");
+    if (name == nullptr && std::ranges::count(layout_.fields, kind.name, &Field::name) > 0)
+      one_of.fail(R"(there is a field "kind" already, so name this first token with kind = "NAME")");
+    steps_.push_back({Kind::kValue, layout_.fields.size()});
+    declare(kind, name != nullptr ? *name : one_of.elements()[0], 0);
+    for (const MergedLines::Column& column : columns) {
+      const bool is_on_all = std::popcount(column.kinds) == std::ssize(tags);
+      add_field(column.text, *column.line, &column == &columns.back(), is_on_all ? 0 : column.kinds);
+      if (is_on_all) continue;
+      std::vector<std::string> tests;
+      for (std::size_t tag = 0; tag < tags.size(); ++tag) {
+        if ((column.kinds >> tag & 1) != 0)
+          tests.push_back(fmt::format("{0} == {1}{2}{1}", kind.name, kind.is_text() ? "'" : "", tags[tag]));
+      }
+      const std::string test = fmt::to_string(fmt::join(tests, " or "));
+      keep_only_where(with_location(*column.line, 0, [&] { return scope().load(std::string_view(test)); }));
+    }
+    steps_.push_back({Kind::kLineEnd});
+  }
+
+  // Makes the latest field a list that is empty unless `test` holds.
+  void keep_only_where(const Expression& test) {
+    Field& field = layout_.fields.back();
+    Step& step = steps_.back();
+    field.is_optional = !std::exchange(field.is_array, true);
+    step.kind = Kind::kList;
+    step.length = field.is_optional ? test : Expression::where(test, step.length);
+  }
+
   bool add_repeat(const TomlValue& entry) {
-    entry.allow_only({"repeat", "until", "lines", "query"});
+    entry.allow_only({"repeat", "until", "lines", "one_of", "kind", "query"});
+    const TomlValue* const one_of = entry.find("one_of");
+    if (one_of != nullptr && (entry.find("lines") != nullptr || entry.find("until") != nullptr))
+      one_of->fail(R"("one_of" goes with "repeat", and takes the place of "lines")");
+    if (one_of == nullptr && entry.find("kind") != nullptr) entry.fail(R"("kind" needs "one_of")");
     if (repeats_.size() == kDeepestRepeat)
       entry.fail(fmt::format("repeats may be nested at most {} deep", kDeepestRepeat));
     const std::size_t opening = steps_.size();
@@ -135,9 +176,11 @@ class StepCompiler {
     if (is_query) layout_.query = opening;
 
     repeats_.push_back(opening);
-    bool reads = false;
+    bool reads = one_of != nullptr;
     std::size_t exit = opening;
-    for (const TomlValue& line : entry.require("lines").elements()) {
+    if (one_of != nullptr) add_one_of(*one_of, entry.find("kind"));
+    for (const TomlValue& line :
+         one_of != nullptr ? std::span<const TomlValue>() : entry.require("lines").elements()) {
       reads |= add_entry(line);
       if (repeat.ends_at_zeros && exit == opening) exit = add_exit(opening, line);
     }
@@ -145,18 +188,22 @@ class StepCompiler {
     if (steps_.size() == opening + 1) entry.fail("a repeat needs at least one line");
     if (is_query && layout_.fields.size() == repeat.field) query->fail("a query needs at least one field");
 
+    close_repeat(opening, exit);
+    return repeat.ends_at_zeros || (reads && repeat.length.constant().value_or(0) > 0);
+  }
+
+  void close_repeat(std::size_t opening, std::size_t exit) {
     const Step& only = steps_[opening + 1];
     if (steps_.size() == opening + 3 && only.kind == Kind::kValue && !layout_.fields[only.field].is_text()) {
       // A repeat of one number per line is compiled as a list, so that it takes the fast path for lists.
       steps_[opening] = {
-          .kind = Kind::kList, .field = only.field, .length = repeat.length, .one_per_line = true};
+          .kind = Kind::kList, .field = only.field, .length = steps_[opening].length, .one_per_line = true};
       steps_.resize(opening + 1);
     } else {
       steps_[opening].has_uniform_rounds = has_uniform_rounds(opening);
       steps_[opening].partner = steps_[exit].partner = steps_.size();
       steps_.push_back({.kind = Kind::kNext, .partner = opening});
     }
-    return repeat.ends_at_zeros || (reads && repeat.length.constant().value_or(0) > 0);
   }
 
   Step opening_step(const TomlValue& entry) {

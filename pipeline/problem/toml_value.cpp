@@ -1,6 +1,10 @@
 #include "pipeline/problem/toml_value.h"
 
 #include <fmt/format.h>
+// toml++ 3.3 asserts some things that a malformed file breaks, just before it reports that file. With NDEBUG,
+// it would tell the optimiser that they hold.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/toml.h>
 
 #include <algorithm>

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "pipeline/gen/constructions.h"
 #include "pipeline/gen/input_generator.h"
-#include "pipeline/gen/list_builder.h"
+#include "pipeline/gen/profiles.h"
 #include "pipeline/gen/size_estimate.h"
 #include "pipeline/stress/parsed_input.h"
 
@@ -53,20 +54,24 @@ void narrow_values(const Layout& layout, Integer magnitude, Integer longest, Fil
 
 GrowingInputs::GrowingInputs(const Problem& problem, const CaseSolver* solver, std::uint64_t seed)
     : problem_(problem), solver_(solver), seed_(seed), random_(seed) {
-  const FilePlan top = plan_pack(problem, {kUnbounded, kLargestInput, kPackBytes});
+  const std::shared_ptr<const Roles> roles = roles_with_constructions(problem);
+  const FilePlan top = plan_pack(problem, roles, {kUnbounded, kLargestInput, kPackBytes});
   for (Integer longest = 1;; longest = next_length(longest)) {
     const FilePlan& plan =
-        levels_.emplace_back(Level{longest, plan_pack(problem, {longest, kLargestInput, kPackBytes})}).plan;
+        levels_.emplace_back(Level{longest, plan_pack(problem, roles, {longest, kLargestInput, kPackBytes})})
+            .plan;
     if (levels_.size() == 1 || plan.estimated_bytes <= kBytesWorthASmallRun) small_levels_ = levels_.size();
     const bool is_like_top = plan.estimated_bytes == top.estimated_bytes && plan.cases == top.cases;
     if (levels_.size() > kAnyMagnitude && (is_like_top || longest > kUnbounded)) break;
   }
   levels_.back().plan = top;
-  most_cases_ = plan_pack(problem, {2, kLargestInput, kLargestInput});
-  shapes_ = {DataShape::kRandom};
-  for (const DataShape figure : {DataShape::kPath, DataShape::kStar, DataShape::kDense, DataShape::kSorted,
-                                 DataShape::kReversed, DataShape::kCaterpillar, DataShape::kBinary}) {
-    if (ListBuilder::has_data_shape(problem.layout, figure)) shapes_.push_back(figure);
+  most_cases_ = plan_pack(problem, roles, {2, kLargestInput, kLargestInput});
+  shapes_.resize(1);
+  for (const auto& profiles : {basic_profiles(problem, *roles), shaped_profiles(problem, *roles)}) {
+    for (const Profile& profile : profiles) {
+      if (profile.scale == FileScale::kLongestCases || profile.scale == FileScale::kFull)
+        shapes_.push_back(profile.shape);
+    }
   }
   list_large_recipes();
 }
@@ -74,12 +79,10 @@ GrowingInputs::GrowingInputs(const Problem& problem, const CaseSolver* solver, s
 // One for each level on the way up, and at the top one of each kind.
 void GrowingInputs::list_large_recipes() {
   for (std::size_t level = small_levels_; level < top_level(); ++level)
-    large_recipes_.push_back(
-        {level, std::min(level, kAnyMagnitude), Style::kRandom, shapes_[level % shapes_.size()], true});
-  for (std::size_t kind = 0; kind < std::max(kStyles.size(), shapes_.size()); ++kind) {
-    large_recipes_.push_back(
-        {top_level(), kAnyMagnitude, kStyles[kind % kStyles.size()], shapes_[kind % shapes_.size()], true});
-  }
+    large_recipes_.push_back({level, std::min(level, kAnyMagnitude), shapes_[level % shapes_.size()], true});
+  for (const Style style : kStyles)
+    large_recipes_.push_back({top_level(), kAnyMagnitude, {.style = style}, true});
+  for (const Shape& shape : shapes_) large_recipes_.push_back({top_level(), kAnyMagnitude, shape, true});
   if (most_cases_.cases > levels_[1].plan.cases)
     large_recipes_.push_back({.level = top_level(), .magnitude = kAnyMagnitude, .has_most_cases = true});
 }
@@ -88,15 +91,13 @@ PendingInput GrowingInputs::next() {
   const std::uint64_t number = draws_++;
   if (const std::size_t level = number / kStyles.size(); level < small_levels_) {
     const std::size_t kind = number % kStyles.size();
-    return draw(
-        {level, std::min(level, kAnyMagnitude), kStyles[kind], shapes_[kind % shapes_.size()], kind % 3 != 2},
-        number);
+    return draw({level, std::min(level, kAnyMagnitude), {.style = kStyles[kind]}, kind % 3 != 2}, number);
   }
   const Recipe& large = large_recipes_[large_draws_ % large_recipes_.size()];
   if (credit_ > plan_of(large).estimated_bytes + kBytesWorthASmallRun) {
     credit_ = 0;
-    ++large_draws_;
-    return draw(large, number);
+    // Once each recipe has had its turn, mixes of the shapes take over.
+    return ++large_draws_ > large_recipes_.size() ? draw_mix(shapes_.size() + number) : draw(large, number);
   }
   credit_ += kBytesWorthASmallRun;
   // The lesser of two, since short cases are the cheapest and show most faults.
@@ -110,16 +111,27 @@ PendingInput GrowingInputs::draw_short(Integer longest, std::uint64_t index) con
   return draw(recipe_at(level_within(longest), random), kFirstNumber + index);
 }
 
+PendingInput GrowingInputs::draw_mix(std::uint64_t index) const {
+  constexpr std::uint64_t kFirstNumber = std::uint64_t{1} << 62;  // Between those of next() and draw_short().
+  Random random(~seed_, kFirstNumber + index);
+  const auto any = [&]() -> const Shape& { return shapes_[random.up_to(shapes_.size() - 1)]; };
+  Shape shape = index < shapes_.size() ? shapes_[index] : any();
+  for (int more = 0; index >= shapes_.size() && more < 3; ++more) shape.fill_in_from(any());
+  return draw({top_level(), kAnyMagnitude, shape, true}, kFirstNumber + index);
+}
+
 std::size_t GrowingInputs::level_within(Integer longest) const {
   const auto is_short = [&](const Level& level) { return level.longest <= longest; };
   return std::max<std::size_t>(std::ranges::count_if(levels_, is_short), 1) - 1;
 }
 
 GrowingInputs::Recipe GrowingInputs::recipe_at(std::size_t level, Random& random) const {
+  Shape shape = shapes_[random.one_in(2) ? 0 : random.up_to(shapes_.size() - 1)];
+  if (shape.style == Style::kRandom && random.one_in(2))
+    shape.style = kStyles[random.up_to(kStyles.size() - 1)];
   return {.level = level,
           .magnitude = std::min<std::size_t>(random.up_to(kAnyMagnitude + 3), kAnyMagnitude),
-          .style = random.one_in(2) ? Style::kRandom : kStyles[random.up_to(kStyles.size() - 1)],
-          .figure = random.one_in(2) ? DataShape::kAny : shapes_[random.up_to(shapes_.size() - 1)],
+          .shape = shape,
           .lengths_at_cap = random.one_in(2)};
 }
 
@@ -132,8 +144,8 @@ void GrowingInputs::make(const Recipe& recipe, std::uint64_t number, Trial& tria
   FilePlan plan = plan_of(recipe);
   plan.seed = seed_;
   plan.number = number;
-  plan.style = recipe.style;
-  plan.figure = recipe.figure;
+  plan.wants_loss = number % 2 == 1;
+  plan.shape = recipe.shape;
   plan.lengths_at_cap = recipe.lengths_at_cap;
   if (recipe.magnitude < kAnyMagnitude)
     narrow_values(problem_.gen_layout, kMagnitudes[recipe.magnitude], levels_[recipe.level].longest, plan);

@@ -19,6 +19,10 @@ class GrowingInputs {
   GrowingInputs(const Problem& problem, const CaseSolver* solver, std::uint64_t seed);
 
   [[nodiscard]] PendingInput next();
+  // An input at full size, in shape number `index`, or past count_shapes() in a mix of them. Calls may
+  // overlap.
+  [[nodiscard]] PendingInput draw_mix(std::uint64_t index) const;
+  [[nodiscard]] std::size_t count_shapes() const { return shapes_.size(); }
   [[nodiscard]] std::size_t top_level() const { return levels_.size() - 1; }
 
   // Input number `index` of a separate series, in which no list is longer than `longest`. Calls may overlap.
@@ -35,8 +39,7 @@ class GrowingInputs {
   struct Recipe {
     std::size_t level = 0;
     std::size_t magnitude = 0;  // The level that bounds its values.
-    Style style = Style::kRandom;
-    DataShape figure = DataShape::kAny;
+    Shape shape;
     bool lengths_at_cap = false;
     bool has_most_cases = false;
   };
@@ -56,7 +59,7 @@ class GrowingInputs {
   std::vector<Level> levels_;  // By level.
   std::size_t small_levels_ = 0;
   FilePlan most_cases_;
-  std::vector<DataShape> shapes_;  // Those that the problem's conditions can take.
+  std::vector<Shape> shapes_;  // Those that the problem's fields can take. The first is plain.
   std::vector<Recipe> large_recipes_;
 
   Random random_;

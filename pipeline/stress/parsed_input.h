@@ -55,7 +55,7 @@ template <class Parts, class Visit>
 void for_each_part(const Layout& layout, Parts&& parts, Numbers& numbers, const Visit& visit) {
   for (auto& part : parts) {
     visit(part, std::as_const(numbers));
-    if (part.is_single()) {
+    if (part.is_single() || (!part.data.empty() && layout.fields[part.step->field].is_optional)) {
       const Field& field = layout.fields[part.step->field];
       const InputValue& datum = part.data[0];
       numbers[part.step->field] = field.is_text()

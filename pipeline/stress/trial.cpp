@@ -59,8 +59,14 @@ void Oracle::answer(Trial& trial, Slot& slot) const {
   }
 }
 
-// The solution runs before the oracle, which is often slow and may turn out not to be needed.
 void TrialRunner::run(Trial& trial, Slot& slot, std::optional<Verdict> sought) const {
+  run_and_judge(trial, slot, sought);
+  if (trial.verdict != Verdict::kAccepted && is_valid && !is_valid(trial, slot))
+    trial.fail(Verdict::kNotRun, "a validator of the package rejects it");
+}
+
+// The solution runs before the oracle, which is often slow and may turn out not to be needed.
+void TrialRunner::run_and_judge(Trial& trial, Slot& slot, std::optional<Verdict> sought) const {
   TestResult result = run_test(
       {.program = solution, .judge = judge, .input = input_of(trial), .time_limit = time_limit}, slot);
   const auto take_verdict = [&] {

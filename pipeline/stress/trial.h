@@ -63,12 +63,18 @@ struct TrialRunner {
   const Oracle& oracle;
   std::optional<double> time_limit;  // Replaces the limit in the judge's rules.
 
+  // If set, it is asked about the input of each trial that fails. If it says no, the trial gets kNotRun.
+  std::function<bool(const Trial&, Slot&)> is_valid;
+
   // Fills in a trial that has only its input. With `sought`, it stops as soon as that verdict is ruled out.
   void run(Trial& trial, Slot& slot, std::optional<Verdict> sought = {}) const;
 
   // Without an oracle, a checker program is given an empty answer.
   [[nodiscard]] bool judges_outputs() const { return oracle.exists() || judge.has_checker_program(); }
   [[nodiscard]] const io::ScratchDirectory& scratch() const { return judge.context().scratch; }
+
+ private:
+  void run_and_judge(Trial& trial, Slot& slot, std::optional<Verdict> sought) const;
 };
 
 }  // namespace casemill::stress

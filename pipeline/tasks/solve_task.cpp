@@ -96,7 +96,8 @@ class AnswerMaker final : public PackageTask {
   [[nodiscard]] TestResult skipped(std::size_t test) const {
     TestResult result;
     result.verdict = Verdict::kNotRun;
-    if (package_.model_solutions.empty() && !policy_.resumes && test == plan_.wanted()[0])
+    const bool is_given = package_.recipe_for(package_.tests[test].answer) != nullptr;
+    if (package_.model_solutions.empty() && !is_given && !policy_.resumes && test == plan_.wanted()[0])
       result.warnings.emplace_back("its package has no main solution, so its answers are not looked at");
     return result;
   }

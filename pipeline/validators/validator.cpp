@@ -13,8 +13,8 @@ bool ValidatorSpec::is_named(std::string_view name) const {
 }
 
 bool ValidatorSpec::is_program() const {
-  return !io::is_among(io::lower_case(std::filesystem::path(source.given).extension().string()),
-                       {".ctd", ".viva"});
+  return !problem && !io::is_among(io::lower_case(std::filesystem::path(source.given).extension().string()),
+                                   {".ctd", ".viva"});
 }
 
 }  // namespace casemill

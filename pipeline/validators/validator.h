@@ -1,12 +1,13 @@
 #pragma once
 
-// Input validators: Checktestdata scripts, and programs.
+// Input validators: problem files, Checktestdata scripts, and programs.
 
 #include <memory>
 #include <optional>
 #include <span>
 
 #include "io/cache/cache.h"
+#include "pipeline/problem/problem.h"
 #include "pipeline/programs/program.h"
 #include "pipeline/result/file_result.h"
 #include "pipeline/validators/validator_verdict.h"
@@ -18,12 +19,13 @@ struct ValidatorSpec {
   ProgramSource source;
   io::CommandLine arguments;
   ValidatorConvention convention =
-      ValidatorConvention::kUnknown;  // If unknown, it is inferred from the runs.
-  double cpu_seconds = 60;            // The limit for each input.
+      ValidatorConvention::kUnknown;       // If unknown, it is inferred from the runs.
+  double cpu_seconds = 60;                 // The limit for each input.
+  std::shared_ptr<const Problem> problem;  // Set if the validator is a problem file.
 
   // Whether `name` is the name of its file, with or without the extension.
   [[nodiscard]] bool is_named(std::string_view name) const;
-  // False for a script, which needs no build.
+  // False for a problem file or a script, which needs no build.
   [[nodiscard]] bool is_program() const;
 };
 
@@ -57,6 +59,8 @@ class UnsupportedValidator : public io::Error {
 
 // Parses a script. Throws io::Error.
 [[nodiscard]] std::unique_ptr<Validator> make_script_validator(const ValidatorSpec& spec);
+// Requires: the spec has a problem.
+[[nodiscard]] std::unique_ptr<Validator> make_problem_validator(const ValidatorSpec& spec);
 // `program` is the built source. `scratch` and `cache` must outlive the validator.
 [[nodiscard]] std::unique_ptr<Validator> make_program_validator(Program program, const ValidatorSpec& spec,
                                                                 const io::ScratchDirectory& scratch,

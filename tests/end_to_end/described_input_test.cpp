@@ -219,16 +219,64 @@ pattern = { op = "push|pop" })toml");
               prints("200\npop\npush\n"));
 }
 
-TEST_F(DescribedInput, GenGivesUpAShapeThatBreaksAConditionAndWarnsOfLostSize) {
+TEST_F(DescribedInput, GenLeavesOutAShapeThatBreaksAConditionAndRefusesToyTests) {
   const std::string problem =
       "[limits]\nn = [2, 9000]\np = [1, 'n']\nq = [1, 'n']\n[input]\ncases = 'single'\n"
       "case = ['n', 'p[n]', 'q[n]']\n";
   write("p.toml", problem + "require = ['permutation(p)', 'permutation(q)', 'p != q']");
-  EXPECT_THAT(sh("casemill gen -q -p p.toml -o d && head -n1 d/*sorted.in"), prints("9000\n"));
-  write("p.toml", problem + "require = ['sum(p) <= 100']");
-  EXPECT_THAT(sh("casemill gen -p p.toml -o e"),
-              succeeds_saying(
-                  "03-largest.in is smaller than the limits allow, since at that size sum(p) <= 100 fails"));
+  EXPECT_THAT(sh("casemill gen -p p.toml -o d"),
+              succeeds_saying("04-sorted is left out, since p != q fails"));
+  EXPECT_THAT(sh("head -qn1 d/*sorted*"), prints("9000\n9000\n"));  // By p, and by q.
+  EXPECT_THAT(sh("casemill gen -q -p p.toml -o e --files 4 && ls e | tail -n 1"), prints("04-random.in\n"));
+  write("p.toml", problem + "require = ['n < 9 or p[0] * n + p[1] == 77 * n + 5 and p[2] == 70']");
+  EXPECT_THAT(sh("casemill gen -q -p p.toml -o f"),
+              fails(2, "near the limits for 03-largest: n < 9 or p[0]"));
+}
+
+TEST_F(DescribedInput, TheFirstTokenPicksOneOfSeveralLines) {
+  write("p.toml", R"toml([input]
+cases = "single"
+case = ["n q", { repeat = "q", one_of = ["set i x", "sum l r", "add l r x", "all k b[k]", "end"] }]
+require = ["'end' not in kind[:-1]"]
+[limits]
+n = [1, 50]
+q = [1, 50]
+i = [1, "n"]
+l = [1, "n"]
+r = ["l", "n"]
+x = [-9, 9]
+k = [0, 3]
+b = [1, "k"])toml");
+  EXPECT_THAT(validate("5 5\nset 5 -9\nsum 2 2\nadd 1 5 3\nall 2 1 2\nend\n"), succeeds());
+  expect_faults(
+      {{"5 2\nsum 1 1\nsum 3 2\n", "3:7: error: case 1: r[2] is 2, below the limit of l = 3"},
+       {"5 1\nall 1 2\n", "2:7: error: case 1: b[1] is 2, above the limit of k = 1"},
+       {"5 1\nsum 1 1 1\n", "2:9: error: expected the end of the file"},
+       {"5 1\nget\n", R"(2:1: error: case 1: kind is "get", which does not match set|sum|add|all|end)"}});
+}
+
+TEST_F(DescribedInput, AMistakeInOneOfIsLocated) {
+  for (const auto& [lines, message] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"['1 a b', '2 b a']", "3:32: error: these lines have the same fields in different orders"},
+           {"['1 a', '1 b']", "3:40: error: an earlier line also starts with \"1\""},
+           {"['1 a', '2 a:word']", "3:40: error: another line declares this field differently"},
+           {"['1 a']", "3:32: error: one_of needs 2 to 64 lines"},
+           {"['1 a', '']", "3:40: error: each line of one_of starts with"},
+           {"['1 a', '2 b[a]']", "3:45: error: \"a\" is not on every line where it is needed"},
+           {"['1 a', '2 s:line']", "3:43: error: a field of the type line must be on every line"},
+           {"['1 a', '2 b'], lines = ['c']", "3:32: error: \"one_of\" goes with \"repeat\""}}) {
+    write("p.toml", fmt::format("[input]\ncases = 'single'\ncase = [{{repeat = 1, one_of = {}}}]",
+                                std::string(" ") + lines));
+    EXPECT_THAT(validate(""), fails(2, message));
+  }
+}
+
+TEST_F(DescribedInput, BracketsMayHaveToBeBalanced) {
+  write("p.toml", "[input]\ncases = 'single'\ncase = ['s[2]:word']\nrequire = ['balanced(s)']");
+  EXPECT_THAT(validate("([]a)<> b\n"), succeeds());
+  expect_faults(
+      {{"() ([)]\n", "1:4: error: case 1: balanced(s) fails: the bracket at place 3 has no partner"},
+       {"( )\n", "1:1: error: case 1: balanced(s) fails: the bracket at place 1 has no partner"}});
 }
 
 TEST_F(DescribedInput, GenTakesTheLimitsThatAJudgeLeavesOutFromItsOwnSection) {

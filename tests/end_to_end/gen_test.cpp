@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/base/wording.h"
+#include "pipeline/gen/profiles.h"
 #include "pipeline/problem/catalogue.h"
 #include "tests/support/workspace.h"
 
@@ -11,10 +12,10 @@ namespace {
 class Gen : public Workspace {
  protected:
   // Returns the audit.
-  nlohmann::json expect_valid(const std::string& problem) {
+  nlohmann::json expect_valid(const std::string& problem, const std::string& flags = "--files 9") {
     EXPECT_THAT(
-        sh(fmt::format("rm -rf d; casemill gen -p {0} -o d && casemill validate -p {0} d --report r.json",
-                       problem)),
+        sh(fmt::format("rm -rf d; casemill gen -p {0} -o d {1} && casemill validate -p {0} d --report r.json",
+                       problem, flags)),
         succeeds());
     return read_json("r.json")["audit"];
   }
@@ -42,7 +43,10 @@ TEST_P(GenBuiltIn, IsValidAndBalancedAndReachesEveryLimit) {
                           "poj-2960", "qcj6", "spoj-mcoins", "spoj-mmmgame", "towers"});
   if (kIsSanitized && !stands_for_its_kind) GTEST_SKIP() << "all of them take too long under a sanitizer";
   const Problem problem = read_problem(name);
-  const nlohmann::json audit = expect_valid(name);
+  // The further shapes cannot be steered to a loss, and take as long again.
+  if (stands_for_its_kind && !kIsSanitized) expect_valid(name, "");
+  const std::size_t basic = basic_profiles(problem, roles_of(problem)).size();
+  const nlohmann::json audit = expect_valid(name, fmt::format("--files {}", basic));
 
   // See "Tables and tests" in docs/games.md.
   if (io::is_among(name, {"atcoder-agc017-d", "cses-stick-game", "hdu-2999", "poj-2425"})) {
@@ -89,7 +93,8 @@ TEST_F(Gen, ASeedGivesTheSameBytesForAnyJobs) {
   for (const std::string problem : {"towers", "hdu-1848", "hackerrank-deforestation", "poj-2960"}) {
     const auto digest = [&](const std::string& flags) {
       const ShellResult result =
-          sh(fmt::format("rm -rf d; casemill gen -p {} -o d {} && cat d/* | cksum", problem, flags));
+          sh(fmt::format("rm -rf d; casemill gen -p {} -o d --files {} {} && cat d/* | cksum", problem,
+                         kIsSanitized ? 2 : 14, flags));
       EXPECT_THAT(result, succeeds()) << problem << ' ' << flags;
       return result.out;
     };

@@ -63,6 +63,8 @@ class RandomProblem {
         entry = until();
       } else if (kind < 6 && depth == 0) {
         entry = graph();
+      } else if (kind == 6) {
+        entry = one_of();
       } else {
         for (int fields = 1 + up_to(2); fields > 0; --fields) entry += field(depth, fields == 1) + ' ';
         entry = fmt::format("'{}'", entry);
@@ -79,6 +81,16 @@ class RandomProblem {
     conditions_.push_back(fmt::format("'len({}) <= 7'", first));
     return fmt::format("{{ until = 'zero', lines = ['{} {}{}', {}] }}", first, second, pick({"", ":real"}),
                        lines(1));
+  }
+
+  std::string one_of() {
+    const std::array<std::string, 4> names{new_name(), new_name(), new_name(), new_name()};
+    const auto& [kind, l, r, x] = names;
+    const bool has_words = up_to(1) == 0;
+    limits_ += fmt::format("{0} = [0, 4]\n{1} = ['{0}', 5]\n{2} = [-1, 1]\n", l, r, x);
+    return fmt::format(
+        "{{ repeat = '{0}', kind = '{1}', one_of = ['{5} {2} {3} {4}', '{6} {2} {3}', '{7} {4}'] }}",
+        length(), kind, l, r, x, has_words ? "add" : "1", has_words ? "?" : "2", has_words ? "x" : "3");
   }
 
   std::string graph() {
@@ -107,6 +119,7 @@ class RandomProblem {
       conditions_.push_back(fmt::format("'all({}(r) for r in {})'", pick({"distinct", "increasing"}), name));
     if (list_depth == 1 && up_to(3) == 0)
       conditions_.push_back(fmt::format("'all({}(x) != 2 for x in {})'", is_text ? "len" : "abs", name));
+    if (is_text && up_to(9) == 0) conditions_.push_back(fmt::format("'balanced({})'", name));
     if (is_text && up_to(9) == 0)
       conditions_.push_back(fmt::format("\"once({}, '{}')\"", name, pick({"a", "0"})));
   }
@@ -116,8 +129,8 @@ class RandomProblem {
       patterns_.push_back(fmt::format("{} = '{}'", name,
                                       pick({"[a-c]+", "(0|1[^a-z]?)*", "\\d{1,2}(:\\d)?|x", "(?:ab? ?)+"})));
     } else {
-      letters_.push_back(
-          fmt::format("{} = '{}'", name, is_line ? pick({"a ", "0 1"}) : pick({"ab", "0", "01[", "-+"})));
+      letters_.push_back(fmt::format("{} = '{}'", name,
+                                     is_line ? pick({"a ", "0 1"}) : pick({"ab", "0", "01[", "-+", "()"})));
     }
     return is_line ? ":line" : ":word";
   }
@@ -175,7 +188,11 @@ std::vector<std::string> generated_inputs(const Problem& problem, std::uint64_t 
   try {
     for (const FilePlan& plan : plan_files(problem, {.seed = seed})) {
       std::string text;
-      generate_input(problem, solver.get(), plan, [&](std::string_view piece) { text += piece; });
+      try {
+        generate_input(problem, solver.get(), plan, [&](std::string_view piece) { text += piece; });
+      } catch (const ShapeRuledOut&) {
+        continue;
+      }
       inputs.push_back(text);
     }
   } catch (const io::Error&) {

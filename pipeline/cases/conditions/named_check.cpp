@@ -28,6 +28,22 @@ std::span<const std::int64_t> word_at(const expression::Values& words, std::size
   return words.numbers.narrow().subspan(start, words.ends.back()[index] - start);
 }
 
+std::optional<std::size_t> first_unmatched_bracket(std::span<const std::int64_t> text) {
+  std::vector<std::pair<std::size_t, char>> open;  // Where each is, and what would close it.
+  for (std::size_t place = 0; place < text.size(); ++place) {
+    const auto* const bracket = std::ranges::find(kBrackets, text[place]);
+    if (bracket == kBrackets.end()) continue;
+    if ((bracket - kBrackets.begin()) % 2 == 0) {
+      open.emplace_back(place, bracket[1]);
+    } else if (open.empty() || open.back().second != *bracket) {
+      return place;
+    } else {
+      open.pop_back();
+    }
+  }
+  return open.empty() ? std::nullopt : std::optional(open[0].first);
+}
+
 // Replaces words by their lexicographic ranks, so that the checks on numbers work for words too.
 void rank_words(const expression::Values& words, std::size_t first, std::size_t count,
                 expression::Numbers& ranks) {
@@ -71,6 +87,7 @@ std::optional<BrokenCondition> ConditionChecker::NamedCheck::check(std::size_t r
   row_ = row;
   skipped_ = 0;
   if (condition_.kind == Kind::kOnce) return check_once();
+  if (condition_.kind == Kind::kBalanced) return check_balanced();
   first_ = load_number(condition_.first);
   lists_.clear();
   for (std::size_t argument = 0; argument < condition_.lists.size(); ++argument) {
@@ -120,6 +137,24 @@ std::optional<BrokenCondition> ConditionChecker::NamedCheck::check_once() const 
       return BrokenCondition{.message = io::quote({&letter, 1}) + " is here, and before in the text",
                              .spot = location_at(second),
                              .earlier = location_at(first)};
+  }
+  return {};
+}
+
+std::optional<BrokenCondition> ConditionChecker::NamedCheck::check_balanced() const {
+  const FieldId field = *condition_.lists[0].sole_field();
+  const expression::Item item = checker_.item_of(field, row_);
+  const expression::Values& texts = *item.values;
+  std::size_t first = item.index;
+  std::size_t end = first + 1;
+  for (std::size_t depth = 0; depth + 1 < texts.ends.size(); ++depth) {
+    first = texts.start_of(depth, first);
+    end = texts.start_of(depth, end);
+  }
+  for (std::size_t text = first; text < end; ++text) {
+    if (const auto place = first_unmatched_bracket(word_at(texts, text)))
+      return BrokenCondition{.message = fmt::format("the bracket at place {} has no partner", *place + 1),
+                             .spot = ValueLocation{field, text - first}};
   }
   return {};
 }

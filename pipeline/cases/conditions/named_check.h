@@ -23,6 +23,7 @@ class ConditionChecker::NamedCheck {
   [[nodiscard]] std::optional<BrokenCondition> check_lists();
   [[nodiscard]] std::optional<BrokenCondition> check_inner_lists();
   [[nodiscard]] std::optional<BrokenCondition> check_once() const;
+  [[nodiscard]] std::optional<BrokenCondition> check_balanced() const;
   [[nodiscard]] std::optional<BrokenCondition> check_distinct();
   [[nodiscard]] std::optional<BrokenCondition> check_permutation();
   [[nodiscard]] std::optional<BrokenCondition> check_order();

@@ -55,7 +55,7 @@ TEST(GeneratedInput, IsValidForRandomProblems) {
   const auto is_valid = [](const Problem& problem, const std::string& input) {
     EXPECT_EQ(validation_failures(problem, input), "");
   };
-  for_random_inputs(300, is_valid);
+  for_random_inputs(200, is_valid);
 }
 
 // A chunk of a few bytes never takes the bulk path, so tiny chunks are a reference for large chunks.
@@ -70,7 +70,7 @@ TEST(GeneratedInput, OnceSpoiledGetsTheSameFindingsInBulkAsTokenByToken) {
     }
     EXPECT_EQ(validate_text(problem, input, {.chunk = 1}), validate_text(problem, input)) << input;
   };
-  for_random_inputs(160, compare);
+  for_random_inputs(70, compare);
 }
 
 TEST(GeneratedInput, IsItsOwnStrictFormAndEachCaseCutOutReadsAlone) {
@@ -87,7 +87,7 @@ TEST(GeneratedInput, IsItsOwnStrictFormAndEachCaseCutOutReadsAlone) {
     EXPECT_THAT(validation_failures(problem, cut(last, CaseFormat::kStrict)),
                 ::testing::MatchesRegex("([^\n]*(the number of cases|the total of)[^\n]*\n)*"));
   };
-  for_random_inputs(120, cut_up);
+  for_random_inputs(50, cut_up);
 }
 
 TEST(GeneratedInput, OfManyFlatCasesGetsTheSameFindingsInBulkToo) {

@@ -1,26 +1,25 @@
 #pragma once
 
-// Generates lists, trees and graphs in the shapes that break solutions. All numbers count from 0.
+// Generates trees and graphs in the shapes that break solutions. All numbers count from 0.
 
 #include <utility>
 #include <vector>
 
 #include "pipeline/gen/random.h"
+#include "pipeline/gen/shape.h"
 
 namespace casemill {
 
-enum class DataShape { kRandom, kPath, kStar, kCaterpillar, kBinary, kSorted, kReversed, kDense, kAny };
-
-[[nodiscard]] constexpr bool is_tree_shape(DataShape figure) {
-  return figure >= DataShape::kPath && figure <= DataShape::kBinary;
+[[nodiscard]] constexpr bool is_tree_shape(GraphShape shape) {
+  return shape >= GraphShape::kPath && shape <= GraphShape::kBroom;
 }
 
 // Returns `count` distinct numbers below `space`, in random order. Requires: count <= space.
 [[nodiscard]] std::vector<std::uint64_t> draw_distinct(std::size_t count, std::uint64_t space,
                                                        Random& random);
 
-// Returns a parent below `vertex`, which must be above 0. For a non-tree figure, the parent is random.
-[[nodiscard]] std::size_t draw_parent(std::size_t vertex, std::size_t vertices, DataShape figure,
+// Returns a parent below `vertex`, which must be above 0. For a non-tree shape, the parent is random.
+[[nodiscard]] std::size_t draw_parent(std::size_t vertex, std::size_t vertices, GraphShape shape,
                                       Random& random);
 
 struct GraphConstraints {
@@ -41,9 +40,13 @@ struct GraphConstraints {
 
 using Edge = std::pair<std::uint64_t, std::uint64_t>;
 
-// Returns a graph with shuffled labels and edges. Requires: the constraints allow that many edges.
+// The most edges that a graph can have and still be of that shape.
+[[nodiscard]] Integer most_edges_in(GraphShape shape, Integer vertices);
+
+// In a shape that is long, the lowest and the highest label are at its two ends. The other labels are in the
+// order of the edges, or else shuffled with them. Requires: the constraints allow that many edges.
 [[nodiscard]] std::vector<Edge> draw_graph(std::uint64_t vertices, std::size_t edges,
-                                           const GraphConstraints& constraints, DataShape figure,
-                                           Random& random);
+                                           const GraphConstraints& constraints, GraphShape shape,
+                                           EdgeOrder order, Random& random);
 
 }  // namespace casemill

@@ -1,4 +1,4 @@
-#include "pipeline/gen/data_shapes.h"
+#include "pipeline/gen/graph_shapes.h"
 
 #include <algorithm>
 #include <numeric>
@@ -60,7 +60,32 @@ void add_random_edges(std::vector<Edge>& graph, std::size_t edges, std::uint64_t
   }
 }
 
+std::size_t width_of_grid(std::size_t vertices) {
+  return std::max<std::size_t>(solvers::square_root(vertices), 1);
+}
+
+// Adds the edges of a thin graph or a grid that its spanning tree lacks, until there are `edges`.
+void add_near_edges(std::vector<Edge>& graph, std::size_t edges, std::size_t vertices, GraphShape shape) {
+  const std::size_t width = width_of_grid(vertices);
+  for (std::size_t vertex = width; shape == GraphShape::kGrid && vertex < vertices && graph.size() < edges;
+       ++vertex) {
+    if (vertex % width != 0) graph.emplace_back(vertex - width, vertex);
+  }
+  for (std::size_t span = 1; shape == GraphShape::kThin && span < vertices && graph.size() < edges; ++span) {
+    for (std::size_t vertex = span; vertex < vertices && graph.size() < edges; ++vertex) {
+      if (graph[vertex - 1].first != vertex - span) graph.emplace_back(vertex - span, vertex);
+    }
+  }
+}
+
 }  // namespace
+
+Integer most_edges_in(GraphShape shape, Integer vertices) {
+  if (is_tree_shape(shape)) return vertices - 1;
+  if (shape != GraphShape::kGrid || vertices < 1 || vertices > UINT32_MAX) return INT64_MAX;
+  const Integer width = width_of_grid(static_cast<std::size_t>(vertices));
+  return 2 * vertices - 1 - width - (vertices - 1) / width;
+}
 
 std::vector<std::uint64_t> draw_distinct(std::size_t count, std::uint64_t space, Random& random) {
   std::vector<std::uint64_t> numbers;
@@ -78,12 +103,18 @@ std::vector<std::uint64_t> draw_distinct(std::size_t count, std::uint64_t space,
   return numbers;
 }
 
-std::size_t draw_parent(std::size_t vertex, std::size_t vertices, DataShape figure, Random& random) {
-  switch (figure) {
-    case DataShape::kPath: return vertex - 1;
-    case DataShape::kStar: return 0;
-    case DataShape::kCaterpillar: return vertex <= vertices / 2 ? vertex - 1 : random.up_to(vertices / 2);
-    case DataShape::kBinary: return (vertex - 1) / 2;
+std::size_t draw_parent(std::size_t vertex, std::size_t vertices, GraphShape shape, Random& random) {
+  switch (shape) {
+    case GraphShape::kPath: return vertex - 1;
+    case GraphShape::kStar: return 0;
+    case GraphShape::kCaterpillar:
+      if (vertex <= vertices / 2) return vertex - 1;
+      return vertex + 1 == vertices ? vertices / 2 : random.up_to(vertices / 2);
+    case GraphShape::kBroom: return std::min(vertex - 1, vertices / 2);
+    case GraphShape::kThin: return vertex - 1 - random.up_to(std::min<std::size_t>(vertex - 1, 2));
+    case GraphShape::kGrid:
+      return vertex - (vertex % width_of_grid(vertices) == 0 ? width_of_grid(vertices) : 1);
+    case GraphShape::kBinary: return (vertex - 1) / 2;
     default: return random.up_to(vertex - 1);
   }
 }
@@ -97,25 +128,34 @@ Integer GraphConstraints::most_edges(Integer vertices) const {
 }
 
 std::vector<Edge> draw_graph(std::uint64_t vertices, std::size_t edges, const GraphConstraints& constraints,
-                             DataShape figure, Random& random) {
+                             GraphShape shape, EdgeOrder order, Random& random) {
+  const bool has_form = shape != GraphShape::kRandom && shape != GraphShape::kDense;
   // At most this many vertices can have an edge. Their labels are chosen at the end.
-  const std::uint64_t used = std::min<std::uint64_t>(vertices, 2 * edges + 2);
+  const std::uint64_t used = std::min<std::uint64_t>(vertices, has_form ? edges + 1 : 2 * edges + 2);
   std::vector<Edge> graph;
-  if (constraints.is_connected || constraints.is_forest || is_tree_shape(figure)) {
-    const std::size_t spanned = std::min<std::uint64_t>(used, is_tree_shape(figure) ? edges + 1 : used);
-    for (std::size_t vertex = 1; vertex < spanned; ++vertex)
-      graph.emplace_back(draw_parent(vertex, spanned, figure, random), vertex);
+  if (constraints.is_connected || constraints.is_forest || has_form) {
+    for (std::size_t vertex = 1; vertex < used; ++vertex)
+      graph.emplace_back(draw_parent(vertex, used, shape, random), vertex);
     if (graph.size() > edges) random.shuffle(graph);
     graph.resize(std::min(graph.size(), edges));
   }
+  add_near_edges(graph, edges, used, shape);
   add_random_edges(graph, edges, used, constraints, random);
-  random.shuffle(graph);
 
   std::vector<std::uint64_t> labels = draw_distinct(used, vertices, random);
-  // Give the root the lowest label, because solutions start there and the tree is deepest from its root.
-  if (is_tree_shape(figure) && !labels.empty()) std::swap(labels[0], *std::ranges::min_element(labels));
-  const bool keeps_direction =
-      constraints.is_acyclic || (constraints.has_distinct_edges && PairSpace(used, constraints).is_ordered());
+  if (order == EdgeOrder::kShuffled) {
+    random.shuffle(graph);
+  } else {
+    std::ranges::sort(labels);
+    std::ranges::sort(graph, {}, [](const Edge& edge) { return Edge{edge.second, edge.first}; });
+    if (order == EdgeOrder::kBackward) std::ranges::reverse(graph);
+  }
+  if (has_form && !labels.empty()) {
+    std::swap(labels.front(), *std::ranges::min_element(labels));
+    std::swap(labels.back(), *std::ranges::max_element(labels));
+  }
+  const bool keeps_direction = constraints.is_acyclic || order != EdgeOrder::kShuffled ||
+                               (constraints.has_distinct_edges && PairSpace(used, constraints).is_ordered());
   for (auto& [from, to] : graph) {
     from = labels[from];
     to = labels[to];

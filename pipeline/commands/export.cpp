@@ -1,0 +1,75 @@
+#include <fmt/format.h>
+
+#include "io/base/quoting.h"
+#include "io/base/wording.h"
+#include "pipeline/commands/command.h"
+#include "pipeline/commands/finding.h"
+#include "pipeline/commands/session.h"
+#include "pipeline/export/export.h"
+#include "pipeline/report/log.h"
+
+namespace casemill::cli {
+namespace {
+
+ExportFormat format_named(const std::string& name) {
+  const auto* const found = std::ranges::find(kExportFormatNames, name);
+  if (found == kExportFormatNames.end()) throw UsageError(io::unknown("format", name, kExportFormatNames));
+  return static_cast<ExportFormat>(found - kExportFormatNames.begin());
+}
+
+struct ExportOptions {
+  explicit ExportOptions(const Arguments& arguments)
+      : common("export", arguments),
+        settings{format_named(arguments.required("format")), arguments.required("output"),
+                 arguments.has("force")} {
+    if (common.paths.size() != 1) throw UsageError("name one package");
+  }
+
+  CommonOptions common;
+  ExportSettings settings;
+};
+
+Severity run_export(const Arguments& arguments) {
+  const ExportOptions options(arguments);
+  const ExportSettings& settings = options.settings;
+  Workload workload = find_one_package(options.common);
+  expect_room_for_export(workload.packages[0], settings);
+  workload.claims.write(settings.destination, "the export");
+  Session session(options.common, std::move(workload));
+  const Package& package = session.packages()[0];
+  const PackageResult* const verified =
+      export_needs_verdicts(package, settings.format) ? &session.verify_one_package() : nullptr;
+  std::vector<std::string> warnings;
+  session.context().scheduler.run(
+      [&](Slot& slot) { warnings = export_package(package, verified, settings, session.context(), slot); });
+  for (const std::string& warning : warnings) log::warning(warning);
+  log::info(fmt::format("wrote {}, with {}", io::printable(settings.destination),
+                        io::counted(package.tests.size(), "test")));
+  log::close_file();
+  return Severity::kNone;
+}
+
+}  // namespace
+
+Command export_command() {
+  return {
+      .name = "export",
+      .synopsis = "PACKAGE --format FORMAT -o DIR|FILE.zip",
+      .summary = "Write a package in a judge's format",
+      .description =
+          "Writes the tests, answers, groups, limits, checker, validator, submissions and statement of a "
+          "package, "
+          "so that the judge accepts it with no casemill installed. Whatever the format cannot express is "
+          "refused by name.",
+      .examples = {"casemill export tanks/ --format domjudge -o tanks.zip",
+                   "casemill export polygon.zip --format kattis -o tanks/"},
+      .options = joined(
+          {{{"format", 0, "FORMAT", "kattis (version 2025-09), domjudge (Kattis's legacy version) or hydro."},
+            {"output", 'o', "PATH", "The folder to write, or a file whose name ends in .zip."},
+            {"force", 'f', "", "Replace existing files."},
+            kArchiveLimitOption},
+           run_options_without_reports()}),
+      .run = run_export};
+}
+
+}  // namespace casemill::cli
