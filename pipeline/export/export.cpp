@@ -60,8 +60,9 @@ void ExportJob::refuse(const std::string& what) const {
 }
 
 void ExportJob::leave_out(const std::string& what) {
-  warnings.push_back(
-      fmt::format("{} has no place for {}", kExportFormatNames[static_cast<int>(format)], what));
+  const std::string warning =
+      fmt::format("the export to {} leaves out {}", kExportFormatNames[static_cast<int>(format)], what);
+  if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
 }
 
 void ExportJob::add_test(std::size_t test, const std::string& input, const std::string& answer) {

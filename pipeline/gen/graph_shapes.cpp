@@ -110,6 +110,7 @@ std::size_t draw_parent(std::size_t vertex, std::size_t vertices, GraphShape sha
     case GraphShape::kCaterpillar:
       if (vertex <= vertices / 2) return vertex - 1;
       return vertex + 1 == vertices ? vertices / 2 : random.up_to(vertices / 2);
+    case GraphShape::kDeep: return vertex % 8 == 0 ? vertex - 2 : vertex - 1;
     case GraphShape::kBroom: return std::min(vertex - 1, vertices / 2);
     case GraphShape::kThin: return vertex - 1 - random.up_to(std::min<std::size_t>(vertex - 1, 2));
     case GraphShape::kGrid:

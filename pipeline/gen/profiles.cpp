@@ -18,9 +18,11 @@ using Promise = FilePlan::Promise;
 constexpr const char* kProfileNames =
     "random|smallest|largest|values-at-limits|traps|most-cases|mixed-sizes|short|one-large-case|"
     "(equal|small|highest|lowest|repeated|two|few|negative|positive)-values|"
-    "sorted|reversed|organ-pipe|primes|prime-squares|powers-of-two|hard-composites|many-divisors|"
+    "sorted|reversed|organ-pipe|primes|prime-squares|powers-of-two|hard-composites|many-divisors|hash-"
+    "collisions|"
     "(widest|wide|narrowest|nested|disjoint|touching)-ranges|on-a-line|convex|alternating-kinds|"
-    "path|star|dense|caterpillar|binary-tree|broom|thin|grid|(path|thin)-(in-order|reversed|rising|falling)|"
+    "path|star|dense|caterpillar|binary-tree|deep|broom|thin|grid|(path|thin)-(in-order|reversed|rising|"
+    "falling)|"
     "(path|caterpillar)-far-apart|two-letters|periodic|fibonacci|odd-(first|last)-letter|palindrome|corridor|"
     "(balanced|deep)-brackets|parts-of-the-text|short-later-texts|one-letter(-half)?|"
     "(sorted-by|longest|only|mostly|only-letter|mostly-letter)-[a-z0-9_]+";
@@ -147,6 +149,7 @@ class ProfileList {
     const bool has_queries = any(
         [&](FieldId id) { return roles_[id].is_range && !roles_[id].is_point && !roles_[id].may_be_edge; });
     const bool has_weights = any([&](FieldId id) { return roles_[id].is_sortable && !roles_[id].partner; });
+    add(has_graph(), "deep", {.graph = kDeep});
     add(has_graph(), "broom", {.graph = kBroom});
     add(has_graph(), "thin", {.graph = kThin});
     add(has_cycles(), "grid", {.graph = kGrid});
@@ -234,6 +237,13 @@ class ProfileList {
                    {.order = Order::kSorted, .column = id});
   }
 
+  // A long and narrow grid with walls has no way through.
+  [[nodiscard]] Shape open_grid() const {
+    const auto grid = std::ranges::find_if(roles_.fields, &FieldRole::is_grid);
+    const std::size_t dot = grid == roles_.fields.end() ? std::string::npos : grid->alphabet.find('.');
+    return dot == std::string::npos ? Shape{} : Shape{.text = TextShape::kOnly, .choice = dot};
+  }
+
   // A file with many cases has short ones already. Short cases show most wrong answers, and cost nothing.
   void add_sizes() {
     constexpr std::size_t kMostLengths = 3;
@@ -245,17 +255,24 @@ class ProfileList {
     for (const FieldId id : std::views::take(lengths, lengths.size() > 1 && !has_graph() ? kMostLengths : 0))
       list_.push_back({.name = "longest-" + label(layout_.fields[id].name, id + 1),
                        .scale = FileScale::kOneLongField,
+                       .shape = open_grid(),
                        .field = id});
     add(has_many_cases() && !lengths.empty() && lengths[0] >= layout_.header_fields, "one-large-case", {},
         FileScale::kOneLargeCase);
     if (has_many_cases() || problem_.game) return;
-    for (const auto& [longest, style] : {std::pair{2, Style::kSmall},
-                                         {4, Style::kAtLimits},
-                                         {8, Style::kSmall},
-                                         {12, Style::kRandom},
-                                         {30, Style::kSmall},
-                                         {100, Style::kAnySize}})
-      list_.push_back({"short", FileScale::kShortCases, {.style = style}, Promise::kNothing, longest});
+    const auto add_short = [&](Integer longest, Style style, TextShape text, std::size_t letter = 0) {
+      list_.push_back({"short",
+                       FileScale::kShortCases,
+                       {.style = style, .text = text, .choice = letter},
+                       Promise::kNothing,
+                       longest});
+    };
+    add_short(2, Style::kSmall, TextShape::kRandom);
+    add_short(4, Style::kAtLimits, TextShape::kMostly);
+    add_short(8, Style::kSmall, TextShape::kMostly, 1);
+    add_short(12, Style::kRandom, TextShape::kMostly);
+    add_short(30, Style::kSmall, TextShape::kTwoLetters);
+    add_short(100, Style::kAnySize, TextShape::kMostly, 1);
   }
 
   void add_values() {
@@ -277,6 +294,10 @@ class ProfileList {
                                       {"hard-composites", Style::kHardComposites},
                                       {"many-divisors", Style::kManyDivisors}})
       add(is_wide, name, {.style = style});
+    const bool has_lists =
+        any([&](FieldId id) { return is_free_number(id) && layout_.fields[id].is_list(); });
+    add(has_lists && !problem_.game && spans(kLowestSpecial, 30'000'000, true), "hash-collisions",
+        {.style = Style::kHashCollisions});
   }
 
   static constexpr Integer kLowestSpecial = 30;  // From here to its square, each style has some numbers.

@@ -155,6 +155,12 @@ class RoleFinder {
       role(id).is_range = is_range;
       role(id).is_point = is_point;
     }
+    // The first end of a range is at most the second, so it shares the limits on their sum.
+    std::ranges::copy_if(role(second).sum_limits, std::back_inserter(role(first).sum_limits),
+                         [&](const FieldRole::SumLimit& sum) {
+                           return is_ordered && sum.is_upper &&
+                                  (sum.limit.fields().empty() || sum.limit.fields().back() < first);
+                         });
   }
 
   void find_pairs() {

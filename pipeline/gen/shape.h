@@ -30,6 +30,7 @@ enum class Style {
   kPowersOfTwo,
   kHardComposites,
   kManyDivisors,
+  kHashCollisions,
 };
 
 enum class Order { kNone, kSorted, kReversed, kOrganPipe };
@@ -41,7 +42,19 @@ enum class PairShape { kNone, kWidest, kWide, kNarrowest, kNested, kDisjoint, kT
 enum class KindMix { kRandom, kOnly, kMostly, kAlternating };
 
 // kAny is another shape in each case.
-enum class GraphShape { kRandom, kPath, kStar, kCaterpillar, kBinary, kBroom, kThin, kGrid, kDense, kAny };
+enum class GraphShape {
+  kRandom,
+  kPath,
+  kStar,
+  kCaterpillar,
+  kBinary,
+  kDeep,
+  kBroom,
+  kThin,
+  kGrid,
+  kDense,
+  kAny
+};
 enum class EdgeOrder { kShuffled, kForward, kBackward };
 
 enum class TextShape {

@@ -62,6 +62,18 @@ Numbers with_many_divisors(std::uint64_t high) {
   return numbers;
 }
 
+// GCC's hash tables grow through these numbers of buckets, and hash an integer to itself. So as many
+// multiples as there are buckets fill one bucket of a table that has just that size.
+Numbers hash_collisions(std::uint64_t high) {
+  for (const std::uint64_t buckets : {20753, 10273, 5087}) {
+    if (buckets * buckets > high) continue;
+    Numbers multiples(buckets);
+    std::ranges::generate(multiples, [&, last = std::uint64_t{0}]() mutable { return last += buckets; });
+    return multiples;
+  }
+  return {};
+}
+
 }  // namespace
 
 std::vector<std::uint64_t> special_numbers(Style style, Integer low, Integer high) {
@@ -70,6 +82,7 @@ std::vector<std::uint64_t> special_numbers(Style style, Integer low, Integer hig
   if (style == Style::kPrimes) numbers = largest_primes(top, 2000);
   if (style == Style::kHardComposites) numbers = hard_composites(top);
   if (style == Style::kManyDivisors) numbers = with_many_divisors(top);
+  if (style == Style::kHashCollisions) numbers = hash_collisions(top);
   if (style == Style::kPrimeSquares) {
     numbers = largest_primes(solvers::square_root(top), 1000);
     for (std::uint64_t& number : numbers) number *= number;
