@@ -21,12 +21,14 @@ struct ExportOptions {
   explicit ExportOptions(const Arguments& arguments)
       : common("export", arguments),
         settings{format_named(arguments.required("format")), arguments.required("output"),
-                 arguments.has("force")} {
+                 arguments.has("force")},
+        solution(arguments) {
     if (common.paths.size() != 1) throw UsageError("name one package");
   }
 
   CommonOptions common;
   ExportSettings settings;
+  SolutionOptions solution;
 };
 
 Severity run_export(const Arguments& arguments) {
@@ -34,6 +36,7 @@ Severity run_export(const Arguments& arguments) {
   const ExportSettings& settings = options.settings;
   Workload workload = find_one_package(options.common);
   expect_room_for_export(workload.packages[0], settings);
+  apply_overrides(options.solution.overrides, workload);
   workload.claims.write(settings.destination, "the export");
   Session session(options.common, std::move(workload));
   const Package& package = session.packages()[0];
@@ -67,6 +70,7 @@ Command export_command() {
           {{{"format", 0, "FORMAT", "kattis (version 2025-09), domjudge (Kattis's legacy version) or hydro."},
             {"output", 'o', "PATH", "The folder to write, or a file whose name ends in .zip."},
             {"force", 'f', "", "Replace existing files."},
+            {"time-limit", 0, "SECONDS", "CPU time for a run, in place of the package's limit."},
             kArchiveLimitOption},
            run_options_without_reports()}),
       .run = run_export};

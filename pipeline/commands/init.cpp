@@ -33,7 +33,7 @@ output = "7\n"
 
 NewFiles starter_files() {
   return {{"problem.toml", std::string(kStarterProblem)},
-          {"statement/problem.en.md", "Print the sum of $n$ integers.\n"},
+          {"statement/problem.en.tex", "\\problemname{Sum}\n\nPrint the sum of $n$ integers.\n"},
           {"submissions/accepted/sum.py", "input()\nprint(sum(map(int, input().split())))\n"},
           {"submissions/wrong_answer/unsigned.py", "input()\nprint(abs(sum(map(int, input().split()))))\n"}};
 }

@@ -119,7 +119,7 @@ std::string plain_name(std::string_view text) {
   std::string name(text.substr(0, kLongest));
   std::ranges::replace_if(
       name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '-'; }, '_');
-  return name;
+  return name.empty() || name[0] == '-' || name == "test_group" || name == "testdata" ? '_' + name : name;
 }
 
 std::string numbered_name(std::size_t index, std::size_t count, std::string_view name) {

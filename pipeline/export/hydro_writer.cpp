@@ -25,6 +25,8 @@ class HydroWriter {
     for (const std::string& name : job_.add_statement("statement")) {
       if (name.ends_with(".md")) job_.files.try_emplace("problem.md", job_.files.at(name));
     }
+    if (!job_.files.contains("problem.md"))
+      job_.warnings.emplace_back("Hydro shows only a statement in Markdown, and there is none");
     job_.add_copies("attachments", "additional_file");
     add_validators(job_, "validators");
     add_submissions(job_, {});

@@ -29,11 +29,17 @@ class KattisWriter {
     write_data();
     write_tool_tests();
     add_submissions(job_, groups_);
-    job_.add_statement(is_legacy_ ? "problem_statement" : "statement");
+    const std::vector<std::string> statement =
+        job_.add_statement(is_legacy_ ? "problem_statement" : "statement");
+    const bool has_latex =
+        std::ranges::any_of(statement, [](const std::string& name) { return name.ends_with(".tex"); });
     job_.add_copies("attachments", "attachments");
-    job_.add_text("problem.yaml", description() + (is_legacy_ ? legacy_settings() : settings()));
+    job_.add_text("problem.yaml", description(has_latex) + (is_legacy_ ? legacy_settings() : settings()));
+    std::string name = io::printable(job_.title());
+    std::erase(name, '\'');
     if (is_legacy_)
-      job_.add_text("domjudge-problem.ini", fmt::format("timelimit = '{}'\n", job_.limits_on(0).cpu_seconds));
+      job_.add_text("domjudge-problem.ini",
+                    fmt::format("name = '{}'\ntimelimit = '{}'\n", name, job_.limits_on(0).cpu_seconds));
   }
 
  private:
@@ -130,6 +136,10 @@ class KattisWriter {
     };
     if (is_mixed && is_legacy_ && folder == "data/sample")
       job_.refuse("validator arguments that differ between samples");
+    const auto is_out_of_order = [&](std::size_t a, std::size_t b) {
+      return short_name_of(a) + ".in" >= short_name_of(b) + ".in" || short_name_of(a) >= short_name_of(b);
+    };
+    const bool needs_numbers = std::ranges::adjacent_find(tests, is_out_of_order) != tests.end();
     std::string place = folder;
     for (std::size_t index = 0; index < tests.size(); ++index) {
       const std::size_t test = tests[index];
@@ -137,7 +147,9 @@ class KattisWriter {
         place = io::join_path(folder, numbered_name(index, tests.size(), "part"));
         job_.add_text(place + "/testdata.yaml", settings + arguments_line(test));
       }
-      const std::string base = io::join_path(place, numbered_name(index, tests.size(), short_name_of(test)));
+      const std::string base =
+          io::join_path(place, needs_numbers ? numbered_name(index, tests.size(), short_name_of(test))
+                                             : short_name_of(test));
       job_.add_test(test, base + ".in", base + ".ans");
       const Rules& rules = package_.rules_of(test);
       const std::string own = (is_mixed ? arguments_line(test) : "") +
@@ -155,8 +167,8 @@ class KattisWriter {
 
   [[nodiscard]] std::string short_name_of(std::size_t test) const {
     const std::string& name = package_.tests[test].name;
-    return name.starts_with("secret/") || name.starts_with("sample/") ? name.substr(name.find('/') + 1)
-                                                                      : name;
+    return plain_name(
+        name.starts_with("secret/") || name.starts_with("sample/") ? name.substr(name.find('/') + 1) : name);
   }
 
   // With partial credit, the legacy checker must write the score itself, so it is told what a test is worth.
@@ -221,9 +233,11 @@ class KattisWriter {
   }
 
   // A package without a UUID gets one from its name and its first test, so that each export has the same.
-  [[nodiscard]] std::string description() const {
+  [[nodiscard]] std::string description(bool has_latex) const {
     std::map<std::string, std::string> values = package_.description;
     values["name"] = job_.title();
+    // The legacy format allows a name only beside a statement in LaTeX. DOMjudge has it from its own file.
+    if (is_legacy_ && !has_latex) values.erase("name");
     if (auto author = values.extract(is_legacy_ ? "credits" : "author"))
       values.try_emplace(is_legacy_ ? "author" : "credits", author.mapped());
     io::Hasher hasher;

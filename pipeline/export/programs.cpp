@@ -51,6 +51,17 @@ std::vector<ProgramFile> files_of_tool(const Package& package, const Bundle& bun
   return files;
 }
 
+// With the sources that it alone is built with.
+std::vector<ProgramFile> files_of_submission(const Package& package, const Bundle& bundle) {
+  std::vector<ProgramFile> files = bundle.files;
+  for (const auto& [file, language, role] : bundle.included) {
+    if (role <= IncludedFile::Role::kDriver &&
+        std::ranges::count(package.additions.included, file, &IncludedFile::file) == 0)
+      files.push_back(file);
+  }
+  return files;
+}
+
 // `body` is the rest of the source, which has the main function.
 std::string with_adapter(const ExportJob& job, std::string_view convention, const std::string& python,
                          const std::string& body) {
@@ -105,7 +116,7 @@ std::string add_program(ExportJob& job, const ProgramSource& source, const std::
   const Bundle& bundle = *source.bundle;
   if (bundle.files.empty()) job.refuse("the empty folder " + io::printable(source.given));
   const std::vector<ProgramFile> files =
-      bundle.is_submission ? bundle.files : files_of_tool(job.package, bundle);
+      bundle.is_submission ? files_of_submission(job.package, bundle) : files_of_tool(job.package, bundle);
   std::set<std::string> kept;
   for (const ProgramFile& file : files) kept.insert(file.name);
   for (const IncludedFile& included : job.package.additions.included) {

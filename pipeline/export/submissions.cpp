@@ -69,7 +69,8 @@ class SubmissionWriter {
       const bool is_only_that =
           job_.format == ExportFormat::kDomjudge || permitted == "[AC, " + required.substr(1);
       if (permitted == "[AC]") return "accepted";
-      if (expected.is_partial) folder = "partially_accepted";
+      if (expected.is_partial)
+        folder = job_.format == ExportFormat::kHydro ? "rejected" : "partially_accepted";
       if (!expected.required.has(kAccepted)) folder = "rejected";
       if (is_only_that && required == "[WA]") folder = "wrong_answer";
       if (is_only_that && required == "[TLE]") folder = "time_limit_exceeded";
@@ -87,7 +88,7 @@ class SubmissionWriter {
   // Java needs the name of its source, so a second submission of one name gets a folder of its own.
   std::string add_sources(const Submission& submission, const std::string& folder) {
     const std::string name = plain_name(std::filesystem::path(submission.source.given).stem().native());
-    std::string stem = fmt::format("submissions/{}/{}", folder, name.starts_with('-') ? '_' + name : name);
+    std::string stem = fmt::format("submissions/{}/{}", folder, name);
     const std::string extension = std::filesystem::path(submission.source.given).extension();
     if (const int uses = ++uses_[stem + extension]; uses > 1)
       stem = fmt::format("{}-{}/{}", stem, uses, name);
