@@ -14,7 +14,7 @@ done
 dpkg-deb --extract "$package" root
 test -s root/usr/share/man/man1/casemill.1
 test -s root/usr/share/bash-completion/completions/casemill
-for command in solve check validate gen verify stress grundy explain; do
+for command in solve check validate gen verify stress grundy explain grade init harden export; do
   grep -qw "$command" root/usr/share/man/man1/casemill.1
   grep -qw "$command" root/usr/share/bash-completion/completions/casemill
 done

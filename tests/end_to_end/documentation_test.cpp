@@ -95,6 +95,7 @@ TEST_F(Documentation, TheReadmeWorks) {
   follow("README.md");
 }
 TEST_F(Documentation, TheGuideWorks) { follow("docs/guide.md"); }
+TEST_F(Documentation, ThePageOnSettingAProblemWorks) { follow("docs/setting.md"); }
 TEST_F(Documentation, ThePageOnSolutionsWorks) { follow("docs/solutions.md"); }
 TEST_F(Documentation, TheWalkThroughOfProblemFilesWorks) { follow("docs/problem-files.md"); }
 TEST_F(Documentation, ThePageOnStressTestsWorks) { follow("docs/stress.md"); }
@@ -109,10 +110,10 @@ TEST_F(Documentation, TheClusterPageWorks) { follow("docs/clusters.md"); }
 
 TEST_F(Documentation, TheReferenceHasEveryOption) {
   const std::set<std::string> documented =
-      flags_in(sh("cat " CASEMILL_SOURCE_DIR "/docs/{commands,packages,solutions,stress}.md").out);
+      flags_in(sh("cat " CASEMILL_SOURCE_DIR "/docs/{commands,packages,setting,solutions,stress}.md").out);
   const std::set<std::string> offered =
       flags_in(sh("for command in solve check stress verify grade validate gen explain grundy bench "
-                  "report problems; do casemill $command --help; done")
+                  "report problems init harden export; do casemill $command --help; done")
                    .out);
   ASSERT_THAT(offered, ::testing::Contains("--force"));
   for (const std::string& flag : offered) EXPECT_TRUE(documented.contains(flag)) << flag;
