@@ -17,7 +17,10 @@ def make_package(problem: Path) -> int:
     source = problem.with_suffix(".cpp").read_text()
     mistakes = sorted(set(re.findall(r'"((?:wrong|slow)-[a-z-]+)"', source)))
     source = source.replace('#include "mistake.h"', (PROBLEMS / "mistake.h").read_text())
-    files = {"problem.toml": problem.read_text() + "[judge]\ntime_limit = 1\n", "submissions/accepted/right.cpp": source}
+    files = {
+        "problem.toml": problem.read_text() + "[judge]\ntime_limit = 1\n",
+        "submissions/accepted/right.cpp": source,
+    }
     for mistake in mistakes:
         folder = "time_limit_exceeded" if mistake.startswith("slow") else "rejected"
         files[f"submissions/{folder}/{mistake}.cpp"] = f'#define MISTAKE "{mistake}"\n{source}'
@@ -29,7 +32,8 @@ def make_package(problem: Path) -> int:
 
 
 def count_survivors(package: str) -> int:
-    result = subprocess.run(["casemill", "verify", "-q", package], capture_output=True, text=True, check=False)
+    command = ["casemill", "verify", "-q", package]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
     rows = [line.split("\t") for line in result.stdout.splitlines()]
     survivors = [row[1] for row in rows if row[2] == "AC" and "/accepted/" not in row[1]]
     if result.returncode > 1 or sum(row[4] != "ok" for row in rows) != len(survivors):
@@ -45,8 +49,12 @@ def strength() -> Figures:
     yield Figure("seconds for the slowest set of tests", slowest, at_most=5)
     mistakes = sum(map(make_package, problems))
     survivors = {problem.stem: count_survivors(problem.stem) for problem in problems}
-    yield Figure(f"percent of {mistakes} mistakes are caught by gen", 100 - 100 * sum(survivors.values()) / mistakes, at_least=75)
+
+    def percent_caught() -> float:
+        return 100 - 100 * sum(survivors.values()) / mistakes
+
+    yield Figure(f"percent of {mistakes} mistakes are caught by gen", percent_caught(), at_least=75)
     for package in [name for name, count in survivors.items() if count > 0]:
         sh(f"casemill harden -q {package} >/dev/null || [ $? = 1 ]")
         survivors[package] = count_survivors(package)
-    yield Figure("percent after a minute of harden", 100 - 100 * sum(survivors.values()) / mistakes, at_least=90)
+    yield Figure("percent after a minute of harden", percent_caught(), at_least=90)

@@ -11,7 +11,9 @@
 #define MISTAKE ""
 #endif
 
-constexpr bool makes(std::string_view mistake) { return mistake == MISTAKE; }
+constexpr const char* kMistake = MISTAKE;
+
+constexpr bool makes(std::string_view mistake) { return mistake == kMistake; }
 
 // The number as an int would hold it, if the solution makes that mistake.
 constexpr std::int64_t cut_if(std::string_view mistake, std::int64_t number) {

@@ -133,6 +133,7 @@ class PythonWriter {
     if (node.op == kFor) return generator(node);
     const bool only_reads = node.op == kLength || node.op == kIndex || node.op == kHas || node.op == kFold;
     std::vector<std::string> parts;
+    parts.reserve(node.operands.size());
     for (const Node& operand : node.operands)
       parts.push_back(node.op == kZip || (only_reads && parts.empty()) ? sequence(operand) : value(operand));
     switch (node.op) {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "io/base/numbers.h"
@@ -19,7 +20,7 @@ std::string spelling_of(const TomlValue& number) {
 
 double number_between(const TomlValue& value, double low, double high) {
   const std::optional<double> number = io::to_number<double>(spelling_of(value));
-  if (!number || !(*number >= low && *number <= high))
+  if (!number || std::isnan(*number) || *number < low || *number > high)
     value.fail(fmt::format("expected a number from {} to {} for {}", low, high, io::quote(value.key())));
   return *number;
 }

@@ -69,6 +69,12 @@ const std::vector<Problem>& framed_problems() {
       answer = { win = "{heap} {after} {count}", lose = "{a}", join = "," }
       sample = [{ input = "2 1 3\n0\n2 4 5\n1 2\n0\n1\n1 7\n1 16\n0\n", output = "" }])",
                                 "queries"));
+    all.push_back(parse_problem(R"(
+      input = { cases = "count", case = ["q", { repeat = "q", one_of = ["1 a", "2 k b[k]", "3"] }] }
+      game = { rule = "nim", heaps = "a" }
+      answer = { win = "{grundy}", lose = "L" }
+      sample = [{ input = "2\n3\n1 5\n2 2 7 8\n1 4\n2\n3\n1 2\n", output = "1 2" }])",
+                                "kinds"));
     return all;
   }();
   return problems;

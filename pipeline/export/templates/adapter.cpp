@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -116,7 +117,7 @@ double check(const char* self, const char* input, const char* output, const char
   const Ending ending =
       run(self, {input, answer_is_second ? answer : output, answer_is_second ? output : answer}, log);
   const double share = share_of(ending);
-  if (!(share >= 0 && share <= 1)) fail("the checker has failed: " + ending.text);
+  if (std::isnan(share) || share < 0 || share > 1) fail("the checker has failed: " + ending.text);
   message = ending.text;
   return share < 1 && !kGivesPartialCredit ? 0 : share;
 }

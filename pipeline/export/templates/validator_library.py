@@ -1,6 +1,6 @@
 """An input validator. It exits with 42 if standard input is valid, and otherwise says why and exits with 43.
 
-The function validate, at the end, describes the input. All that comes before it is the same for every problem.
+The function validate, at the end, describes the input. All before it is the same for every problem.
 """
 
 import bisect
@@ -156,7 +156,8 @@ class Real(Field):
         for token in tokens:
             whole, _, fraction = token.partition(".")
             require(abs(int(whole)) <= LARGEST, "a number is too large")
-            expect_within(f"the number of decimals of {self.name}", len(fraction), len(fraction), *self.decimals)
+            count = len(fraction)
+            expect_within(f"the number of decimals of {self.name}", count, count, *self.decimals)
             expect_within(self.name, *self.in_units(token, REAL_DECIMALS), low, high)
 
 
@@ -268,7 +269,7 @@ def loopless(u: List[int], v: List[int]) -> bool:
 
 
 def simple(u: List[int], v: List[int]) -> bool:
-    return loopless(u, v) and distinct(list(map(min, u, v)), list(map(max, u, v)))
+    return loopless(u, v) and len({frozenset(edge) for edge in rows(u, v)}) == len(u)
 
 
 def edges_of(n: int, u: List[int], v: List[int], first: int) -> List[Tuple[int, ...]]:

@@ -34,7 +34,7 @@ class PythonValidator : public Workspace {
     std::string joined;
     for (const std::string& input : inputs) {
       joined += input + '\1';
-      trials_.push_back({toml + "\n----\n" + input, validation_failures(problem, input)});
+      trials_.push_back({fmt::format("{}\n----\n{}", toml, input), validation_failures(problem, input)});
     }
     write(fmt::format("{}.py", problems_), python_validator(problem));
     write(fmt::format("{}.in", problems_++), joined);
