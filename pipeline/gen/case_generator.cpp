@@ -46,20 +46,9 @@ CaseGenerator::CaseGenerator(const Problem& problem, const CaseSolver* solver, c
     adjuster_.emplace(layout_, *position_solver, random);
 }
 
-bool CaseGenerator::draw(const CaseRequest& attempt) try {
-  if (attempt_.case_number == 0 && attempt.case_number > 0) std::swap(header_, values_);
-  attempt_ = attempt;
-  begin_attempt();
-  draw_steps();
-  if (attempt.case_number == 0) return true;
-  if (const Field* field = sums_.missing_nonzero())
-    throw RejectedCase{fmt::format("\"{}\" has no value other than 0", field->name)};
-  if (adjuster_) {
-    const bool may_change = attempt.shape.may_be_adjusted() && !is_first_at_limits(attempt_);
-    return adjuster_->adjust(header_, values_, text_, attempt.wants_loss, may_change);
-  }
-  return heap_solver_ == nullptr ||
-         heap_solver_->answer(game(), part_, unused_results_) != attempt.wants_loss;
+template <typename Work>
+auto CaseGenerator::rejecting_on_error(const Work& work) try {
+  return work();
 } catch (const solvers::HeapError& error) {
   throw RejectedCase{failure_for(*rule_game_, error).message};
 } catch (const Failure& failure) {
@@ -67,6 +56,27 @@ bool CaseGenerator::draw(const CaseRequest& attempt) try {
   throw RejectedCase{failure.message};
 } catch (const EvaluationError& error) {
   throw RejectedCase{fmt::format("a length or a limit {}", error.what())};
+}
+
+void CaseGenerator::draw(const CaseRequest& attempt) {
+  if (attempt_.case_number == 0 && attempt.case_number > 0) std::swap(header_, values_);
+  attempt_ = attempt;
+  begin_attempt();
+  rejecting_on_error([&] { draw_steps(); });
+  if (const Field* field = attempt.case_number > 0 ? sums_.missing_nonzero() : nullptr)
+    throw RejectedCase{fmt::format("\"{}\" has no value other than 0", field->name)};
+}
+
+bool CaseGenerator::steer() {
+  if (attempt_.case_number == 0) return true;
+  return rejecting_on_error([&] {
+    if (adjuster_) {
+      const bool may_change = attempt_.shape.may_be_adjusted() && !is_first_at_limits(attempt_);
+      return adjuster_->adjust(header_, values_, text_, attempt_.wants_loss, may_change);
+    }
+    return heap_solver_ == nullptr ||
+           heap_solver_->answer(game(), part_, unused_results_) != attempt_.wants_loss;
+  });
 }
 
 void CaseGenerator::begin_attempt() {

@@ -33,18 +33,19 @@ class CaseGenerator final : ValueSource {
   CaseGenerator(const Problem& problem, const CaseSolver* solver, const FilePlan& plan, Random& random,
                 InputText& text);
 
-  // Generates a case, and returns whether it has the wanted winner. The caller checks the conditions. Throws
-  // RejectedCase, or a Failure for which must_be_reported is true.
-  bool draw(const CaseRequest& attempt);
+  // Generates a case. Throws RejectedCase.
+  void draw(const CaseRequest& attempt);
+  // Solves that case, perhaps changing a few values, and returns whether it has the wanted winner. Solving
+  // can be costly, so check the conditions first. Throws RejectedCase, or a Failure for which
+  // must_be_reported is true.
+  bool steer();
 
   [[nodiscard]] bool is_first_at_limits(const CaseRequest& attempt) const {
     return plan_.shape.style == Style::kAtLimits && attempt.case_number == 1;
   }
   [[nodiscard]] RangeNarrowing& narrowing() { return narrowing_; }
   // How many times the range of a field was halved in the last attempt.
-  [[nodiscard]] int halvings_of(FieldId id) const {
-    return bounded(narrowing_.halvings_of(id), range_in_plan(id).sets_a_length);
-  }
+  [[nodiscard]] int halvings_of(FieldId id) const;
 
   // These describe the last attempt.
   [[nodiscard]] const FieldSums& sums() const { return sums_; }
@@ -89,6 +90,8 @@ class CaseGenerator final : ValueSource {
   [[nodiscard]] const FilePlan::FieldRange& range_in_plan(FieldId id) const {
     return (is_the_large_case() ? plan_.fields_of_first_case : plan_.fields)[id];
   }
+  template <typename Work>
+  auto rejecting_on_error(const Work& work);
   [[nodiscard]] bool has_lengths_at_cap() const;
   [[nodiscard]] int bounded(int halvings, bool is_length) const;
   [[nodiscard]] std::pair<Integer, Integer> range_of(FieldId id) const;

@@ -24,6 +24,16 @@ int CaseGenerator::bounded(int halvings, bool is_length) const {
                                                       : halvings;
 }
 
+int CaseGenerator::halvings_of(FieldId id) const {
+  const int halvings = narrowing_.halvings_of(id);
+  bool limits_a_length = range_in_plan(id).sets_a_length;
+  for (FieldId later = id + 1; halvings > 0 && later < layout_.fields.size(); ++later) {
+    const auto& high = layout_.fields[later].bounds.high;
+    limits_a_length |= range_in_plan(later).sets_a_length && high && high->mentions(id);
+  }
+  return bounded(halvings, limits_a_length);
+}
+
 std::pair<Integer, Integer> CaseGenerator::range_of(FieldId id) const {
   const Field& field = layout_.fields[id];
   const FilePlan::FieldRange& allowance = range_in_plan(id);

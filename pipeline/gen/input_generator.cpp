@@ -115,8 +115,9 @@ class InputGenerator {
       const bool lacks_valid_case = layout_.needs_whole_cases() && !fallback;
       begin_attempt(tries, rejections, wasted);
       try {
-        const bool has_wanted_winner = generator_.draw(attempt_);
+        generator_.draw(attempt_);
         check_whole_case();
+        const bool has_wanted_winner = generator_.steer();
         record_valid_case(tries, reason);
         if (has_wanted_winner) misses = 0;
         if (has_wanted_winner || any_winner || !text_.can_roll_back()) {

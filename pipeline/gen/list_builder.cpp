@@ -75,6 +75,9 @@ ListBuilder::ListBuilder(const Layout& layout, const FilePlan& plan, const std::
     if (condition.failing_indices && std::ranges::none_of(condition.fields, is_constructed))
       add_row_test(condition);
   }
+  for (const Condition& condition : layout.conditions) {
+    if (condition.kind == Kind::kExpression) add_member(condition.test.node());
+  }
   if (const auto ends = std::ranges::find_if(roles_.fields, &FieldRole::may_be_edge);
       ends != roles_.fields.end()) {
     const FieldId from = ends - roles_.fields.begin();
@@ -232,6 +235,7 @@ void ListBuilder::prepare(FieldId field, Part part, std::size_t count, ValueSour
   } else if (!prepare_dense_tuples(*group, count, source)) {
     prepare_tuples(*group, count, source);
   }
+  place_members(*group);
   if (!group->single_letters.empty()) return place_single_letters(*group);
   if (with_dependencies(group->fields).size() == 1) arrange(*group, field);
 }

@@ -60,6 +60,7 @@ class ListBuilder {
     const Condition* order = nullptr;
     Part part = Part::kWhole;
     std::string single_letters;            // Letters that must occur exactly once.
+    std::vector<Integer> members;          // Values that must occur.
     std::vector<const Condition*> tests;   // Conditions of the form all(... for ...).
     std::size_t too_many_rows = SIZE_MAX;  // A row count at which prepare_by_retrying gave up.
   };
@@ -91,6 +92,8 @@ class ListBuilder {
   [[nodiscard]] std::vector<std::size_t> failing_rows(const ListGroup& group,
                                                       std::span<const std::vector<FieldValue>> columns,
                                                       const ValueSource& source) const;
+  void add_member(const expression::Node& test);
+  void place_members(const ListGroup& group);
   void place_single_letters(const ListGroup& group);
 
   const Layout& layout_;

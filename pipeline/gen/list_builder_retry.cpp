@@ -1,4 +1,4 @@
-// Draws lists at random, and then redraws the values that violate a condition.
+// Draws lists at random, and then changes the values that violate a condition.
 #include <algorithm>
 #include <numeric>
 #include <ranges>
@@ -86,6 +86,31 @@ std::vector<std::size_t> ListBuilder::failing_rows(const ListGroup& group,
   std::ranges::sort(rows);
   rows.erase(std::ranges::unique(rows).begin(), rows.end());
   return rows;
+}
+
+// Takes a test such as "1 in p", unless p is built together with other lists.
+void ListBuilder::add_member(const expression::Node& test) {
+  using expression::Op;
+  if (test.op != Op::kHas || test.operands[0].op != Op::kVariable || test.operands[1].op != Op::kConstant)
+    return;
+  const FieldId field = test.operands[0].free_slots[0];
+  if (layout_.fields[field].type != FieldType::kInteger || layout_.fields[field].list_depth() != 1) return;
+  auto group = std::ranges::find_if(
+      groups_, [&](const ListGroup& one) { return std::ranges::count(one.fields, field) > 0; });
+  if (group == groups_.end()) group = groups_.insert(group, {{field}});
+  if (group->fields.size() == 1) group->members.push_back(test.operands[1].value);
+}
+
+// Each takes the place of the nearest value, so that a sorted list stays so.
+void ListBuilder::place_members(const ListGroup& group) {
+  std::vector<Integer>& numbers = prepared_[group.fields[0]].numbers;
+  for (const Integer member : group.members) {
+    const auto distance = [&](Integer number) {
+      const bool is_needed = number != member && std::ranges::count(group.members, number) > 0;
+      return std::pair(is_needed, std::max(number - member, member - number));
+    };
+    *std::ranges::min_element(numbers, {}, distance) = member;
+  }
 }
 
 // Removes every occurrence of the letters that must occur once, and then puts each in one place. In a

@@ -249,6 +249,9 @@ TEST_F(Shapes, ConditionsAreMetAtFullSize) {
     EXPECT_EQ(lines("largest")[0].size(), 600) << require;
     EXPECT_EQ(lines("deep-brackets")[0], std::string(300, '(') + std::string(300, ')'));
   }
+  generate("cases = 'single'\ncase = ['n k', 'p[k]']\nrequire = ['distinct(p)', '1 in p', '7 in p']",
+           "n = [7, 1e6]\nk = [2, 'min(n, 100)']\np = [1, 'n']");
+  EXPECT_THAT(lines("largest")[0], ::testing::EndsWith(" 100"));
   generate("cases = 'single'\ncase = ['h w', { repeat = 'h', lines = ['a[w]'] }]\nrequire = ['h * w <= 900']",
            "h = [1, 900]\nw = [1, 900]\na = [0, 1]");
   EXPECT_EQ(lines("largest")[0], "30 30");
