@@ -1,6 +1,8 @@
 #include "pipeline/gen/list_builder.h"
 
 #include <algorithm>
+#include <climits>
+#include <cmath>
 #include <ranges>
 #include <set>
 #include <unordered_set>
@@ -18,6 +20,11 @@ constexpr int kMaxTriesPerValue = 200;
 
 bool mentions(const std::optional<Expression>& bound, FieldId field) {
   return bound && bound->mentions(field);
+}
+
+// The least side of a box with that many dimensions and at least `count` cells.
+Integer side_of_box(std::size_t count, std::size_t dimensions) {
+  return static_cast<Integer>(std::ceil(std::pow(count, 1.0 / static_cast<double>(dimensions)) - 1e-9));
 }
 
 [[noreturn]] void reject_too_few_values(const Layout& layout, const std::vector<FieldId>& fields) {
@@ -274,20 +281,26 @@ void ListBuilder::prepare_graph(const ListGroup& group, std::size_t edges) {
   }
 }
 
-// Handles tuples that use up much of their range, where redrawing until a tuple is new would be too slow.
+// Handles tuples that use up much of their range, or crowd at one end of it. Redrawing until a tuple is new
+// would be too slow for those.
 bool ListBuilder::prepare_dense_tuples(const ListGroup& group, std::size_t count, ValueSource& source) {
   const auto is_independent = [&](FieldId field) {
     return !layout_.fields[field].is_text() && with_dependencies({field}).size() == 1 &&
            !roles_[field].takes_positions(field, shape_) && roles_[field].construction == Construction::kNone;
   };
-  if (!group.is_distinct || !std::ranges::all_of(group.fields, is_independent)) return false;
+  if (!group.is_distinct || promises(Style::kNegative, Style::kPositive) ||
+      !std::ranges::all_of(group.fields, is_independent))
+    return false;
+  const bool is_extreme = promises(Style::kHighest, Style::kLowest);
   std::vector<Range> ranges;
   Integer space = 1;
   for (const FieldId field : group.fields) {
     const ValueSampler sampler = source.sampler_for(field);
-    ranges.push_back({sampler.low(), sampler.high() - sampler.low() + 1});
-    if (ranges.back().size > 4 * Integer{count} / space) return false;
-    space *= ranges.back().size;
+    Integer size = sampler.high() - sampler.low() + 1;
+    if (is_extreme) size = std::min(size, side_of_box(count, group.fields.size()));
+    if (!is_extreme && size > 4 * Integer{count} / space) return false;
+    ranges.push_back({shape_.style == Style::kHighest ? sampler.high() - size + 1 : sampler.low(), size});
+    space *= size;
   }
   if (space < count) reject_too_few_values(layout_, group.fields);
   for (Integer number : draw_distinct(count, static_cast<std::uint64_t>(space), random_)) {
@@ -310,7 +323,9 @@ void ListBuilder::prepare_tuples(const ListGroup& group, std::size_t count, Valu
     }
     return !group.is_distinct || taken.insert(hash).second;
   };
-  const int tries_in_style = shape_.style == Style::kSmall ? kMaxTriesPerValue / 4 : 1;
+  const int tries_in_style = promises(Style::kNegative, Style::kPositive) ? INT_MAX
+                             : shape_.style == Style::kSmall              ? kMaxTriesPerValue / 4
+                                                                          : 1;
   for (std::size_t index = count; index-- > 0;) {
     for (int tries = 0; !draw_new({index, count}, tries < tries_in_style); ++tries) {
       if (tries == kMaxTriesPerValue) reject_too_few_values(layout_, group.fields);

@@ -75,6 +75,10 @@ class ListBuilder {
   [[nodiscard]] bool is_active(const ListGroup& group) const {
     return !group.is_guessed || shape_.graph != GraphShape::kRandom;
   }
+  // Whether the file's name promises one of these two styles.
+  [[nodiscard]] bool promises(Style one, Style other) const {
+    return plan_.promise == FilePlan::Promise::kShape && (shape_.style == one || shape_.style == other);
+  }
   void narrow_vertices(const ListGroup& group, FieldId field, Integer& high) const;
   void expect_graph_shape(std::size_t edges, Integer vertices) const;
   void arrange(const ListGroup& group, FieldId field);

@@ -41,7 +41,11 @@ class ProfileList {
       add(applies, name, shape, kLongestCases);
     };
     const bool is_rearranged = any([&](FieldId id) { return roles_[id].is_rearranged; });
-    const bool has_values = any([&](FieldId id) { return roles_[id].takes_style(); });
+    const bool has_built_lists =
+        any([&](FieldId id) { return !roles_[id].takes_style() && layout_.fields[id].is_list(); });
+    const bool can_be_equal = any([&](FieldId id) {
+      return roles_[id].takes_style() && (layout_.fields[id].is_list() || !has_built_lists);
+    });
     add_plain("random", kUsual, Style::kRandom);
     add_plain("smallest", kSmallest, Style::kLowest);
     list_.push_back({"largest", kLongestCases, {}, Promise::kSize});
@@ -54,7 +58,7 @@ class ProfileList {
     add_longest(has_graph(), "binary-tree", {.graph = GraphShape::kBinary});
     add(true, "values-at-limits", {.style = Style::kAtLimits}, kUsual);
     add_plain("traps", kUsual, Style::kTraps);
-    add(has_values, "equal-values", {.style = Style::kEqual}, kUsual);
+    add(can_be_equal, "equal-values", {.style = Style::kEqual}, kUsual);
     add(true, "small-values", {.style = Style::kSmall}, kShortCases);
     if (has_many_cases()) add_plain("most-cases", kMostCases, Style::kRandom);
     add_plain("mixed-sizes", kUsual, Style::kAnySize);
@@ -92,6 +96,13 @@ class ProfileList {
   [[nodiscard]] bool is_free_number(FieldId id) const {
     return roles_[id].takes_style() && !layout_.fields[id].is_text();
   }
+  [[nodiscard]] bool is_distinct_number(FieldId id) const {
+    return !layout_.fields[id].is_text() &&
+           std::ranges::any_of(layout_.conditions, [&](const Condition& condition) {
+             return (condition.kind == Condition::Kind::kDistinct || condition.is_strict_order()) &&
+                    condition.lists.size() == 1 && condition.lists[0].sole_field() == id;
+           });
+  }
   [[nodiscard]] bool has_many_cases() const { return layout_.framing != Framing::kFixed; }
   [[nodiscard]] bool has_condition(std::initializer_list<Condition::Kind> kinds) const {
     return std::ranges::any_of(layout_.conditions, [&](const Condition& condition) {
@@ -117,7 +128,7 @@ class ProfileList {
   }
 
   void add_extremes() {
-    const bool has_numbers = any([&](FieldId id) { return is_free_number(id); });
+    const bool has_numbers = any([&](FieldId id) { return is_free_number(id) || is_distinct_number(id); });
     const bool has_lists =
         any([&](FieldId id) { return is_free_number(id) && layout_.fields[id].is_list(); });
     add(has_numbers, "highest-values", {.style = Style::kHighest});
@@ -276,11 +287,16 @@ class ProfileList {
   }
 
   void add_values() {
-    const auto spans = [&](Integer at_most, Integer at_least, bool needs_integers) {
+    const auto spans = [&](Integer at_most, Integer at_least, bool are_special) {
       return any([&](FieldId id) {
         const Field& field = layout_.fields[id];
         const auto& [low, high] = field.bounds;
-        return is_free_number(id) && (!needs_integers || field.type == FieldType::kInteger) && high &&
+        // A single number that limits others is always at its highest, and special numbers are too few for a
+        // list of distinct ones.
+        const bool can_take_it = is_free_number(id)
+                                     ? field.is_list() || !roles_[id].bounds_others || roles_[id].partner
+                                     : !are_special && is_distinct_number(id);
+        return can_take_it && (!are_special || field.type == FieldType::kInteger) && high &&
                high->constant() >= at_least && (low ? low->constant() : 0).value_or(at_most + 1) <= at_most;
       });
     };

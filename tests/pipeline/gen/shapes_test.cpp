@@ -125,6 +125,20 @@ TEST_F(Shapes, OfAList) {
   for (const std::int64_t power : list("powers-of-two")) EXPECT_EQ(power & (power - 1), 0);
 }
 
+TEST_F(Shapes, OfDistinctNumbers) {
+  using ::testing::Each;
+  generate("cases = 'single'\ncase = ['n', { repeat = 'n', lines = ['a'] }]\nrequire = ['distinct(a)']",
+           "n = [1, 300]\na = [-1e6, 1e6]");
+  EXPECT_THAT(column("highest-values", 0), Each(::testing::Gt(1'000'000 - 300)));
+  EXPECT_THAT(column("lowest-values", 0), Each(::testing::Lt(-1'000'000 + 300)));
+  EXPECT_THAT(column("negative-values", 0), Each(::testing::Lt(0)));
+  EXPECT_THAT(column("positive-values", 0), Each(::testing::Gt(0)));
+  generate("cases = 'single'\ncase = ['top n', 'a[n]']\nrequire = ['distinct(a)']",
+           "top = [300, 1e6]\nn = [1, 300]\na = [1, 'top']");
+  EXPECT_FALSE(has("primes"));
+  EXPECT_FALSE(has("equal-values"));
+}
+
 TEST_F(Shapes, OfRanges) {
   generate("cases = 'single'\ncase = ['n q', { repeat = 'q', lines = ['l r'] }]",
            "n = [1, 1e6]\nq = [1, 200]\nl = [1, 'n']\nr = ['l', 'n']");
