@@ -62,6 +62,7 @@ class Documentation : public Workspace {
   // A fence such as "```toml mine.toml" is a file. In a "```console" block, each "$ " line is run, and must
   // print the lines that follow it. It must fail if and only if it ends in "# fails".
   void follow(const std::string& page) {
+    if (kIsSanitized) GTEST_SKIP() << "other tests run the same code, in less time";
     int commands = 0;
     for (const Block& block : blocks_of(page)) {
       if (const std::size_t space = block.info.find(' '); space != std::string::npos)

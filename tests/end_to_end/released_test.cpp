@@ -36,7 +36,9 @@ std::string upgraded(std::string command) {
   const std::string silent_solution = "solve -s true";
   if (const std::size_t at = command.find(silent_solution); at != std::string::npos)
     command.insert(at + silent_solution.size(), " --allow-short");
-  if (kIsSanitized && command.starts_with(". digest.sh; digest ")) command += " --files 2";  // For speed.
+  if (kIsSanitized && command.starts_with(". digest.sh; digest ") &&
+      command.find("--files") == std::string::npos)
+    command += " --files 2";  // For speed.
   return command;
 }
 

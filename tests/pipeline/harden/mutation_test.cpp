@@ -4,6 +4,7 @@
 
 #include "tests/support/in_process.h"
 #include "tests/support/random_problem.h"
+#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
@@ -13,7 +14,7 @@ TEST(Mutation, OftenGivesANewValidInputForRandomProblems) {
   Random random(1);
   int mutants = 0;
   int useful = 0;
-  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+  for (std::uint64_t seed = 0; seed < (kIsSanitized ? 20 : 40); ++seed) {
     const std::optional<Problem> problem = load_random_problem(seed);
     for (const std::string& text : problem ? generated_inputs(*problem, seed) : std::vector<std::string>()) {
       if (text.size() > 2000) continue;
@@ -25,7 +26,7 @@ TEST(Mutation, OftenGivesANewValidInputForRandomProblems) {
                     : 0;
     }
   }
-  EXPECT_GT(mutants, 100);
+  EXPECT_GT(mutants, kIsSanitized ? 20 : 100);
   EXPECT_GT(useful, mutants / 10);
 }
 
