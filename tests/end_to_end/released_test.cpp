@@ -36,9 +36,6 @@ std::string upgraded(std::string command) {
   const std::string silent_solution = "solve -s true";
   if (const std::size_t at = command.find(silent_solution); at != std::string::npos)
     command.insert(at + silent_solution.size(), " --allow-short");
-  if (kIsSanitized && command.starts_with(". digest.sh; digest ") &&
-      command.find("--files") == std::string::npos)
-    command += " --files 2";  // For speed.
   return command;
 }
 
@@ -46,8 +43,10 @@ TEST_F(Released, TheTranscriptOfVersion100Replays) {
   const std::vector<Exchange> exchanges = read_transcript("transcript-1.0.0.txt");
   ASSERT_GT(exchanges.size(), 70U);
   for (const auto& [command, reply] : exchanges) {
+    const bool is_digest = command.starts_with(". digest.sh; digest ");
+    if (is_digest && kIsSanitized) continue;  // These take long, and gen has tests of its own.
     const ShellResult result = sh(upgraded(command));
-    if (command.starts_with(". digest.sh; digest ")) {
+    if (is_digest) {
       // This prints a digest of gen's files if gen succeeds. The bytes may differ between releases.
       EXPECT_THAT(result.out, ::testing::MatchesRegex("[0-9a-f]{32}\n")) << command << '\n' << result.err;
       continue;

@@ -5,7 +5,6 @@
 #include <random>
 
 #include "pipeline/gen/input_generator.h"
-#include "tests/support/workspace.h"
 
 namespace casemill::testing {
 namespace {
@@ -188,7 +187,6 @@ std::vector<std::string> generated_inputs(const Problem& problem, std::uint64_t 
   std::vector<std::string> inputs;
   try {
     for (const FilePlan& plan : plan_files(problem, {.seed = seed})) {
-      if (kIsSanitized && (plan.number + seed) % 4 != 0) continue;  // For speed.
       std::string text;
       try {
         generate_input(problem, solver.get(), plan, [&](std::string_view piece) { text += piece; });

@@ -14,8 +14,7 @@ namespace casemill::testing {
 // Loads that file, or returns nothing if it is invalid.
 [[nodiscard]] std::optional<Problem> load_random_problem(std::uint64_t seed);
 
-// The inputs that gen would write, up to the first that it refuses to make. A quarter of them under a
-// sanitizer.
+// The inputs that gen would write, up to the first that it refuses to make.
 [[nodiscard]] std::vector<std::string> generated_inputs(const Problem& problem, std::uint64_t seed);
 
 }  // namespace casemill::testing

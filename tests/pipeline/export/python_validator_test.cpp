@@ -70,7 +70,7 @@ TEST_F(PythonValidator, AgreesOnSpoiledInputsOfRandomProblems) {
   constexpr std::array kPieces{"0", "1", "2",    "9",  " ", "\n",       "-", ".5",   ".", "x",
                                "a", "(", "\r\n", "\t", "+", "\xc2\xa0", "é", "\x1a", "",  ""};
   std::mt19937 random(1);
-  for (std::uint64_t seed = 0; seed < (kIsSanitized ? 30 : 250); ++seed) {
+  for (std::uint64_t seed = 0; seed < (kIsSanitized ? 10 : 250); ++seed) {
     const std::optional<Problem> problem = load_random_problem(seed);
     if (!problem || problem->game) continue;
     std::vector<std::string> inputs = generated_inputs(*problem, seed);

@@ -16,7 +16,7 @@ namespace {
 // Calls `check` with each input that gen makes for that many random problems, and expects many.
 void for_random_inputs(std::uint64_t problems,
                        const std::function<void(const Problem&, const std::string&)>& check) {
-  if (kIsSanitized) problems /= 4;
+  if (kIsSanitized) problems = 10;
   std::size_t files = 0;
   for (std::uint64_t seed = 0; seed < problems && !::testing::Test::HasFailure(); ++seed) {
     const std::optional<Problem> problem = load_random_problem(seed);
