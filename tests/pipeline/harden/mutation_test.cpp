@@ -14,7 +14,7 @@ TEST(Mutation, OftenGivesANewValidInputForRandomProblems) {
   Random random(1);
   int mutants = 0;
   int useful = 0;
-  for (std::uint64_t seed = 0; seed < (kIsSanitized ? 10 : 40); ++seed) {
+  for (std::uint64_t seed = 0; seed < (kIsSanitized ? 14 : 40); ++seed) {
     const std::optional<Problem> problem = load_random_problem(seed);
     for (const std::string& text : problem ? generated_inputs(*problem, seed) : std::vector<std::string>()) {
       if (text.size() > 2000) continue;

@@ -36,7 +36,7 @@ std::string keeping(const Problem& problem, const std::string& input,
 
 TEST(ParsedInputs, GiveBackAnyValidInputAndRepairingLeavesItAlone) {
   std::size_t inputs = 0;
-  for (std::uint64_t seed = 0; seed < (kIsSanitized ? 10 : 80); ++seed) {
+  for (std::uint64_t seed = 0; seed < (kIsSanitized ? 14 : 80); ++seed) {
     const std::optional<Problem> problem = load_random_problem(seed);
     if (!problem) continue;
     for (const std::string& input : generated_inputs(*problem, seed)) {
